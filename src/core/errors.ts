@@ -1,3 +1,6 @@
+import { about, makeFinding, sentenceOf, type Finding } from "./finding.js";
+import { render, type Message } from "./message.js";
+
 /**
  * Why lumitau stopped. Codes are stable, so programs can branch on them; messages are for people.
  *
@@ -27,20 +30,37 @@ export class LumitauError extends Error {
   override readonly name = "LumitauError";
   /** The kind of fault. */
   readonly code: ErrorCode;
+  /** The fault as data. Where it has no code of its own, it has the kind's. */
+  readonly findings: readonly [Finding];
+  readonly severity = "error";
+  /** The option at fault, if there is one. */
+  readonly option: string | undefined;
+  /** The figures behind the fault. */
+  readonly values: Finding["values"];
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  /** `show` gives an option's name as the message's reader knows it. */
+  constructor(
+    code: ErrorCode,
+    fault: Message | Finding,
+    { show, ...options }: ErrorOptions & { show?: (name: string) => string } = {},
+  ) {
+    const isFinding = typeof fault === "object" && "code" in fault;
+    const finding = isFinding ? fault : makeFinding(code, "error", {}, fault);
+    super(render(sentenceOf(finding), show), options);
     this.code = code;
+    this.findings = [finding];
+    this.option = finding.option;
+    this.values = finding.values;
   }
 }
 
-/** Runs `action`, and puts `subject` (usually a file's name) before any lumitau error's message. */
+/** Runs `action`, and makes `subject` (usually a file's name) that of any lumitau error. */
 export async function concerning<T>(subject: string, action: () => T | Promise<T>): Promise<T> {
   try {
     return await action();
   } catch (error) {
-    if (!(error instanceof LumitauError) || error.message.startsWith(`${subject}: `)) throw error;
-    throw new LumitauError(error.code, `${subject}: ${error.message}`, { cause: error });
+    if (!(error instanceof LumitauError)) throw error;
+    throw new LumitauError(error.code, about(subject, error.findings[0]), { cause: error });
   }
 }
 

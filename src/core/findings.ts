@@ -1,28 +1,65 @@
-import { LumitauError } from "./errors.js";
+import { LumitauError, type ErrorCode } from "./errors.js";
+import { about, makeFinding, remarksOf, type Finding, type Remarks } from "./finding.js";
+import type { Message } from "./message.js";
 
-/** What one call has to tell its user about the data. */
-export class Findings {
-  /** What may make the result wrong. */
-  readonly warnings: string[] = [];
-  /** What was corrected, left out or chosen on the user's behalf. */
-  readonly notes: string[] = [];
+/** The wording of each code, from its values. Each job has one, and its numerics have no sentences. */
+export type Catalogue = Readonly<Record<string, (values: never) => Message>>;
+
+/** A code of the catalogue, with the values that it needs. */
+export type Entry<Codes extends Catalogue> = {
+  [Code in keyof Codes & string]: [code: Code, ...values: Parameters<Codes[Code]>];
+}[keyof Codes & string];
+
+/** Collects what one call finds in its data. */
+export class Findings<Codes extends Catalogue> {
+  readonly #found = new Map<string, Finding>();
+  readonly #catalogue: Codes;
   readonly #force: boolean;
 
-  constructor(force = false) {
+  constructor(catalogue: Codes, force = false) {
+    this.#catalogue = catalogue;
     this.#force = force;
   }
 
-  warn(message: string): void {
-    if (!this.warnings.includes(message)) this.warnings.push(message);
+  /** What was corrected, left out or chosen on the user's behalf. */
+  note(...entry: Entry<Codes>): void {
+    this.add([this.#make("note", entry)]);
   }
 
-  note(message: string): void {
-    if (!this.notes.includes(message)) this.notes.push(message);
+  /** What may make the result wrong. */
+  warn(...entry: Entry<Codes>): void {
+    this.add([this.#make("warning", entry)]);
   }
 
   /** Stops on data that would give a wrong answer, or only warns if the user forces the run. */
-  refuse(message: string): void {
-    if (!this.#force) throw new LumitauError("refused", message);
-    this.warn(message);
+  refuse(...entry: Entry<Codes>): void {
+    if (!this.#force) throw this.error("refused", ...entry);
+    this.warn(...entry);
+  }
+
+  /** An error that `force` does not overrule. */
+  error(kind: ErrorCode, ...entry: Entry<Codes>): LumitauError {
+    return new LumitauError(kind, this.#make("error", entry));
+  }
+
+  /** Takes over the findings of an earlier step, perhaps about another file. Repeats count once. */
+  add(findings: readonly Finding[], subject?: string): void {
+    for (const each of findings) {
+      const finding = subject === undefined ? each : about(subject, each);
+      this.#found.set(JSON.stringify([finding.subjects, finding.wording]), finding);
+    }
+  }
+
+  get list(): Finding[] {
+    return [...this.#found.values()];
+  }
+
+  /** For a result: the findings, and their sentences in the library's terms. */
+  remarks(): Remarks {
+    return remarksOf(this.list);
+  }
+
+  #make(severity: Finding["severity"], [code, values]: Entry<Codes>): Finding {
+    return makeFinding(code, severity, values ?? {}, this.#catalogue[code](values as never));
   }
 }
