@@ -1,4 +1,6 @@
 export { LumitauError, type ErrorCode } from "./core/errors.js";
+export type { Finding, Remarks } from "./core/finding.js";
+export type { Message, OptionName } from "./core/message.js";
 export type { Image, NumericArray, PixelSize, Region, Stack, Volume } from "./core/images.js";
 export type { Progress, RunOptions } from "./core/run.js";
 export { oxygenFromLifetime } from "./lifetime/probes/oxygen.js";

@@ -25,6 +25,13 @@ export type ErrorCode =
   | "no-convergence"
   | "cannot-write";
 
+interface FaultOptions extends ErrorOptions {
+  /** What the fault is about, usually a file's name. */
+  subject?: string;
+  /** Gives an option's name as the message's reader knows it. */
+  show?: (name: string) => string;
+}
+
 /** Every error that lumitau raises. Its message gives the value found and the remedy. */
 export class LumitauError extends Error {
   override readonly name = "LumitauError";
@@ -38,14 +45,14 @@ export class LumitauError extends Error {
   /** The figures behind the fault. */
   readonly values: Finding["values"];
 
-  /** `show` gives an option's name as the message's reader knows it. */
   constructor(
     code: ErrorCode,
     fault: Message | Finding,
-    { show, ...options }: ErrorOptions & { show?: (name: string) => string } = {},
+    { subject, show, ...options }: FaultOptions = {},
   ) {
     const isFinding = typeof fault === "object" && "code" in fault;
-    const finding = isFinding ? fault : makeFinding(code, "error", {}, fault);
+    const found = isFinding ? fault : makeFinding(code, "error", {}, fault);
+    const finding = subject === undefined ? found : about(subject, found);
     super(render(sentenceOf(finding), show), options);
     this.code = code;
     this.findings = [finding];
@@ -60,7 +67,7 @@ export async function concerning<T>(subject: string, action: () => T | Promise<T
     return await action();
   } catch (error) {
     if (!(error instanceof LumitauError)) throw error;
-    throw new LumitauError(error.code, about(subject, error.findings[0]), { cause: error });
+    throw new LumitauError(error.code, error.findings[0], { subject, cause: error });
   }
 }
 

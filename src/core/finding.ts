@@ -2,7 +2,7 @@ import { optionIn, render, words, type Message } from "./message.js";
 
 /** Something that a run has to say about its data, in a form that programs can read. */
 export interface Finding {
-  /** Stable, such as `fading-corrected`. The manual lists the codes. */
+  /** Stable, such as `fading-corrected`. The catalogues, in files named `messages`, hold the codes. */
   code: string;
   /** A note says what was done, a warning what may be wrong, and an error why the run stopped. */
   severity: "note" | "warning" | "error";
@@ -40,6 +40,18 @@ export function makeFinding(
 export function about(subject: string, finding: Finding): Finding {
   const { subjects = [] } = finding;
   return subjects[0] === subject ? finding : { ...finding, subjects: [subject, ...subjects] };
+}
+
+/** A finding that `cause` led to. Its sentence is `lead`, and then that of the cause. */
+export function causedBy(
+  cause: Finding,
+  code: string,
+  severity: Finding["severity"],
+  values: Finding["values"],
+  lead: Message,
+): Finding {
+  const all = { ...values, cause: { code: cause.code, values: cause.values } };
+  return makeFinding(code, severity, all, words`${lead} ${sentenceOf(cause)}`);
 }
 
 /** A finding's sentence, after its subjects. */

@@ -10,6 +10,20 @@ export type Entry<Codes extends Catalogue> = {
   [Code in keyof Codes & string]: [code: Code, ...values: Parameters<Codes[Code]>];
 }[keyof Codes & string];
 
+/** One finding of a catalogue, for code that returns its findings. */
+export function findingIn<Codes extends Catalogue>(
+  catalogue: Codes,
+  severity: Finding["severity"],
+  [code, values]: Entry<Codes>,
+): Finding {
+  return makeFinding(code, severity, values ?? {}, catalogue[code](values as never));
+}
+
+/** What takes findings of any catalogue. */
+export type FindingSink = Pick<Findings<Catalogue>, "add">;
+
+const keyOf = ({ subjects, wording }: Finding) => JSON.stringify([subjects, wording]);
+
 /** Collects what one call finds in its data. */
 export class Findings<Codes extends Catalogue> {
   readonly #found = new Map<string, Finding>();
@@ -23,12 +37,12 @@ export class Findings<Codes extends Catalogue> {
 
   /** What was corrected, left out or chosen on the user's behalf. */
   note(...entry: Entry<Codes>): void {
-    this.add([this.#make("note", entry)]);
+    this.add([findingIn(this.#catalogue, "note", entry)]);
   }
 
   /** What may make the result wrong. */
   warn(...entry: Entry<Codes>): void {
-    this.add([this.#make("warning", entry)]);
+    this.add([findingIn(this.#catalogue, "warning", entry)]);
   }
 
   /** Stops on data that would give a wrong answer, or only warns if the user forces the run. */
@@ -39,15 +53,19 @@ export class Findings<Codes extends Catalogue> {
 
   /** An error that `force` does not overrule. */
   error(kind: ErrorCode, ...entry: Entry<Codes>): LumitauError {
-    return new LumitauError(kind, this.#make("error", entry));
+    return new LumitauError(kind, findingIn(this.#catalogue, "error", entry));
   }
 
   /** Takes over the findings of an earlier step, perhaps about another file. Repeats count once. */
   add(findings: readonly Finding[], subject?: string): void {
     for (const each of findings) {
       const finding = subject === undefined ? each : about(subject, each);
-      this.#found.set(JSON.stringify([finding.subjects, finding.wording]), finding);
+      this.#found.set(keyOf(finding), finding);
     }
+  }
+
+  has(finding: Finding): boolean {
+    return this.#found.has(keyOf(finding));
   }
 
   get list(): Finding[] {
@@ -57,9 +75,5 @@ export class Findings<Codes extends Catalogue> {
   /** For a result: the findings, and their sentences in the library's terms. */
   remarks(): Remarks {
     return remarksOf(this.list);
-  }
-
-  #make(severity: Finding["severity"], [code, values]: Entry<Codes>): Finding {
-    return makeFinding(code, severity, values ?? {}, this.#catalogue[code](values as never));
   }
 }

@@ -1,4 +1,5 @@
 import { LumitauError } from "../core/errors.js";
+import { option, words } from "../core/message.js";
 import type { Pacer, RunOptions } from "../core/run.js";
 import type { Instance } from "../wasm/instance.js";
 import { coreCount } from "./platform.js";
@@ -31,7 +32,10 @@ const MOST_THREAD_BYTES = 1.25 * 2 ** 30;
 export function threadLimit({ workers }: RunOptions): number {
   if (workers === undefined) return Math.min(coreCount(), MOST_DEFAULT_THREADS);
   if (!Number.isInteger(workers) || workers < 0) {
-    throw new LumitauError("invalid-option", `\`workers\` is ${workers}. Give a whole number.`);
+    throw new LumitauError(
+      "invalid-option",
+      words`${option("workers")} is ${String(workers)}. Give a whole number.`,
+    );
   }
   return Math.max(workers, 1);
 }
