@@ -1,11 +1,13 @@
 import { LumitauError } from "../core/errors.js";
-import { Findings } from "../core/findings.js";
+import type { Remarks } from "../core/finding.js";
+import { option } from "../core/message.js";
 import type { RunOptions } from "../core/run.js";
 import { withCompute } from "../workers/compute.js";
 import { checkPairs, checkResponse } from "./curves/check.js";
 import { CurveMap } from "./curves/curve-map.js";
 import { addNoise, checkNoiseOptions, type NoiseOptions } from "./curves/noise.js";
 import type { Curves, InstrumentResponse, Pair } from "./curves/types.js";
+import { TomographyFindings } from "./findings.js";
 import type { Problem } from "./problem.js";
 import { requireTable } from "./setup/limits.js";
 import { warnOfCoarseGrid, warnOfOddTimes } from "./setup/plausibility.js";
@@ -23,12 +25,7 @@ export interface SimulateOptions extends RunOptions, SolverOptions, NoiseOptions
 }
 
 /** Exitance for a unit pulse, per ns and the setup's length squared (in 2D, per length), or counts. */
-export interface SimulatedCurves extends Curves {
-  /** What may make the result wrong. */
-  warnings: string[];
-  /** What was corrected or chosen. */
-  notes: string[];
-}
+export interface SimulatedCurves extends Curves, Remarks {}
 
 /**
  * The time-of-flight curves that a setup's detectors would record.
@@ -48,13 +45,13 @@ export async function simulateCurves(
 ): Promise<SimulatedCurves> {
   checkNoiseOptions(options);
   return withCompute(options, async (compute) => {
-    const findings = new Findings();
+    const findings = new TomographyFindings();
     const problem = prepareProblem(compute.workspace, setup, findings);
     const { stepNs, count, gateNs } = requireTimes(problem);
     const pairs =
       options.pairs === undefined
         ? allPairs(problem, count)
-        : checkPairs(problem, options.pairs, "`pairs`");
+        : checkPairs(problem, options.pairs, [option("pairs")]);
     requireCurves(pairs.length, count);
     warnOfCoarseGrid(problem, pairs, problem.background, findings);
 
@@ -86,8 +83,8 @@ export async function simulateCurves(
     // Before any light has arrived, rounding leaves values of either sign.
     for (let i = 0; i < values.length; i++) values[i] = Math.max(values[i] * perUnitArea, 0);
     addNoise(values, count, options);
-    const { warnings, notes } = findings;
-    return { timesNs, ...(gateNs && { gateNs }), pairs, values, warnings, notes };
+
+    return { timesNs, ...(gateNs && { gateNs }), pairs, values, ...findings.remarks() };
   });
 }
 

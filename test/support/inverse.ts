@@ -1,9 +1,9 @@
 import { range } from "d3-array";
-import { Findings } from "../../src/core/findings.js";
 import type { Volume } from "../../src/core/images.js";
 import { fitBulk } from "../../src/tomography/bulk/fit-bulk.js";
 import { addNoise, type NoiseOptions } from "../../src/tomography/curves/noise.js";
 import type { Curves, InstrumentResponse } from "../../src/tomography/curves/types.js";
+import { TomographyFindings } from "../../src/tomography/findings.js";
 import type { FitOptions, ReconstructOptions } from "../../src/tomography/inverse/options.js";
 import { reconstructMedium } from "../../src/tomography/inverse/reconstruct.js";
 import { prepareProblem } from "../../src/tomography/setup/prepare.js";
@@ -99,7 +99,7 @@ export function gaussianResponse(
 
 /** A setup's coefficients per mm, averaged over each cell of its grid. */
 export const truthOf = (setup: Setup) =>
-  withWorkspace((workspace) => prepareProblem(workspace, setup, new Findings()));
+  withWorkspace((workspace) => prepareProblem(workspace, setup, new TomographyFindings()));
 
 type Maps = { mua: Volume; musp: Volume };
 type Truth = Awaited<ReturnType<typeof truthOf>>;

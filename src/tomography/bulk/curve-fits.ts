@@ -6,7 +6,6 @@ import type { BulkFit, CurveFit, FitSettings } from "../inverse/results.js";
 import type { Trial, HomogeneousModel } from "./homogeneous-model.js";
 import type { Experiment } from "../measurements/experiment.js";
 import { rowOf } from "../measurements/gates.js";
-import { percent } from "../setup/wording.js";
 
 /** How a fit ended, for each gate, pair after pair. The rows may stop at the last gate in use. */
 export interface Outcome {
@@ -100,13 +99,16 @@ export function describeSettings(
     shiftNs = 0,
     force = false,
   } = options;
-  const [from, to] = (["fromNs", "toNs"] as const).map((end) =>
-    median(fits, (fit) => fit.range[end])?.toPrecision(3),
+  const [fromNs, toNs] = (["fromNs", "toNs"] as const).map(
+    (end) => median(fits, (fit) => fit.range[end]) ?? NaN,
   );
-  const gating = gates.binsPerGate > 1 ? `, in gates of ${gates.binsPerGate} bins` : "";
-  findings.note(
-    `Each curve was fitted from ${percent(fitRange.rise)} of its peak on the rise to ${percent(fitRange.tail)} on the tail, or as far as it is clear of the noise: typically ${from} to ${to} ns${gating}.`,
-  );
+  findings.note("fit-range", {
+    riseShare: fitRange.rise,
+    tailShare: fitRange.tail,
+    fromNs,
+    toNs,
+    binsPerGate: gates.binsPerGate,
+  });
   return {
     solver,
     ...(solver === "implicit" && { substeps }),

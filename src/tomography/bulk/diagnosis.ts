@@ -1,7 +1,8 @@
 import type { Experiment } from "../measurements/experiment.js";
 import type { GatedCurve } from "../measurements/measurement.js";
+import type { MeasurementName } from "../messages/measurements.js";
 import { MOST_MUA_OVER_MUSP } from "../setup/plausibility.js";
-import { brief, listPairs, percent } from "../setup/wording.js";
+import { unitOf } from "../setup/wording.js";
 import { standardErrors } from "./error-bars.js";
 import type { Trial } from "./homogeneous-model.js";
 import type { BulkFitter, Estimate } from "./least-squares.js";
@@ -9,8 +10,7 @@ import { worstPairs, type Misfits } from "./shape.js";
 
 /** One measurement's homogeneous fits, over the chosen range and over the whole of each curve. */
 export interface Fits {
-  /** What messages call the measurement. */
-  subject: string;
+  subject: MeasurementName;
   /** With nothing in the rows of strays. */
   curves: readonly GatedCurve[];
   fitter: BulkFitter;
@@ -49,23 +49,20 @@ export async function checkFits(fits: Fits): Promise<void> {
 function warnOfLooseFit({ subject, chosen, fitter: { experiment } }: Fits): void {
   const looseness = standardErrors(chosen)[1] / chosen.trial.musp;
   if (looseness < MOST_MUSP_ERROR) return;
-  const remedy =
-    experiment.options.shiftNs === "fit"
-      ? "A free clock passes for another μs′, so give `shiftNs` as a time if it is known, or use pairs at more distances."
-      : "Check the fibres' positions and `irf`, or record more light.";
-  experiment.findings.warn(
-    `The bulk of ${subject} is hardly determined: the error bar of its μs′ is ${looseness < 1 ? percent(looseness) : "more than all"} of the value. ${remedy}`,
-  );
+  experiment.findings.warn("bulk-poorly-determined", {
+    measurement: subject,
+    muspErrorShare: looseness,
+    fitsShift: experiment.options.shiftNs === "fit",
+  });
 }
 
 function refuseShape({ subject, fitter: { experiment }, whole }: Fits, misfit: number): void {
-  const worst = listPairs(worstPairs(experiment.pairs, whole.data, whole.comparison));
-  const remedy = experiment.response
-    ? "Check that `irf` is this instrument's and on the curves' clock, and check the fibres' numbers, positions and units."
-    : "Measured curves need the instrument response, so give `irf`; otherwise check the fibres' numbers, positions and units, and the `solver` of a simulation.";
-  experiment.findings.refuse(
-    `No medium gives the shape of ${subject}: they are ${percent(misfit)} off, and worst in ${worst}. ${remedy}`,
-  );
+  experiment.findings.refuse("shape-misfit", {
+    measurement: subject,
+    misfitShare: misfit,
+    worstPairs: worstPairs(experiment.pairs, whole.data, whole.comparison),
+    hasResponse: experiment.response !== undefined,
+  });
 }
 
 /** A wrong clock passes for another μs′, but then the curves fit far better with the clock free. */
@@ -82,29 +79,22 @@ async function checkClock({ subject, curves, fitter, chosen }: Fits): Promise<vo
     gain > CLOCK.leastGain && data.excess(free.comparison.chiSquare) < CLOCK.mostLeft * gain;
   if (!isBlamed || change < CHANGE.toWarn) return;
   const lateNs = free.trial.shiftNs - givenShiftNs;
-  const finding = `The light of ${subject} comes ${brief(1000 * Math.abs(lateNs))} ps ${lateNs > 0 ? "later" : "earlier"} than any one medium allows, which changes the coefficients by up to ${percent(Math.expm1(change))}.`;
-  const cause =
-    lateNs < 0
-      ? "If the times are the bins' starts, set `binTimes` to start; if"
-      : response
-        ? "If"
-        : "Measured curves need the instrument response, so give `irf`; if";
-  const message = `${finding} ${cause} the clock is off, set \`shiftNs\` to fit.`;
+  const values = {
+    measurement: subject,
+    offsetNs: lateNs,
+    changeShare: Math.expm1(change),
+    hasResponse: response !== undefined,
+  };
   const isGross = change > (response || lateNs < 0 ? CHANGE.toRefuseWithResponse : CHANGE.toRefuse);
-  if (isGross) findings.refuse(message);
-  else findings.warn(message);
+  if (isGross) findings.refuse("time-offset", values);
+  else findings.warn("time-offset", values);
 }
 
 function warnOfOddFit({ problem, findings }: Experiment, { mua, musp }: Trial): void {
-  const unit = problem.setup.units.length;
   if (musp < USUAL_MUSP_PER_MM.least || musp > USUAL_MUSP_PER_MM.most) {
-    findings.warn(
-      `The fitted μs′ is ${brief(musp * problem.lengthUnitMm)} per ${unit}, but tissue has about ${brief(problem.lengthUnitMm)}. Check that the setup's lengths are in ${unit}, and the unit of the curves' times.`,
-    );
+    findings.warn("fitted-scattering-implausible", { muspPerMm: musp, ...unitOf(problem) });
   }
   if (mua > MOST_MUA_OVER_MUSP * musp) {
-    findings.warn(
-      `The fitted μa is ${brief(mua / musp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
-    );
+    findings.warn("fitted-absorption-high", { muaOverMusp: mua / musp });
   }
 }

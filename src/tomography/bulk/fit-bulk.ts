@@ -1,6 +1,6 @@
-import { Findings } from "../../core/findings.js";
 import { withCompute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
+import { TomographyFindings } from "../findings.js";
 import { checkFitOptions } from "../inverse/check-options.js";
 import type { FitOptions } from "../inverse/options.js";
 import type { BulkFit } from "../inverse/results.js";
@@ -26,7 +26,7 @@ export async function fitBulk(
 ): Promise<BulkFit> {
   checkFitOptions(options);
   return withCompute(options, async (compute) => {
-    const findings = new Findings(options.force);
+    const findings = new TomographyFindings(options.force);
     const experiment = prepareExperiment(compute, findings, setup, curves, {
       ...options,
       reference: undefined,
@@ -37,7 +37,7 @@ export async function fitBulk(
       new BulkFitter(experiment),
       experiment.subject.curves,
       range,
-      "the curves",
+      "curves",
     );
     const { trial, data, comparison } = estimate;
     const { problem, pairs } = experiment;
@@ -52,8 +52,7 @@ export async function fitBulk(
       ...described,
       misfit: data.misfit(comparison),
       settings: describeSettings(experiment, range, described.pairs),
-      notes: findings.notes,
-      warnings: findings.warnings,
+      ...findings.remarks(),
     };
   });
 }

@@ -3,6 +3,7 @@ import type { Bulk } from "../inverse/results.js";
 import { DataTerm } from "../measurements/data-term.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import { observe, requireEnoughGates } from "../measurements/observations.js";
+import type { MeasurementName } from "../messages/measurements.js";
 import type { Problem } from "../problem.js";
 import { checkFits, type Fits } from "./diagnosis.js";
 import { standardErrors } from "./error-bars.js";
@@ -25,7 +26,7 @@ export async function fitMedium(
   fitter: BulkFitter,
   curves: readonly GatedCurve[],
   range: FitRange,
-  subject: string,
+  subject: MeasurementName,
 ): Promise<Fits> {
   const freeShift = fitter.experiment.options.shiftNs === "fit";
   let fits = await fitExactly({ fitter, curves, subject }, range, freeShift);

@@ -1,5 +1,5 @@
-import { Findings } from "../../core/findings.js";
 import { CurveMap } from "../curves/curve-map.js";
+import { TomographyFindings } from "../findings.js";
 import { chosenSolver, type Experiment } from "../measurements/experiment.js";
 import { diffusionMm, uniformMedium, type Coefficients, type Problem } from "../problem.js";
 import { prepareProblem } from "../setup/prepare.js";
@@ -112,7 +112,12 @@ export class GridSolution {
         (grid) => nodeCount / grid.factor ** dimensions <= grid.mostNodes[dimensions - 2],
       ) ?? {};
     const second = await this.#solve(
-      prepareProblem(compute.workspace, problem.setup, new Findings(), factor * spacingMm),
+      prepareProblem(
+        compute.workspace,
+        problem.setup,
+        new TomographyFindings(),
+        factor * spacingMm,
+      ),
       medium,
     );
     const [fine, coarse] = factor < 1 ? [second, values] : [values, second];

@@ -35,9 +35,7 @@ export async function allowForGrid(exact: Fits, freeShift: boolean): Promise<Fit
   const misfits = misfitsOf(whole);
   if (!explains(exact.whole, whole))
     return misfits.shape < exact.misfits.shape ? { ...exact, misfits } : exact;
-  experiment.findings.note(
-    `The early light of ${exact.subject} shows the error of this grid and solver, as a simulation's does. The fit allows for it.`,
-  );
+  experiment.findings.note("grid-error-modelled", { measurement: exact.subject });
   const chosen = await fitter.settle(exact.chosen.data, whole.trial, freeShift);
   return { ...exact, fitter, whole, misfits, chosen };
 }

@@ -4,8 +4,8 @@ import type { Experiment } from "../measurements/experiment.js";
 import { rowOf } from "../measurements/gates.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import { withoutRows } from "../measurements/observations.js";
+import type { MeasurementName } from "../messages/measurements.js";
 import { separationMm } from "../problem.js";
-import { listPairs } from "../setup/wording.js";
 import type { BulkFitter, Estimate } from "./least-squares.js";
 
 /** An inclusion of four times the contrast, right under a pair, leaves its logarithm less than 1 off. */
@@ -25,7 +25,7 @@ const MOST_ROUNDS = 4;
 export async function findStrays(
   fitter: BulkFitter,
   estimate: Estimate,
-  subject: string,
+  subject: MeasurementName,
 ): Promise<number[]> {
   const { experiment, model } = fitter;
   const { data, jacobian } = estimate;
@@ -39,9 +39,10 @@ export async function findStrays(
     rows = standingOut(experiment, data, data.compare(model.curves(trial)));
   }
   if (rows.length === 0 || rows.length > MOST_STRAYS * experiment.pairs.length) return [];
-  experiment.findings.warn(
-    `Pairs of ${subject} that are unlike all others at their distance were left out: ${listPairs(rows.map((row) => experiment.pairs[row]))}. Check their labels and cables, and their fibres' positions.`,
-  );
+  experiment.findings.warn("outlying-pairs-left-out", {
+    measurement: subject,
+    pairs: rows.map((row) => experiment.pairs[row]),
+  });
   return rows;
 }
 

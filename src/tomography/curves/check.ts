@@ -1,8 +1,9 @@
 import { LumitauError } from "../../core/errors.js";
+import { words, type Message } from "../../core/message.js";
 import type { Problem } from "../problem.js";
 import { pairName, type Curves, type InstrumentResponse, type Pair } from "./types.js";
 
-function fault(message: string): LumitauError {
+function fault(message: Message): LumitauError {
   return new LumitauError("invalid-input", message);
 }
 
@@ -37,9 +38,9 @@ function checkValues(given: unknown, curves: number, times: number, subject: str
 }
 
 /** Checks that each pair is given once, and names fibres that the setup has. */
-export function checkPairs(problem: Problem, given: unknown, subject: string): Pair[] {
+export function checkPairs(problem: Problem, given: unknown, subject: Message): Pair[] {
   if (!Array.isArray(given) || given.length === 0) {
-    throw fault(`There are no pairs in ${subject}. Give a list of { source, detector }.`);
+    throw fault(words`There are no pairs in ${subject}. Give a list of { source, detector }.`);
   }
   const counts = { source: problem.sources.length, detector: problem.detectors.length };
   const names = new Set<string>();
@@ -49,10 +50,11 @@ export function checkPairs(problem: Problem, given: unknown, subject: string): P
     for (const role of ["source", "detector"] as const) {
       if (Number.isInteger(pair[role]) && pair[role] >= 1 && pair[role] <= counts[role]) continue;
       throw fault(
-        `${name} in ${subject} names ${role} ${pair[role]}, but the setup's ${role}s are numbered 1 to ${counts[role]}.`,
+        words`${name} in ${subject} names ${role} ${String(pair[role])}, but the setup's ${role}s are numbered 1 to ${counts[role]}.`,
       );
     }
-    if (names.has(name)) throw fault(`${name} comes twice in ${subject}. Keep one, or sum them.`);
+    if (names.has(name))
+      throw fault(words`${name} comes twice in ${subject}. Keep one, or sum them.`);
     names.add(name);
     return { source: pair.source, detector: pair.detector };
   });

@@ -1,5 +1,6 @@
 import { randomNormal, randomPoisson } from "d3-random";
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import { seededUniform } from "../../core/random.js";
 
 /** The noise of simulated curves. Give one kind, or none. */
@@ -24,7 +25,10 @@ export function checkNoiseOptions({ noisePercent, photons, seed }: NoiseOptions)
     wanted: string,
   ) => {
     if (value === undefined || (typeof value === "number" && valid(value))) return;
-    throw new LumitauError("invalid-option", `\`${name}\` is ${value}. Give ${wanted}.`);
+    throw new LumitauError(
+      "invalid-option",
+      words`${option(name)} is ${String(value)}. Give ${wanted}.`,
+    );
   };
   check(
     "noisePercent",
@@ -47,7 +51,7 @@ export function checkNoiseOptions({ noisePercent, photons, seed }: NoiseOptions)
   if (noisePercent !== undefined && photons !== undefined) {
     throw new LumitauError(
       "invalid-option",
-      "Both `noisePercent` and `photons` are given. Choose one.",
+      words`Both ${option("noisePercent")} and ${option("photons")} are given. Choose one.`,
     );
   }
 }

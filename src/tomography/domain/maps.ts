@@ -1,9 +1,11 @@
 import { range, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
+import { words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { resampleAxis, type AxisFilter } from "../../wasm/diffusion/domain.js";
 import type { Workspace } from "../../wasm/workspace.js";
+import type { TomographyFindings } from "../findings.js";
+import { describeMap, type MapName } from "../messages/setup.js";
 import type { Grid, Vector } from "../problem.js";
 import type { SampledMap } from "../setup/types.js";
 import { extentOf } from "./grid.js";
@@ -34,25 +36,24 @@ const MOST_STRETCH = 1.1;
  */
 export function placeMap(
   { width, height, depth = 1, data }: SampledMap,
-  { grid, declared, findings }: { grid: Grid; declared: Grid; findings: Findings },
-  name: string,
+  { grid, declared, findings }: { grid: Grid; declared: Grid; findings: TomographyFindings },
+  map: MapName,
 ): MapAxis[] {
   const lengths: Vector = [width, height, depth];
-  const subject = `${name} has ${lengths.slice(0, depth > 1 ? 3 : 2).join(" × ")} samples`;
+  const size = { map, samples: lengths.slice(0, depth > 1 ? 3 : 2) };
   if (data.length > MOST_SAMPLES) {
     throw new LumitauError(
       "too-large",
-      `${subject}, and the limit is ${MOST_SAMPLES}. Bin it first.`,
+      words`${describeMap(size)}, and the limit is ${MOST_SAMPLES}. Bin it first.`,
     );
   }
   if (grid.dimensions === 2 && depth > 1) {
     throw new LumitauError(
       "invalid-input",
-      `${subject}, but domain.size has two sides. Give one plane, or three sides.`,
+      words`${describeMap(size)}, but domain.size has two sides. Give one plane, or three sides.`,
     );
   }
-  if (grid.dimensions === 3 && depth === 1)
-    findings.note(`${subject} in one plane, which is repeated along z.`);
+  if (grid.dimensions === 3 && depth === 1) findings.note("map-repeated", size);
   const isNodal = AXES.every(
     (axis) => lengths[axis] === declared.shape[axis] || (axis === 2 && depth === 1),
   );
@@ -63,9 +64,7 @@ export function placeMap(
   });
   const stretch = axes[0].step / axes[1].step;
   if (Math.min(width, height) > 1 && Math.max(stretch, 1 / stretch) > MOST_STRETCH) {
-    findings.warn(
-      `${subject}, which are stretched unevenly to cover the domain. Check that its columns are x and its rows are y.`,
-    );
+    findings.warn("map-stretched-unevenly", size);
   }
   return axes;
 }

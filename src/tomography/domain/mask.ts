@@ -1,9 +1,9 @@
 import { range } from "d3-array";
-import type { Findings } from "../../core/findings.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { latticePoints, markValid, sampleShape } from "../../wasm/diffusion/domain.js";
 import { addScaled } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
+import type { TomographyFindings } from "../findings.js";
 import type { Grid } from "../problem.js";
 import { isShape } from "../setup/consistency.js";
 import type { SampledMap, Shape } from "../setup/types.js";
@@ -18,7 +18,7 @@ export interface Site {
   /** The grid at the setup's own spacing. */
   declared: Grid;
   lengthUnitMm: number;
-  findings: Findings;
+  findings: TomographyFindings;
 }
 
 /** A mask's blur in its own pixels: enough to leave the true surface, and not their staircase. */
@@ -49,7 +49,7 @@ export function layMask(site: Site, mask: Shape | SampledMap): LaidMask {
     const shape = workspace.copyIn(packShape(mask, grid, site.lengthUnitMm));
     return { levels: sampleShape(workspace, shape, extent), blur: 0 };
   }
-  const axes = placeMap(mask, site, "The setup's domain.mask");
+  const axes = placeMap(mask, site, "domain.mask");
   const values = workspace.allocate(Float64Array, mask.data.length);
   workspace.view(values).set(mask.data);
   const blurs = axes.map(({ step }) => Math.max(BLUR_PIXELS * step, LEAST_BLUR));

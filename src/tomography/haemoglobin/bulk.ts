@@ -1,7 +1,7 @@
 import { maxIndex, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
 import { multiply } from "../../core/small-matrix.js";
+import { HaemoglobinFindings } from "./messages.js";
 import type { BulkAbsorption, BulkHaemoglobin, Haemoglobin, UnmixOptions } from "./types.js";
 import { absorptionOf, designUnmixing, saturationWeights, type Unmixing } from "./unmixing.js";
 
@@ -56,48 +56,41 @@ function errorsOf(
   };
 }
 
-function judgeResult({ hbo, hbr, hbt, sto2 }: Haemoglobin, findings: Findings): void {
-  const found = `${hbo.toFixed(1)} µM of HbO2 and ${hbr.toFixed(1)} µM of Hb`;
+function judgeResult({ hbo, hbr, hbt, sto2 }: Haemoglobin, findings: HaemoglobinFindings): void {
   if (!(Math.abs(sto2 - 50) <= 50 + SATURATION_SLACK)) {
-    findings.refuse(
-      `These μa give ${found}, which no blood has. Check each result's wavelength and length unit, and \`water\`.`,
-    );
+    findings.refuse("haemoglobin-impossible", { hboMicromolar: hbo, hbrMicromolar: hbr });
   } else if (Math.abs(sto2 - 50) > 50) {
-    findings.warn(
-      `The saturation is ${sto2.toFixed(1)}%, outside 0 to 100. An error in μa or in \`water\`, or another absorber, does that.`,
-    );
+    findings.warn("saturation-out-of-range", { sto2Percent: sto2 });
   }
-  if (hbt > MOST_IN_TISSUE) {
-    findings.warn(
-      `${hbt.toFixed(0)} µM of haemoglobin is more than tissue holds. Check that μa per cm was not given as per mm.`,
-    );
-  }
+  if (hbt > MOST_IN_TISSUE) findings.warn("haemoglobin-high", { hbtMicromolar: hbt });
 }
 
 function judgeFit(
   absorptions: readonly BulkAbsorption[],
   fitted: readonly number[],
-  findings: Findings,
+  findings: HaemoglobinFindings,
 ): void {
   const mismatches = absorptions.map(({ mua }, i) => Math.abs(fitted[i] / mua - 1));
   const worst = maxIndex(mismatches);
   if (!(mismatches[worst] > LARGEST_MISMATCH)) return;
-  findings.warn(
-    `Haemoglobin and water miss μa at ${absorptions[worst].wavelengthNm} nm by ${Math.round(100 * mismatches[worst])}%. Check the wavelengths and \`water\`; fat or a dye may absorb too.`,
-  );
+  findings.warn("spectrum-misfit", {
+    wavelengthNm: absorptions[worst].wavelengthNm,
+    misfitShare: mismatches[worst],
+  });
 }
 
 function noteWater(
   unmixing: Unmixing,
   mua: readonly number[],
   result: Haemoglobin,
-  findings: Findings,
+  findings: HaemoglobinFindings,
 ): void {
   const drier = solve({ ...unmixing, water: unmixing.water - 0.1 }, mua);
-  const signed = (change: number) => `${change < 0 ? "" : "+"}${change.toFixed(1)}`;
-  findings.note(
-    `The water fraction was taken as ${unmixing.water} (\`water\`). Each 0.1 less changes the total by ${signed(drier.hbt - result.hbt)} µM and the saturation by ${signed(drier.sto2 - result.sto2)} points.`,
-  );
+  findings.note("water-assumed", {
+    waterShare: unmixing.water,
+    hbtChangeMicromolar: drier.hbt - result.hbt,
+    sto2ChangePoints: drier.sto2 - result.sto2,
+  });
 }
 
 /**
@@ -113,13 +106,13 @@ export function unmixHaemoglobin(
   absorptions: readonly BulkAbsorption[],
   options: UnmixOptions = {},
 ): BulkHaemoglobin {
-  const findings = new Findings(options.force);
+  const findings = new HaemoglobinFindings(options.force);
   const unmixing = designUnmixing(absorptions, options, findings);
   const mua = absorptions.map((entry) => {
     if (Number.isFinite(entry.mua) && entry.mua >= 0) return entry.mua;
     throw new LumitauError(
       "invalid-input",
-      `\`mua\` at ${entry.wavelengthNm} nm must be a number of 0 or more. For maps, call unmixHaemoglobinMaps.`,
+      `mua at ${entry.wavelengthNm} nm must be a number of 0 or more. For maps, call unmixHaemoglobinMaps.`,
     );
   });
   const result = solve(unmixing, mua);
@@ -130,5 +123,5 @@ export function unmixHaemoglobin(
   judgeFit(absorptions, fitted, findings);
   if (result.hbt > 0) noteWater(unmixing, mua, result, findings);
   const errors = errorsOf(unmixing, result, variancesOf(unmixing, absorptions, fitted));
-  return { ...result, errors, fitted, notes: findings.notes, warnings: findings.warnings };
+  return { ...result, errors, fitted, ...findings.remarks() };
 }

@@ -1,9 +1,9 @@
 import { LumitauError } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
 import type { Floats } from "../../wasm/arena.js";
 import { unmixPlanes } from "../../wasm/conversion.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { solve } from "./bulk.js";
+import { HaemoglobinFindings } from "./messages.js";
 import type { AbsorptionMap, HaemoglobinMaps, UnmixOptions } from "./types.js";
 import { designUnmixing } from "./unmixing.js";
 
@@ -13,7 +13,7 @@ function shapeOf({ mua, wavelengthNm }: AbsorptionMap): string {
     return `${width}×${height}×${depth}`;
   throw new LumitauError(
     "invalid-input",
-    `\`mua\` at ${wavelengthNm} nm must be { data, width, height, depth }, with a value for each sample.`,
+    `mua at ${wavelengthNm} nm must be { data, width, height, depth }, with a value for each sample.`,
   );
 }
 
@@ -40,7 +40,7 @@ export async function unmixHaemoglobinMaps(
   maps: readonly AbsorptionMap[],
   options: UnmixOptions = {},
 ): Promise<HaemoglobinMaps> {
-  const findings = new Findings(options.force);
+  const findings = new HaemoglobinFindings(options.force);
   const unmixing = designUnmixing(maps, options, findings);
   requireOneShape(maps);
   const { width, height, depth } = maps[0].mua;
@@ -59,18 +59,14 @@ export async function unmixHaemoglobinMaps(
       workspace.allocate(Float32Array, width * height * depth),
     );
     const impossible = unmixPlanes(workspace, terms, atNoAbsorption, { hbo, hbr, hbt, sto2 });
-    if (impossible > 0) {
-      findings.warn(
-        `${impossible} of the maps' samples have a negative concentration, so the wavelengths' images disagree there.`,
-      );
-    }
+    if (impossible > 0) findings.warn("negative-concentrations", { samples: impossible });
     const volume = (block: Floats) => ({ data: workspace.copyOut(block), width, height, depth });
     return {
       hbo: volume(hbo),
       hbr: volume(hbr),
       hbt: volume(hbt),
       sto2: volume(sto2),
-      warnings: findings.warnings,
+      ...findings.remarks(),
     };
   });
 }

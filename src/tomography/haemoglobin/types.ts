@@ -1,3 +1,4 @@
+import type { Remarks } from "../../core/finding.js";
 import type { NumericArray, Volume } from "../../core/images.js";
 
 /** The absorption coefficient μa at one wavelength. */
@@ -39,7 +40,7 @@ export interface Haemoglobin<Value = number> {
 }
 
 /** What `unmixHaemoglobin` returns. */
-export interface BulkHaemoglobin extends Haemoglobin {
+export interface BulkHaemoglobin extends Haemoglobin, Remarks {
   /**
    * Standard errors, from those of μa and from any disagreement among three or more wavelengths.
    * NaN with neither. They do not cover a wrong `water`, or other absorbers.
@@ -47,14 +48,7 @@ export interface BulkHaemoglobin extends Haemoglobin {
   errors: Haemoglobin;
   /** The μa that the result gives at each wavelength, in that entry's unit. */
   fitted: number[];
-  /** What was assumed. */
-  notes: string[];
-  /** What may make the result wrong. */
-  warnings: string[];
 }
 
 /** What `unmixHaemoglobinMaps` returns. The maps are NaN wherever a μa is. */
-export interface HaemoglobinMaps extends Haemoglobin<Volume> {
-  /** What may make the result wrong. */
-  warnings: string[];
-}
+export interface HaemoglobinMaps extends Haemoglobin<Volume>, Remarks {}

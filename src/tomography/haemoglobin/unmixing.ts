@@ -1,8 +1,9 @@
 // The linear map from μa at some wavelengths to the two concentrations.
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { pseudoInverse } from "../../core/small-matrix.js";
 import { LENGTH, unitExponent } from "../../core/units.js";
+import { WAVELENGTH_REMEDY, type HaemoglobinFindings } from "./messages.js";
 import { absorbersAt, type Absorbers } from "./spectra.js";
 import type { Absorption, UnmixOptions } from "./types.js";
 
@@ -67,21 +68,22 @@ function checkWavelengths(absorptions: readonly Absorption<unknown>[]): number[]
 export function designUnmixing(
   absorptions: readonly Absorption<unknown>[],
   { water = DEFAULT_WATER }: UnmixOptions,
-  findings: Findings,
+  findings: HaemoglobinFindings,
 ): Unmixing {
   if (!(typeof water === "number" && water >= 0 && water <= 1)) {
     throw new LumitauError(
       "invalid-option",
-      `\`water\` is ${water}, but must be a fraction from 0 to 1, such as 0.7.`,
+      words`${option("water")} is ${String(water)}, but must be a fraction from 0 to 1, such as 0.7.`,
     );
   }
   const wavelengths = checkWavelengths(absorptions);
   const absorbers = wavelengths.map(absorbersAt);
-  const named = `The wavelengths ${wavelengths.join(", ")} nm`;
-  const remedy = "Use one on each side of 800 nm and well away from it, such as 690 and 830 nm.";
+
   const inverse = pseudoInverse([absorbers.map(({ hbo }) => hbo), absorbers.map(({ hbr }) => hbr)]);
-  if (!inverse)
-    throw new LumitauError("invalid-input", `${named} cannot separate HbO2 from Hb. ${remedy}`);
+  if (!inverse) {
+    const fault = `The wavelengths ${wavelengths.join(", ")} nm cannot separate HbO2 from Hb.`;
+    throw new LumitauError("invalid-input", `${fault} ${WAVELENGTH_REMEDY}`);
+  }
   const toPerMm = absorptions.map(({ lengthUnit }) => perMmFactor(lengthUnit));
   const unmixing = { water, absorbers, toPerMm, weights: { hbo: inverse[0], hbr: inverse[1] } };
   const cost = Math.hypot(
@@ -89,8 +91,8 @@ export function designUnmixing(
       (weight, i) => 0.01 * weight * absorptionOf(TYPICAL, water, absorbers[i]),
     ),
   );
-  const effect = `1% of error in μa would move the saturation by ${cost.toFixed(0)} points. ${remedy}`;
-  if (cost > COST.useless) findings.refuse(`${named} cannot separate HbO2 from Hb: ${effect}`);
-  else if (cost > COST.doubtful) findings.warn(`${named} separate HbO2 from Hb poorly: ${effect}`);
+  const values = { wavelengthsNm: wavelengths, costPoints: cost };
+  if (cost > COST.useless) findings.refuse("wavelengths-unsuitable", values);
+  else if (cost > COST.doubtful) findings.warn("wavelengths-poor", values);
   return unmixing;
 }

@@ -6,7 +6,6 @@ import type { BulkFitter, Estimate } from "../bulk/least-squares.js";
 import { misfitsOf, type Misfits } from "../bulk/shape.js";
 import { rowOf } from "../measurements/gates.js";
 import type { GatedCurve } from "../measurements/measurement.js";
-import { percent } from "../setup/wording.js";
 import { observe, withOffsets, type Observations } from "../measurements/observations.js";
 import type { Coefficients } from "../problem.js";
 import { fitAgainst, withinModel } from "./calibration.js";
@@ -55,15 +54,13 @@ export function findBaseline(fitter: BulkFitter): Promise<Baseline> {
 /** With no reference, the exact solution for the bulk stands in for one. */
 async function absolute(fitter: BulkFitter): Promise<Baseline> {
   const { experiment, model } = fitter;
-  const fits = await fitMedium(fitter, experiment.subject.curves, BULK_RANGE, "the curves");
+  const fits = await fitMedium(fitter, experiment.subject.curves, BULK_RANGE, "curves");
   const trial = absorbing(fits.chosen.trial);
   await adaptFully(fitter, trial);
   const gridError = await model.gridError(trial);
   const { floor, fitsClock } = await judgeShapes(fits);
   if (floor > NOTABLE_MODEL_ERROR) {
-    experiment.findings.warn(
-      `The curves' shapes are ${percent(fits.misfits.shape)} from those of any homogeneous medium, as a real instrument's are, so the image shows only what stands well above that. A \`reference\` would cancel most of it.`,
-    );
+    experiment.findings.warn("model-error-high", { misfitShare: fits.misfits.shape });
   }
   const range =
     experiment.options.fitRange ?? (floor > NOTABLE_MODEL_ERROR ? BULK_RANGE : IMAGE_RANGE);
@@ -101,7 +98,7 @@ async function referenced(
 ): Promise<Baseline> {
   const { experiment, model } = fitter;
   const range = experiment.options.fitRange ?? IMAGE_RANGE;
-  const fits = await fitMedium(fitter, references, BULK_RANGE, "the reference");
+  const fits = await fitMedium(fitter, references, BULK_RANGE, "reference");
   await refuseIfSwapped(fits);
   const medium = absorbing({ ...fits.chosen.trial, ...knownMedium(experiment, fits.chosen.trial) });
   await adaptFully(fitter, medium);

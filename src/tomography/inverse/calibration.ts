@@ -44,7 +44,7 @@ export async function fitAgainst(
   };
   let { curves } = experiment.subject;
   let found = await fit(curves, experiment.apparentDriftNs);
-  const strays = await findStrays(fitter, found.rough, "the curves");
+  const strays = await findStrays(fitter, found.rough, "curves");
   if (strays.length > 0) {
     curves = emptied(curves, strays);
     found = await fit(curves, experiment.apparentDriftNs);

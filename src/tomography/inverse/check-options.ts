@@ -1,4 +1,5 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import { checkSolverOptions } from "../solvers/create.js";
 import type { FitOptions, ReconstructOptions } from "./options.js";
 
@@ -12,7 +13,7 @@ function check<T>(
 ): void {
   if (value === undefined || (value !== null && isValid(value))) return;
   const shown = typeof value === "number" ? String(value) : JSON.stringify(value);
-  throw new LumitauError("invalid-option", `\`${name}\` is ${shown}. Give ${remedy}.`);
+  throw new LumitauError("invalid-option", words`${option(name)} is ${shown}. Give ${remedy}.`);
 }
 
 function checkChoice(name: string, value: string | undefined, choices: string[]): void {
@@ -80,7 +81,7 @@ export function checkReconstructOptions(options: ReconstructOptions): void {
   if (options.referenceMedium && !options.reference) {
     throw new LumitauError(
       "invalid-option",
-      "`referenceMedium` describes the reference, but no `reference` was given. Give both, or neither.",
+      words`${option("referenceMedium")} describes the reference, but no ${option("reference")} was given. Give both, or neither.`,
     );
   }
 }

@@ -1,4 +1,5 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
 import type { Comparison } from "../measurements/data-term.js";
 import type { Experiment } from "../measurements/experiment.js";
@@ -58,11 +59,11 @@ export async function descend(
 function darkStart({ start }: ReconstructOptions): LumitauError {
   const remedy =
     start === "guess"
-      ? "Give a nearer medium, or `start` from the bulk."
-      : "Raise the shares in `fitRange`.";
+      ? words`Give a nearer medium, or ${option("start")} from the bulk.`
+      : words`Raise the shares in ${option("fitRange")}.`;
   return new LumitauError(
     "no-convergence",
-    `The starting medium lets no light reach some of the fitted gates. ${remedy}`,
+    words`The starting medium lets no light reach some of the fitted gates. ${remedy}`,
   );
 }
 

@@ -1,7 +1,6 @@
 import { max, median, range } from "d3-array";
 import { worstPairs } from "../bulk/shape.js";
 import type { Experiment } from "../measurements/experiment.js";
-import { listPairs } from "../setup/wording.js";
 import type { FormedImage } from "./image.js";
 
 const NOTABLE_MISFIT = 0.015;
@@ -27,9 +26,7 @@ export function warnOfPoorImage(
 ): void {
   const { data, comparison, history, converged } = image;
   if (!converged && options.iterations === undefined) {
-    findings.warn(
-      `The image was still changing after ${history.length - 1} steps. Give more \`iterations\`.`,
-    );
+    findings.warn("image-not-converged", { iterations: history.length - 1 });
   }
   if (!converged && options.iterations !== undefined) return;
   const { unknowns = "both" } = options;
@@ -40,11 +37,6 @@ export function warnOfPoorImage(
       ? Math.max(NOTABLE_MISFIT, 2 * data.observations.floor)
       : data.observations.floor);
   if (!isPoor && outlyingRows(image).length === 0) return;
-  const remedy =
-    unknowns === "both"
-      ? `The worst pairs are ${listPairs(worstPairs(pairs, data, comparison))}: check those channels, and that no fibre moved.`
-      : `${unknowns === "mua" ? "μs′" : "μa"} may not be the same everywhere: set \`unknowns\` to both.`;
-  findings.warn(
-    `The image does not explain the curves within their noise, so it may show artefacts. ${remedy}`,
-  );
+  if (unknowns !== "both") findings.warn("constrained-image-misfit", { unknowns });
+  else findings.warn("image-misfit", { worstPairs: worstPairs(pairs, data, comparison) });
 }

@@ -43,7 +43,7 @@ export async function prepareImaging(
   const { trial, own } = baseline;
   const { unknowns = "both", sharpness = DEFAULT_SHARPNESS } = options;
   const { data, cut } = dataTermOf(baseline);
-  requireEnoughGates(data.gates, experiment.pairs.length, "the curves");
+  requireEnoughGates(data.gates, experiment.pairs.length, "curves");
   const map = gateMap(experiment, trial.shiftNs, 0, data.observations.gateCount);
   const solver = chosenSolver(experiment, {
     background: trial,

@@ -1,4 +1,3 @@
-import { Findings } from "../../core/findings.js";
 import type { Both } from "../../wasm/inverse.js";
 import { withCompute } from "../../workers/compute.js";
 import type { Volume } from "../../core/images.js";
@@ -6,13 +5,13 @@ import { describeCurves, describeSettings } from "../bulk/curve-fits.js";
 import { bulkOf } from "../bulk/fit-medium.js";
 import { BulkFitter } from "../bulk/least-squares.js";
 import type { Curves } from "../curves/types.js";
+import { TomographyFindings } from "../findings.js";
 import { prepareExperiment, type Experiment } from "../measurements/experiment.js";
 import { withoutRows } from "../measurements/observations.js";
 import type { Coefficients } from "../problem.js";
 import { requireRoom } from "../setup/limits.js";
 import { warnOfCoarseGrid } from "../setup/plausibility.js";
 import type { Setup } from "../setup/types.js";
-import { brief, listPairs } from "../setup/wording.js";
 import { findBaseline, type Baseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
 import { outlyingRows, warnOfPoorImage } from "./image-checks.js";
@@ -44,7 +43,9 @@ export async function reconstructMedium(
 ): Promise<Reconstruction> {
   checkReconstructOptions(options);
   return withCompute(options, (compute) =>
-    reconstruct(prepareExperiment(compute, new Findings(options.force), setup, curves, options)),
+    reconstruct(
+      prepareExperiment(compute, new TomographyFindings(options.force), setup, curves, options),
+    ),
   );
 }
 
@@ -81,8 +82,7 @@ async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
       ...describeSettings(experiment, baseline.range, described.pairs),
       ...imageSettings(options, image.scale),
     },
-    notes: findings.notes,
-    warnings: findings.warnings,
+    ...findings.remarks(),
   };
 }
 
@@ -98,9 +98,7 @@ async function imageOfSoundPairs(
   if (options.iterations !== undefined || (options.unknowns ?? "both") !== "both") return image;
   const rows = outlyingRows(image);
   if (rows.length === 0 || rows.length > MOST_OUTLYING_SHARE * pairs.length) return image;
-  findings.warn(
-    `Pairs that no image explains together with the rest were left out: ${listPairs(rows.map((row) => pairs[row]))}. Check their labels, and that their fibres did not move.`,
-  );
+  findings.warn("unexplained-pairs-left-out", { pairs: rows.map((row) => pairs[row]) });
   const observations = withoutRows(baseline.observations, rows);
   return formImage(experiment, { ...baseline, observations }, regions);
 }
@@ -138,18 +136,12 @@ function describeClock(
   const shiftNs = trial.shiftNs + refinementNs;
   if (!reference) {
     if (options.shiftNs === undefined && Math.abs(shiftNs) > NOTABLE_SHIFT_NS) {
-      findings.warn(
-        `The image needs the light to come about ${brief(1000 * Math.abs(shiftNs))} ps ${shiftNs > 0 ? "later" : "earlier"} than the clock says. The maps allow for that roughly, and the bulk does not. Check \`irf\` and \`binTimes\`, or set \`shiftNs\` to fit.`,
-      );
+      findings.warn("image-time-offset", { offsetNs: shiftNs });
     }
     return { shiftNs };
   }
   const driftNs = shiftNs - reference.trial.shiftNs;
-  if (Math.abs(driftNs) >= 0.001) {
-    findings.note(
-      `The curves' clock reads ${brief(1000 * Math.abs(driftNs))} ps ${driftNs > 0 ? "later" : "earlier"} than the reference's, and the fit allows for it.`,
-    );
-  }
+  if (Math.abs(driftNs) >= 0.001) findings.note("drift-fitted", { driftNs });
   return { shiftNs: reference.trial.shiftNs, driftNs };
 }
 

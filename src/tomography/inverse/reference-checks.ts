@@ -5,7 +5,7 @@ import { DataTerm } from "../measurements/data-term.js";
 import type { Experiment } from "../measurements/experiment.js";
 import { observe } from "../measurements/observations.js";
 import type { Coefficients } from "../problem.js";
-import { brief, percent } from "../setup/wording.js";
+import { unitOf } from "../setup/wording.js";
 
 /** Inclusions seldom change the apparent bulk by more than these factors. */
 const SAME_MEDIUM = { mua: 1.5, musp: 1.12 };
@@ -18,9 +18,7 @@ export async function refuseIfSwapped({ fitter, whole }: Fits): Promise<void> {
   if (misfitOf(whole) < UNIFORM_MODEL_ERROR) return;
   const data = new DataTerm(observe(subject.curves, WHOLE_CURVE, UNIFORM_MODEL_ERROR));
   if (misfitOf(await fitter.descend(data, whole.trial, true)) > misfitOf(whole) / 3) return;
-  findings.refuse(
-    `The \`reference\` is ${percent(misfitOf(whole))} from any homogeneous medium, and the curves are far nearer to one. Check that the two are not swapped.`,
-  );
+  findings.refuse("reference-swapped", { misfitShare: misfitOf(whole) });
 }
 
 /** Below 1, two bulk fits may be of the same background. */
@@ -30,10 +28,7 @@ export function distanceBetween(a: Coefficients, b: Coefficients): number {
   return Math.max(along("mua"), along("musp"));
 }
 
-function wordMedium({ problem }: Experiment, { mua, musp }: Coefficients): string {
-  const [a, s] = [mua, musp].map((perMm) => brief(perMm * problem.lengthUnitMm));
-  return `μa ${a} and μs′ ${s} per ${problem.setup.units.length}`;
-}
+const perMm = ({ mua, musp }: Coefficients) => ({ muaPerMm: mua, muspPerMm: musp });
 
 /** The reference's coefficients per mm, if the user gave them. */
 export function knownMedium(
@@ -45,25 +40,22 @@ export function knownMedium(
   const { mua, musp } = options.referenceMedium;
   const known = { mua: mua / problem.lengthUnitMm, musp: musp / problem.lengthUnitMm };
   if (distanceBetween(known, fitted) > 2) {
-    findings.warn(
-      `\`referenceMedium\` is ${wordMedium(experiment, known)}, but the reference's curves fit ${wordMedium(experiment, fitted)}. Check its order and unit, or leave it out.`,
-    );
+    findings.warn("reference-medium-contradicted", {
+      given: perMm(known),
+      fitted: perMm(fitted),
+      ...unitOf(problem),
+    });
   }
   return known;
 }
 
 export function tellOfOtherMedium(
-  experiment: Experiment,
+  { findings, problem }: Experiment,
   own: Coefficients,
   reference: Coefficients,
   uncancelled: number,
 ): void {
-  const finding = `The curves do not match their \`reference\`: their bulk has ${wordMedium(experiment, own)}, and the reference ${wordMedium(experiment, reference)}.`;
-  if (uncancelled > NOTABLE_MODEL_ERROR) {
-    experiment.findings.refuse(
-      `${finding} The instrument's error would not cancel and would show as structure, so use a reference of the same background, recorded in the same session.`,
-    );
-  } else {
-    experiment.findings.note(`${finding} The image starts from the curves' own.`);
-  }
+  const media = { curves: perMm(own), reference: perMm(reference), ...unitOf(problem) };
+  if (uncancelled > NOTABLE_MODEL_ERROR) findings.refuse("reference-unsuitable", media);
+  else findings.note("reference-medium-differs", media);
 }

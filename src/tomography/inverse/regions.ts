@@ -1,7 +1,7 @@
 import { cross, max, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
 import type { Volume } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
 import {
   labelNodes,
@@ -13,6 +13,7 @@ import {
 import type { Workspace } from "../../wasm/workspace.js";
 import { placeMap, type MapAxis } from "../domain/maps.js";
 import { vector } from "../domain/vectors.js";
+import { TomographyFindings } from "../findings.js";
 import type { Grid, Problem, Vector } from "../problem.js";
 import type { SampledMap } from "../setup/types.js";
 import type { RegionStatistics } from "./results.js";
@@ -32,13 +33,18 @@ export class Regions {
   readonly #problem: Problem;
   readonly #labelCount: number;
 
-  constructor(workspace: Workspace, problem: Problem, findings: Findings, given?: SampledMap) {
+  constructor(
+    workspace: Workspace,
+    problem: Problem,
+    findings: TomographyFindings,
+    given?: SampledMap,
+  ) {
     const map = given ? checked(given) : { data: new Int32Array(1), width: 1, height: 1, depth: 1 };
     const { grid } = problem;
     const axes = placeMap(
       map,
-      { grid, declared: grid, findings: given ? findings : new Findings() },
-      "`regions`",
+      { grid, declared: grid, findings: given ? findings : new TomographyFindings() },
+      "regions",
     );
     this.#workspace = workspace;
     this.#problem = problem;
@@ -89,7 +95,8 @@ export class Regions {
 
 function checked({ data, width, height, depth = 1 }: SampledMap): Volume<Int32Array> {
   const sides = [width, height, depth];
-  const fault = (message: string) => new LumitauError("invalid-input", `\`regions\` ${message}`);
+  const fault = (message: string) =>
+    new LumitauError("invalid-input", words`${option("regions")} ${message}`);
   if (
     !sides.every((side) => Number.isInteger(side) && side > 0) ||
     data?.length !== width * height * depth

@@ -1,3 +1,4 @@
+import type { Remarks } from "../../core/finding.js";
 import type { Volume } from "../../core/images.js";
 import type { Curves, Pair } from "../curves/types.js";
 import type { Coefficients } from "../problem.js";
@@ -51,7 +52,7 @@ export interface FitSettings {
 }
 
 /** What `fitBulk` returns. */
-export interface BulkFit {
+export interface BulkFit extends Remarks {
   bulk: Bulk;
   /** The clock's offset that was given or fitted. */
   shiftNs: number;
@@ -63,10 +64,6 @@ export interface BulkFit {
   deadPairs: Pair[];
   misfit: Misfit;
   settings: FitSettings;
-  /** What was corrected, left out or chosen. */
-  notes: string[];
-  /** What may make the result wrong. */
-  warnings: string[];
 }
 
 /** The objective after one step. */

@@ -1,5 +1,6 @@
 import { mean, sum, variance } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import type { TimeWindow } from "../inverse/options.js";
 import { peakGate } from "./gates.js";
 import type { Variance } from "./noise.js";
@@ -49,7 +50,7 @@ export function findBackgrounds(
   if (window && !timesNs.some((time) => time >= window.fromNs && time <= window.toNs)) {
     throw new LumitauError(
       "invalid-input",
-      `\`background\` is ${window.fromNs} to ${window.toNs} ns, where the curves recorded nothing. Give a stretch between ${timesNs[0].toPrecision(3)} and ${timesNs[timesNs.length - 1].toPrecision(3)} ns.`,
+      words`${option("background")} is ${window.fromNs} to ${window.toNs} ns, where the curves recorded nothing. Give a stretch between ${timesNs[0].toPrecision(3)} and ${timesNs[timesNs.length - 1].toPrecision(3)} ns.`,
     );
   }
   const darks = curves.map((curve) => {

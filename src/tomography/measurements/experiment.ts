@@ -1,9 +1,9 @@
 import { median } from "d3-array";
-import type { Findings } from "../../core/findings.js";
 import type { Compute } from "../../workers/compute.js";
 import { checkCurves, checkResponse } from "../curves/check.js";
 import { CurveMap } from "../curves/curve-map.js";
 import type { Curves, InstrumentResponse, Pair } from "../curves/types.js";
+import type { TomographyFindings } from "../findings.js";
 import type { ReconstructOptions } from "../inverse/options.js";
 import type { Problem } from "../problem.js";
 import { prepareProblem } from "../setup/prepare.js";
@@ -12,14 +12,13 @@ import { createSolver } from "../solvers/create.js";
 import type { Solver, SolverPlan } from "../solvers/solver.js";
 import { chooseGates, type Gates } from "./gates.js";
 import { measure, type GatedCurve, type Measurement } from "./measurement.js";
-import { percent } from "../setup/wording.js";
 import { pulseOf, withoutBackground } from "./pulse.js";
 import { onCommonBins, onCommonPairs } from "./reference.js";
 
 /** Everything that one call fits: the checked setup, and its curves in gates. */
 export interface Experiment {
   compute: Compute;
-  findings: Findings;
+  findings: TomographyFindings;
   options: ReconstructOptions;
   problem: Problem;
   /** The curves as they were given. */
@@ -45,7 +44,7 @@ const RISES_FROM_START_TO_PEAK = 1.35;
 
 export function prepareExperiment(
   compute: Compute,
-  findings: Findings,
+  findings: TomographyFindings,
   setup: Setup,
   curves: Curves,
   options: ReconstructOptions,
@@ -60,8 +59,8 @@ export function prepareExperiment(
   const gates = chooseGates(sets, problem.time.gateNs);
   const givenShiftNs = typeof options.shiftNs === "number" ? options.shiftNs : 0;
   const recording = { gates, response, shiftNs: givenShiftNs, background: options.background };
-  const own = measure(sets[0], { ...recording, subject: "the curves" }, findings);
-  const other = sets[1] && measure(sets[1], { ...recording, subject: "the reference" }, findings);
+  const own = measure(sets[0], { ...recording, subject: "curves" }, findings);
+  const other = sets[1] && measure(sets[1], { ...recording, subject: "reference" }, findings);
   const [subject, reference] = other ? onCommonPairs(own, other, findings) : [own];
 
   const [now, before] = [subject, reference ?? subject].map(({ curves: all }) =>
@@ -95,12 +94,13 @@ function roughClock(curves: readonly GatedCurve[], gates: Gates, response?: Inst
   };
 }
 
-function cleanResponse(given: InstrumentResponse, findings: Findings): InstrumentResponse {
+function cleanResponse(
+  given: InstrumentResponse,
+  findings: TomographyFindings,
+): InstrumentResponse {
   const { response, largestShare } = withoutBackground(given);
   if (largestShare > 1e-4) {
-    findings.note(
-      `A constant background, ${percent(largestShare)} of its peak, was subtracted from the instrument response.`,
-    );
+    findings.note("response-background-subtracted", { shareOfPeak: largestShare });
   }
   return response;
 }

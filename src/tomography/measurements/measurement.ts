@@ -1,9 +1,9 @@
 import { median, quantile, range, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import { type Curves, type InstrumentResponse, type Pair } from "../curves/types.js";
+import type { TomographyFindings } from "../findings.js";
 import type { TimeWindow } from "../inverse/options.js";
-import { listPairs, percent } from "../setup/wording.js";
+import type { MeasurementName } from "../messages/measurements.js";
 import { findBackgrounds } from "./background.js";
 import { gateCurve, isEmptyBin, isSpike, peakGate, rowOf, type Gates } from "./gates.js";
 import { estimateNoise } from "./noise.js";
@@ -28,8 +28,7 @@ export interface Measurement {
 
 /** What is known of how curves were recorded. */
 export interface Recording {
-  /** What messages call the curves. */
-  subject: string;
+  subject: MeasurementName;
   gates: Gates;
   response?: InstrumentResponse;
   shiftNs: number;
@@ -41,24 +40,28 @@ const LIVE_DEVIATIONS = 7;
 const FEWEST_GATES = 4;
 
 /** Gates the curves, finds their noise, takes their background out and sets dead ones aside. */
-export function measure(given: Curves, recording: Recording, findings: Findings): Measurement {
+export function measure(
+  given: Curves,
+  recording: Recording,
+  findings: TomographyFindings,
+): Measurement {
   const { subject, gates, response, shiftNs } = recording;
   if (gates.centresNs.length < FEWEST_GATES) {
     throw new LumitauError(
       "invalid-input",
-      `Only ${gates.centresNs.length} time bins of ${subject} hold light. A fit needs at least ${FEWEST_GATES}.`,
+      `Only ${gates.centresNs.length} time bins of the ${subject} hold light. A fit needs at least ${FEWEST_GATES}.`,
     );
   }
   const bins = given.pairs.map((_, p) => rowOf(given.values, given.timesNs.length, p));
   const gated = bins.map((curve) => gateCurve(curve, gates));
   const noise = estimateNoise(bins, gated, gates.binsPerGate);
   const spikes = sum(gated, (curve, p) => dropSpikes(curve, noise.variances[p]));
-  if (spikes > 0) findings.note(`Gates of ${subject} with a lone spike were left out: ${spikes}.`);
+  if (spikes > 0) findings.note("spiked-gates-left-out", { measurement: subject, gates: spikes });
   const live = range(gated.length).filter((p) => isLive(gated[p], noise.variances[p]));
   if (live.length === 0) {
     throw new LumitauError(
       "invalid-input",
-      `None of ${subject} rises above its noise. Check the file's columns, or collect more light.`,
+      `None of the ${subject} rises above its noise. Check the file's columns, or collect more light.`,
     );
   }
   const raw = live.map((p) => {
@@ -86,11 +89,8 @@ export function measure(given: Curves, recording: Recording, findings: Findings)
     live.map((p) => bins[p]),
     findings,
   );
-  findings.note(
-    noise.kind === "counts"
-      ? "Photon counts were weighted by their Poisson noise."
-      : `The noise of ${subject} was estimated from their roughness: ${peakNoise(curves)} of a gate at the peak.`,
-  );
+  if (noise.kind === "counts") findings.note("poisson-weights");
+  else findings.note("noise-estimated", { measurement: subject, shareAtPeak: peakNoise(curves) });
   return { curves, deadPairs };
 }
 
@@ -109,41 +109,40 @@ function isLive(curve: Float64Array, variance: (value: number) => number): boole
   return lit >= FEWEST_GATES && peak - floor > Math.max(LIVE_DEVIATIONS * noise, 0.2 * peak);
 }
 
-function peakNoise(curves: readonly GatedCurve[]): string {
+function peakNoise(curves: readonly GatedCurve[]): number {
   const share = median(
     curves,
     (c) => Math.sqrt(c.varianceAt(c.values[c.peakGate])) / c.values[c.peakGate],
   );
-  return (share ?? 0) < 1e-4 ? "under 0.01%" : percent(share ?? 0);
+  return share ?? 0;
 }
 
 function noteHandling(
-  subject: string,
+  measurement: MeasurementName,
   { curves, deadPairs }: Measurement,
   bins: readonly Float64Array[],
-  findings: Findings,
+  findings: TomographyFindings,
 ): void {
   if (deadPairs.length > 0) {
-    findings.note(`Dead channels in ${subject} were left out: ${listPairs(deadPairs)}.`);
+    findings.note("dead-channels-left-out", { measurement, pairs: deadPairs });
   }
   const count = (test: (curve: Float64Array, bin: number) => boolean) =>
     sum(bins, (curve) => curve.reduce((total, _, bin) => total + Number(test(curve, bin)), 0));
   const empty = count(isEmptyBin);
-  if (empty > 0) findings.note(`Empty bins in ${subject} were left out: ${empty}.`);
+  if (empty > 0) findings.note("empty-bins-left-out", { measurement, bins: empty });
   const negative = bins.reduce((total, curve) => {
     const roundOff = 1e-6 * curve[peakGate(curve)];
     return total + curve.filter((value) => value < -roundOff).length;
   }, 0);
-  if (negative > 0) {
-    findings.note(
-      `There are ${negative} negative bins in ${subject}. They count towards their gates, and gates with no light are left out.`,
-    );
-  }
+  if (negative > 0) findings.note("negative-bins", { measurement, bins: negative });
   const lifted = curves.filter(({ background }) => background !== 0);
   if (lifted.length > 0) {
     const share = median(lifted, (c) => c.background / c.values[c.peakGate]) ?? 0;
-    findings.note(
-      `A constant background, typically ${percent(share)} of the peak, was subtracted from ${lifted.length} of the ${curves.length} pairs of ${subject}.`,
-    );
+    findings.note("curve-background-subtracted", {
+      measurement,
+      shareOfPeak: share,
+      pairCount: lifted.length,
+      totalPairs: curves.length,
+    });
   }
 }

@@ -1,5 +1,7 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import type { FitRange } from "../inverse/options.js";
+import type { MeasurementName } from "../messages/measurements.js";
 import { rowOf } from "./gates.js";
 import type { GatedCurve } from "./measurement.js";
 import { pilotsOf, type Pilot } from "./pilot.js";
@@ -120,11 +122,11 @@ export function withoutRows(observations: Observations, rows: readonly number[])
 }
 
 /** Each curve's amplitude takes one gate, and the bulk and the clock take three more. */
-export function requireEnoughGates(gates: number, pairs: number, subject: string): void {
+export function requireEnoughGates(gates: number, pairs: number, subject: MeasurementName): void {
   if (gates >= pairs + 3) return;
   throw new LumitauError(
     "invalid-input",
-    `Only ${gates} gates of ${subject} can be fitted, over ${pairs} pairs. Widen \`fitRange\`, or record more light or finer bins.`,
+    words`Only ${gates} gates of the ${subject} can be fitted, over ${pairs} pairs. Widen ${option("fitRange")}, or record more light or finer bins.`,
   );
 }
 

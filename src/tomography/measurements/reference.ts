@@ -1,6 +1,7 @@
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { pairName, type Curves } from "../curves/types.js";
+import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "./gates.js";
 import type { GatedCurve, Measurement } from "./measurement.js";
 import { listPairs } from "../setup/wording.js";
@@ -23,7 +24,7 @@ export function onCommonBins(curves: Curves, reference: Curves): [Curves, Curves
     `${times.length} bins from ${Number(times[0].toPrecision(4))} to ${Number(times[times.length - 1].toPrecision(4))} ns`;
   throw new LumitauError(
     "invalid-input",
-    `The \`reference\` has ${describe(other)}, but the curves have ${describe(own)}. Record both on the same time bins.`,
+    words`The ${option("reference")} has ${describe(other)}, but the curves have ${describe(own)}. Record both on the same time bins.`,
   );
 }
 
@@ -54,24 +55,20 @@ export function delayedBy(curves: readonly GatedCurve[], gates: number): GatedCu
 export function onCommonPairs(
   own: Measurement,
   reference: Measurement,
-  findings: Findings,
+  findings: TomographyFindings,
 ): [Measurement, Measurement] {
   const byName = new Map(reference.curves.map((curve) => [pairName(curve.pair), curve]));
   const matches = own.curves.flatMap(({ pair }) => byName.get(pairName(pair)) ?? []);
   if (matches.length === 0) {
     throw new LumitauError(
       "invalid-input",
-      `The \`reference\` has no live pair in common with the curves, which hold ${listPairs(own.curves.map(({ pair }) => pair))}. Measure both with the same probe.`,
+      words`The ${option("reference")} has no live pair in common with the curves, which hold ${listPairs(own.curves.map(({ pair }) => pair))}. Measure both with the same probe.`,
     );
   }
   const unmatched = own.curves
     .map(({ pair }) => pair)
     .filter((pair) => !byName.has(pairName(pair)));
-  if (unmatched.length > 0) {
-    findings.note(
-      `Pairs with no live curve in the reference were left out: ${listPairs(unmatched)}.`,
-    );
-  }
+  if (unmatched.length > 0) findings.note("unreferenced-pairs-left-out", { pairs: unmatched });
   return [
     {
       curves: own.curves.filter(({ pair }) => !unmatched.includes(pair)),

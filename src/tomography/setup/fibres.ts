@@ -1,11 +1,11 @@
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import { toMillimetres, toSpacings, toVector } from "../domain/grid.js";
 import type { Surface } from "../domain/surface.js";
 import { distance } from "../domain/vectors.js";
+import type { TomographyFindings } from "../findings.js";
 import type { Fibre, Problem } from "../problem.js";
 import type { Point } from "./types.js";
-import { wordLength } from "./wording.js";
+import { unitOf, wordLength } from "./wording.js";
 
 type Stage = Pick<Problem, "setup" | "lengthUnitMm" | "grid" | "background">;
 
@@ -19,7 +19,7 @@ const NOTED_MOVE_MM = 0.05;
 export function placeFibres(
   stage: Stage,
   surface: Surface,
-  findings: Findings,
+  findings: TomographyFindings,
 ): Pick<Problem, "sources" | "detectors"> {
   const { optodes, sources, detectors } = stage.setup;
   const place = (points: readonly Point[], role: string) =>
@@ -43,7 +43,7 @@ export function placeFibres(
 function placeList(
   stage: Stage,
   surface: Surface,
-  findings: Findings,
+  findings: TomographyFindings,
   { points, role }: { points: readonly Point[]; role: string },
 ): Fibre[] {
   const { grid, background, lengthUnitMm } = stage;
@@ -64,7 +64,7 @@ function placeList(
     if (!contact) {
       throw new LumitauError(
         "invalid-input",
-        `${role} ${i + 1} at [${point.join(", ")}] is more than ${wordLength(stage, reachMm)} from the domain's surface. Put it on the surface, and check domain.origin and the units.`,
+        `${role} ${i + 1} at [${point.join(", ")}] is more than ${wordLength(unitOf(stage), reachMm)} from the domain's surface. Put it on the surface, and check domain.origin and the units.`,
       );
     }
     const positionMm = toMillimetres(grid, contact.position);
@@ -74,10 +74,13 @@ function placeList(
   });
   if (moves.length > 0) {
     const [farthest] = moves.toSorted((a, b) => b.mm - a.mm);
-    const others = moves.length > 1 ? `, and ${moves.length - 1} more by no more than that` : "";
-    findings.note(
-      `${role} ${farthest.number} was moved ${wordLength(stage, farthest.mm)} onto the surface${others}.`,
-    );
+    findings.note("fibres-moved", {
+      role,
+      fibre: farthest.number,
+      movedMm: farthest.mm,
+      count: moves.length,
+      ...unitOf(stage),
+    });
   }
   return fibres;
 }

@@ -43,9 +43,7 @@ export function layMedium(
       extentOf(grid),
     );
     if (covered > 0) continue;
-    site.findings.warn(
-      `Inclusion ${i + 1} covers none of the domain, so it has no effect. Check its center and its size.`,
-    );
+    site.findings.warn("inclusion-outside", { inclusion: i + 1 });
   }
   return {
     medium: { mua: workspace.copyOut(mua.values), musp: workspace.copyOut(musp.values) },
@@ -72,7 +70,7 @@ function layMap(
   }: { name: keyof Coefficients; map: SampledMap; volume: Doubles; isBox: boolean },
 ): { values: Doubles; typical: number } {
   const { workspace, grid, lengthUnitMm } = site;
-  const axes = placeMap(map, site, `The setup's medium.${name}`);
+  const axes = placeMap(map, site, `medium.${name}`);
   const fault = (found: string) =>
     new LumitauError(
       "invalid-input",

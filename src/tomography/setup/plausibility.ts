@@ -1,8 +1,8 @@
 import { least, min } from "d3-array";
-import type { Findings } from "../../core/findings.js";
-import { pairName, type Pair } from "../curves/types.js";
+import type { Pair } from "../curves/types.js";
+import type { TomographyFindings } from "../findings.js";
 import { separationMm, type Coefficients, type Problem } from "../problem.js";
-import { brief, wordLength } from "./wording.js";
+import { unitOf } from "./wording.js";
 
 /** Tissues and phantoms scatter within this range, per mm, in the red and near infrared. */
 const USUAL_MUSP = { least: 0.2, most: 4.5 };
@@ -15,12 +15,8 @@ const FEWEST_SPACINGS_PER_ATTENUATION = 1.5;
 const LONGEST_USUAL_NS = 200;
 
 /** Warns of coefficients that are probably in the wrong unit, or beyond the diffusion equation. */
-export function warnOfOddCoefficients(
-  { setup, lengthUnitMm, background }: Problem,
-  findings: Findings,
-): void {
-  const { mua, musp } = background;
-  const unit = setup.units.length;
+export function warnOfOddCoefficients(problem: Problem, findings: TomographyFindings): void {
+  const { mua, musp } = problem.background;
   if (musp < USUAL_MUSP.least || musp > USUAL_MUSP.most) {
     const likely = [
       ["mm", 1],
@@ -28,18 +24,17 @@ export function warnOfOddCoefficients(
       ["m", 1000],
     ] as const;
     const meant = likely.find(([, mm]) => {
-      const perMm = (musp * lengthUnitMm) / mm;
+      const perMm = (musp * problem.lengthUnitMm) / mm;
       return perMm >= USUAL_MUSP.least && perMm <= USUAL_MUSP.most;
     });
-    const cause = meant ? `Are the coefficients per ${meant[0]}?` : "Check the coefficients' unit.";
-    findings.warn(
-      `medium.musp is ${brief(musp * lengthUnitMm)} per ${unit}, but tissue has about ${brief(lengthUnitMm)} per ${unit}. ${cause} They must be per ${unit}, as units.length says.`,
-    );
+    findings.warn("setup-scattering-implausible", {
+      muspPerMm: musp,
+      likelyUnit: meant?.[0],
+      ...unitOf(problem),
+    });
   }
   if (mua > MOST_MUA_OVER_MUSP * musp) {
-    findings.warn(
-      `medium.mua is ${brief(mua / musp)} times medium.musp, and the diffusion equation holds only where scattering far outweighs absorption. Check that they are not swapped or in different units.`,
-    );
+    findings.warn("setup-absorption-high", { muaOverMusp: mua / musp });
   }
 }
 
@@ -48,27 +43,27 @@ export function warnOfCoarseGrid(
   problem: Problem,
   pairs: readonly Pair[],
   { mua, musp }: Coefficients,
-  findings: Findings,
+  findings: TomographyFindings,
 ): void {
   const { spacingMm } = problem.grid;
-  const warn = (cause: string, wantedMm: number) =>
-    findings.warn(
-      `The grid's spacing of ${wordLength(problem, spacingMm)} is too coarse for ${cause}, so the curves' rise is inaccurate. Use a domain.spacing of ${wordLength(problem, wantedMm)} or less.`,
-    );
+  const grid = { spacingMm, ...unitOf(problem) };
   const apart = pairs.filter((pair) => separationMm(problem, pair) > 0);
   const nearest = least(apart, (pair) => separationMm(problem, pair));
   const nearestMm = nearest ? separationMm(problem, nearest) : Infinity;
   const attenuationMm = 1 / Math.sqrt(3 * mua * (mua + musp));
   if (nearest && nearestMm < FEWEST_SPACINGS_APART * spacingMm) {
-    warn(
-      `${pairName(nearest)}, whose fibres are ${wordLength(problem, nearestMm)} apart`,
-      nearestMm / (2 * FEWEST_SPACINGS_APART),
-    );
+    findings.warn("grid-coarse-for-pair", {
+      ...grid,
+      pair: nearest,
+      separationMm: nearestMm,
+      wantedSpacingMm: nearestMm / (2 * FEWEST_SPACINGS_APART),
+    });
   } else if (attenuationMm < FEWEST_SPACINGS_PER_ATTENUATION * spacingMm) {
-    warn(
-      `a medium in which light fades by 1/e in ${wordLength(problem, attenuationMm)}`,
-      attenuationMm / (2 * FEWEST_SPACINGS_PER_ATTENUATION),
-    );
+    findings.warn("grid-coarse-for-medium", {
+      ...grid,
+      attenuationMm,
+      wantedSpacingMm: attenuationMm / (2 * FEWEST_SPACINGS_PER_ATTENUATION),
+    });
   }
 }
 
@@ -77,15 +72,10 @@ export function warnOfOddTimes(
   problem: Problem,
   pairs: readonly Pair[],
   horizonNs: number,
-  findings: Findings,
+  findings: TomographyFindings,
 ): void {
   const nearestMm = min(pairs, (pair) => separationMm(problem, pair)) ?? 0;
-  const isEarly = problem.speedMmPerNs * horizonNs < nearestMm;
-  if (!isEarly && horizonNs <= LONGEST_USUAL_NS) return;
-  const when = isEarly
-    ? "before light can reach any detector"
-    : "but light lasts a few ns in tissue";
-  findings.warn(
-    `The curves end ${brief(horizonNs)} ns after the pulse, ${when}. Check that time.step is in ${problem.setup.units.time}, as units.time says.`,
-  );
+  const values = { endNs: horizonNs, timeUnit: problem.setup.units.time };
+  if (problem.speedMmPerNs * horizonNs < nearestMm) findings.warn("curves-end-early", values);
+  else if (horizonNs > LONGEST_USUAL_NS) findings.warn("curves-end-late", values);
 }

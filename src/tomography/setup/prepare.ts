@@ -1,5 +1,4 @@
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import { TIME, timesPowerOfTen, unitExponent } from "../../core/units.js";
 import { measureCells } from "../../wasm/diffusion/domain.js";
 import { dotProduct } from "../../wasm/vector.js";
@@ -7,6 +6,7 @@ import type { Workspace } from "../../wasm/workspace.js";
 import { extentOf, makeGrid } from "../domain/grid.js";
 import { layMask } from "../domain/mask.js";
 import { Surface } from "../domain/surface.js";
+import type { TomographyFindings } from "../findings.js";
 import type { Problem } from "../problem.js";
 import { checkConsistency } from "./consistency.js";
 import { placeFibres } from "./fibres.js";
@@ -41,7 +41,7 @@ function timesInNs({ units, time = {} }: Setup): Problem["time"] {
 export function prepareProblem(
   workspace: Workspace,
   given: unknown,
-  findings: Findings,
+  findings: TomographyFindings,
   spacingMm?: number,
 ): Problem {
   const setup = checkSetup(given);

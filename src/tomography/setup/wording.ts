@@ -18,10 +18,23 @@ export function brief(value: number): string {
   return String(Number(value.toPrecision(3)));
 }
 
+/** The setup's unit of length, in which messages give lengths and coefficients. */
+export interface LengthUnit {
+  lengthUnit: string;
+  lengthUnitMm: number;
+}
+
+export function unitOf({
+  setup,
+  lengthUnitMm,
+}: {
+  setup: { units: { length: string } };
+  lengthUnitMm: number;
+}): LengthUnit {
+  return { lengthUnit: setup.units.length, lengthUnitMm };
+}
+
 /** A length in mm, as the setup would write it, with its unit. */
-export function wordLength(
-  { setup, lengthUnitMm }: { setup: { units: { length: string } }; lengthUnitMm: number },
-  lengthMm: number,
-): string {
-  return `${brief(lengthMm / lengthUnitMm)} ${setup.units.length}`;
+export function wordLength({ lengthUnit, lengthUnitMm }: LengthUnit, lengthMm: number): string {
+  return `${brief(lengthMm / lengthUnitMm)} ${lengthUnit}`;
 }

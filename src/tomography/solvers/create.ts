@@ -1,4 +1,5 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words, type Message } from "../../core/message.js";
 import { allocateStencil } from "../../wasm/stencil.js";
 import { addScaled } from "../../wasm/vector.js";
 import type { Compute } from "../../workers/compute.js";
@@ -21,15 +22,17 @@ export function checkSolverOptions({
   solver = "exact",
   substeps,
 }: SolverOptions): Required<SolverOptions> {
-  const fault = (message: string) => new LumitauError("invalid-option", message);
+  const fault = (message: Message) => new LumitauError("invalid-option", message);
   if (solver !== "exact" && solver !== "implicit")
-    throw fault(`\`solver\` is ${String(solver)}. Give exact or implicit.`);
+    throw fault(words`${option("solver")} is ${String(solver)}. Give exact or implicit.`);
   if (substeps !== undefined && !(Number.isInteger(substeps) && substeps >= 1)) {
-    throw fault(`\`substeps\` is ${substeps}. Give a whole number of 1 or more.`);
+    throw fault(
+      words`${option("substeps")} is ${String(substeps)}. Give a whole number of 1 or more.`,
+    );
   }
   if (solver === "exact" && (substeps ?? 1) > 1) {
     throw fault(
-      "`substeps` belongs to the implicit `solver`; the exact one takes no steps. Leave it out, or choose implicit.",
+      words`${option("substeps")} belongs to the implicit ${option("solver")}; the exact one takes no steps. Leave it out, or choose implicit.`,
     );
   }
   return { solver, substeps: substeps ?? 1 };

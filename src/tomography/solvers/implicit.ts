@@ -1,5 +1,6 @@
 // The paper's scheme: (I + c Δt A) u(n) = u(n−1), solved by Bi-CGSTAB at each step.
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import { subBlock, type Doubles } from "../../wasm/arena.js";
 import { copyTapsIn, correlateTaps, injectTaps, readTaps } from "../../wasm/diffusion/taps.js";
 import {
@@ -48,7 +49,7 @@ export function implicitSchemes(
   if (steps > MOST_STEPS) {
     throw new LumitauError(
       "too-large",
-      `The implicit solver would take ${steps} steps, and the limit is ${MOST_STEPS}. Use fewer \`substeps\`, or the exact \`solver\`.`,
+      words`The implicit solver would take ${steps} steps, and the limit is ${MOST_STEPS}. Use fewer ${option("substeps")}, or the exact ${option("solver")}.`,
     );
   }
   const fitting = Math.floor(HISTORY_BYTES / (NODE_BYTES * problem.grid.nodeCount));
@@ -110,7 +111,7 @@ class Stepper {
     if (this.#states.every((state) => hasConverged(state()))) return;
     throw new LumitauError(
       "no-convergence",
-      `Bi-CGSTAB did not converge in ${this.course.mostIterations} iterations. Use more \`substeps\`, or the exact \`solver\`.`,
+      words`Bi-CGSTAB did not converge in ${this.course.mostIterations} iterations. Use more ${option("substeps")}, or the exact ${option("solver")}.`,
     );
   }
 }

@@ -1,17 +1,17 @@
 import { sum } from "d3-array";
 import { describe, expect, it } from "vitest";
-import { Findings } from "../../../src/core/findings.js";
+import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { prepareProblem } from "../../../src/tomography/setup/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
 import { difference, simulate, squareSetup, tiledMap, TISSUE } from "../../support/forward.js";
 
 async function prepare(changes: object, spacingMm?: number) {
-  const findings = new Findings();
+  const findings = new TomographyFindings();
   const problem = await withWorkspace((workspace) =>
     prepareProblem(workspace, squareSetup(changes), findings, spacingMm),
   );
-  return { ...problem, notes: findings.notes, warnings: findings.warnings };
+  return { ...problem, ...findings.remarks() };
 }
 
 const square = { size: [24, 24], spacing: 1 };

@@ -1,7 +1,7 @@
 import { range, sum } from "d3-array";
 import { describe, expect, it } from "vitest";
-import { Findings } from "../../../src/core/findings.js";
 import { CurveMap } from "../../../src/tomography/curves/curve-map.js";
+import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { uniformMedium, type Medium, type Problem } from "../../../src/tomography/problem.js";
 import { prepareProblem } from "../../../src/tomography/setup/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
@@ -36,7 +36,7 @@ function withProblem<R>(
   workers = 1,
 ): Promise<R> {
   return withCompute({ workers }, (compute) =>
-    action(compute, prepareProblem(compute.workspace, setup, new Findings())),
+    action(compute, prepareProblem(compute.workspace, setup, new TomographyFindings())),
   );
 }
 

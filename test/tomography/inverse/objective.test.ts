@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Findings } from "../../../src/core/findings.js";
 import { BulkFitter } from "../../../src/tomography/bulk/least-squares.js";
+import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { findBaseline } from "../../../src/tomography/inverse/baseline.js";
 import { prepareImaging } from "../../../src/tomography/inverse/imaging.js";
 import type { ReconstructOptions } from "../../../src/tomography/inverse/options.js";
@@ -60,7 +60,7 @@ test.each<[string, Setup, ReconstructOptions, boolean]>([
       : undefined;
     await withCompute({ workers: 1 }, async (compute) => {
       const { workspace } = compute;
-      const findings = new Findings();
+      const findings = new TomographyFindings();
       const experiment = prepareExperiment(compute, findings, setup, curves, {
         ...given,
         reference,

@@ -62,7 +62,7 @@ describe("two discs", () => {
     const result = await reconstruct(SQUARE, delayed(curves, 0.03));
     expect(Math.max(...left(result))).toBeLessThan(0.7);
     expect(Math.abs(result.shiftNs - 0.03)).toBeLessThan(0.015);
-    expect(result.warnings.join()).toMatch(/ps later than the clock says/);
+    expect(result.warnings.join()).toMatch(/time offset of \d/);
   });
 
   test("show in curves simulated on the same grid", async () => {
