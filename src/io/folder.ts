@@ -21,6 +21,7 @@ import {
   requireNoLostFrame,
   type Entry,
 } from "./frame-names.js";
+import { readingNote, readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
 import { fileNameOf } from "./sources.js";
 
@@ -48,8 +49,9 @@ export async function openFolder(
     }));
     files.sort((a, b) => compareNaturally(a.name, b.name));
     const array = await joinFiles("", files, openFile);
-    const order = `The files share no numbering, so they are read in this order: ${files.map(({ name }) => name).join(", ")}.`;
-    return [files.length > 1 ? { ...array, warnings: [order] } : array];
+    if (files.length === 1) return [array];
+    const order = readingWarning("files-unnumbered", { files: files.map(({ name }) => name) });
+    return [{ ...array, findings: [...(array.findings ?? []), order] }];
   }
 
   const strays = patterns
@@ -60,7 +62,7 @@ export async function openFolder(
     requireNoLostFrame(pattern, strays);
     const array = await joinFiles(pattern, inNaturalOrder(files), openFile);
     if (strays.length > 0)
-      array.notes?.push(`Left out ${strays.join(", ")}, since the frames are named ${pattern}.`);
+      array.findings?.push(readingNote("files-left-out", { files: strays, pattern }));
     arrays.push(array);
   }
   return arrays;
@@ -117,7 +119,7 @@ async function joinFiles(
     convention,
     axes:
       convention === "frames-last" ? [...named, ...fileAxes.toReversed()] : [...fileAxes, ...named],
-    notes: [...(first.notes ?? [])],
+    findings: [...(first.findings ?? [])],
     gap: findGap(entries),
     async fill(target, start) {
       for (let done = 0; done < target.length;) {

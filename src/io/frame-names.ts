@@ -1,7 +1,10 @@
 // What the names of a folder's files say: which are frames, in what order, and whether one is lost.
 import { pairs } from "d3-array";
-import { LumitauError } from "../core/errors.js";
+import { LumitauError, type ErrorCode } from "../core/errors.js";
+import { makeFinding, type Finding } from "../core/finding.js";
+import { words, type Message } from "../core/message.js";
 import { countValues, type AxisName, type Extent } from "./arrays/stored-array.js";
+import { readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
 import { fileNameOf } from "./sources.js";
 
@@ -92,14 +95,14 @@ function jumpIn(numbers: readonly number[]): [number, number] | undefined {
 }
 
 /** Why a file seems to be missing, if one does. */
-export function findGap(entries: readonly Entry[]): string | undefined {
+export function findGap(entries: readonly Entry[]): Finding | undefined {
   const varying = [...entries[0].numbers.keys()]
     .map((place) => {
       const distinct = new Set(entries.map(({ numbers }) => numbers[place]));
       return { place, values: [...distinct].sort((a, b) => a - b) };
     })
     .filter(({ values }) => values.length > 1);
-  const harm = "so a frame may be missing, which would shift all that follow.";
+
   const grid = countValues(varying.map(({ values }) => values));
   // One number that counts the files is enough, whatever a time stamp beside it does.
   const counters = varying.filter(({ place, values }) =>
@@ -108,14 +111,23 @@ export function findGap(entries: readonly Entry[]): string | undefined {
   if (counters.some(({ values }) => !jumpIn(values))) return undefined;
   if (counters.length === 0 && grid > entries.length) {
     return grid < 2 * entries.length
-      ? `Its names make a grid of ${varying.map(({ values }) => values.length).join("×")}, but there are ${entries.length} files, ${harm}`
+      ? readingWarning("numbering-incomplete", {
+          grid: varying.map(({ values }) => values.length),
+          fileCount: entries.length,
+        })
       : undefined;
   }
   for (const { place, values } of counters.length > 0 ? counters : varying) {
     const [from, to] = (jumpIn(values) ?? []).map(
       (number) => entries.find(({ numbers }) => numbers[place] === number)?.name,
     );
-    if (from) return `The numbering jumps from ${from} to ${to}, ${harm}`;
+    if (from && to) return readingWarning("numbering-jumps", { from, to });
   }
   return undefined;
+}
+
+/** A gap as the reason for stopping. */
+export function gapError(code: ErrorCode, gap: Finding, remedy: Message): LumitauError {
+  const wording = words`${gap.wording} ${remedy}`;
+  return new LumitauError(code, makeFinding(gap.code, "error", gap.values, wording));
 }

@@ -1,18 +1,15 @@
 import { concerning, LumitauError } from "../core/errors.js";
+import { remarksOf, type Remarks } from "../core/finding.js";
 import type { Image, NumericArray, PixelSize } from "../core/images.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { longAxes, shapeText, type StoredArray } from "./arrays/stored-array.js";
 import { openArrays } from "./open-arrays.js";
 import type { Source } from "./source.js";
-import { SEVERAL_ARRAYS_REMEDY, volumeOf, warningsOn, type ArrayOptions } from "./volume.js";
+import { findingsOn, SEVERAL_ARRAYS_REMEDY, volumeOf, type ArrayOptions } from "./volume.js";
 
 /** An image from a file. */
-export interface StoredImage extends Image<NumericArray> {
+export interface StoredImage extends Image<NumericArray>, Remarks {
   pixelSize?: PixelSize;
-  /** What was chosen or left out. */
-  notes: string[];
-  /** What may make a result wrong. */
-  warnings: string[];
 }
 
 /**
@@ -39,8 +36,7 @@ export function readImage(source: Source, { dataset }: ArrayOptions = {}): Promi
       width,
       height,
       pixelSize: array.calibration?.pixelSize,
-      notes: array.notes ?? [],
-      warnings: warningsOn(array),
+      ...remarksOf(findingsOn(array)),
     };
   });
 }

@@ -1,11 +1,14 @@
 import { concerning, LumitauError } from "../core/errors.js";
+import { sentenceOf, type Finding } from "../core/finding.js";
 import type { Region } from "../core/images.js";
+import { option, render, words } from "../core/message.js";
 import { expandRuns } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { requireAtMost } from "./arrays/limits.js";
 import { requireShape } from "./binary.js";
 import { readImage } from "./image.js";
 import { runsByLabel } from "./labels.js";
+import { readingWarning } from "./messages.js";
 import { listOfSources, subjectOf } from "./sources.js";
 import { readRois } from "./roi/read.js";
 import { reachesPast, runsOf, type Size } from "./roi/runs.js";
@@ -17,7 +20,7 @@ export interface RegionOptions extends Size {
   /** By label, such as `{ 1: "artery" }`. Label 0 is a region only if it is named here. */
   names?: Readonly<Record<number | string, string>>;
   /** Hears of signs that the regions were drawn on another image, or may be transposed. */
-  onWarning?: (message: string) => void;
+  onWarning?: (message: string, finding: Finding) => void;
 }
 
 interface NamedRuns {
@@ -56,6 +59,10 @@ export async function readRegions(
   });
 }
 
+function warn({ onWarning }: RegionOptions, finding: Finding): void {
+  onWarning?.(render(sentenceOf(finding)), finding);
+}
+
 async function roiRuns(
   files: readonly Source[],
   options: RegionOptions,
@@ -64,14 +71,13 @@ async function roiRuns(
   if (rois && Object.keys(options.names ?? {}).length > 0) {
     throw new LumitauError(
       "invalid-input",
-      "`names` is for a label image, but these are ROIs, which have their own names.",
+      words`${option("names")} is for a label image, but these are ROIs, which have their own names.`,
     );
   }
   const stray = rois?.find(({ shape }) => reachesPast(shape, options));
   if (stray) {
-    options.onWarning?.(
-      `The ROI ${quote(stray.name)} reaches well past frames of ${options.width}×${options.height}, and is cut off. If the ROIs were drawn on a larger image, such as a figure, they all lie in the wrong place.`,
-    );
+    const { width, height } = options;
+    warn(options, readingWarning("roi-cut-off", { roi: stray.name, width, height }));
   }
   return rois?.map(({ name, shape }) => {
     const runs = runsOf(shape, options);
@@ -81,16 +87,14 @@ async function roiRuns(
   });
 }
 
-async function labelRuns(
-  source: Source,
-  { width, height, names = {}, onWarning }: RegionOptions,
-): Promise<NamedRuns[]> {
+async function labelRuns(source: Source, options: RegionOptions): Promise<NamedRuns[]> {
+  const { width, height, names = {} } = options;
   const image = await readImage(source);
   if (image.width !== width || image.height !== height) {
     const message = `It has ${image.width}×${image.height} pixels, but the frames have ${width}×${height}. Draw the labels on an image of that size.`;
     throw new LumitauError("invalid-input", message);
   }
-  for (const warning of image.warnings) onWarning?.(warning);
+  for (const finding of image.findings) if (finding.severity === "warning") warn(options, finding);
   const labels = (await runsByLabel(image)).filter(
     ([label]) => label !== 0 || Object.hasOwn(names, 0),
   );

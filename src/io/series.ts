@@ -1,5 +1,7 @@
 import { concerning, LumitauError } from "../core/errors.js";
+import { remarksOf, type Remarks } from "../core/finding.js";
 import type { NumericArray, PixelSize, Stack } from "../core/images.js";
+import { option, words, type Message } from "../core/message.js";
 import {
   axisLetters,
   decideAxes,
@@ -13,13 +15,9 @@ import { readGreyPlanes } from "./arrays/colour.js";
 import { MOST_PLANES, MOST_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { allocatePixels, bytesPerValue, type PixelType } from "./arrays/pixel-types.js";
 import { isInterleaved } from "./arrays/planes.js";
-import {
-  countValues,
-  longAxes,
-  shapeText,
-  type Axis,
-  type StoredArray,
-} from "./arrays/stored-array.js";
+import { countValues, longAxes, type Axis, type StoredArray } from "./arrays/stored-array.js";
+import { gapError } from "./frame-names.js";
+import { describeAxes, readingNote } from "./messages.js";
 import { openArrays } from "./open-arrays.js";
 import type { Source } from "./source.js";
 import { subjectOf } from "./sources.js";
@@ -33,7 +31,7 @@ export interface SeriesOptions extends AxisOptions {
 }
 
 /** One or more acquisitions of the same size. It holds nothing open. */
-export interface Series {
+export interface Series extends Remarks {
   /** In pixels. */
   width: number;
   /** In pixels. */
@@ -56,10 +54,7 @@ export interface Series {
   axes: string;
   /** One sentence on how the axes were decided. */
   reading: string;
-  /** What was chosen or left out. */
-  notes: string[];
-  /** What may make a result wrong. */
-  warnings: string[];
+
   /** Reads the frames of one point, counted from 0, and little else of the file. */
   readPoint: (point: number) => Promise<Stack>;
 }
@@ -69,12 +64,6 @@ const MOST_KEPT_BYTES = 2 ** 30;
 
 /** More frames than this could be the rows of an array that was saved the other way round. */
 const MOST_PLAIN_FRAMES = 16;
-
-const BASES = {
-  option: "as `axes` says",
-  metadata: "by the file's metadata",
-  convention: "by the format's convention",
-};
 
 /**
  * Opens a file of frames, or the files of a folder, in any image format that lumitau reads.
@@ -92,7 +81,7 @@ export async function openSeries(
     if (!Number.isInteger(value) || value < 1) {
       throw new LumitauError(
         "invalid-option",
-        `\`${name}\` is ${value}, but must be a whole number from 1 up.`,
+        words`${option(name)} is ${String(value)}, but must be a whole number from 1 up.`,
       );
     }
   }
@@ -109,20 +98,19 @@ export function chooseStack(
   dataset: string | undefined,
 ): StoredArray {
   const tests = [3, 2].map((rank) => (array: StoredArray) => rankOf(array) >= rank);
-  return chooseArray(arrays, dataset, tests, "Choose one with `dataset`.");
+  return chooseArray(arrays, dataset, tests, words`Choose one with ${option("dataset")}.`);
 }
 
 export async function seriesOf(array: StoredArray, options: SeriesOptions): Promise<Series> {
   if (array.gap && !options.force) {
-    const remedy = "Restore it, or give `force` if none is.";
-    throw new LumitauError("refused", `${array.gap} ${remedy}`);
+    throw gapError("refused", array.gap, words`Restore it, or give ${option("force")} if none is.`);
   }
   const roles = decideAxes(array, options);
   const [width, height] = [roles.x.length, roles.y.length];
   const framesOnAxis = roles.frame?.length ?? 1;
   const frames = options.framesPerPoint ?? framesOnAxis;
   if (framesOnAxis % frames !== 0) {
-    const message = `It has ${framesOnAxis} frames, which \`framesPerPoint\` ${frames} does not divide. Check for dropped frames.`;
+    const message = words`It has ${framesOnAxis} frames, which ${option("framesPerPoint")} ${frames} does not divide. Check for dropped frames.`;
     throw new LumitauError("invalid-input", message);
   }
   const planeAxes = roles.frame ? [...roles.points, roles.frame] : roles.points;
@@ -141,8 +129,8 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   if (roles.colour) await read(0, 1);
 
   const axes = axisLetters(array, roles);
-  const parts = `${points > 1 ? `${points} points of ` : ""}${frames} frame${frames > 1 ? "s" : ""}`;
-  const reading = `The shape ${shapeText(longAxes(array))} is read as ${axes}, ${BASES[roles.basis]}: ${parts} of ${width}×${height} pixels.`;
+  const shape = longAxes(array).map(({ length }) => length);
+  const reading = { shape, axes, basis: roles.basis, points, frames, width, height };
   const worthNoting =
     roles.basis !== "option" &&
     (roles.points.length > 0 || (array.convention !== "pages" && framesOnAxis > MOST_PLAIN_FRAMES));
@@ -161,13 +149,13 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     pointStepSeconds: pointAxis?.name === "time" ? calibration?.timeStepSeconds : undefined,
     pointSpacingMicrometres: pointAxis?.name === "z" ? calibration?.zStepMicrometres : undefined,
     axes,
-    reading,
-    notes: [...(array.notes ?? []), ...(worthNoting ? [reading] : [])],
-    warnings: [
-      ...(array.warnings ?? []),
+    reading: describeAxes(reading),
+    ...remarksOf([
+      ...(array.findings ?? []),
+      ...(worthNoting ? [readingNote("axes-inferred", reading)] : []),
       ...(array.gap ? [array.gap] : []),
       ...transpositionDoubt(array, roles),
-    ],
+    ]),
     async readPoint(point) {
       if (!Number.isInteger(point) || point < 0 || point >= points) {
         throw new LumitauError(
@@ -176,7 +164,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
         );
       }
       if (width * height * frames * valueBytes > MOST_POINT_BYTES) {
-        const message = `${frames} frames of ${width}×${height} pixels are more than the 4 GiB that one point may have. If it is a series, give \`framesPerPoint\`.`;
+        const message = words`${frames} frames of ${width}×${height} pixels are more than the 4 GiB that one point may have. If it is a series, give ${option("framesPerPoint")}.`;
         throw new LumitauError("too-large", message);
       }
       return { data: await read(point * frames, frames), width, height, frames };
@@ -194,11 +182,11 @@ function offsetOf(plane: number, axes: readonly Axis[]): number {
   return offset;
 }
 
-function colourRemedy(array: StoredArray, roles: AxisRoles): string {
+function colourRemedy(array: StoredArray, roles: AxisRoles): Message {
   const asFrames = roles.frame
     ? ""
-    : `, or set \`axes\` to ${axisLetters(array, roles).replace("c", "f")} if they are frames after all`;
-  return `Choose a colour with \`channel\`${asFrames}.`;
+    : words`, or set ${option("axes")} to ${axisLetters(array, roles).replace("c", "f")} if they are frames after all`;
+  return words`Choose a colour with ${option("channel")}${asFrames}.`;
 }
 
 /** Spares a pass through the whole file for each point. */

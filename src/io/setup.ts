@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { concerning } from "../core/errors.js";
-import { Findings } from "../core/findings.js";
+import type { Finding, Remarks } from "../core/finding.js";
+import { Findings, type FindingSink } from "../core/findings.js";
 import type { NumericArray, Volume } from "../core/images.js";
 import { checkSetupForm, setupSchema } from "../tomography/setup/schema.js";
 import type { Setup } from "../tomography/setup/types.js";
 import { lengthUnitMm } from "../tomography/setup/units.js";
 import { readDocument } from "./document.js";
+import { readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
 import { readVolume, type StoredVolume } from "./volume.js";
 
@@ -13,12 +15,8 @@ import { readVolume, type StoredVolume } from "./volume.js";
 export type OpenMap = (path: string) => Promise<Source | readonly Source[]>;
 
 /** A setup with its maps read in. */
-export interface SetupFile {
+export interface SetupFile extends Remarks {
   setup: Setup;
-  /** What was chosen while the maps were read. */
-  notes: string[];
-  /** Maps whose own geometry is not the domain's. */
-  warnings: string[];
 }
 
 /** The schema of a setup file, whose maps and masks are paths. */
@@ -30,7 +28,7 @@ export function setupFileSchema(): z.ZodType<Setup<string>> {
 }
 
 /** A map is stretched over the domain, which is wrong if its file says that it covers something else. */
-function findMismatch(map: StoredVolume, setup: Setup<unknown>): string | undefined {
+function findMismatch(map: StoredVolume, setup: Setup<unknown>): Finding | undefined {
   const steps = map.spacingMillimetres;
   // Programs that know no geometry write 1.
   if (!steps || steps.every((step) => step === 1)) return undefined;
@@ -38,8 +36,7 @@ function findMismatch(map: StoredVolume, setup: Setup<unknown>): string | undefi
   const spans = sides.map((_, axis) => steps[axis] * [map.width, map.height, map.depth][axis]);
   if (spans.every((span, axis) => Math.abs(span - sides[axis]) <= 1.51 * steps[axis]))
     return undefined;
-  const show = (lengths: number[]) => lengths.map((mm) => Number(mm.toPrecision(4))).join(" × ");
-  return `By its own pixel size it covers ${show(spans)} mm, but it was stretched over the domain's ${show(sides)} mm.`;
+  return readingWarning("map-size-mismatch", { mapSidesMm: spans, domainSidesMm: sides });
 }
 
 /** Reads an image or a volume that covers a setup's domain: coefficients, a mask or labels. */
@@ -47,12 +44,12 @@ export async function readDomainMap(
   path: string,
   openMap: OpenMap,
   setup: Setup<unknown>,
-  findings: Findings,
+  findings: FindingSink,
 ): Promise<Volume<NumericArray>> {
   const map = await readVolume(await openMap(path));
-  for (const note of map.notes) findings.note(`${path}: ${note}`);
+  findings.add(map.findings, path);
   const mismatch = findMismatch(map, setup);
-  if (mismatch) findings.warn(`${path}: ${mismatch}`);
+  if (mismatch) findings.add([mismatch], path);
   const { data, width, height, depth } = map;
   return { data, width, height, depth };
 }
@@ -68,7 +65,7 @@ export function readWrittenSetup(source: Source): Promise<Setup<string>> {
 export async function resolveMaps(
   written: Setup<string>,
   openMap: OpenMap,
-  findings: Findings,
+  findings: FindingSink,
 ): Promise<Setup> {
   const resolve = async <Other>(value: Other | string) =>
     typeof value === "string" ? readDomainMap(value, openMap, written, findings) : value;
@@ -88,8 +85,8 @@ export async function resolveMaps(
  * const { setup } = await readSetup(source, async (path) => sourceFromBlob(path, files[path]));
  */
 export async function readSetup(source: Source, openMap: OpenMap): Promise<SetupFile> {
-  const findings = new Findings();
+  const findings = new Findings({});
   const written = await readWrittenSetup(source);
   const setup = await concerning(source.name, () => resolveMaps(written, openMap, findings));
-  return { setup, notes: findings.notes, warnings: findings.warnings };
+  return { setup, ...findings.remarks() };
 }

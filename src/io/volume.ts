@@ -1,4 +1,5 @@
 import { concerning, LumitauError } from "../core/errors.js";
+import { remarksOf, type Finding, type Remarks } from "../core/finding.js";
 import type { NumericArray, Volume } from "../core/images.js";
 import { timesPowerOfTen } from "../core/units.js";
 import { findImageAxes } from "./arrays/axes.js";
@@ -7,6 +8,8 @@ import { readGreyPlanes } from "./arrays/colour.js";
 import { MOST_PLANES, MOST_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { bytesPerValue } from "./arrays/pixel-types.js";
 import { countValues, longAxes, shapeText, type StoredArray } from "./arrays/stored-array.js";
+import { gapError } from "./frame-names.js";
+import { readingWarning } from "./messages.js";
 import { openArrays } from "./open-arrays.js";
 import type { Source } from "./source.js";
 import { subjectOf } from "./sources.js";
@@ -18,13 +21,11 @@ export interface ArrayOptions {
 }
 
 /** A volume from a file, with its geometry where the file has one. */
-export interface StoredVolume extends Volume<NumericArray> {
+export interface StoredVolume extends Volume<NumericArray>, Remarks {
   /** Along x, y and z. Where the file gives none for z, it is that of x. */
   spacingMillimetres?: [number, number, number];
   /** The position of the first sample. */
   originMillimetres?: [number, number, number];
-  /** What was chosen or left out. */
-  notes: string[];
 }
 
 export const SEVERAL_ARRAYS_REMEDY = "Save the one that you mean in a file of its own.";
@@ -48,7 +49,7 @@ export function readVolume(
       [(each) => rankOf(each) >= 2],
       SEVERAL_ARRAYS_REMEDY,
     );
-    if (array.gap) throw new LumitauError("invalid-input", `${array.gap} Restore it.`);
+    if (array.gap) throw gapError("invalid-input", array.gap, "Restore it.");
     const { pixelSize, zStepMicrometres, originMillimetres } = array.calibration ?? {};
     const steps = pixelSize && [
       pixelSize.xMicrometres,
@@ -60,16 +61,14 @@ export function readVolume(
       spacingMillimetres: steps?.map((step) => timesPowerOfTen(step, -3)) as
         [number, number, number] | undefined,
       originMillimetres,
-      notes: [...(array.notes ?? []), ...warningsOn(array)],
+      ...remarksOf(findingsOn(array).map((finding) => ({ ...finding, severity: "note" }))),
     };
   });
 }
 
-/** What may be wrong with an array that is read with no options. */
-export function warningsOn({ warnings = [], mayBeTransposed }: StoredArray): string[] {
-  const doubt =
-    "Its last axis is read as the columns. If MATLAB's h5write saved it, it is transposed: use a MAT file instead.";
-  return mayBeTransposed ? [...warnings, doubt] : warnings;
+/** What there is to say of an array that is read with no options. */
+export function findingsOn({ findings = [], mayBeTransposed }: StoredArray): Finding[] {
+  return mayBeTransposed ? [...findings, readingWarning("image-maybe-transposed")] : findings;
 }
 
 export async function volumeOf(array: StoredArray): Promise<Volume<NumericArray>> {

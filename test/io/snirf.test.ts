@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { remarksOf } from "../../src/core/finding.js";
 import { hdf5Reader, writeHdf5 } from "../../src/io/hdf5/file.js";
 import { encodeSnirf, readCurves, sourceFromBytes } from "../../src/io/index.js";
 
@@ -52,7 +53,7 @@ describe("reading SNIRF", () => {
       values: Float64Array.of(1, 2, 3),
       wavelengthNm: 690,
       fibres: { sourcesMm: [[10, 20, 0]], detectorsMm: [[30, 20, 0]] },
-      notes: [],
+      ...remarksOf([]),
     });
   });
 
@@ -124,7 +125,7 @@ describe("writing SNIRF", () => {
       ...curves,
       fibres,
       wavelengthNm: 830,
-      notes: [],
+      ...remarksOf([]),
     });
   });
 

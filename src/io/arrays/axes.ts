@@ -1,6 +1,9 @@
 // Decides which axes of an array are rows, columns, frames and points. It never goes against a
 // format's convention, and where the shape speaks against that convention it asks.
 import { LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
+import { option, words } from "../../core/message.js";
+import { readingWarning } from "../messages.js";
 import type { ImageAxes } from "./planes.js";
 import { longAxes, shapeText, type Axis, type StoredArray } from "./stored-array.js";
 
@@ -42,15 +45,17 @@ export function decideAxes(array: StoredArray, options: AxisOptions): AxisRoles 
     options.axes === undefined ? inferRoles(array, options) : declaredRoles(array, options.axes);
   const channels = roles.channel?.length ?? 1;
   if (options.channel === undefined && channels > 1) {
-    const message = `It has ${channels} channels. Choose one with \`channel\`, or say with \`axes\` that they are frames (f) or points (t).`;
+    const message = words`It has ${channels} channels. Choose one with ${option("channel")}, or say with ${option("axes")} that they are frames (f) or points (t).`;
     throw new LumitauError("ambiguous-input", message);
   }
   if (options.channel !== undefined && options.channel > channels) {
     const has =
-      channels > 1 ? `${channels} channels` : "no axis of channels (`axes` can name one, with c)";
+      channels > 1
+        ? `${channels} channels`
+        : words`no axis of channels (${option("axes")} can name one, with c)`;
     throw new LumitauError(
       "invalid-input",
-      `\`channel\` is ${options.channel}, but it has ${has}.`,
+      words`${option("channel")} is ${options.channel}, but it has ${has}.`,
     );
   }
   return roles;
@@ -69,24 +74,22 @@ export function axisLetters(array: StoredArray, roles: AxisRoles): string {
 }
 
 /** What to tell a user whose file leaves open which axis is the rows. */
-export function transpositionDoubt(array: StoredArray, roles: AxisRoles): string[] {
+export function transpositionDoubt(array: StoredArray, roles: AxisRoles): Finding[] {
   if (!array.mayBeTransposed || roles.basis === "option") return [];
   const asRead = axisLetters(array, roles);
   const swapped = axisLetters(array, { ...roles, x: roles.y, y: roles.x });
-  return [
-    `HDF5 does not say which axis is the rows. If MATLAB's h5write saved this, the image is transposed: set \`axes\` to ${swapped}. If Python did, ${asRead} confirms it.`,
-  ];
+  return [readingWarning("stack-maybe-transposed", { axes: asRead, transposedAxes: swapped })];
 }
 
 function declaredRoles(array: StoredArray, text: string): AxisRoles {
   const letters = text.trim().toLowerCase();
   if (!/^(?=.*x)(?=.*y)[xyftzc]+$/.test(letters) || /([xyfc]).*\1/.test(letters)) {
-    const message = `\`axes\` is "${text}", but it needs a letter for each axis: x and y once, and any of f (frames), t or z (points) and c (channels), as in fyx.`;
+    const message = words`${option("axes")} is "${text}", but it needs a letter for each axis: x and y once, and any of f (frames), t or z (points) and c (channels), as in fyx.`;
     throw new LumitauError("invalid-option", message);
   }
   const axes = letters.length === array.axes.length ? array.axes : longAxes(array);
   if (axes.length !== letters.length) {
-    const message = `\`axes\` names ${letters.length} axes, but the shape is ${shapeText(axes)}. Give one letter for each.`;
+    const message = words`${option("axes")} names ${letters.length} axes, but the shape is ${shapeText(axes)}. Give one letter for each.`;
     throw new LumitauError("invalid-input", message);
   }
   const [x, y, frame, channel] = ["x", "y", "f", "c"].map(
@@ -158,7 +161,7 @@ function requireConvention(
       : [`${points}fyx`, `${points}yxf`];
   throw new LumitauError(
     "ambiguous-input",
-    `The shape ${shapeText(longAxes(array))} is ambiguous: nothing says which axis holds the frames. Set \`axes\` to ${first} if they come before the rows and columns, or to ${last} if they come after.`,
+    words`The shape ${shapeText(longAxes(array))} is ambiguous: nothing says which axis holds the frames. Set ${option("axes")} to ${first} if they come before the rows and columns, or to ${last} if they come after.`,
   );
 }
 
@@ -206,11 +209,11 @@ function findFrameAxis(
     .map(({ length, name }) => (name ? `${length} (${name})` : length))
     .join(" and ");
   const orChannel = others.some(({ name }) => name === "channel")
-    ? ", or choose a channel with `channel`"
+    ? words`, or choose a channel with ${option("channel")}`
     : "";
   throw new LumitauError(
     "ambiguous-input",
-    `Beside rows and columns it has axes of ${list}, and it is ambiguous which holds the frames. Give their number with \`framesPerPoint\` or their place with \`axes\`${orChannel}.`,
+    words`Beside rows and columns it has axes of ${list}, and it is ambiguous which holds the frames. Give their number with ${option("framesPerPoint")} or their place with ${option("axes")}${orChannel}.`,
   );
 }
 

@@ -1,7 +1,7 @@
 import { LumitauError } from "../../core/errors.js";
-import { longAxes, shapeText, type StoredArray } from "./stored-array.js";
-
-const MOST_LISTED = 12;
+import { option, words, type Message } from "../../core/message.js";
+import { listArrays, readingNote } from "../messages.js";
+import { longAxes, type StoredArray } from "./stored-array.js";
 
 /** The axes that are longer than 1, colours aside. */
 export function rankOf(array: StoredArray): number {
@@ -16,24 +16,25 @@ export function chooseArray(
   arrays: readonly StoredArray[],
   dataset: string | undefined,
   tests: readonly ((array: StoredArray) => boolean)[],
-  remedy: string,
+  remedy: Message,
 ): StoredArray {
   if (dataset !== undefined) return arrayNamed(arrays, dataset);
   if (arrays.length === 1) return arrays[0];
   const candidates = tests.map((test) => arrays.filter(test)).find(({ length }) => length > 0);
   if (!candidates) {
-    throw new LumitauError("invalid-input", `It holds no image, only ${listArrays(arrays)}.`);
+    throw new LumitauError(
+      "invalid-input",
+      `It holds no image, only ${listArrays(shapesOf(arrays))}.`,
+    );
   }
   if (candidates.length > 1) {
-    const message = `It holds several arrays that could be meant: ${listArrays(candidates)}. ${remedy}`;
+    const message = words`It holds several arrays that could be meant: ${listArrays(shapesOf(candidates))}. ${remedy}`;
     throw new LumitauError("ambiguous-input", message);
   }
   const [array] = candidates;
-  const others = listArrays(arrays.filter((other) => other !== array));
-  return {
-    ...array,
-    notes: [...(array.notes ?? []), `Read ${array.name}, and left out ${others}.`],
-  };
+  const others = shapesOf(arrays.filter((other) => other !== array));
+  const choice = readingNote("array-chosen", { name: array.name, others });
+  return { ...array, findings: [...(array.findings ?? []), choice] };
 }
 
 function arrayNamed(arrays: readonly StoredArray[], dataset: string): StoredArray {
@@ -42,14 +43,13 @@ function arrayNamed(arrays: readonly StoredArray[], dataset: string): StoredArra
   if (array) return array;
   // One setting can then serve a batch of files in several formats.
   if (arrays.length === 1 && arrays[0].name === "") return arrays[0];
-  const message = `\`dataset\` is "${dataset}", but it holds ${listArrays(arrays)}.`;
+  const message = words`${option("dataset")} is "${dataset}", but it holds ${listArrays(shapesOf(arrays))}.`;
   throw new LumitauError("invalid-input", message);
 }
 
-function listArrays(arrays: readonly StoredArray[]): string {
-  const listed = arrays
-    .slice(0, MOST_LISTED)
-    .map((array) => `${array.name} (${shapeText(longAxes(array))})`);
-  if (arrays.length > MOST_LISTED) listed.push(`${arrays.length - MOST_LISTED} more`);
-  return listed.join(", ");
+function shapesOf(arrays: readonly StoredArray[]) {
+  return arrays.map((array) => ({
+    name: array.name,
+    shape: longAxes(array).map(({ length }) => length),
+  }));
 }

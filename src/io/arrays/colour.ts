@@ -1,5 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import type { NumericArray } from "../../core/images.js";
+import { words, type Message } from "../../core/message.js";
 import { bytesEqual, clearTransparent, copyBytesIn } from "../../wasm/codecs.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { allocatePixels } from "./pixel-types.js";
@@ -14,7 +15,7 @@ export async function readGreyPlanes(
   array: StoredArray,
   axes: ImageAxes & { colour?: Axis },
   offsets: readonly number[],
-  remedy: string,
+  remedy: Message,
 ): Promise<NumericArray> {
   const { x, y, colour } = axes;
   if (!colour) return readPlanes(array, axes, offsets);
@@ -30,7 +31,7 @@ export async function readGreyPlanes(
       if (!others.every((other) => bytesEqual(workspace, first, other))) {
         const fault =
           "This is a colour picture, whose channels are neither frames nor one grey value.";
-        throw new LumitauError("ambiguous-input", `${fault} ${remedy}`);
+        throw new LumitauError("ambiguous-input", words`${fault} ${remedy}`);
       }
       const values = workspace.copyIn(colours[0]);
       if (opacity) clearTransparent(workspace, values, workspace.copyIn(opacity));

@@ -51,5 +51,8 @@ export function pixelTypeOf(values: NumericArray): PixelType {
       ? "uint8"
       : types.find((key) => values instanceof PIXEL_ARRAYS[key]);
   if (type) return type;
-  throw new LumitauError("invalid-input", "`data` must be a typed array, such as a Float32Array.");
+  throw new LumitauError(
+    "invalid-input",
+    "The data must be a typed array, such as a Float32Array.",
+  );
 }

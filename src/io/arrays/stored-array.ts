@@ -1,3 +1,4 @@
+import type { Finding } from "../../core/finding.js";
 import type { NumericArray, PixelSize } from "../../core/images.js";
 import type { PixelType } from "./pixel-types.js";
 
@@ -36,15 +37,14 @@ export interface StoredArray {
   /** Programs differ on the order of its rows and columns, and it names neither. */
   mayBeTransposed?: boolean;
   /** Why its files seem not to be all there. */
-  gap?: string;
+  gap?: Finding;
   pixelType: PixelType;
   /** Where fewer bits are stored than the pixel type has. */
   bitDepth?: number;
   /** The last step of the `colour` axis is opacity. */
   hasOpacity?: boolean;
   calibration?: Calibration;
-  notes?: string[];
-  warnings?: string[];
+  findings?: Finding[];
   /** Fills `target`, of the pixel type, with the values from index `start` on, in stored order. */
   fill(target: NumericArray, start: number): Promise<void>;
 }

@@ -1,4 +1,6 @@
 import { concerning, LumitauError } from "../../core/errors.js";
+import { remarksOf, type Finding } from "../../core/finding.js";
+import { option, words } from "../../core/message.js";
 import type { Curves, InstrumentResponse } from "../../tomography/curves/types.js";
 import { detectFormat } from "../format.js";
 import { readSnirf } from "../snirf/read.js";
@@ -17,7 +19,10 @@ function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
   if (options.binTimes !== "start") return data;
   const { timesNs, gateNs = options.gateNs } = data;
   if (gateNs === undefined && timesNs.length < 2) {
-    throw new LumitauError("invalid-input", "One time gives no bin width for `binTimes`.");
+    throw new LumitauError(
+      "invalid-input",
+      words`One time gives no bin width for ${option("binTimes")}.`,
+    );
   }
   const width = (bin: number) => {
     if (gateNs !== undefined) return typeof gateNs === "number" ? gateNs : gateNs[bin];
@@ -35,12 +40,16 @@ async function readAsTable(source: Source) {
   throw new LumitauError("unsupported-format", fault);
 }
 
-function ofText(curves: Curves, options: CurveReadingOptions, notes: string[]): CurveFile {
+function ofText(curves: Curves, options: CurveReadingOptions, findings: Finding[]): CurveFile {
   if (options.frames && options.frames.last > 1) {
-    const fault = "Text holds one acquisition, so there is nothing for `frames` to choose from.";
+    const fault = words`Text holds one acquisition, so there is nothing for ${option("frames")} to choose from.`;
     throw new LumitauError("invalid-input", fault);
   }
-  return { ...centred(curves, options), wavelengthNm: options.wavelengthNm, notes };
+  return {
+    ...centred(curves, options),
+    wavelengthNm: options.wavelengthNm,
+    ...remarksOf(findings),
+  };
 }
 
 const isSnirf = async (source: Source) =>
@@ -58,8 +67,9 @@ export async function readCurves(
   options: CurveReadingOptions = {},
 ): Promise<CurveFile> {
   const sources = listOfSources(input);
-  const notes: string[] = [];
-  if (sources.length !== 1) return ofText(await readCurveFolder(sources, notes), options, notes);
+  const findings: Finding[] = [];
+  if (sources.length !== 1)
+    return ofText(await readCurveFolder(sources, findings), options, findings);
   const [source] = sources;
   return concerning(source.name, async () => {
     if (await isSnirf(source)) {
@@ -67,7 +77,7 @@ export async function readCurves(
       return centred(await readSnirf(recording, options), options);
     }
     const lonePair = pairIn(fileNameOf(source)) ?? options.pair;
-    return ofText(curvesOfTable(await readAsTable(source), lonePair), options, notes);
+    return ofText(curvesOfTable(await readAsTable(source), lonePair), options, findings);
   });
 }
 

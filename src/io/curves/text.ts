@@ -1,7 +1,9 @@
 // Curves in text files: one table with a column for each pair, or one file for each pair.
 import { concerning, LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
 import { timesPowerOfTen, TIME, unitExponent } from "../../core/units.js";
 import { pairName, type Curves, type Pair } from "../../tomography/curves/types.js";
+import { readingNote } from "../messages.js";
 import { fileNameOf, subjectOf } from "../sources.js";
 import type { Source } from "../source.js";
 import { formatCsv } from "../table/index.js";
@@ -65,7 +67,7 @@ function checkSameTimes(times: Float64Array, first: Float64Array, firstName: str
 }
 
 /** The text files that are named after a pair, in the pairs' order. */
-function findPairFiles(sources: readonly Source[], notes: string[]) {
+function findPairFiles(sources: readonly Source[], findings: Finding[]) {
   const visible = sources.filter((source) => /^[^.~]/.test(fileNameOf(source)));
   const texts = visible.filter(({ name }) => TEXT_ENDING.test(name));
   const files = texts
@@ -80,7 +82,7 @@ function findPairFiles(sources: readonly Source[], notes: string[]) {
   }
   const others = texts.map(fileNameOf).filter((name) => !pairIn(name));
   if (others.length > 0) {
-    notes.push(`These files name no pair, and were left out: ${others.sort().join(", ")}.`);
+    findings.push(readingNote("unpaired-files-left-out", { files: others.sort() }));
   }
   const pairs = files.map(({ pair }) => pair);
   const names = files.map(({ source }) => fileNameOf(source));
@@ -89,9 +91,9 @@ function findPairFiles(sources: readonly Source[], notes: string[]) {
 }
 
 /** Reads a folder's curves, from files such as `s1d2.asc`. */
-export async function readCurveFolder(sources: readonly Source[], notes: string[]) {
+export async function readCurveFolder(sources: readonly Source[], findings: Finding[]) {
   const { files, pairs } = await concerning(subjectOf(sources), () =>
-    findPairFiles(sources, notes),
+    findPairFiles(sources, findings),
   );
   const tables: TimeTable[] = [];
   for (const source of files) {

@@ -1,3 +1,4 @@
+import type { Remarks } from "../../core/finding.js";
 import type { Curves, Pair } from "../../tomography/curves/types.js";
 import type { Point } from "../../tomography/setup/types.js";
 
@@ -8,13 +9,11 @@ export interface FibreLayout {
 }
 
 /** Curves, with what else their file says. */
-export interface CurveFile extends Curves {
+export interface CurveFile extends Curves, Remarks {
   /** As chosen, or as the file gives it. */
   wavelengthNm?: number;
   /** A SNIRF file's positions: those in 3D, or else those in 2D. */
   fibres?: FibreLayout;
-  /** What was chosen or left out. */
-  notes: string[];
 }
 
 /** Acquisitions of a recording, counted from 1, with both ends. */

@@ -10,11 +10,12 @@ import { columnMajor, countValues, type Extent, type StoredArray } from "../arra
 import { damaged, decoding, readExactly, requireBytes, unsupported } from "../binary.js";
 import { niftiHeaderBytes } from "../format.js";
 import { inflatedSource } from "../inflate.js";
+import { readingWarning } from "../messages.js";
 import type { Source } from "../source.js";
 import { DATA_TYPE_CODES } from "./data-types.js";
 
 type Header = NIFTI1 | NIFTI2;
-type Geometry = Pick<StoredArray, "calibration" | "warnings"> & {
+type Geometry = Pick<StoredArray, "calibration" | "findings"> & {
   spatial: Omit<Extent, "length">[];
 };
 
@@ -156,7 +157,7 @@ function geometryOf(header: Header, shape: readonly number[], declared?: number[
     return {
       spatial: asStored,
       calibration,
-      warnings: ["Its axes are tilted against x, y and z. The tilt and the position are ignored."],
+      findings: [readingWarning("tilt-ignored")],
     };
   }
   const [x, y, z] = order.map((axis, row) =>

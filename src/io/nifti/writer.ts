@@ -1,6 +1,7 @@
 import { NIFTI1 } from "nifti-reader-js";
 import { LumitauError } from "../../core/errors.js";
 import type { NumericArray, Volume } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import { pixelTypeOf } from "../arrays/pixel-types.js";
 import { bytesOf, requireShape } from "../binary.js";
 import { DATA_TYPE_CODES } from "./data-types.js";
@@ -41,7 +42,7 @@ export function encodeNifti(volume: Volume<NumericArray>, options: NiftiOptions)
   if (!steps.every((step) => step > 0)) {
     throw new LumitauError(
       "invalid-option",
-      `\`spacingMillimetres\` is ${String(spacing)}, but must be positive.`,
+      words`${option("spacingMillimetres")} is ${String(spacing)}, but must be positive.`,
     );
   }
   const origin = [0, 1, 2].map((axis) => originMillimetres.at(axis) ?? 0);

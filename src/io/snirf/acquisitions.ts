@@ -1,5 +1,6 @@
 import type { Dataset } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import type { FrameRange } from "../curves/types.js";
 import type { Hdf5Reader } from "../hdf5/file.js";
 import type { Block } from "./channels.js";
@@ -17,12 +18,12 @@ const MAX_SUMMED_VALUES = 2 ** 31;
 export function checkFrames(block: Block, chosen?: FrameRange): FrameRange {
   const { first, last } = chosen ?? { first: 1, last: block.frames };
   if (![first, last].every(Number.isInteger) || first < 1 || last < first || last > block.frames) {
-    const fault = `It has acquisitions 1 to ${block.frames}, but \`frames\` asks for ${first} to ${last}.`;
+    const fault = words`It has acquisitions 1 to ${block.frames}, but ${option("frames")} asks for ${String(first)} to ${String(last)}.`;
     throw new LumitauError("invalid-input", fault);
   }
   if ((last - first + 1) * block.columns > MAX_SUMMED_VALUES) {
     const fault = `Its ${last - first + 1} acquisitions hold more than ${MAX_SUMMED_VALUES} values.`;
-    throw new LumitauError("too-large", `${fault} Choose fewer with \`frames\`.`);
+    throw new LumitauError("too-large", words`${fault} Choose fewer with ${option("frames")}.`);
   }
   return { first, last };
 }

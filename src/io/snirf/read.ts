@@ -1,7 +1,10 @@
 import { group } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { CurveFile, CurveReadingOptions } from "../curves/types.js";
+import { readingNote } from "../messages.js";
 import { checkFrames, sumAcquisitions } from "./acquisitions.js";
 import type { Channel } from "./channels.js";
 import { malformed, MAX_VALUES } from "./fields.js";
@@ -22,7 +25,7 @@ function chooseWavelength(held: number[], wanted?: number): number {
   if (held.length === 1 && (wanted === undefined || !(held[0] > 0))) return held[0];
   const list = `${new Intl.ListFormat("en-GB").format(held.slice(0, 40).map(String))} nm`;
   if (wanted === undefined) {
-    const fault = `It holds curves at ${list}. Choose one with \`wavelengthNm\`.`;
+    const fault = words`It holds curves at ${list}. Choose one with ${option("wavelengthNm")}.`;
     throw new LumitauError("ambiguous-input", fault);
   }
   const [nearest] = held.toSorted((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
@@ -76,7 +79,7 @@ async function readGatedCurves({ read, blocks, probe }: Recording, options: Curv
   };
 
   const sums = new Float64Array(pairs.length * timesNs.length).fill(NaN);
-  const notes = new Set<string>();
+  const findings = new Findings({});
   for (const block of blocks) {
     const frames = checkFrames(block, options.frames);
     const curves = Array.from(group(block.channels, pairName).values(), (ofPair) => ({
@@ -85,14 +88,14 @@ async function readGatedCurves({ read, blocks, probe }: Recording, options: Curv
     }));
     const leftOut = await sumAcquisitions(read, block, frames, curves, sums);
     if (block.frames > 1) {
-      notes.add(`Acquisitions ${frames.first} to ${frames.last} of ${block.frames} were summed.`);
+      findings.add([readingNote("acquisitions-summed", { ...frames, total: block.frames })]);
     }
-    if (leftOut > 0) notes.add(`Curves with blank gates were left out of the sums: ${leftOut}.`);
+    if (leftOut > 0) findings.add([readingNote("blank-curves-left-out", { curves: leftOut })]);
   }
   const relative = relativeWidths(widthsNs);
   const values = sums.map((sum, index) => sum / relative[index % timesNs.length]);
   const gateNs = widthsNs.some((ns) => ns > 0) ? widthsNs : undefined;
-  return { timesNs, gateNs, pairs, values, notes: [...notes] };
+  return { timesNs, gateNs, pairs, values, ...findings.remarks() };
 }
 
 function wavelengthOf(probe: Probe, { wavelengthIndex }: Channel): number {

@@ -1,6 +1,7 @@
 // ImageJ describes a stack in lines of key=value.
 import { countValues, type Extent } from "../arrays/stored-array.js";
 import { damaged } from "../binary.js";
+import { readingNote } from "../messages.js";
 import { micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
 
 const MOST_LINES = 1000;
@@ -43,9 +44,6 @@ export function imageJLayout(description: string, pages: number, resolution: num
       timeStepSeconds: secondsOf(numberOf("finterval", NaN), fields.get("tunit") ?? "s"),
     },
     offsetBinary,
-    notes:
-      fields.has("cf") && !offsetBinary
-        ? ["The stored values are read, without ImageJ's calibration function."]
-        : [],
+    findings: fields.has("cf") && !offsetBinary ? [readingNote("imagej-calibration-ignored")] : [],
   };
 }

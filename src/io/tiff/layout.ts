@@ -1,4 +1,5 @@
 import { LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
 import { timesPowerOfTen, unitExponent, LENGTH, TIME } from "../../core/units.js";
 import type { Calibration, Extent } from "../arrays/stored-array.js";
 
@@ -18,8 +19,7 @@ export interface Layout {
   /** ImageJ stores a signed 16-bit value as that plus 32768. */
   offsetBinary?: boolean;
   calibration?: Calibration;
-  notes?: string[];
-  warnings?: string[];
+  findings?: Finding[];
 }
 
 const UNIT_WORDS: readonly (readonly [RegExp, string])[] = [

@@ -3,6 +3,7 @@ import { range } from "d3-array";
 import { MOST_ARRAYS, requireAtMost } from "../arrays/limits.js";
 import { axisNamed, countValues, rowMajor, type Extent } from "../arrays/stored-array.js";
 import { damaged } from "../binary.js";
+import { readingWarning } from "../messages.js";
 import { fewerPages, micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
 
 interface Element {
@@ -75,11 +76,8 @@ export function omeLayouts(
   );
   if (images.length === 0) {
     const calibration = described.length > 0 ? calibrationOf(pixelsOf(described[0])) : undefined;
-    const warnings =
-      pages > 1
-        ? ["It is one of several files of an OME set, and only its own pages are read."]
-        : [];
-    return [{ extents: [{ length: pages }], plain: true, calibration, warnings }];
+    const findings = pages > 1 ? [readingWarning("ome-set-incomplete")] : [];
+    return [{ extents: [{ length: pages }], plain: true, calibration, findings }];
   }
 
   let firstPage = 0;

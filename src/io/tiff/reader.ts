@@ -13,6 +13,7 @@ import {
   type StoredArray,
 } from "../arrays/stored-array.js";
 import { bytesOf, damaged, requireBytes } from "../binary.js";
+import { readingNote } from "../messages.js";
 import type { Source } from "../source.js";
 import { asRawValues, decodePage } from "./decode.js";
 import { readDirectories, type Directory } from "./directories.js";
@@ -47,8 +48,7 @@ export async function openTiff(source: Source): Promise<StoredArray[]> {
   for (const described of layouts) {
     const layout = { ...described, ...(described.plain && (await microscopeLayout(pages))) };
     const array = await arrayOf(layout, layout.pageNumbers?.map((page) => pages[page]) ?? pages);
-    if (left > 0)
-      array.notes?.push(`Left out ${left} of its pages, which are marked as thumbnails or masks.`);
+    if (left > 0) array.findings?.push(readingNote("thumbnails-left-out", { pages: left }));
     arrays.push(array);
   }
   return arrays;
@@ -109,13 +109,7 @@ async function arrayOf(layout: Layout, pages: readonly Page[]): Promise<StoredAr
       ...layout.calibration,
       pixelSize: layout.calibration?.pixelSize ?? (await pixelSizeFromTags(directory)),
     },
-    notes: [
-      ...(layout.notes ?? []),
-      ...(turned
-        ? ["Its orientation tag is ignored, as ImageJ does: rows are read as they are stored."]
-        : []),
-    ],
-    warnings: layout.warnings,
+    findings: [...(layout.findings ?? []), ...(turned ? [readingNote("orientation-ignored")] : [])],
     fill: signed ? (target, start) => fill(target, start).then(() => removeOffset(target)) : fill,
   };
 }
