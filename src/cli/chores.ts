@@ -1,6 +1,7 @@
 // The two things that a batch does for each row, on whichever thread is free.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Finding } from "../core/finding.js";
 import type { RunOptions } from "../core/run.js";
 import type { Range } from "../figures/index.js";
 import type { OutputFile } from "../jobs/command.js";
@@ -8,7 +9,7 @@ import { summaryFile, type Job, type Summary } from "../jobs/job.js";
 import { openFile } from "../jobs/open-file.js";
 import { loadStudyView } from "../jobs/study/plan.js";
 import { InputFiles } from "./input-files.js";
-import { describeFailure } from "./invoke.js";
+import { failureOf } from "./invoke.js";
 import { runResumableJob, unchangedResult } from "./resume.js";
 import { Staging } from "./staging.js";
 import { storeInFolder } from "./store.js";
@@ -34,7 +35,7 @@ interface Results {
   redraw: { thumbnail: Uint8Array };
 }
 
-export type Outcome<Kind extends Chore = Chore> = Results[Kind["kind"]] | { failure: string };
+export type Outcome<Kind extends Chore = Chore> = Results[Kind["kind"]] | { failure: Finding };
 
 async function analyse({ folder, job, resume }: Analysis, inputs: InputFiles, run: RunOptions) {
   const kept = resume ? await unchangedResult(folder, job, inputs.open) : undefined;
@@ -72,6 +73,6 @@ export async function performChore(
   try {
     return await (chore.kind === "analyse" ? analyse(chore, inputs, run) : redraw(chore, run));
   } catch (error) {
-    return { failure: describeFailure(error) };
+    return { failure: failureOf(error) };
   }
 }

@@ -21,6 +21,6 @@ export function onPath<T>(path: string, code: ErrorCode, action: () => T): T {
   } catch (cause) {
     if (cause instanceof LumitauError) throw cause;
     const reason = CAUSES[(cause as NodeJS.ErrnoException).code ?? ""] ?? messageOf(cause);
-    throw new LumitauError(code, `${path}: ${reason}`, { cause });
+    throw new LumitauError(code, reason, { subject: path, cause });
   }
 }

@@ -69,7 +69,9 @@ export class InputFiles {
 
   refuseAsOutput(path: string): void {
     if (!this.includes(path)) return;
-    throw new LumitauError("cannot-write", `${path}: This run reads it. Choose another --out.`);
+    throw new LumitauError("cannot-write", "This run reads it. Choose another --out.", {
+      subject: path,
+    });
   }
 
   #source(name: string, stats: BigIntStats): Source {

@@ -1,5 +1,7 @@
 import { constants } from "node:os";
 import { LumitauError, messageOf } from "../core/errors.js";
+import { makeFinding, type Finding } from "../core/finding.js";
+import { render } from "../core/message.js";
 import type { RunOptions } from "../core/run.js";
 import { EXIT_FAILED, EXIT_USAGE, type RunFlags } from "./run-flags.js";
 import { Terminal } from "./terminal.js";
@@ -9,10 +11,11 @@ export interface Invocation {
   run: RunOptions & { signal: AbortSignal };
 }
 
-/** What users are told of any failure. */
-export function describeFailure(error: unknown): string {
-  if (error instanceof LumitauError) return error.message;
-  return `lumitau met a fault of its own (${messageOf(error)}). Please report it with the command that you ran.`;
+/** Any failure as plain data, which can leave a worker. */
+export function failureOf(error: unknown): Finding {
+  if (error instanceof LumitauError) return error.findings[0];
+  const wording = `lumitau met a fault of its own (${messageOf(error)}). Please report it with the command that you ran.`;
+  return makeFinding("internal-error", "error", {}, wording);
 }
 
 /** Runs a command's body, with Ctrl-C, errors and the exit status taken care of. */
@@ -44,7 +47,9 @@ export async function invoke(
     });
   } catch (error) {
     if (controller.signal.aborted) return terminal.tell("Stopped. Nothing was left half-written.");
-    terminal.tell(`error: ${describeFailure(error)}`);
+    const message =
+      error instanceof LumitauError ? error.message : render(failureOf(error).wording);
+    terminal.tell(`error: ${message}`);
     if (process.env.LUMITAU_DEBUG) console.error(error);
     const wrongUsage = error instanceof LumitauError && error.code === "invalid-option";
     process.exitCode = wrongUsage ? EXIT_USAGE : EXIT_FAILED;

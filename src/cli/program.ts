@@ -1,9 +1,11 @@
 // Declares the command line. The work is imported only when it runs, so that help is quick.
 import { Argument, Command as Program, Option as Flag } from "commander";
 import { VERSION } from "../core/generated/version.js";
+import { render } from "../core/message.js";
 import type { Command } from "../jobs/command.js";
 import { COMMANDS } from "../jobs/commands.js";
-import type { Option, Settings } from "../jobs/options.js";
+import { asFlags } from "../jobs/flags.js";
+import type { Option, OptionTable, Settings } from "../jobs/options.js";
 import { batchFlags, EXIT_USAGE, generalFlags, outFlag, type RunFlags } from "./run-flags.js";
 
 const FAMILIES: Readonly<Record<string, string>> = {
@@ -11,18 +13,10 @@ const FAMILIES: Readonly<Record<string, string>> = {
   probe: "Oxygen probes: fit a calibration.",
 };
 
-function flagFor({
-  flag,
-  kind,
-  placeholder = "VALUE",
-  help,
-  choices,
-  group,
-  ...option
-}: Option): Flag {
-  const details = [choices?.join(", "), option.default && `default: ${option.default}`].filter(
-    Boolean,
-  );
+function flagFor(row: Option, table: OptionTable): Flag {
+  const { flag, kind, placeholder = "VALUE", choices, group } = row;
+  const help = render(row.help, asFlags(table));
+  const details = [choices?.join(", "), row.default && `default: ${row.default}`].filter(Boolean);
   return new Flag(
     kind === "switch" ? `--${flag}` : `--${flag} <${placeholder}>`,
     details.length > 0 ? `${help} (${details.join("; ")})` : help,
@@ -48,7 +42,7 @@ function addJobCommand(program: Program, command: Command): void {
   }
 
   const options = Object.values(command.options);
-  const flags = options.map(flagFor);
+  const flags = options.map((row) => flagFor(row, command.options));
   if (command.output !== "none") {
     const everyday = `${options.at(0)?.group ?? "General"}:`;
     const out = outFlag(command.output).default(command.defaultOut);

@@ -5,6 +5,7 @@ import { VERSION } from "../core/generated/version.js";
 import type { RunOptions } from "../core/run.js";
 import type { Source } from "../io/source.js";
 import type { Open, OutputFile } from "../jobs/command.js";
+import { recordsIn } from "../jobs/finding-records.js";
 import { runJob, SUMMARY_FILE, summaryFile } from "../jobs/job.js";
 import type { Job, JobOutcome, Summary } from "../jobs/job.js";
 import { baseName } from "../jobs/paths.js";
@@ -68,5 +69,5 @@ export async function unchangedResult(
     const sources = await open(path).catch(() => undefined);
     if (!sources || (await digest(path, sources)) !== expected) return undefined;
   }
-  return summary;
+  return { ...summary, findings: recordsIn(summary) };
 }

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LumitauError } from "../core/errors.js";
 import { REGIONS_FILE } from "../jobs/file-names.js";
-import type { Job } from "../jobs/job.js";
+import { inFlags } from "../jobs/flags.js";
+import { findCommand, type Job } from "../jobs/job.js";
 import { gatherStudy, STUDY_FILES } from "../jobs/study/gather.js";
 import { loadStudyView, pathsOf, planStudy, type Study } from "../jobs/study/plan.js";
 import { isFinished, rowsToRedraw, type RowResult } from "../jobs/study/results.js";
@@ -33,13 +34,14 @@ function readRegionTable(folder: string) {
 async function analyseRows(batch: Batch, resume: boolean): Promise<RowResult[]> {
   const { study, out, inputs, lanes, terminal } = batch;
   const results: RowResult[] = [];
+  const { options } = findCommand(study.job.command);
   let count = 0;
   const record = (index: number, outcome: Outcome<Analysis>) => {
     const row = study.rows[index];
     const title = `[${++count}/${study.rows.length}] ${row.folder}`;
     if ("failure" in outcome) {
       results[index] = { row, failure: outcome.failure };
-      return terminal.tell(`${title}: error: ${outcome.failure}`);
+      return terminal.tell(`${title}: error: ${inFlags(outcome.failure, options)}`);
     }
     // The earlier table describes rows that are no longer there, even if this run is interrupted.
     if (!outcome.unchanged) removeEarlierOutputs(out, inputs);

@@ -27,7 +27,8 @@ export function requireReplaceable(
     const remedy = "Move it, or choose another --out.";
     throw new LumitauError(
       "cannot-write",
-      `${path}: lumitau did not write this, so it will not replace it. ${remedy}`,
+      `lumitau did not write this, so it will not replace it. ${remedy}`,
+      { subject: path },
     );
   }
 }
@@ -68,10 +69,9 @@ export async function storeAsFile<Result>(
 ): Promise<Result> {
   const target = existsSync(path) ? realpathSync(path) : path;
   if (/[\\/]$/.test(path) || (existsSync(target) && !statSync(target).isFile())) {
-    throw new LumitauError(
-      "cannot-write",
-      `${path}: This is not a file. Give --out a file's name.`,
-    );
+    throw new LumitauError("cannot-write", "This is not a file. Give --out a file's name.", {
+      subject: path,
+    });
   }
   const staging = new Staging(dirname(target));
   try {

@@ -40,7 +40,7 @@ export class Terminal {
     process.stdout.write(`${printable(result)}\n`);
   }
 
-  finish({ lines, summary }: JobOutcome, where?: string): void {
+  finish({ lines, summary }: Pick<JobOutcome, "lines" | "summary">, where?: string): void {
     this.#clearProgress();
     for (const note of summary.notes) this.tell(`note: ${note}`);
     for (const warning of summary.warnings) this.tell(`warning: ${warning}`);

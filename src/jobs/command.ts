@@ -1,3 +1,4 @@
+import type { Finding } from "../core/finding.js";
 import type { RunOptions } from "../core/run.js";
 import type { Source } from "../io/source.js";
 import type { OptionTable, Settings, Values } from "./options.js";
@@ -30,10 +31,8 @@ export interface JobContext<Table extends OptionTable> {
 export interface JobResult {
   /** A few readable lines for the terminal. */
   lines: string[];
-  /** What may make the result wrong. */
-  warnings: string[];
-  /** What was corrected, left out or chosen. */
-  notes: string[];
+  /** Notes and warnings. The summary words them, with flags for options. */
+  findings: readonly Finding[];
   /** Its own fields of `summary.json`, with every setting that was used under `settings`. */
   summary: Record<string, unknown>;
 }

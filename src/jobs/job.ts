@@ -1,9 +1,12 @@
 import { LumitauError } from "../core/errors.js";
+import { remarksOf, type Finding } from "../core/finding.js";
 import { VERSION } from "../core/generated/version.js";
 import type { RunOptions } from "../core/run.js";
 import type { Command, JobResult, Open, OutputFile } from "./command.js";
 import { COMMANDS } from "./commands.js";
-import { inFlagTerms, parseSettings, type Settings } from "./options.js";
+import { recordOf, type FindingRecord } from "./finding-records.js";
+import { asFlags, withFlags } from "./flags.js";
+import { parseSettings, type Settings } from "./options.js";
 
 /** One run of one command, as plain data. */
 export interface Job {
@@ -27,6 +30,8 @@ export interface Summary extends Record<string, unknown> {
   flags: Settings;
   warnings: string[];
   notes: string[];
+  /** Both of those, as data. */
+  findings: FindingRecord[];
   /** The files that the run wrote, which the next run into the same folder replaces. */
   outputs: string[];
 }
@@ -35,6 +40,8 @@ export interface Summary extends Record<string, unknown> {
 export interface JobOutcome {
   lines: string[];
   summary: Summary;
+  /** With their options still apart from their words, for the app to link. */
+  findings: readonly Finding[];
 }
 
 export function findCommand(name: string): Command {
@@ -45,7 +52,7 @@ export function findCommand(name: string): Command {
 
 export function summarise(job: Job, result: JobResult, outputs: string[]): JobOutcome {
   const { options } = findCommand(job.command);
-  const reword = (messages: string[]) => messages.map((text) => inFlagTerms(text, options));
+  const { warnings, notes, findings } = remarksOf(result.findings, asFlags(options));
   const summary: Summary = {
     formatVersion: SUMMARY_FORMAT_VERSION,
     program: "lumitau",
@@ -54,11 +61,12 @@ export function summarise(job: Job, result: JobResult, outputs: string[]): JobOu
     inputs: job.inputs,
     flags: job.settings,
     ...result.summary,
-    warnings: reword(result.warnings),
-    notes: reword(result.notes),
+    warnings,
+    notes,
+    findings: findings.map((finding) => recordOf(finding, options)),
     outputs,
   };
-  return { lines: reword(result.lines), summary };
+  return { lines: result.lines, summary, findings };
 }
 
 export function summaryFile(summary: Summary): OutputFile {
@@ -95,9 +103,7 @@ export async function* runJob(
     const work = (await command.load()).execute({ ...job, values, open, run });
     return yield* jobFiles(job, work, run);
   } catch (error) {
-    if (!(error instanceof LumitauError)) throw error;
-    const message = inFlagTerms(error.message, command.options);
-    throw new LumitauError(error.code, message, { cause: error });
+    throw withFlags(error, command.options);
   }
 }
 

@@ -6,5 +6,7 @@ import type { Open } from "./command.js";
 export async function openFile(open: Open, path: string): Promise<Source> {
   const sources = await open(path);
   if (sources.length === 1 && sources[0].name === path) return sources[0];
-  throw new LumitauError("unreadable-file", `${path}: This is a folder, but a file is needed.`);
+  throw new LumitauError("unreadable-file", "This is a folder, but a file is needed.", {
+    subject: path,
+  });
 }

@@ -23,7 +23,8 @@ export function openAmong(sources: readonly Source[]): Open {
     if (inside.length > 0) return inside;
     throw new LumitauError(
       "unreadable-file",
-      `${path}: It is not among the open files. Open it, or choose another.`,
+      "It is not among the open files. Open it, or choose another.",
+      { subject: path },
     );
   };
 }

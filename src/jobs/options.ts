@@ -1,4 +1,5 @@
 import { LumitauError } from "../core/errors.js";
+import { option, words, type Message } from "../core/message.js";
 import { parseNumber } from "../core/units.js";
 
 /**
@@ -13,7 +14,7 @@ export interface Option<Value = unknown> {
   /** Names the app's control. */
   label: string;
   /** One sentence. */
-  help: string;
+  help: Message;
   /** The heading that it stands under. The first group in a table is the everyday one. */
   group: string;
   /** Stands for the value in the help, such as `TIME`. */
@@ -21,7 +22,9 @@ export interface Option<Value = unknown> {
   choices?: readonly string[];
   /** The default, as a user would type it. */
   default?: string;
-  /** The library's options that it sets. Messages name those in backticks. */
+  /** What a user might type, for an empty control to suggest. */
+  example?: string;
+  /** The library's options that it sets. Messages name it by those, or by its key in the table. */
   sets?: readonly string[];
   parse(text: string): Value;
 }
@@ -91,24 +94,15 @@ export function parseSettings<Table extends OptionTable>(
 ): Values<Table> {
   const rows = Object.entries(table);
   const values = Object.entries(settings).map(([flag, text]) => {
-    const row = rows.find(([, option]) => option.flag === flag);
+    const row = rows.find(([, each]) => each.flag === flag);
     if (!row) throw new LumitauError("invalid-option", `This command has no option --${flag}.`);
     try {
       return [row[0], row[1].parse(text)];
     } catch (cause) {
       if (!(cause instanceof LumitauError)) throw cause;
-      throw new LumitauError("invalid-option", `--${flag}: ${cause.message}`, { cause });
+      const fault = words`${option(row[0])}: ${cause.findings[0].wording}`;
+      throw new LumitauError("invalid-option", fault, { cause, show: () => `--${flag}` });
     }
   });
   return Object.fromEntries(values) as Values<Table>;
-}
-
-/** Rewrites the library's option names in a message, such as `phasesDegrees`, as flags. */
-export function inFlagTerms(message: string, table: OptionTable): string {
-  return message.replace(/`([\w.]+)`/g, (quoted, name: string) => {
-    const row = Object.entries(table).find(
-      ([key, { sets }]) => key === name || sets?.includes(name),
-    );
-    return row ? `--${row[1].flag}` : quoted;
-  });
 }

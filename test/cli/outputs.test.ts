@@ -71,6 +71,23 @@ test("--resume skips a result only while its input, settings and outputs are as 
   expect(await reruns("--method", "ls")).toBe(true);
 });
 
+test("--resume keeps a result whose summary has no findings", async () => {
+  const folder = folderWith({ "eye.tif": stack });
+  const words = ["eye.tif", "--out", "out", "--resume", "--json"];
+  const { findings, ...old } = JSON.parse((await oxygen(folder, ...words)).stdout);
+  expect(findings).toContainEqual(
+    expect.objectContaining({ severity: "note", option: "reference" }),
+  );
+  writeFileSync(join(folder, "out/summary.json"), JSON.stringify(old));
+  const kept = JSON.parse((await oxygen(folder, ...words)).stdout);
+  expect(kept.findings).toContainEqual({
+    code: "uncoded",
+    severity: "note",
+    values: {},
+    message: old.notes[0],
+  });
+});
+
 test("runs with their own --out are safe side by side", async () => {
   const folder = folderWith({ "eye.tif": stack });
   const outs = ["all/a", "all/b", "all/c"];

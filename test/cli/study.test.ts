@@ -62,6 +62,17 @@ describe("a study from a spreadsheet's manifest", () => {
     expect(run.stdout).toContain("6 of 7 acquisitions analysed");
   });
 
+  test("has the bad row's error as data", () => {
+    const { findings, acquisitions } = JSON.parse(textAt(folder, "whole/summary.json"));
+    expect(findings).toMatchObject([
+      { code: "column-misspelt", option: "weights" },
+      { code: "acquisition-failed", values: { folder: "cut", cause: { code: "unreadable-file" } } },
+    ]);
+    expect(acquisitions.find(({ status }: any) => status === "failed").findings).toMatchObject([
+      { code: "unreadable-file", severity: "error", subjects: ["lab/cut.tif"] },
+    ]);
+  });
+
   test("gives one table within 0.7 mmHg of the truth, with the manifest's columns", () => {
     const rows = tableAt(folder, "whole").filter(({ kind }) => kind === "region");
     expect(rows).toHaveLength(12);

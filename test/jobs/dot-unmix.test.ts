@@ -120,6 +120,25 @@ test("results in mm and in cm are unmixed together, with their regions and warni
   expect(files["regions.csv"].toString()).toContain("'=tumour");
 });
 
+test("a result's warnings keep their codes, and the summary names options by their flags", async () => {
+  const warning = { code: "time-offset", severity: "warning", values: { offsetNs: 0.04 } };
+  const message = "Set --shift to fit.";
+  const { summary } = await with690(
+    image(830, { warnings: [message], findings: [{ ...warning, option: "shift", message }] }),
+  );
+  expect(summary.findings).toEqual([
+    { ...warning, subjects: ["b"], message: `b: ${message}` },
+    {
+      code: "water-assumed",
+      severity: "note",
+      option: "water",
+      values: expect.objectContaining({ waterShare: 0.7 }),
+      message: summary.notes[0],
+    },
+  ]);
+  expect(summary.notes[0]).toContain("(--water)");
+});
+
 test("regions that differ are left out", async () => {
   const { summary } = await with690(image(830, { regions: [] }));
   expect(summary).toMatchObject({

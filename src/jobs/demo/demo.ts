@@ -1,5 +1,7 @@
+import type { Finding } from "../../core/finding.js";
 import { sourceFromBytes } from "../../io/source.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
+import { passedOn } from "../finding-records.js";
 import { runJob } from "../job.js";
 import { openAmong } from "../open-sources.js";
 import type { OptionTable } from "../options.js";
@@ -34,7 +36,8 @@ export async function* execute({
   run,
   out = ".",
 }: JobContext<OptionTable>): AsyncGenerator<OutputFile, JobResult> {
-  const result: JobResult = { lines: [], warnings: [], notes: [], summary: {} };
+  const lines: string[] = [];
+  const findings: Finding[] = [];
   const shown = (path: string) => `${out.replace(/[\\/]+$/, "")}/${path}`;
   for (const { folder, title, figure, make } of PARTS) {
     const { files, job } = await make();
@@ -48,10 +51,11 @@ export async function* execute({
       ...step.value.lines,
       `See ${shown(`${folder}/${figure}`)} and ${shown(`${folder}/report.html`)}`,
     ];
-    result.lines.push(title, ...details.map((line) => `  ${line}`));
-    result.warnings.push(...step.value.summary.warnings);
+    lines.push(title, ...details.map((line) => `  ${line}`));
+    const warnings = step.value.summary.findings.filter(({ severity }) => severity === "warning");
+    findings.push(...warnings.map((warning) => passedOn(warning)));
   }
   yield* studyExampleFiles();
-  result.lines.push(`The inputs, and the manual's other examples, are in ${shown("examples")}`);
-  return result;
+  lines.push(`The inputs, and the manual's other examples, are in ${shown("examples")}`);
+  return { lines, findings, summary: {} };
 }

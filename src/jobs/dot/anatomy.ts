@@ -1,10 +1,12 @@
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
+import type { Finding } from "../../core/finding.js";
 import type { NumericArray, Volume } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import { readRegions } from "../../io/regions.js";
 import { readDomainMap } from "../../io/setup.js";
 import type { Problem } from "../../tomography/problem.js";
 import type { Open } from "../command.js";
+import { DotFindings } from "./messages.js";
 
 /** Known anatomy, with the names that its file gives its labels. */
 export interface Anatomy {
@@ -17,27 +19,25 @@ export async function readAnatomy(
   path: string,
   open: Open,
   { setup, grid }: Problem,
-  findings: Findings,
+  findings: DotFindings,
 ): Promise<Anatomy> {
   if (!/\.(roi|zip)$/i.test(path))
     return { labels: await readDomainMap(path, open, setup, findings) };
   const [width, height, depth] = grid.shape;
   if (depth > 1) {
-    const fault = `${path}: ROIs are flat, but the setup is 3D. Give \`regions\` a label volume.`;
-    throw new LumitauError("invalid-input", fault);
+    const fault = words`ROIs are flat, but the setup is 3D. Give ${option("regions")} a label volume.`;
+    throw new LumitauError("invalid-input", fault, { subject: path });
   }
-  const onWarning = (warning: string) => findings.warn(`${path}: ${warning}`);
+  const own = new DotFindings();
+  const onWarning = (_: string, warning: Finding) => own.add([warning]);
   const regions = await readRegions(await open(path), { width, height, onWarning });
   const data = new Uint16Array(width * height);
   for (const [index, { pixels }] of regions.entries()) {
-    if (pixels.some((pixel) => data[pixel] > 0)) {
-      findings.note(`${path}: Where ROIs overlap, the later one was used.`);
-    }
+    if (pixels.some((pixel) => data[pixel] > 0)) own.note("rois-overlap");
     for (const pixel of pixels) data[pixel] = index + 1;
   }
-  findings.note(
-    `${path}: The ROIs were taken to be drawn on the maps' ${width} × ${height} samples.`,
-  );
+  own.note("rois-on-grid", { width, height });
+  findings.add(own.list, path);
   const names = Object.fromEntries(regions.map(({ name }, index) => [index + 1, name]));
   return { labels: { data, width, height, depth }, names };
 }

@@ -1,12 +1,11 @@
 // A SNIRF file knows where its fibres are. They serve a setup that has none, and check one that has.
 import { greatest } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import type { CurveFile, FibreLayout } from "../../io/curves/types.js";
-import { pairName } from "../../tomography/curves/types.js";
 import type { Point, Setup } from "../../tomography/setup/types.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
 import { distance, fibresOf, type Fibres } from "./geometry.js";
+import type { DotFindings } from "./messages.js";
 
 /** μs′ goes with the square of the distance, so this much changes it by 4%. */
 const DISTANCE_TOLERANCE = 0.02;
@@ -18,7 +17,11 @@ export function layoutOf(setup: Setup): FibreLayout {
   return { sourcesMm: sources.map(inMm), detectorsMm: detectors.map(inMm) };
 }
 
-function adopt(setup: Setup, { sourcesMm, detectorsMm }: FibreLayout, findings: Findings): Fibres {
+function adopt(
+  setup: Setup,
+  { sourcesMm, detectorsMm }: FibreLayout,
+  findings: DotFindings,
+): Fibres {
   const { size, origin } = setup.domain;
   const all = [...sourcesMm, ...detectorsMm];
   const [axes, z] = [all[0].length, origin?.[2] ?? 0];
@@ -27,15 +30,19 @@ function adopt(setup: Setup, { sourcesMm, detectorsMm }: FibreLayout, findings: 
       "The setup is 2D and has no fibres, and those of the curves' file are not in one plane.";
     throw new LumitauError("invalid-input", `${fault} Give the setup sources and detectors.`);
   }
-  const placed = axes < size.length ? `, and were put on the face z = ${z}` : "";
-  findings.note(`The fibres' positions are those of the curves' file${placed}.`);
+  findings.note("fibres-from-file", axes < size.length ? { faceZ: z } : {});
   const convert = (point: Point) =>
     [...point.map((mm) => mm / lengthUnitMm(setup)), z].slice(0, size.length);
   return { sources: sourcesMm.map(convert), detectors: detectorsMm.map(convert) };
 }
 
 /** Only distances are compared, since the file may have other axes than the setup. */
-function compare(setup: Setup, curves: CurveFile, inFile: FibreLayout, findings: Findings): void {
+function compare(
+  setup: Setup,
+  curves: CurveFile,
+  inFile: FibreLayout,
+  findings: DotFindings,
+): void {
   const layouts = [layoutOf(setup), inFile];
   const spans = curves.pairs.flatMap((pair) => {
     const [ours, theirs] = layouts.map(({ sourcesMm, detectorsMm }) => {
@@ -47,14 +54,15 @@ function compare(setup: Setup, curves: CurveFile, inFile: FibreLayout, findings:
   });
   const worst = greatest(spans, ({ ours, theirs }) => Math.abs(ours - theirs));
   if (!worst) return;
-  const [ours, theirs] = [worst.ours.toFixed(1), worst.theirs.toFixed(1)];
-  findings.warn(
-    `The fibres of ${pairName(worst.pair)} are ${ours} mm apart in the setup, which was used, but ${theirs} mm in the curves' file. Check their order and units.`,
-  );
+  findings.warn("fibres-contradicted", {
+    pair: worst.pair,
+    setupMm: worst.ours,
+    fileMm: worst.theirs,
+  });
 }
 
 /** The setup, with the fibres of the curves' file if it gives none itself. */
-export function withFibres(setup: Setup, curves: CurveFile, findings: Findings): Setup {
+export function withFibres(setup: Setup, curves: CurveFile, findings: DotFindings): Setup {
   if (!curves.fibres) return setup;
   if (!setup.optodes && !setup.sources && !setup.detectors) {
     return { ...setup, ...adopt(setup, curves.fibres, findings) };

@@ -1,9 +1,12 @@
+import { remarksOf } from "../../core/finding.js";
 import { findingsList, keyFigures, paragraph, reportPage, section } from "../../figures/index.js";
 import { formatNumber } from "../../figures/index.js";
 import type { BulkFit } from "../../tomography/inverse/results.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
+import { asFlags } from "../flags.js";
 import type { Measurement } from "./inputs.js";
+import { RECONSTRUCT_OPTIONS } from "./options.js";
 import { allFindings, bulkHeadlines, describeMisfit, fitRecord, linesOf } from "./record.js";
 import { regionsFile } from "./regions-table.js";
 import { curvesExhibit, settingsSection } from "./report.js";
@@ -28,12 +31,15 @@ export async function* fitOutputs(
     paragraph(
       "Each error bar is one standard error. It does not cover a wrong refractive index, geometry or clock.",
     ),
-    section("Corrections and warnings", findingsList(findings)),
+    section(
+      "Corrections and warnings",
+      findingsList(remarksOf(findings, asFlags(RECONSTRUCT_OPTIONS))),
+    ),
     curves.section,
     settingsSection(record),
   ];
   const title = "Bulk optical properties";
   yield { name: REPORT_FILE, content: reportPage({ title, subtitle: measurement.name, body }) };
   const lines = linesOf([...headlines, { label: "Fit", value: describeMisfit(record) }]);
-  return { lines, ...findings, summary: { ...record } };
+  return { lines, findings, summary: { ...record } };
 }

@@ -1,3 +1,4 @@
+import { remarksOf } from "../../core/finding.js";
 import {
   findingsList,
   formatNumber,
@@ -10,6 +11,7 @@ import type { Unknowns } from "../../tomography/inverse/options.js";
 import type { Reconstruction } from "../../tomography/inverse/results.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
+import { asFlags } from "../flags.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { QUANTITIES, shownMaps, type ImageRecord, type MapName } from "./image-figures.js";
 import {
@@ -21,6 +23,7 @@ import {
 } from "./image-report.js";
 import type { Measurement } from "./inputs.js";
 import { mapFiles } from "./maps.js";
+import { RECONSTRUCT_OPTIONS } from "./options.js";
 import {
   allFindings,
   bulkHeadlines,
@@ -116,7 +119,10 @@ export async function* imageOutputs(
   const [maps, ...others] = exhibits.map((exhibit) => exhibit.section);
   const body = [
     keyFigures([...bulkHeadlines(record), ...mapHeadlines(record, false)]),
-    section("Corrections and warnings", findingsList(findings)),
+    section(
+      "Corrections and warnings",
+      findingsList(remarksOf(findings, asFlags(RECONSTRUCT_OPTIONS))),
+    ),
     maps,
     record.regions.length > 0 && regionsSection(record.regions, record),
     others,
@@ -133,5 +139,5 @@ export async function* imageOutputs(
     { label: "Fit", value: describeMisfit(record) },
     { label: "Steps", value: describeSteps(image) },
   ]);
-  return { lines, ...findings, summary: record };
+  return { lines, findings, summary: record };
 }

@@ -1,11 +1,12 @@
 // From a command's paths and option values to the library's arguments.
 import { concerning, LumitauError } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { readCurves, readResponse } from "../../io/curves/read.js";
 import type { CurveFile, CurveReadingOptions } from "../../io/curves/types.js";
 import { readDomainMap, readWrittenSetup, resolveMaps } from "../../io/setup.js";
 import { checkCurves, checkResponse } from "../../tomography/curves/check.js";
 import type { Pair } from "../../tomography/curves/types.js";
+import { TomographyFindings } from "../../tomography/findings.js";
 import type { ReconstructOptions } from "../../tomography/inverse/options.js";
 import type { Problem } from "../../tomography/problem.js";
 import { prepareProblem } from "../../tomography/setup/prepare.js";
@@ -19,6 +20,7 @@ import { relativeToFile } from "../paths.js";
 import { readAnatomy } from "./anatomy.js";
 import { withFibres } from "./file-fibres.js";
 import { fibresOf } from "./geometry.js";
+import { DotFindings } from "./messages.js";
 import type { RECONSTRUCT_OPTIONS } from "./options.js";
 
 /** The options of `dot reconstruct`, which include those of `dot fit`. */
@@ -30,7 +32,7 @@ export interface LoadedSetup {
   /** With paths for its maps, for the record. */
   written: Setup<string>;
   /** What reading had to say. */
-  findings: Findings;
+  findings: DotFindings;
 }
 
 /** What `fitBulk` and `reconstructMedium` take, and what their outputs record of it. */
@@ -45,7 +47,7 @@ export interface Measurement extends LoadedSetup {
 
 /** Reads a setup and its maps. `mask` is the path of a mask to use in place of its own. */
 export async function loadSetup(path: string, open: Open, mask?: string): Promise<LoadedSetup> {
-  const findings = new Findings();
+  const findings = new DotFindings();
   const asSaved = await readWrittenSetup(await openFile(open, path));
   const written = { ...asSaved, domain: { ...asSaved.domain, mask: mask ?? asSaved.domain.mask } };
   const unmasked = { ...asSaved, domain: { ...asSaved.domain, mask: undefined } };
@@ -60,7 +62,7 @@ export async function loadSetup(path: string, open: Open, mask?: string): Promis
 /** Checks a setup ahead of the library, so that a fault carries its file's name. */
 export function checkSetupFile(path: string, setup: Setup): Promise<Problem> {
   return concerning(path, () =>
-    withWorkspace((workspace) => prepareProblem(workspace, setup, new Findings())),
+    withWorkspace((workspace) => prepareProblem(workspace, setup, new TomographyFindings())),
   );
 }
 
@@ -73,9 +75,9 @@ function onlyPair(setup: Setup): Pair | undefined {
 
 function requireCompanions(values: MeasurementValues): void {
   const needs = { referenceFrames: "reference", regionNames: "regions" } as const;
-  for (const [option, companion] of Object.entries(needs)) {
-    if (option in values && values[companion] === undefined) {
-      throw new LumitauError("invalid-option", `\`${option}\` needs \`${companion}\`.`);
+  for (const [name, companion] of Object.entries(needs)) {
+    if (name in values && values[companion] === undefined) {
+      throw new LumitauError("invalid-option", words`${option(name)} needs ${option(companion)}.`);
     }
   }
 }
@@ -116,7 +118,7 @@ export async function loadMeasurement(
     signal,
   };
   const curves = await readCurves(await open(name), { ...reading, frames: values.frames });
-  for (const note of curves.notes) findings.note(note);
+  findings.add(curves.findings);
   const setup = withFibres(loaded.setup, curves, findings);
   const problem = await checkSetupFile(setupPath, setup);
   await concerning(name, () => checkCurves(problem, curves));
@@ -136,7 +138,7 @@ export async function loadMeasurement(
   if (values.reference !== undefined) {
     const chosen = { ...reading, wavelengthNm, frames: values.referenceFrames };
     const reference = await readCurves(await open(values.reference), chosen);
-    for (const note of reference.notes) findings.note(`The reference: ${note}`);
+    findings.add(reference.findings, "The reference");
     options.reference = await concerning(values.reference, () =>
       checkCurves(problem, reference, "the reference"),
     );

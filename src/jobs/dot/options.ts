@@ -29,6 +29,7 @@ const wavelengthNm = textOption(
     flag: "wavelength",
     label: "Wavelength",
     help: "The curves' wavelength, such as 690nm. It also chooses one from a file with several.",
+    example: "690nm",
     group: MEASUREMENT,
     placeholder: "LENGTH",
   },
@@ -71,6 +72,7 @@ const CURVE_OPTIONS = {
       flag: "frames",
       label: "Acquisitions",
       help: "The acquisitions of a SNIRF file to sum, such as 1:20. By default, all.",
+      example: "1:20",
       group: CURVES,
       placeholder: "FIRST:LAST",
     },
@@ -101,6 +103,7 @@ const CURVE_OPTIONS = {
       flag: "background",
       label: "Background window",
       help: "Where the curves hold only background, such as 0ns,0.5ns. By default, before light arrives.",
+      example: "0ns,0.5ns",
       group: CURVES,
       placeholder: "T1,T2",
     },
@@ -119,7 +122,7 @@ const CURVE_OPTIONS = {
   ),
   force: switchOption({
     flag: "force",
-    label: "Run despite a refusal",
+    label: "Run anyway",
     help: "Turn a refusal of data that would give a wrong answer into a warning.",
     group: CURVES,
   }),
@@ -161,6 +164,7 @@ export const SIMULATE_OPTIONS = {
   wavelengthNm: {
     ...wavelengthNm,
     help: "The wavelength that a SNIRF file records, such as 690nm.",
+    example: "690nm",
   },
   ...MODEL_OPTIONS,
 };
@@ -253,6 +257,7 @@ export const RECONSTRUCT_OPTIONS = {
       flag: "region-names",
       label: "Names of labels",
       help: "Names for the label image's numbers, such as 1=skull,2=brain.",
+      example: "1=skull,2=brain",
       group: MEASUREMENT,
       placeholder: "NAMES",
     },

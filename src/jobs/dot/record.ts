@@ -1,12 +1,11 @@
 // What the summaries of `dot fit` and `dot reconstruct` share, and how it reads in a terminal.
+import type { Finding } from "../../core/finding.js";
 import { formatNumber, formatWithError } from "../../figures/index.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { Bulk, BulkFit, CurveFit, Misfit } from "../../tomography/inverse/results.js";
 import type { JobResult } from "../command.js";
-import { inFlagTerms } from "../options.js";
 import { fibresOf, perLength, unitsOf, type Fibres, type Units } from "./geometry.js";
 import type { Measurement } from "./inputs.js";
-import { RECONSTRUCT_OPTIONS } from "./options.js";
 
 /** Coefficients with one standard error each, per unit of the setup's length. */
 export interface BulkRecord {
@@ -83,11 +82,9 @@ export function describeMisfit({ misfit, pairs }: FitRecord): string {
   return `${curves}, ${misfit.gates} gates, ${percent}% RMS, reduced χ² ${formatNumber(misfit.reducedChiSquare, 3)}`;
 }
 
-/** What reading and fitting had to say, in the terms of the command line. */
-export function allFindings({ findings }: Measurement, fit: BulkFit) {
-  const join = (kind: "warnings" | "notes") =>
-    [...findings[kind], ...fit[kind]].map((text) => inFlagTerms(text, RECONSTRUCT_OPTIONS));
-  return { warnings: join("warnings"), notes: join("notes") };
+/** What reading and fitting had to say. */
+export function allFindings({ findings }: Measurement, fit: BulkFit): Finding[] {
+  return [...findings.list, ...fit.findings];
 }
 
 export function linesOf(headlines: readonly Headline[]): JobResult["lines"] {

@@ -44,8 +44,7 @@ export const execute: Execute<typeof SIMULATE_OPTIONS> = async function* (contex
     lines: [
       `Curves: ${pairs.length}, at ${timesNs.length} times from ${first} to ${last} ${printed(units.time)}`,
     ],
-    warnings: [...findings.warnings, ...curves.warnings],
-    notes: [...findings.notes, ...curves.notes],
+    findings: [...findings.list, ...curves.findings],
     summary: {
       units,
       wavelengthNm: wavelengthNm ?? null,

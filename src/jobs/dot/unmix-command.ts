@@ -22,7 +22,7 @@ export const UNMIX_OPTIONS = {
   ),
   force: switchOption({
     flag: "force",
-    label: "Run despite a refusal",
+    label: "Run anyway",
     help: "Turn a refusal of data that would give a wrong answer into a warning.",
     group,
   }),

@@ -37,6 +37,16 @@ function summarySchema() {
       .default([]),
     settings: z.object({ unknowns: z.string().optional() }).default({}),
     warnings: z.array(z.string()).default([]),
+    findings: z
+      .array(
+        z.object({
+          code: z.string(),
+          severity: z.enum(["note", "warning", "error"]),
+          values: z.record(z.string(), z.unknown()),
+          message: z.string(),
+        }),
+      )
+      .optional(),
   });
 }
 

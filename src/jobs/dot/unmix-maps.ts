@@ -1,4 +1,3 @@
-import type { Findings } from "../../core/findings.js";
 import { embeddedFigure, formatNumber, paragraph, section } from "../../figures/index.js";
 import {
   unmixHaemoglobinMaps,
@@ -8,6 +7,7 @@ import {
 import type { OutputFile } from "../command.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { mapFiles } from "./maps.js";
+import type { DotFindings } from "./messages.js";
 import type { Headline } from "./record.js";
 import { positionOf, sliceFigure, surveyMap } from "./slices.js";
 import { PIGMENT_NAMES, PIGMENTS } from "./unmix-figures.js";
@@ -22,20 +22,17 @@ export async function unmixMaps(
   geometry: MapGeometry,
   bulk: Haemoglobin,
   options: UnmixOptions,
-  findings: Findings,
+  findings: DotFindings,
 ) {
   const flat = results.find(({ settings }) => settings.unknowns === "musp");
-  if (flat)
-    findings.refuse(
-      `${flat.folder} was made with --unknowns musp, so its μa is the same everywhere. Reconstruct μa too.`,
-    );
+  if (flat) findings.refuse("absorption-not-imaged", { folder: flat.folder });
   const absorptions = results.map(async (result) => ({
     wavelengthNm: result.wavelengthNm,
     lengthUnit: result.units.length,
     mua: await readResultMap(result, "mua.tif", geometry),
   }));
   const volumes = await unmixHaemoglobinMaps(await Promise.all(absorptions), options);
-  for (const warning of volumes.warnings) findings.warn(warning);
+  findings.add(volumes.findings);
   const sensitivity = await readResultMap(results[0], "sensitivity.tif", geometry);
 
   const files: OutputFile[] = [];

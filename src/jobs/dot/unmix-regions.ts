@@ -1,4 +1,3 @@
-import type { Findings } from "../../core/findings.js";
 import { section, table, type Html } from "../../figures/index.js";
 import { formatCsv } from "../../io/table/index.js";
 import {
@@ -8,6 +7,7 @@ import {
 } from "../../tomography/haemoglobin/index.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
+import type { DotFindings } from "./messages.js";
 import { PIGMENT_NAMES, PIGMENTS } from "./unmix-figures.js";
 import type { DotResult } from "./unmix-inputs.js";
 
@@ -20,15 +20,13 @@ export interface RegionHaemoglobin extends Haemoglobin {
 export function unmixRegions(
   results: readonly DotResult[],
   water: number,
-  findings: Findings,
+  findings: DotFindings,
 ): RegionHaemoglobin[] {
   const layouts = results.map(({ regions }) =>
     regions.map(({ label, samples }) => `${label}:${samples}`).join(),
   );
   if (new Set(layouts).size > 1) {
-    findings.warn(
-      "The reconstructions were not given the same --regions, so no region is reported.",
-    );
+    findings.warn("regions-differ");
     return [];
   }
   return results[0].regions.flatMap(({ name, label }, index) => {

@@ -1,4 +1,4 @@
-import { Findings } from "../../core/findings.js";
+import { remarksOf } from "../../core/finding.js";
 import {
   embeddedFigure,
   findingsList,
@@ -16,7 +16,9 @@ import { DEFAULT_WATER } from "../../tomography/haemoglobin/unmixing.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
 import type { Execute } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
-import { inFlagTerms } from "../options.js";
+import { passedOn, recordsIn } from "../finding-records.js";
+import { asFlags } from "../flags.js";
+import { DotFindings } from "./messages.js";
 import { linesOf, type Headline } from "./record.js";
 import { UNMIX_OPTIONS } from "./unmix-command.js";
 import { PIGMENT_NAMES, PIGMENTS, spectrumFigure, type SpectrumPoint } from "./unmix-figures.js";
@@ -70,12 +72,16 @@ function gatherFindings(
   results: readonly DotResult[],
   bulk: BulkHaemoglobin,
   force: boolean,
-): Findings {
-  const findings = new Findings(force);
-  for (const { folder, warnings } of results)
-    for (const text of warnings) findings.warn(`${folder}: ${text}`);
-  for (const text of bulk.warnings) findings.warn(text);
-  for (const text of bulk.notes) findings.note(text);
+): DotFindings {
+  const findings = new DotFindings(force);
+  for (const result of results) {
+    const warnings = recordsIn(result).filter(({ severity }) => severity === "warning");
+    findings.add(
+      warnings.map((warning) => passedOn(warning)),
+      result.folder,
+    );
+  }
+  findings.add(bulk.findings);
   return findings;
 }
 
@@ -99,15 +105,16 @@ export const execute: Execute<typeof UNMIX_OPTIONS> = async function* ({ inputs,
   const regions = unmixRegions(results, settings.water, findings);
   const wavelengths = spectrumPoints(results, bulk);
   const spectrum = await spectrumFigure(wavelengths, bulk, settings.water);
-  const [warnings, notes] = [findings.warnings, findings.notes].map((texts) =>
-    texts.map((text) => inFlagTerms(text, UNMIX_OPTIONS)),
-  );
+
   const body = [
     keyFigures(bulkHeadlines(bulk)),
     paragraph(
       "Each error bar is one standard error. It does not cover a wrong water fraction, another absorber, or a bias in μa.",
     ),
-    section("Assumptions and warnings", findingsList({ warnings, notes })),
+    section(
+      "Assumptions and warnings",
+      findingsList(remarksOf(findings.list, asFlags(UNMIX_OPTIONS))),
+    ),
     maps?.section,
     regions.length > 0 && haemoglobinSection(regions),
     spectrumSection(wavelengths, spectrum),
@@ -132,8 +139,7 @@ export const execute: Execute<typeof UNMIX_OPTIONS> = async function* ({ inputs,
   );
   return {
     lines: linesOf([...bulkHeadlines(bulk), ...(maps?.headlines ?? [])]),
-    warnings,
-    notes,
+    findings: findings.list,
     summary: { bulk: record, wavelengths, ...maps?.summary, regions, settings },
   };
 };

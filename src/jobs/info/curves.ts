@@ -40,7 +40,7 @@ export async function describeCurves(sources: readonly Source[]): Promise<Descri
       "Times are read as the centres of their bins, unless --bin-times start is given.",
     ],
     summary: { kind: "curves", ...curveSummary(curves) },
-    notes: curves.notes,
+    findings: curves.findings,
   };
 }
 

@@ -1,4 +1,5 @@
 import { LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
 import { formatNumber } from "../../figures/format.js";
 
 /** What `info` says about one file. */
@@ -7,8 +8,7 @@ export interface Description {
   lines: string[];
   /** The same for programs. */
   summary: { kind: string } & Record<string, unknown>;
-  notes?: string[];
-  warnings?: string[];
+  findings?: Finding[];
 }
 
 const MOST_LISTED = 12;

@@ -12,6 +12,8 @@ import { openArrays } from "../../io/open-arrays.js";
 import type { Roi } from "../../io/roi/decode.js";
 import { chooseStack, seriesOf, type SeriesOptions } from "../../io/series.js";
 import type { Source } from "../../io/source.js";
+import { inFlags } from "../flags.js";
+import { READING_OPTIONS } from "../reading-options.js";
 import { attempt, counted, firstFew, type Description } from "./description.js";
 
 /** A few seconds' reading, for all of a file's arrays together. */
@@ -47,12 +49,20 @@ export async function describeImages(
   const lines = [title, ...firstFew(described.map((array) => array.lines.join("\n    ")))];
   const summary = { kind: "images", format, arrays: described.map((array) => array.summary) };
   if (series instanceof LumitauError) {
+    const obstacle = inFlags(series.findings[0], READING_OPTIONS);
     return {
-      lines: [...lines, `Not readable as a stack as it is. ${series.message}`],
-      summary: { ...summary, stack: null, obstacle: series.message },
+      lines: [...lines, `Not readable as a stack as it is. ${obstacle}`],
+      summary: { ...summary, stack: null, obstacle },
     };
   }
-  const { reading, notes, warnings, readPoint: _, ...stack } = series;
+  const {
+    reading,
+    findings,
+    notes: _notes,
+    warnings: _warnings,
+    readPoint: _readPoint,
+    ...stack
+  } = series;
   const use =
     stack.frames < 3
       ? [
@@ -62,8 +72,8 @@ export async function describeImages(
   return {
     lines: [...lines, reading, ...use],
     summary: { ...summary, stack },
-    notes: notes.filter((note) => note !== reading),
-    warnings,
+    // The lines say how the axes were read.
+    findings: findings.filter(({ code }) => code !== "axes-inferred"),
   };
 }
 

@@ -28,14 +28,12 @@ export async function* execute(context: Context): AsyncGenerator<OutputFile, Job
   const {
     lines: [title, ...details],
     summary,
-    notes = [],
-    warnings = [],
+    findings = [],
   } = description;
   return {
     lines: [`${path}: ${title}`, ...details.map((line) => `  ${line}`)],
     summary,
-    notes,
-    warnings,
+    findings,
   };
 }
 

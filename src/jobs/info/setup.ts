@@ -1,7 +1,7 @@
-import { Findings } from "../../core/findings.js";
 import { formatNumber } from "../../figures/format.js";
 import { readSetup } from "../../io/setup.js";
 import type { Source } from "../../io/source.js";
+import { TomographyFindings } from "../../tomography/findings.js";
 import { prepareProblem } from "../../tomography/setup/prepare.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import type { Open } from "../command.js";
@@ -10,10 +10,10 @@ import { counted, type Description } from "./description.js";
 
 /** Also lays the setup on its grid, so that it meets every check that a run would make. */
 export async function describeSetup(source: Source, open: Open): Promise<Description> {
-  const { setup, notes, warnings } = await readSetup(source, (path) =>
+  const { setup, findings: ofReading } = await readSetup(source, (path) =>
     open(relativeToFile(source.name, path)),
   );
-  const findings = new Findings();
+  const findings = new TomographyFindings();
   const { grid, sources, detectors } = await withWorkspace((workspace) =>
     prepareProblem(workspace, setup, findings),
   );
@@ -46,7 +46,6 @@ export async function describeSetup(source: Source, open: Open): Promise<Descrip
       inclusions,
       time,
     },
-    notes: [...notes, ...findings.notes],
-    warnings: [...warnings, ...findings.warnings],
+    findings: [...ofReading, ...findings.list],
   };
 }

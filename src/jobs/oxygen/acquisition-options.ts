@@ -1,4 +1,5 @@
 // The rows that say how the frames were taken.
+import { option, words } from "../../core/message.js";
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption } from "../options.js";
 import { listOf, parseSeconds, parseWholeNumber } from "../values.js";
@@ -21,6 +22,7 @@ export const INSTRUMENT_OPTIONS = {
       flag: "phases",
       label: "Phases (°)",
       help: "Each frame's phase, such as 0,90,180,270. Without it, equal steps over one period.",
+      example: "0,90,180,270",
       group: INSTRUMENT,
       placeholder: "DEGREES",
       sets: ["phasesDegrees"],
@@ -31,7 +33,8 @@ export const INSTRUMENT_OPTIONS = {
     {
       flag: "delay",
       label: "Delay between frames",
-      help: "The delay from each frame to the next, such as 74us, in place of --phases.",
+      help: words`The delay from each frame to the next, such as 74us, in place of ${option("phases")}.`,
+      example: "74us",
       group: INSTRUMENT,
       placeholder: "TIME",
       sets: ["delaySeconds"],
@@ -68,6 +71,7 @@ export const INSTRUMENT_OPTIONS = {
       flag: "reference-lifetime",
       label: "Reference lifetime",
       help: "That sample's lifetime, such as 100us.",
+      example: "100us",
       group: INSTRUMENT,
       placeholder: "TIME",
       sets: ["reference.lifetimeSeconds"],
@@ -112,6 +116,7 @@ export const CORRECTION_OPTIONS = {
       flag: "skip-frames",
       label: "Frames to leave out",
       help: "Frames to leave out, counted from 1, such as 1,2.",
+      example: "1,2",
       group: CORRECTIONS,
       placeholder: "LIST",
     },
@@ -119,7 +124,7 @@ export const CORRECTION_OPTIONS = {
   ),
   force: switchOption({
     flag: "force",
-    label: "Go on despite refusals",
+    label: "Run anyway",
     help: "Warn of data that would give a wrong answer, instead of refusing it.",
     group: CORRECTIONS,
   }),
@@ -131,6 +136,7 @@ export const DECAY_OPTIONS = {
       flag: "bin-width",
       label: "Bin width",
       help: "The frames are a decay's bins of this width, such as 2us.",
+      example: "2us",
       group: DECAYS,
       placeholder: "TIME",
       sets: ["decay", "binWidthSeconds", "decay.binWidthSeconds"],
@@ -142,6 +148,7 @@ export const DECAY_OPTIONS = {
       flag: "gate-times",
       label: "Gate times",
       help: "The frames are gates that open at these times, such as 5us,10us,20us.",
+      example: "5us,10us,20us",
       group: DECAYS,
       placeholder: "TIMES",
       sets: ["gateTimesSeconds", "decay.gateTimesSeconds"],
@@ -189,6 +196,7 @@ export const GEOMETRY_OPTIONS = {
       flag: "interval",
       label: "Time between points",
       help: "The time from each point of a series to the next, such as 2s.",
+      example: "2s",
       group: GEOMETRY,
       placeholder: "TIME",
     },
@@ -210,6 +218,7 @@ export const GEOMETRY_OPTIONS = {
       flag: "pixel-size",
       label: "Pixel size",
       help: "A pixel's size, such as 5um, or its width and height, such as 5um,8um. Without it, the file's.",
+      example: "5um",
       group: GEOMETRY,
       placeholder: "LENGTH",
     },
@@ -219,7 +228,8 @@ export const GEOMETRY_OPTIONS = {
     {
       flag: "line-spacing",
       label: "Line spacing",
-      help: "The distance between optical sections, or without --en-face between rows, such as 20um.",
+      help: words`The distance between optical sections, or without ${option("enFace")} between rows, such as 20um.`,
+      example: "20um",
       group: GEOMETRY,
       placeholder: "LENGTH",
       sets: ["pixelAspect"],

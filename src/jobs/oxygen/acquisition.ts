@@ -1,6 +1,5 @@
 // From settings and sources to the library's arguments.
 import { concerning } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
 import type { Stack } from "../../core/images.js";
 import type { RunOptions } from "../../core/run.js";
 import { openSeries, type Series } from "../../io/series.js";
@@ -15,6 +14,7 @@ import {
   type Reading,
 } from "./companions.js";
 import { geometryOf, pixelAspectOf, type Geometry } from "./geometry.js";
+import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 import { optionsFromSettings, type LibraryOptions } from "./settings.js";
@@ -30,7 +30,7 @@ export interface Acquisition {
   geometry: Geometry;
   options: LibraryOptions;
   /** What reading the files has to tell. */
-  findings: Findings;
+  findings: OxygenFindings;
   /** The frames of one map, counted from 0. */
   readPoint(point: number): Promise<Stack>;
 }
@@ -74,15 +74,14 @@ export async function openAcquisition(
 ): Promise<Acquisition> {
   const probe = await probeOf(values, open);
   const series = await openSeries(await open(path), { ...values, force: allowsGaps(values) });
-  const findings = new Findings();
-  for (const note of series.notes) findings.note(note);
-  for (const warning of series.warnings) findings.warn(warning);
+  const findings = new OxygenFindings();
+  findings.add(series.findings);
   const reading = { path, values, open, findings };
   const geometry = await concerning(path, () => geometryOf(series, values, findings));
   const forMaps = await mapOptions(geometry, reading);
   const instrument = await instrumentOptions(series, reading, run);
   if (instrument.decay && values.frequency !== undefined) {
-    findings.warn("`frequency` has no effect, since the frames are read as a decay.");
+    findings.warn("frequency-unused");
   }
   const band = values.enFace;
   const sectionOptions = { ...instrument, ...run, onProgress: undefined };

@@ -1,13 +1,15 @@
 // The files that go with a stack: its dark frames, reference, mask, regions and probe.
-import { LumitauError, messageOf } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
+import { LumitauError } from "../../core/errors.js";
+import { sentenceOf, type Finding } from "../../core/finding.js";
 import type { Image, NumericArray, Region, Stack } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import { readImage } from "../../io/image.js";
 import { readRegions } from "../../io/regions.js";
 import { openSeries, type Series, type SeriesOptions } from "../../io/series.js";
 import { checkProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../command.js";
 import { openFile } from "../open-file.js";
+import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 
 interface Size {
@@ -21,13 +23,13 @@ export interface Reading {
   path: string;
   values: OxygenValues;
   open: Open;
-  findings: Findings;
+  findings: OxygenFindings;
 }
 
-function requireSize(path: string, option: string, found: Size, needed: Size): void {
+function requireSize(path: string, name: string, found: Size, needed: Size): void {
   if (found.width === needed.width && found.height === needed.height) return;
-  const sizes = `It is ${found.width}×${found.height} pixels, but \`${option}\` must be ${needed.width}×${needed.height}`;
-  throw new LumitauError("invalid-input", `${path}: ${sizes}, as this stack needs.`);
+  const sizes = words`It is ${found.width}×${found.height} pixels, but ${option(name)} must be ${needed.width}×${needed.height}`;
+  throw new LumitauError("invalid-input", words`${sizes}, as this stack needs.`, { subject: path });
 }
 
 /** Files that are named by their uneven phases or delays have gaps, and the list of those counts them. */
@@ -60,21 +62,22 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
 
 /** Dark frames or a reference, which must be as large as the frames of `size`. */
 export async function readFrames(
-  option: "dark" | "reference",
+  role: "dark" | "reference",
   path: string,
   size: Size,
   reading: Reading,
 ): Promise<Stack> {
   const { values, findings } = reading;
   const flags =
-    option === "dark"
+    role === "dark"
       ? { ...values, framesPerPoint: undefined, force: true }
       : { ...values, force: allowsGaps(values) };
   const series = await openLikeStack(path, flags, reading);
-  requireSize(path, option, series, size);
-  for (const warning of series.warnings) findings.warn(`${path}: ${warning}`);
-  if (series.points > 1)
-    findings.note(`${path}: The first of its ${series.points} points is used.`);
+  requireSize(path, role, series, size);
+  const own = new OxygenFindings();
+  own.add(series.findings.filter(({ severity }) => severity === "warning"));
+  if (series.points > 1) own.note("first-point-used", { points: series.points });
+  findings.add(own.list, path);
   return series.readPoint(0);
 }
 
@@ -84,12 +87,11 @@ export async function readMask(
   { open, findings }: Reading,
 ): Promise<Image<NumericArray>> {
   const sources = await open(path);
-  const onWarning = (warning: string) => findings.warn(`${path}: ${warning}`);
+  const onWarning = (_: string, warning: Finding) => findings.add([warning], path);
   if (sources.length === 1 && !/\.(roi|zip)$/i.test(sources[0].name)) {
     const image = await readImage(sources[0]);
     requireSize(path, "mask", image, { width, height });
-    for (const note of image.notes) findings.note(`${path}: ${note}`);
-    image.warnings.forEach(onWarning);
+    findings.add(image.findings, path);
     return image;
   }
   const data = new Uint8Array(width * height);
@@ -104,7 +106,7 @@ export async function readNamedRegions(
   { width, height }: Size,
   { values, open, findings }: Reading,
 ): Promise<Region[]> {
-  const onWarning = (warning: string) => findings.warn(`${path}: ${warning}`);
+  const onWarning = (_: string, warning: Finding) => findings.add([warning], path);
   return readRegions(await open(path), { width, height, names: values.regionNames, onWarning });
 }
 
@@ -112,8 +114,9 @@ function linearProbe(tau0Seconds: number, kq: number | undefined): Probe {
   try {
     return checkProbe({ tau0Seconds, kq });
   } catch (cause) {
+    if (!(cause instanceof LumitauError)) throw cause;
     // Typed constants are usage, where a file's would be input.
-    throw new LumitauError("invalid-option", messageOf(cause), { cause });
+    throw new LumitauError("invalid-option", sentenceOf(cause.findings[0]), { cause });
   }
 }
 

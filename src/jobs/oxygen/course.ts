@@ -1,10 +1,12 @@
 // What is kept of each point once its maps are stored.
 import { nice } from "d3-array";
+import type { Finding } from "../../core/finding.js";
 import type { Image } from "../../core/images.js";
 import { shrinkMap, spreadOf, type Range, type Spread } from "../../figures/index.js";
 import type { Acquisition } from "./acquisition.js";
+import { OxygenFindings, pointRefused } from "./messages.js";
 import { mainMap, type PointResult, type Refusal } from "./points.js";
-import { SeriesMessages } from "./series-messages.js";
+import { SeriesFindings } from "./series-findings.js";
 
 const MOST_PREVIEWS = 12;
 const PREVIEW_SIDE = 320;
@@ -43,8 +45,7 @@ export class Course {
   /** Small copies of the main map at points spread over a series. */
   readonly previews: { point: number; image: Image }[] = [];
   readonly #acquisition: Acquisition;
-  readonly #notes = new SeriesMessages();
-  readonly #warnings = new SeriesMessages();
+  readonly #findings = new SeriesFindings();
   #shown: Shown | undefined;
 
   constructor(acquisition: Acquisition) {
@@ -55,7 +56,7 @@ export class Course {
     const point = this.records.length;
     if ("refusal" in result) {
       this.records.push(result);
-      this.#warnings.add(point + 1, [`Left without a map. ${result.refusal}`]);
+      this.#findings.add(point + 1, [pointRefused(result.refusal)]);
       return;
     }
     const { field, regions, arteriovenous, mmHgPerDegree, corrections, frameMeans } = result;
@@ -74,10 +75,9 @@ export class Course {
     };
     this.records.push(record);
     this.#shown ??= { point, result, record };
-    this.#notes.add(point + 1, result.notes);
-    this.#warnings.add(point + 1, result.warnings);
-    if (map.count === 0)
-      this.#warnings.add(point + 1, ["No pixel has an estimate, so the maps are empty."]);
+    const own = new OxygenFindings();
+    if (map.count === 0) own.warn("maps-empty");
+    this.#findings.add(point + 1, [...result.findings, ...own.list]);
     if (this.#isPreviewed(point))
       this.previews.push({ point, image: await shrinkMap(image, PREVIEW_SIDE) });
   }
@@ -102,13 +102,8 @@ export class Course {
     return nice(low, high, RANGE_STEPS);
   }
 
-  get findings(): { notes: string[]; warnings: string[] } {
-    const { findings } = this.#acquisition;
-    const count = this.estimated.length;
-    return {
-      notes: [...findings.notes, ...this.#notes.list(count)],
-      warnings: [...findings.warnings, ...this.#warnings.list(count)],
-    };
+  get findings(): Finding[] {
+    return [...this.#acquisition.findings.list, ...this.#findings.list(this.estimated.length)];
   }
 
   #isPreviewed(point: number): boolean {

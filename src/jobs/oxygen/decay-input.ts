@@ -1,5 +1,7 @@
 // Reads a table of point decays, whose times come from a column or from the settings.
 import { LumitauError } from "../../core/errors.js";
+import { sentenceOf } from "../../core/finding.js";
+import { option, words } from "../../core/message.js";
 import { readDecayTable, type DecayTable } from "../../io/decay-table.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, type NumberTable } from "../../io/table/index.js";
@@ -46,10 +48,10 @@ async function readTimed(source: Source, mayLackTimes: boolean): Promise<DecayTa
       error.code === "unreadable-file" && (await readNumberTable(source, 1)).columns.length === 1;
     if (!isOneColumn && error.code !== "ambiguous-input") throw error;
     if (mayLackTimes) return undefined;
-    const fault = isOneColumn ? "It has one column." : error.message;
+    const fault = isOneColumn ? "It has one column." : sentenceOf(error.findings[0]);
     throw new LumitauError(
       "ambiguous-input",
-      `${fault} With no column of times, give \`binWidth\` or \`gateTimes\`.`,
+      words`${fault} With no column of times, give ${option("binWidth")} or ${option("gateTimes")}.`,
     );
   }
 }
@@ -61,9 +63,9 @@ function requireSameSpan(timesSeconds: Float64Array, decay: DecayOptions): void 
   );
   const span = found[found.length - 1];
   if (stated.every((time, row) => Math.abs(time - found[row]) <= TIME_TOLERANCE * span)) return;
-  const option = decay.binWidthSeconds === undefined ? "gateTimes" : "binWidth";
-  const fault = `Its time column starts with a step of ${formatTime(found[1])} and spans ${formatTime(span)}, which \`${option}\` contradicts.`;
-  throw new LumitauError("invalid-input", `${fault} Leave that out, or correct the column.`);
+  const name = decay.binWidthSeconds === undefined ? "gateTimes" : "binWidth";
+  const fault = words`Its time column starts with a step of ${formatTime(found[1])} and spans ${formatTime(span)}, which ${option(name)} contradicts.`;
+  throw new LumitauError("invalid-input", words`${fault} Leave that out, or correct the column.`);
 }
 
 export async function readDecays(

@@ -14,7 +14,7 @@ const MOST_CURVES = 12;
 const MOST_TABLE_ROWS = 500;
 
 /** A table's decays with their fits. */
-export interface FittedTable extends DecayFits {
+export interface FittedTable extends Omit<DecayFits, "notes" | "warnings"> {
   path: string;
   quantity: Quantity;
   decays: readonly PointDecay[];
@@ -90,7 +90,7 @@ export async function decayPictures(fits: FittedTable): Promise<OutputFile[]> {
     title: TITLES[fits.quantity],
     subtitle: fits.path,
     body: [
-      findingsSection(fits),
+      findingsSection(fits.findings),
       pointsSection(fits, figure),
       section(
         "Decays",

@@ -1,5 +1,7 @@
 // `oxygen` and `lifetime` on a table of point decays.
 import { concerning, LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
+import { option, words } from "../../core/message.js";
 import { formatCsv } from "../../io/table/index.js";
 import { fitDecays, type PointDecay, type PointFit } from "../../lifetime/decays/index.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
@@ -9,10 +11,11 @@ import { probeOf } from "./companions.js";
 import { readDecays } from "./decay-input.js";
 import { decayPictures, type FittedTable } from "./decay-report.js";
 import { rowLines, TITLES } from "./describe.js";
+import { OxygenFindings } from "./messages.js";
 import type { OXYGEN_OPTIONS, OxygenValues } from "./options.js";
 import { displayFor, toMicroseconds, type Quantity } from "./quantity.js";
 import { cellsOf, estimateColumns, type Column } from "./regions-table.js";
-import { decayOptions, flagOf } from "./settings.js";
+import { decayOptions } from "./settings.js";
 
 const USED: readonly (keyof OxygenValues)[] = [
   "tau0",
@@ -28,14 +31,13 @@ const USED: readonly (keyof OxygenValues)[] = [
   "background",
 ];
 
-function unusedWarnings(values: OxygenValues): string[] {
-  const unused = (Object.keys(values) as (keyof OxygenValues)[]).filter(
+function unusedOptions(values: OxygenValues): Finding[] {
+  const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
     (key) => !USED.includes(key),
   );
-  if (unused.length === 0) return [];
-  return [
-    `A table of decays is fitted point by point, which makes no use of ${unused.map(flagOf).join(", ")}.`,
-  ];
+  const findings = new OxygenFindings();
+  if (options.length > 0) findings.warn("options-unused-by-table", { options });
+  return findings.list;
 }
 
 function withoutRows(decays: readonly PointDecay[], skipped: readonly number[]): PointDecay[] {
@@ -44,7 +46,7 @@ function withoutRows(decays: readonly PointDecay[], skipped: readonly number[]):
   if (outside !== undefined) {
     throw new LumitauError(
       "invalid-input",
-      `\`skipFrames\` has ${outside}, but the bins run from 1 to ${rows}.`,
+      words`${option("skipFrames")} has ${outside}, but the bins run from 1 to ${rows}.`,
     );
   }
   return decays.map(({ name, values }) => ({
@@ -82,7 +84,7 @@ export async function* analyseDecayTable(
   if (typeof dark === "string") {
     throw new LumitauError(
       "invalid-option",
-      `\`dark\` is the file ${dark}, but a table of decays needs one number.`,
+      words`${option("dark")} is the file ${dark}, but a table of decays needs one number.`,
     );
   }
   const probe = await probeOf(values, open);
@@ -94,16 +96,16 @@ export async function* analyseDecayTable(
     // Times from the table are data, and fit.csv has them.
     const typed = { ...decayOptions(values), background };
     const settings = { ...options, decay: typed, skipFrames, files: { probe: values.probe } };
-    const warnings = [...unusedWarnings(values), ...found.warnings];
-    return { ...found, warnings, path, quantity, decays, settings };
+    const findings = [...unusedOptions(values), ...found.findings];
+    return { ...found, findings, path, quantity, decays, settings };
   });
   yield* tableFiles(fits);
   yield* await decayPictures(fits);
 
-  const { points, timesSeconds, settings, notes, warnings } = fits;
+  const { points, timesSeconds, settings, findings } = fits;
   const rows = points.map((point) => ({ ...point, fitted: undefined, kind: "decay" }));
   const count = points.length > 1 ? `${points.length} decays` : "one decay";
   const heading = `${TITLES[quantity]}: ${count} of ${timesSeconds.length} bins`;
   const lines = [heading, ...rowLines(displayFor(quantity, points), [rows])];
-  return { lines, notes, warnings, summary: { settings, regions: rows } };
+  return { lines, findings, summary: { settings, regions: rows } };
 }

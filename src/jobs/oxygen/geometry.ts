@@ -1,7 +1,8 @@
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import type { PixelSize } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import type { Series } from "../../io/series.js";
+import type { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 
 /** The size of a job's maps, and how they lie in space and time. */
@@ -19,9 +20,9 @@ export function pixelAspectOf({ pixelSize }: Pick<Geometry, "pixelSize">): numbe
   return pixelSize ? pixelSize.yMicrometres / pixelSize.xMicrometres : 1;
 }
 
-function enFaceGeometry(series: Series, values: OxygenValues, findings: Findings): Geometry {
+function enFaceGeometry(series: Series, values: OxygenValues, findings: OxygenFindings): Geometry {
   if (series.points === 1) {
-    const message = `\`enFace\` needs a series of optical sections, but this is one point of ${series.frames} frames. Give \`framesPerPoint\`.`;
+    const message = words`${option("enFace")} needs a series of optical sections, but this is one point of ${series.frames} frames. Give ${option("framesPerPoint")}.`;
     throw new LumitauError("invalid-input", message);
   }
   const asColumns = values.enFace?.axis === "x";
@@ -34,17 +35,18 @@ function enFaceGeometry(series: Series, values: OxygenValues, findings: Findings
     const across = asColumns ? { xMicrometres: spacing } : { yMicrometres: spacing };
     return { ...size, pixelSize: { ...pixelSize, ...across } };
   }
-  findings.note(
-    "The sections are taken to lie one pixel apart. If they do not, give `lineSpacing` and `pixelSize`.",
-  );
+  findings.note("section-spacing-assumed");
   return size;
 }
 
-export function geometryOf(series: Series, values: OxygenValues, findings: Findings): Geometry {
+export function geometryOf(
+  series: Series,
+  values: OxygenValues,
+  findings: OxygenFindings,
+): Geometry {
   const { lineSpacing, interval, pixelSize = series.pixelSize } = values;
   if (lineSpacing !== undefined && !pixelSize) {
-    const message =
-      "The file states no pixel size to compare `lineSpacing` with. Give `pixelSize`.";
+    const message = words`The file states no pixel size to compare ${option("lineSpacing")} with. Give ${option("pixelSize")}.`;
     throw new LumitauError("invalid-input", message);
   }
   if (values.enFace) return enFaceGeometry(series, values, findings);

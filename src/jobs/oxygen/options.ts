@@ -1,3 +1,4 @@
+import { option, words } from "../../core/message.js";
 import { FREQUENCY, parseNumber, parseQuantity } from "../../core/units.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
 import {
@@ -28,6 +29,7 @@ const FREQUENCY_OPTIONS = {
       flag: "frequency",
       label: "Frequency",
       help: "The modulation frequency, such as 1600Hz. A phase stack needs it.",
+      example: "1600Hz",
       group: EVERYDAY,
       placeholder: "FREQUENCY",
       sets: ["frequencyHz"],
@@ -42,6 +44,7 @@ const PROBE_OPTIONS = {
       flag: "tau0",
       label: "Lifetime without oxygen, τ0",
       help: "The probe's lifetime without oxygen, such as 637us.",
+      example: "637us",
       group: EVERYDAY,
       placeholder: "TIME",
       sets: ["tau0Seconds", "probe.tau0Seconds"],
@@ -53,6 +56,7 @@ const PROBE_OPTIONS = {
       flag: "kq",
       label: "Quenching constant, kq (1/(mmHg s))",
       help: "The probe's quenching constant in 1/(mmHg s), such as 381.",
+      example: "381",
       group: EVERYDAY,
       placeholder: "N",
       sets: ["probe.kq"],
@@ -62,7 +66,7 @@ const PROBE_OPTIONS = {
   probe: fileOption({
     flag: "probe",
     label: "Probe file",
-    help: "A probe's calibration file, in place of --tau0 and --kq.",
+    help: words`A probe's calibration file, in place of ${option("tau0")} and ${option("kq")}.`,
     group: EVERYDAY,
   }),
 };
@@ -105,6 +109,7 @@ const REGION_OPTIONS = {
       flag: "region-names",
       label: "Names of labels",
       help: "Names for a label image's numbers, such as 1=artery,2=vein.",
+      example: "1=artery,2=vein",
       group: REGIONS,
       placeholder: "NAMES",
       sets: ["names"],
@@ -116,6 +121,7 @@ const REGION_OPTIONS = {
       flag: "groups",
       label: "Groups of regions",
       help: "Regions to pool, such as upper=A1,A2,lower=A3,A4.",
+      example: "upper=A1,A2,lower=A3,A4",
       group: REGIONS,
       placeholder: "GROUPS",
     },
@@ -175,7 +181,7 @@ const SMOOTHING_OPTIONS = {
     {
       flag: "window",
       label: "Window (pixels)",
-      help: "The side of the rls window. Without it, 13, and more for a larger --beta.",
+      help: words`The side of the rls window. Without it, 13, and more for a larger ${option("beta")}.`,
       group: SMOOTHING,
       placeholder: "N",
     },
@@ -201,6 +207,7 @@ function figureOptions(example: string, parseRange: typeof parseOxygenRange) {
         flag: "colour-range",
         label: "Colour range",
         help: `The ends of the colour bar, such as ${example}. Without it, from the data.`,
+        example,
         group: FIGURE,
         placeholder: "LOW,HIGH",
       },

@@ -1,11 +1,13 @@
 // From the library's results to a job's files.
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
+import { inFlags } from "../flags.js";
 import type { Acquisition } from "./acquisition.js";
 import { Course } from "./course.js";
 import { figureRecord, resultLines } from "./describe.js";
 import { drawMainFigure } from "./main-figure.js";
 import { MapFiles } from "./map-files.js";
+import { OXYGEN_OPTIONS } from "./options.js";
 import { mainMap, type PointResult, type Refusal } from "./points.js";
 import { regionsPiece } from "./regions-table.js";
 import { mapReport } from "./report.js";
@@ -53,10 +55,17 @@ export async function* resultFiles(
   const statistics =
     course.records.length === 1
       ? course.shown.record
-      : { points: course.records.map((record, point) => ({ point: point + 1, ...record })) };
+      : {
+          points: course.records.map((record, point) => ({
+            point: point + 1,
+            ...("refusal" in record
+              ? { refusal: inFlags(record.refusal, OXYGEN_OPTIONS) }
+              : record),
+          })),
+        };
   return {
     lines: resultLines(acquisition, course),
-    ...course.findings,
+    findings: course.findings,
     summary: {
       stack: { width, height, frames, points, pixelType },
       settings,

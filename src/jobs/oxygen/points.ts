@@ -1,10 +1,12 @@
 import { concerning, LumitauError } from "../../core/errors.js";
+import { about, type Finding } from "../../core/finding.js";
 import type { Image, Stack } from "../../core/images.js";
 import type { RunOptions } from "../../core/run.js";
 import { estimateLifetime, estimateOxygen } from "../../lifetime/index.js";
 import type { Analysis, ArteriovenousDifference } from "../../lifetime/index.js";
 import type { LifetimeMapName, LifetimeStatistics, Maps } from "../../lifetime/index.js";
 import type { Acquisition } from "./acquisition.js";
+import { seriesRefused } from "./messages.js";
 import type { Estimate } from "./quantity.js";
 import type { LibraryOptions } from "./settings.js";
 
@@ -19,7 +21,7 @@ export interface PointResult extends Analysis<Statistics>, Partial<Maps> {
 
 /** A point of a series that has no map. */
 export interface Refusal {
-  refusal: string;
+  refusal: Finding;
 }
 
 /** The maps that a job stores. Phase and modulation mean nothing for a decay. */
@@ -69,7 +71,7 @@ export async function* estimatePoints(
   const { path, geometry, options } = acquisition;
   const isSeries = geometry.points > 1;
   const pointRun = isSeries ? { ...run, onProgress: undefined } : run;
-  const refusals: string[] = [];
+  const refusals: Finding[] = [];
   for (let point = 0; point < geometry.points; point++) {
     if (isSeries) run.onProgress?.({ stage: "points", done: point, total: geometry.points });
     yield await concerning(path, async () => {
@@ -78,10 +80,11 @@ export async function* estimatePoints(
         return await estimatePoint(stack, { ...options, ...pointRun });
       } catch (error) {
         if (!isSeries || !(error instanceof LumitauError) || error.code !== "refused") throw error;
-        refusals.push(`Point ${point + 1}: ${error.message}`);
-        if (2 * refusals.length < geometry.points) return { refusal: error.message };
-        const count = `At least ${refusals.length} of its ${geometry.points} points are refused.`;
-        throw new LumitauError("refused", `${count} ${refusals[0]}`, { cause: error });
+        const [refusal] = error.findings;
+        refusals.push(about(`Point ${point + 1}`, refusal));
+        if (2 * refusals.length < geometry.points) return { refusal };
+        const fault = seriesRefused(refusals[0], refusals.length, geometry.points);
+        throw new LumitauError("refused", fault, { cause: error });
       }
     });
   }

@@ -1,8 +1,9 @@
 // From parsed settings to the library's options, as far as that needs no file.
 import { LumitauError } from "../../core/errors.js";
+import { option, words, type Message } from "../../core/message.js";
 import type { DecayOptions, OxygenOptions, RegionGroup } from "../../lifetime/index.js";
 import { smoothingSettings } from "../../lifetime/smoothing/settings.js";
-import { OXYGEN_OPTIONS, type OxygenValues } from "./options.js";
+import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 
 type Key = keyof OxygenValues;
@@ -31,31 +32,29 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
   ["interval", "enFace"],
 ];
 
-export function flagOf(key: Key): string {
-  return `--${OXYGEN_OPTIONS[key].flag}`;
-}
-
 export function isDecayTable(path: string): boolean {
   return /\.(csv|tsv|txt|asc|dat)$/i.test(path);
 }
 
-function usageFault(quantity: Quantity, path: string, values: OxygenValues): string | undefined {
+function usageFault(quantity: Quantity, path: string, values: OxygenValues): Message | undefined {
   const given = (key: Key) => values[key] !== undefined;
   const clash = EXCLUDES.find((pair) => pair.every(given));
-  if (clash) return `Give ${flagOf(clash[0])} or ${flagOf(clash[1])}, not both.`;
+  if (clash) return words`Give ${option(clash[0])} or ${option(clash[1])}, not both.`;
   const lack = NEEDS.find(([key, needed]) => given(key) && !given(needed));
-  if (lack) return `${flagOf(lack[0])} also needs ${flagOf(lack[1])}.`;
+  if (lack) return words`${option(lack[0])} also needs ${option(lack[1])}.`;
   const both = values.arteries?.find((name) => values.veins?.includes(name));
-  if (both !== undefined) return `--arteries and --veins both name "${both}". Give it one side.`;
+  if (both !== undefined)
+    return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;
   if (!isDecayTable(path) && !given("binWidth") && !given("gateTimes")) {
     const forDecays = (["gateWidth", "fitFrom", "background"] as const).find(given);
-    if (forDecays) return `${flagOf(forDecays)} is for decays. Add --bin-width or --gate-times.`;
+    if (forDecays)
+      return words`${option(forDecays)} is for decays. Add ${option("binWidth")} or ${option("gateTimes")}.`;
     if (!given("frequency")) {
-      return "The modulation frequency is missing. Give it as --frequency 1600Hz, or for decays give --bin-width or --gate-times.";
+      return words`The modulation frequency is missing. Give it as ${option("frequency")} 1600Hz, or for decays give ${option("binWidth")} or ${option("gateTimes")}.`;
     }
   }
   if (quantity === "po2" && !given("probe") && !given("tau0")) {
-    return "The probe is missing, and its constants vary by batch. Give --tau0 and --kq, or --probe FILE; `lumitau lifetime` needs neither.";
+    return words`The probe is missing, and its constants vary by batch. Give ${option("tau0")} and ${option("kq")}, or ${option("probe")} FILE; lumitau lifetime needs neither.`;
   }
   return undefined;
 }

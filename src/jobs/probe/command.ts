@@ -27,7 +27,7 @@ export const PROBE_FIT_OPTIONS = {
   ),
   force: switchOption({
     flag: "force",
-    label: "Run despite a refusal",
+    label: "Run anyway",
     help: "Keep a calibration that the points do not determine, with a warning.",
     group,
   }),

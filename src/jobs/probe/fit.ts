@@ -1,4 +1,5 @@
 import { concerning } from "../../core/errors.js";
+import { remarksOf } from "../../core/finding.js";
 import {
   embeddedFigure,
   findingsList,
@@ -20,8 +21,8 @@ import { describeProbe } from "../../lifetime/probes/index.js";
 import { timesPowerOfTen } from "../../core/units.js";
 import type { Execute } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
+import { asFlags } from "../flags.js";
 import { openFile } from "../open-file.js";
-import { inFlagTerms } from "../options.js";
 import { baseName } from "../paths.js";
 import { PROBE_FIT_OPTIONS } from "./command.js";
 import { calibrationFigure } from "./figure.js";
@@ -48,8 +49,6 @@ function residualRows({ residuals }: ProbeFit): number[][] {
 }
 
 function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: object): string {
-  const reword = (messages: string[]) =>
-    messages.map((text) => inFlagTerms(text, PROBE_FIT_OPTIONS));
   const scatter = { label: "RMS residual", value: `${formatNumber(fit.rmsErrorMmHg, 2)} mmHg` };
   const headings = [
     "Known pO₂ (mmHg)",
@@ -68,7 +67,7 @@ function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: o
       ),
       section(
         "Warnings and choices",
-        findingsList({ warnings: reword(fit.warnings), notes: reword(fit.notes) }),
+        findingsList(remarksOf(fit.findings, asFlags(PROBE_FIT_OPTIONS))),
       ),
       section("Measurements", table(headings, residualRows(fit))),
       section("Settings", settingsTable(settings)),
@@ -84,7 +83,7 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
   const { model = "auto", name, force = false } = values;
   const points = await readCalibration(await openFile(open, path));
   const fit = await concerning(path, () => fitProbe(points, { model, force }));
-  const { warnings, notes, ...result } = fit;
+  const { findings, warnings: _warnings, notes: _notes, ...result } = fit;
   const tensions = [0, points.length - 1].map((i) => formatNumber(fit.residuals[i].po2MmHg));
   const basis = `Fitted to ${points.length} points from ${tensions.join(" to ")} mmHg, with an RMS residual of ${formatNumber(fit.rmsErrorMmHg, 2)} mmHg.`;
   const title = name ?? baseName(path);
@@ -99,8 +98,7 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
   const constants = constantFigures(fit).map(({ label, value }) => `  ${label} ${value}`);
   return {
     lines: [`Model: ${fit.probe.model}`, ...constants, basis],
-    warnings,
-    notes,
+    findings,
     summary: { ...result, settings },
   };
 };

@@ -1,8 +1,11 @@
 import { embeddedFigure, paragraph, type Content } from "../../figures/index.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REGIONS_FILE, REPORT_FILE } from "../file-names.js";
-import { summarise, SUMMARY_FILE, summaryFile, type JobOutcome } from "../job.js";
+import { recordOf } from "../finding-records.js";
+import { inFlags } from "../flags.js";
+import { findCommand, summarise, SUMMARY_FILE, summaryFile, type JobOutcome } from "../job.js";
 import { comparisonsOf } from "./comparisons.js";
+import { acquisitionFailed } from "./messages.js";
 import { overviewPage } from "./overview.js";
 import { loadStudyView, type Study } from "./plan.js";
 import {
@@ -52,16 +55,24 @@ function describe(study: Study, results: readonly RowResult[], maps: StudyMap[])
     ...tally(finished.filter(({ summary }) => summary.warnings.length > 0).length, "with warnings"),
   ];
   const failures = results.flatMap((result) =>
-    isFinished(result)
-      ? []
-      : [`${result.row.folder} failed, and is not in the table. ${result.failure}`],
+    isFinished(result) ? [] : [acquisitionFailed(result.row.folder, result.failure)],
   );
+  const { options } = findCommand(study.job.command);
   const acquisitions = results.map(({ row, ...result }) => ({
     input: row.name,
     labels: Object.fromEntries(study.labelColumns.map((name, index) => [name, row.labels[index]])),
     ...("summary" in result
-      ? { status: "done", folder: row.folder, warnings: result.summary.warnings }
-      : { status: "failed", error: result.failure }),
+      ? {
+          status: "done",
+          folder: row.folder,
+          warnings: result.summary.warnings,
+          findings: result.summary.findings,
+        }
+      : {
+          status: "failed",
+          error: inFlags(result.failure, options),
+          findings: [recordOf(result.failure, options)],
+        }),
   }));
   const colourRanges = Object.fromEntries(maps.map(({ key, range }) => [key, range]));
   return {
@@ -69,8 +80,7 @@ function describe(study: Study, results: readonly RowResult[], maps: StudyMap[])
       `${counts.join(", ")}.`,
       `The table is ${REGIONS_FILE}, and the overview ${REPORT_FILE}.`,
     ],
-    warnings: [...study.warnings, ...failures],
-    notes: study.notes,
+    findings: [...study.findings, ...failures],
     summary: { manifest: study.manifest, acquisitions, colourRanges },
   };
 }

@@ -1,11 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { LumitauError } from "../../core/errors.js";
-import type { Findings } from "../../core/findings.js";
 import type { Source } from "../../io/source.js";
 import { readTextTable, type Heading, type TextTable } from "../../io/table/index.js";
 import type { Command } from "../command.js";
-import { isPath, type Option, type Settings } from "../options.js";
+import { isPath, type Option, type OptionTable, type Settings } from "../options.js";
 import { relativeToFile } from "../paths.js";
+import type { StudyFindings } from "./messages.js";
 import { withDecimalPoints, withoutTotals, withUnitsInHeader } from "./spreadsheet.js";
 
 /** One acquisition of a manifest, with its paths resolved. */
@@ -43,22 +43,23 @@ function argumentColumns({ inputs, manifestColumn }: Command): string[] {
 function checkLabel(
   heading: Heading,
   cells: string[],
-  options: Option[],
-  findings: Findings,
+  options: OptionTable,
+  findings: StudyFindings,
 ): void {
   const name = squeezed(heading.name);
-  const near = options.find(({ flag }) => {
-    const typos = distance(name, squeezed(flag));
-    return typos <= Math.floor(flag.length / 4) || name.replace(/(file|path)s?$/, "") === flag;
-  });
+  const [key, near] =
+    Object.entries(options).find(([, { flag }]) => {
+      const typos = distance(name, squeezed(flag));
+      return typos <= Math.floor(flag.length / 4) || name.replace(/(file|path)s?$/, "") === flag;
+    }) ?? [];
   const namesFiles = cells.some((cell) => FILE_ENDING.test(cell));
-  const fault = `The manifest's column "${heading.label}" is no flag of this command, so it is only copied into the table.`;
+  const column = heading.label;
   if (near && namesFiles && near.kind.endsWith("file")) {
-    findings.refuse(`${fault} Head it "${near.flag}" to use its files, or give \`force\`.`);
-  } else if (near) {
-    findings.warn(`${fault} Head it "${near.flag}" if it is meant to set --${near.flag}.`);
+    findings.refuse("file-column-misspelt", { column, flag: near.flag });
+  } else if (key && near) {
+    findings.warn("column-misspelt", { column, flag: near.flag, name: key });
   } else if (namesFiles) {
-    findings.warn(`${fault} The files that it names are not read.`);
+    findings.warn("column-files-unread", { column });
   }
 }
 
@@ -97,15 +98,17 @@ function withUnit(cell: string, { unit }: Heading, option: Option): string {
 export async function readManifest(
   source: Source,
   command: Command,
-  findings: Findings,
+  findings: StudyFindings,
 ): Promise<Manifest> {
   const argumentNames = argumentColumns(command);
   const written = await readTextTable(source, { keys: argumentNames.slice(-1) });
   const pathColumn = written.columns.findIndex(({ name }) => name === command.manifestColumn);
   const table = withoutTotals(withUnitsInHeader(written, pathColumn), pathColumn, findings);
   if (table.rows.length === 0 || table.rows.length > MOST_ROWS) {
-    const fault = `${source.name}: It has ${table.rows.length} rows. Give 1 to ${MOST_ROWS}.`;
-    throw new LumitauError(table.rows.length === 0 ? "invalid-input" : "too-large", fault);
+    const fault = `It has ${table.rows.length} rows. Give 1 to ${MOST_ROWS}.`;
+    throw new LumitauError(table.rows.length === 0 ? "invalid-input" : "too-large", fault, {
+      subject: source.name,
+    });
   }
   const options = Object.values(command.options);
   const optionFor = ({ name }: Heading) =>
@@ -118,7 +121,7 @@ export async function readManifest(
     const option = optionFor(heading);
     // A wavelength tells rows apart as an animal does; a mask's path does not.
     if (option) return option.kind.endsWith("file") ? [] : [index];
-    checkLabel(heading, cellsOf(index), options, findings);
+    checkLabel(heading, cellsOf(index), command.options, findings);
     return [index];
   });
 

@@ -1,7 +1,11 @@
 // The study's report.html.
+import { remarksOf } from "../../core/finding.js";
 import { embeddedFigure, findingsList, formatNumber, gallery, html } from "../../figures/index.js";
 import { keyFigures, paragraph, renderThumbnail, reportPage } from "../../figures/index.js";
 import { section, settingsTable, table, type Content, type Html } from "../../figures/index.js";
+import { asFlags, inFlags } from "../flags.js";
+import { findCommand } from "../job.js";
+import type { OptionTable } from "../options.js";
 import type { Study } from "./plan.js";
 import { isFinished, type RowResult } from "./results.js";
 import { THUMBNAIL_PIXELS, type StudyMap } from "./view.js";
@@ -16,11 +20,11 @@ function linkTo(result: RowResult): Content {
   return html`<a href="./${encodeURIComponent(folder)}/report.html">${folder}</a>`;
 }
 
-function flaggedTable(results: readonly RowResult[]): Html {
+function flaggedTable(results: readonly RowResult[], options: OptionTable): Html {
   const rows = results.flatMap((result) =>
     isFinished(result)
       ? result.summary.warnings.map((warning) => [linkTo(result), "Warning", warning])
-      : [[linkTo(result), html`<strong>Failed</strong>`, result.failure]],
+      : [[linkTo(result), html`<strong>Failed</strong>`, inFlags(result.failure, options)]],
   );
   if (rows.length === 0) return paragraph("No acquisition failed or gave a warning.");
   return table(["Acquisition", "Status", "Cause"], rows);
@@ -74,7 +78,9 @@ export async function overviewPage(
 ): Promise<string> {
   const finished = results.filter(isFinished);
   const warned = finished.filter(({ summary }) => summary.warnings.length > 0);
-  const { job, manifest, warnings } = study;
+  const { job, manifest } = study;
+  const { options } = findCommand(job.command);
+  const { warnings } = remarksOf(study.findings, asFlags(options));
   return reportPage({
     title: "Study overview",
     subtitle: manifest ?? `lumitau ${job.command}`,
@@ -85,7 +91,7 @@ export async function overviewPage(
         { label: "Failed", value: String(results.length - finished.length) },
       ]),
       warnings.length > 0 && findingsList({ warnings, notes: [] }),
-      section("Flagged acquisitions", flaggedTable(results)),
+      section("Flagged acquisitions", flaggedTable(results, options)),
       section("Regions", regions),
       await mapsSection(results, shown),
       section("Acquisitions", acquisitionsTable(study, results)),

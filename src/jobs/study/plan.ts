@@ -1,12 +1,14 @@
 import { group } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { Findings } from "../../core/findings.js";
+import type { Finding } from "../../core/finding.js";
 import type { Command, Open } from "../command.js";
+import { withFlags } from "../flags.js";
 import { findCommand, type Job } from "../job.js";
 import { openFile } from "../open-file.js";
 import { isPath, parseSettings } from "../options.js";
 import { folderNames } from "./folder-names.js";
 import { readManifest, type Manifest } from "./manifest.js";
+import { StudyFindings } from "./messages.js";
 import type { StudyView } from "./view.js";
 
 /** One acquisition of a study. */
@@ -18,7 +20,7 @@ export interface StudyRow {
   job: Job;
   labels: string[];
   /** Why it cannot run, if that is known already. */
-  fault?: string;
+  fault?: Finding;
 }
 
 /** A batch, as plain data. */
@@ -31,8 +33,7 @@ export interface Study {
   /** The label that the overview plots against. */
   groupBy?: string;
   rows: StudyRow[];
-  warnings: string[];
-  notes: string[];
+  findings: Finding[];
 }
 
 interface StudyOptions {
@@ -78,21 +79,17 @@ function findLabel(name: string, labelColumns: readonly string[]): string {
 }
 
 /** A copied row whose path was not changed would pass for another animal. */
-function warnOfRepeats(rows: Manifest["rows"], findings: Findings): void {
+function warnOfRepeats(rows: Manifest["rows"], findings: StudyFindings): void {
   const jobs = group(rows, ({ inputs, settings }) => JSON.stringify([inputs, settings]));
   for (const [{ name }, ...repeats] of jobs.values()) {
     if (repeats.length === 0 || name === "") continue;
-    findings.warn(
-      `${name} is listed ${repeats.length + 1} times with the same settings, so the study counts one measurement as several.`,
-    );
+    findings.warn("acquisition-repeated", { input: name, times: repeats.length + 1 });
   }
 }
 
-/** Turns a job with several inputs, or a manifest, into a job for each acquisition. */
-export async function planStudy(job: Job, options: StudyOptions, open: Open): Promise<Study> {
-  const command = findCommand(job.command);
+async function plan(job: Job, command: Command, options: StudyOptions, open: Open): Promise<Study> {
   // A bad flag is wrong usage, not a fault in every row.
-  const findings = new Findings(parseSettings(command.options, job.settings).force === true);
+  const findings = new StudyFindings(parseSettings(command.options, job.settings).force === true);
   if (options.manifest !== undefined && job.inputs.length >= command.inputs.length) {
     const fault = `Both --manifest and ${job.inputs.at(-1)} name acquisitions. Give one or the other.`;
     throw new LumitauError("invalid-option", fault);
@@ -109,8 +106,7 @@ export async function planStudy(job: Job, options: StudyOptions, open: Open): Pr
     manifest: options.manifest,
     labelColumns,
     groupBy: options.groupBy && findLabel(options.groupBy, labelColumns),
-    warnings: findings.warnings,
-    notes: findings.notes,
+    findings: findings.list,
     rows: rows.map(({ line, name, labels, ...row }, index) => {
       const inputs = row.inputs.map((path, position) => path ?? job.inputs.at(position) ?? "");
       const missing = command.inputs.find((_, position) => inputs[position] === "");
@@ -119,8 +115,23 @@ export async function planStudy(job: Job, options: StudyOptions, open: Open): Pr
         folder: folders[index],
         labels,
         job: { command: job.command, inputs, settings: { ...job.settings, ...row.settings } },
-        fault: missing && `Line ${line} of the manifest gives no ${missing.name.toLowerCase()}.`,
+        fault:
+          missing &&
+          findings.error("invalid-input", "row-incomplete", {
+            line,
+            column: missing.name.toLowerCase(),
+          }).findings[0],
       };
     }),
   };
+}
+
+/** Turns a job with several inputs, or a manifest, into a job for each acquisition. */
+export async function planStudy(job: Job, options: StudyOptions, open: Open): Promise<Study> {
+  const command = findCommand(job.command);
+  try {
+    return await plan(job, command, options, open);
+  } catch (error) {
+    throw withFlags(error, command.options);
+  }
 }

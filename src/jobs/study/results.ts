@@ -1,3 +1,4 @@
+import type { Finding } from "../../core/finding.js";
 import type { Range } from "../../figures/index.js";
 import type { Summary } from "../job.js";
 import type { StudyRow } from "./plan.js";
@@ -15,7 +16,7 @@ export interface FinishedRow {
 
 export interface FailedRow {
   row: StudyRow;
-  failure: string;
+  failure: Finding;
 }
 
 export type RowResult = FinishedRow | FailedRow;

@@ -1,8 +1,7 @@
 // What a spreadsheet's user adds to a list of acquisitions: a row of units, totals, decimal commas.
-import type { Findings } from "../../core/findings.js";
 import { parseHeading } from "../../io/table/heading.js";
 import type { Heading, TextTable } from "../../io/table/index.js";
-import { quote } from "../../io/text.js";
+import type { StudyFindings } from "./messages.js";
 
 const BLANK = /^[-–]?$/;
 const BRACKETED = /^[([](.*)[)\]]$/;
@@ -36,16 +35,18 @@ export function withUnitsInHeader(table: TextTable, pathColumn: number): TextTab
 }
 
 /** Leaves out the last rows if they are headed "Total" or the like, and name no acquisition. */
-export function withoutTotals(table: TextTable, pathColumn: number, findings: Findings): TextTable {
+export function withoutTotals(
+  table: TextTable,
+  pathColumn: number,
+  findings: StudyFindings,
+): TextTable {
   const titleOf = (cells: string[]) => cells.find(Boolean) ?? "";
   const end = table.rows.findLastIndex(
     ({ cells }) =>
       !SUMMARY.test(titleOf(cells)) || !["", titleOf(cells)].includes(cells[pathColumn]),
   );
   for (const { line, cells } of table.rows.slice(end + 1)) {
-    findings.note(
-      `Line ${line} of the manifest, ${quote(titleOf(cells))}, is left out as a summary of the others.`,
-    );
+    findings.note("totals-left-out", { line, title: titleOf(cells) });
   }
   return { ...table, rows: table.rows.slice(0, end + 1) };
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Findings } from "../../../src/core/findings.js";
 import { encodeTiff, sourceFromBytes } from "../../../src/io/index.js";
 import { openAmong } from "../../../src/jobs/open-sources.js";
 import { readFrames } from "../../../src/jobs/oxygen/companions.js";
+import { OxygenFindings } from "../../../src/jobs/oxygen/messages.js";
 import { buildNpy, counting, transposed } from "../../support/image-files.js";
 
 const size = { width: 8, height: 8 };
@@ -18,7 +18,7 @@ test.each([
     path: "eye.npy",
     values: { axes: "fxy" },
     open: openAmong([sourceFromBytes(name, bytes)]),
-    findings: new Findings(),
+    findings: new OxygenFindings(),
   };
   expect((await readFrames("dark", name, size, reading)).data).toEqual(expected);
 });

@@ -1,9 +1,10 @@
 import { mean } from "d3-array";
 import { describe, expect, it } from "vitest";
+import { makeFinding, remarksOf } from "../../../src/core/finding.js";
 import { sourceFromBytes } from "../../../src/io/source.js";
 import { encodeTiff } from "../../../src/io/tiff/writer.js";
 import { drain, runJob } from "../../../src/jobs/job.js";
-import { SeriesMessages } from "../../../src/jobs/oxygen/series-messages.js";
+import { SeriesFindings } from "../../../src/jobs/oxygen/series-findings.js";
 import {
   oxygenScene,
   renderPhaseStack,
@@ -75,6 +76,10 @@ describe("a series", () => {
     expect(rows.map((row) => row.point)).toEqual([2, 3]);
     expect((await map("po2.tif", 0)).every(Number.isNaN)).toBe(true);
     expect(summary.warnings.join()).toMatch(/Point 1: Left without a map.*--reverse/);
+    expect(summary.findings).toContainEqual(
+      expect.objectContaining({ code: "point-refused", option: "reverse", subjects: ["Point 1"] }),
+    );
+    expect(summary.points[0].refusal).toContain("--reverse");
     expect(summary.figure.page).toBe(1);
   });
 
@@ -85,12 +90,27 @@ describe("a series", () => {
   });
 
   it("says once what its points have in common", () => {
-    const messages = new SeriesMessages();
-    for (const point of [1, 2, 3, 4])
-      messages.add(point, ["Same.", ...(point === 3 ? [] : [`Faded ${point}%.`])]);
-    expect(messages.list(4)).toEqual([
-      "Same.",
-      "Points 1–2, 4, with the figures of point 1: Faded 1%.",
+    const series = new SeriesFindings();
+    const same = makeFinding("same", "note", {}, "Same.");
+    for (const point of [1, 2, 3, 4]) {
+      const faded = makeFinding("faded", "note", { percent: point }, `Faded ${point}%.`);
+      series.add(point, point === 3 ? [same] : [same, faded]);
+    }
+    const { notes, findings } = remarksOf(series.list(4));
+    expect(notes).toEqual(["Same.", "Points 1–2, 4: Faded 1%. These figures are from point 1."]);
+    expect(findings[1]).toMatchObject({
+      code: "faded",
+      values: { percent: 1, seriesPoints: [1, 2, 4] },
+    });
+  });
+
+  it("keeps apart findings of one code that name different things", () => {
+    const series = new SeriesFindings();
+    for (const [index, region] of ["A1", "A2"].entries())
+      series.add(index + 1, [makeFinding("dim", "warning", { region }, `${region} is dim.`)]);
+    expect(remarksOf(series.list(2)).warnings).toEqual([
+      "Point 1: A1 is dim.",
+      "Point 2: A2 is dim.",
     ]);
   });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { remarksOf } from "../../../src/core/finding.js";
 import { sourceFromBytes } from "../../../src/io/source.js";
 import { openAmong } from "../../../src/jobs/open-sources.js";
 import { planStudy } from "../../../src/jobs/study/plan.js";
@@ -33,14 +34,18 @@ test.each([
 });
 
 test("a mistyped column of files is refused, since its rows would run without them", async () => {
-  await expect(plan("stack,referense\na.tif,ref.tif")).rejects.toThrow(/Head it "reference"/);
-  expect((await plan("stack,phase ofset\na.tif,3")).warnings[0]).toContain('"phase-offset"');
+  await expect(plan("stack,referense\na.tif,ref.tif")).rejects.toThrow(
+    /Head it "reference".*--force/,
+  );
+  expect((await plan("stack,phase ofset\na.tif,3")).findings).toMatchObject([
+    { code: "column-misspelt", option: "phaseOffset" },
+  ]);
   expect((await plan("stack,region,sex,eye\na.tif,fovea,f,left")).rows).toHaveLength(1);
 });
 
 test("a row with no stack fails alone", async () => {
   const { rows } = await plan("stack,animal\n,1\nb.tif,2");
-  expect(rows.map(({ fault }) => fault)).toEqual([
+  expect(rows.map(({ fault }) => fault?.wording)).toEqual([
     "Line 2 of the manifest gives no stack.",
     undefined,
   ]);
@@ -70,7 +75,9 @@ test("a row of units, totals and decimal commas change nothing", async () => {
   expect(saved.labelColumns).toEqual(clean.labelColumns);
   expect(saved.rows.map(({ job }) => job)).toEqual(clean.rows.map(({ job }) => job));
   expect(saved.rows.map(({ labels }) => labels[1])).toEqual(["1.250", "0.5"]);
-  expect(saved.notes).toEqual([expect.stringContaining('Line 5 of the manifest, "Total"')]);
+  expect(remarksOf(saved.findings).notes).toEqual([
+    expect.stringContaining('Line 5 of the manifest, "Total"'),
+  ]);
 });
 
 test.each([
@@ -89,6 +96,8 @@ test("accents that were not saved as UTF-8 are refused with their line", async (
 });
 
 test("one measurement under two labels is pointed out", async () => {
-  const { warnings } = await plan("stack,animal,dark\na.tif,1,\na.tif,2,\nb.tif,3,0\nb.tif,3,9");
-  expect(warnings).toEqual([expect.stringContaining("a.tif is listed 2 times")]);
+  const { findings } = await plan("stack,animal,dark\na.tif,1,\na.tif,2,\nb.tif,3,0\nb.tif,3,9");
+  expect(remarksOf(findings).warnings).toEqual([
+    expect.stringContaining("a.tif is listed 2 times"),
+  ]);
 });
