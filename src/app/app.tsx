@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { remarksOf } from "../core/finding.js";
 import { Busy, Prompt } from "./controls/activity.js";
 import { Icon, IconButton } from "./controls/icon.js";
 import { useDrop } from "./controls/use-drop.js";
@@ -92,7 +93,7 @@ function Notice({ notices, dismiss }: { notices: Notices; dismiss: () => void })
             {text}
           </p>
         ))}
-        {notes.map((text) => (
+        {remarksOf(notes).notes.map((text) => (
           <p role="status">{text}</p>
         ))}
       </div>

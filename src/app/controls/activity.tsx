@@ -1,8 +1,9 @@
 // How work that is under way, has failed or has something to say is shown.
 import type { ComponentChildren } from "preact";
+import { sentenceOf, type Finding } from "../../core/finding.js";
+import { wordingOf } from "../lanes/protocol.js";
 import type { Activity } from "../lanes/use-task.js";
-import type { Remarks } from "../worker/flag-terms.js";
-import { Message, useForm } from "./form.js";
+import { Sentence, useForm } from "./form.js";
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -60,9 +61,9 @@ export function Stopped({ activity: { status, fault, retry } }: { activity: Acti
       title={isRefusal ? "This would give a wrong answer" : "No result with these settings"}
     >
       <p>
-        <Message text={fault.message} />
+        <Sentence text={wordingOf(fault)} />
       </p>
-      {isRefusal && <button onClick={() => set("force", "true")}>Go on all the same</button>}
+      {isRefusal && <button onClick={() => set("force", "true")}>Run anyway</button>}
     </Prompt>
   );
 }
@@ -77,23 +78,27 @@ export function freshness({ status, isSlow }: Pick<Activity, "status"> & Partial
   };
 }
 
-export function RemarkList({ warnings, notes }: Remarks) {
-  if (warnings.length + notes.length === 0) return null;
+export function RemarkList({ findings }: { findings: readonly Finding[] }) {
+  if (findings.length === 0) return null;
+  const sentences = (severity: Finding["severity"]) =>
+    findings
+      .filter((finding) => finding.severity === severity)
+      .map((finding) => sentenceOf(finding));
   return (
     <ul class="remarks" aria-label="Corrections and warnings" tabIndex={0}>
-      {warnings.map((text) => (
+      {sentences("warning").map((text) => (
         <li class="warning">
           <b>Warning</b>
           <span>
-            <Message text={text} />
+            <Sentence text={text} />
           </span>
         </li>
       ))}
-      {notes.map((text) => (
+      {sentences("note").map((text) => (
         <li>
           <b>Note</b>
           <span>
-            <Message text={text} />
+            <Sentence text={text} />
           </span>
         </li>
       ))}

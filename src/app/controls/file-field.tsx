@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Message } from "../../core/message.js";
 import { baseName, folderOf } from "../../jobs/paths.js";
 import type { ProjectFile } from "../project/files.js";
 import { withAcquisitions } from "../project/project.js";
@@ -60,7 +61,7 @@ export function FileRow(props: {
 interface FileFieldProps {
   slot: string;
   label: string;
-  help: string;
+  help: Message;
   path?: string;
   onChange: (path: string | undefined) => void;
   takesFolder?: boolean;
@@ -107,7 +108,7 @@ export function FileField({
 export function InputField(props: {
   screen: "oxygen" | "tomography";
   label: string;
-  help: string;
+  help: Message;
   remark?: string;
 }) {
   const { screen, label } = props;

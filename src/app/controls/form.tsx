@@ -1,15 +1,17 @@
 // A screen's controls, and the messages that point at them.
 import { createContext, type ComponentChildren } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { render, type Message } from "../../core/message.js";
+import { optionNamed } from "../../jobs/flags.js";
 import type { Option, OptionTable, Settings } from "../../jobs/options.js";
-import type { Fault } from "../lanes/protocol.js";
+import { wordingOf, type Fault } from "../lanes/protocol.js";
 import { withSetting, type ScreenName } from "../project/project.js";
 import { useStudio } from "../studio.js";
-
-const FLAG = /(?<![\w-])--([a-z][a-z\d-]*)/;
+import { slotAtFault } from "./slot-at-fault.js";
 
 interface Form {
   screen: ScreenName;
+  table: OptionTable;
   options: Option[];
   settings: Settings;
   set: (flag: string, text: string) => void;
@@ -26,19 +28,6 @@ export const useForm = () => useContext(FormContext) as Form;
 
 export const controlId = (screen: ScreenName, slot: string) => `${screen}-${slot}`;
 
-/** A message starts with the file that it is about, and names the flags that would help. */
-function slotOf(
-  { message }: Fault,
-  settings: Settings,
-  inputs: Partial<Settings>,
-): string | undefined {
-  const subject = (paths: Partial<Settings>) =>
-    Object.keys(paths).find((slot) =>
-      [": ", "/"].some((end) => message.startsWith(`${paths[slot]}${end}`)),
-    );
-  return subject(settings) ?? FLAG.exec(message)?.[1] ?? subject(inputs);
-}
-
 export function useNewForm(
   screen: ScreenName,
   table: OptionTable,
@@ -50,36 +39,43 @@ export function useNewForm(
   const [sought, seek] = useState<string>();
   return {
     screen,
+    table,
     options: Object.values(table),
     settings,
     sought,
     seek,
     set: (flag, text) =>
       change(screen, (part) => ({ settings: withSetting(part.settings, flag, text) })),
-    fault: fault && { ...fault, slot: slotOf(fault, settings, inputs) },
+    fault: fault && {
+      ...fault,
+      slot: fault.finding && slotAtFault(fault.finding, table, settings, inputs),
+    },
   };
 }
 
-/** A message of the command's, with each flag as a link to its control. */
-export function Message({ text }: { text: string }) {
-  const { seek, options } = useForm();
-  const parts = text.split(FLAG).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const option = options.find(({ flag }) => flag === part);
-    if (!option) return `--${part}`;
+/** A message, with each option as a link to its control. */
+export function Sentence({ text }: { text: Message }) {
+  const { seek, table } = useForm();
+  const parts = [text].flat().map((part) => {
+    if (typeof part === "string") return part;
+    const row = optionNamed(table, part.option);
+    if (!row) return render([part]);
     return (
-      <button class="link" onClick={() => seek(part)}>
-        {option.label}
+      <button class="link" onClick={() => seek(row.flag)}>
+        {row.label}
       </button>
     );
   });
   return <>{parts}</>;
 }
 
+/** Shows a control's help. */
+export const HelpContext = createContext<(help: Message) => void>(() => {});
+
 interface FieldProps {
   slot: string;
   label: string;
-  help?: string;
+  help?: Message;
   /** Takes the place of the form's. */
   fault?: string;
   remark?: string;
@@ -89,27 +85,29 @@ interface FieldProps {
 /** A label, its control, and the fault that it causes. */
 export function Field({ slot, label, help, remark, children, ...own }: FieldProps) {
   const form = useForm();
-  const fault = own.fault ?? (form.fault?.slot === slot ? form.fault.message : undefined);
+  const fault = own.fault ?? (form.fault?.slot === slot ? wordingOf(form.fault) : undefined);
+  const showHelp = useContext(HelpContext);
+  const explain = () => help && showHelp(help);
   const id = controlId(form.screen, slot);
   const field = useRef<HTMLDivElement>(null);
   useEffect(() => {
     // It must not scroll away what is being typed.
     if (fault && !document.activeElement?.matches(".field [type=text]"))
       field.current?.scrollIntoView({ block: "nearest" });
-  }, [fault]);
+  }, [fault && render(fault)]);
   useEffect(() => {
     if (form.sought !== slot) return;
     document.getElementById(id)?.focus();
     form.seek();
   }, [form.sought]);
   return (
-    <div class="field" ref={field} data-help={help}>
+    <div class="field" ref={field} onFocusIn={explain} onPointerOver={explain}>
       <label for={id}>{label}</label>
       {children}
       {remark && <p class="remark">{remark}</p>}
       {fault && (
         <p class="fault" id={`${id}-fault`}>
-          <Message text={fault} />
+          <Sentence text={fault} />
         </p>
       )}
     </div>

@@ -23,8 +23,8 @@ function parseFault(option: Option, text: string): string | undefined {
 
 function placeholderOf(option: Option): string | undefined {
   if (option.kind === "text-or-file") return "A number, or a file";
-  const example = /such as (\S*\d\S*?)[.,]?(?: |$)/.exec(option.help)?.[1];
-  return option.default ?? (example && `e.g. ${example}`);
+
+  return option.default ?? (option.example && `e.g. ${option.example}`);
 }
 
 function Slider({ option, span: [min, max] }: { option: Option; span: readonly [number, number] }) {

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Message, useForm } from "./form.js";
+import type { Message } from "../../core/message.js";
+import { HelpContext, Sentence, useForm } from "./form.js";
 import { OptionField } from "./option-field.js";
 
 function skipToStage(): void {
@@ -9,19 +10,17 @@ function skipToStage(): void {
 
 /** The column of controls, above the help for the one under the pointer or in focus. */
 export function Sidebar({ children }: { children: ComponentChildren }) {
-  const [help, setHelp] = useState("");
-  const explain = ({ target }: Event) =>
-    setHelp((target as Element).closest<HTMLElement>(".field")?.dataset.help ?? help);
+  const [help, setHelp] = useState<Message>("Point at a setting to see what it does.");
   return (
     <aside class="sidebar" aria-label="Settings">
       <button class="skip" onClick={skipToStage}>
         Skip the settings
       </button>
-      <div class="controls" onFocusIn={explain} onPointerOver={explain}>
-        {children}
+      <div class="controls">
+        <HelpContext.Provider value={setHelp}>{children}</HelpContext.Provider>
       </div>
       <p class="help">
-        <Message text={help || "Point at a setting to see what it does."} />
+        <Sentence text={help} />
       </p>
     </aside>
   );

@@ -5,8 +5,9 @@ import { baseName } from "../../jobs/paths.js";
 import { threadLimit } from "../../workers/pool.js";
 import { Busy, RemarkList } from "../controls/activity.js";
 import { plainChoices, Segments, Select } from "../controls/choice.js";
-import { Message } from "../controls/form.js";
+import { Sentence } from "../controls/form.js";
 import { Icon, IconButton } from "../controls/icon.js";
+import { wordingOf } from "../lanes/protocol.js";
 import { workerScript } from "../lanes/script.js";
 import { useTask, type Activity } from "../lanes/use-task.js";
 import { merged, workOf, type NamedBlob, type ProjectFile, type Work } from "../project/files.js";
@@ -68,7 +69,7 @@ function Progress({ activity }: { activity: Activity }) {
     );
   return activity.fault ? (
     <p class="fault" role="alert">
-      <Message text={activity.fault.message} />
+      <Sentence text={wordingOf(activity.fault)} />
     </p>
   ) : null;
 }
@@ -84,7 +85,7 @@ function Files({ work, outputs }: { work: Work; outputs: Outputs }) {
   return (
     <>
       <pre class="lines">{outputs.lines.join("\n")}</pre>
-      <RemarkList warnings={outputs.summary.warnings} notes={[]} />
+      <RemarkList findings={outputs.findings.filter(({ severity }) => severity === "warning")} />
       <ul class="files" aria-label="Files">
         {files.slice(0, MOST_LISTED).map(({ path, blob }) => (
           <li>

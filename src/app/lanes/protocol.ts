@@ -1,5 +1,7 @@
 // What passes between the page and a worker.
 import { LumitauError, messageOf, type ErrorCode } from "../../core/errors.js";
+import { sentenceOf, type Finding } from "../../core/finding.js";
+import type { Message } from "../../core/message.js";
 import type { Progress, RunOptions } from "../../core/run.js";
 import type { TASKS } from "../worker/tasks.js";
 
@@ -21,6 +23,13 @@ export type UpdateOf<Name extends TaskName> =
 export interface Fault {
   code?: ErrorCode;
   message: string;
+  /** Present if it was a `LumitauError`. */
+  finding?: Finding;
+}
+
+/** With its options kept apart, so that they can be links. */
+export function wordingOf({ finding, message }: Fault): Message {
+  return finding ? sentenceOf(finding) : message;
 }
 
 export type Order = { kind: "start"; name: TaskName; request: unknown } | { kind: "abort" };
@@ -32,7 +41,9 @@ export type Reply =
   | { kind: "failed"; fault: Fault };
 
 export function faultOf(error: unknown): Fault {
-  if (error instanceof LumitauError) return { code: error.code, message: error.message };
+  if (error instanceof LumitauError) {
+    return { code: error.code, message: error.message, finding: error.findings[0] };
+  }
   if (error instanceof DOMException && /^Not(Readable|Found)Error$/.test(error.name)) {
     const message = "A file has changed or moved since it was opened. Open it again.";
     return { code: "unreadable-file", message };

@@ -1,11 +1,13 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { isDecayTable } from "../../jobs/oxygen/settings.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
-import { FormContext, Message, useNewForm } from "../controls/form.js";
+import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { ExportButton } from "../export/dialog.js";
+import { wordingOf } from "../lanes/protocol.js";
 import { useTask, type Task } from "../lanes/use-task.js";
 import type { Work } from "../project/files.js";
 import { DRAWN_REGIONS, oxygenWork, withColouring, withoutSmoothing } from "../project/jobs.js";
@@ -72,7 +74,7 @@ function CoursePanel({ view, work, look }: { view: OxygenView; work?: Work; look
       {course.isSlow && <Busy {...course} />}
       {course.fault && (
         <p class="fault">
-          <Message text={course.fault.message} />
+          <Sentence text={wordingOf(course.fault)} />
         </p>
       )}
       <div {...freshness(course)}>
@@ -121,7 +123,9 @@ function Waiting({ stack }: { stack?: string }) {
   return (
     <Prompt title={`How was ${stack} taken?`}>
       <p>
-        <Message text="For phase steps, give the --frequency with its unit. For decays, give the --bin-width or the --gate-times." />
+        <Sentence
+          text={words`For phase steps, give the ${option("frequency")} with its unit. For decays, give the ${option("binWidth")} or the ${option("gateTimes")}.`}
+        />
       </p>
     </Prompt>
   );
@@ -181,7 +185,7 @@ export function OxygenScreen() {
       {isWaiting ? <Waiting stack={shown} /> : <Stopped activity={activity} />}
     </>
   );
-  const remarks = isTable ? decays.result?.summary : view;
+  const remarks = isTable ? decays.result : view;
   return (
     <FormContext.Provider value={form}>
       <OxygenControls stack={view?.stack} isLifetime={work?.job.command === "lifetime"} />
@@ -206,7 +210,7 @@ export function OxygenScreen() {
         {view && view.geometry.points > 1 && <PointSlider view={view} {...looking} />}
         {remarks && (
           <div {...freshness(activity)}>
-            <RemarkList {...remarks} />
+            <RemarkList findings={remarks.findings} />
           </div>
         )}
       </section>

@@ -1,4 +1,5 @@
 import type { Setup } from "../../tomography/setup/types.js";
+import { appNote } from "../messages.js";
 import { merged } from "../project/files.js";
 import { phantomFile, simulationWork } from "../project/jobs.js";
 import type { Studio } from "../studio.js";
@@ -40,8 +41,7 @@ export function measureAndOpen({ project, bringIn }: Studio, phantom: Setup<stri
       },
     },
     screen: "tomography",
-    notes:
-      "noise" in given || "photons" in given ? [] : ["Each curve was given a million photons."],
+    notes: "noise" in given || "photons" in given ? [] : [appNote("photons-assumed")],
     faults: [],
   }));
 }

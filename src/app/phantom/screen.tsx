@@ -139,7 +139,7 @@ export function PhantomScreen() {
         </div>
         {view && (
           <div {...freshness(simulation)}>
-            <RemarkList {...view} />
+            <RemarkList findings={view.findings} />
           </div>
         )}
       </section>

@@ -1,7 +1,9 @@
 // Gives files their places. Every choice made here shows in a control, where it can be changed.
+import type { Finding } from "../../core/finding.js";
 import { RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { baseName, folderOf } from "../../jobs/paths.js";
+import { appNote } from "../messages.js";
 import type { Item } from "../worker/sort.js";
 import { merged, rootOf, type ProjectFile, type Work } from "./files.js";
 import { stemOf } from "./jobs.js";
@@ -26,7 +28,7 @@ export interface Intake {
   project: Project;
   screen?: ScreenName;
   /** Where files went, where that was a guess. */
-  notes: string[];
+  notes: Finding[];
   faults: string[];
 }
 
@@ -107,14 +109,8 @@ function withFiles(
   const replaced = [...new Set(before.files.filter(isReplaced).map(({ path }) => rootOf(path)))];
   return {
     project: { ...project, oxygen: pruned(before.oxygen), tomography: pruned(before.tomography) },
-    notes: replaced.length > 0 ? [describeReplaced(replaced)] : [],
+    notes: replaced.length > 0 ? [appNote("files-replaced", { paths: replaced })] : [],
   };
-}
-
-function describeReplaced([path, ...others]: readonly string[]): string {
-  return others.length > 0
-    ? `${path} and ${others.length} more take the place of what was open under those names.`
-    : `${path} takes the place of what was open under that name.`;
 }
 
 /** Saved settings apply to the user's data that is open, unless they come with their own. */
@@ -174,11 +170,11 @@ function guessPlaces(project: Project, items: readonly Item[], current?: ScreenN
   return guesses;
 }
 
-function describeUnplaced([{ path, kind }, ...others]: readonly Item[]): string {
-  if (others.length > 0)
-    return `${path} and ${others.length} more can now be chosen in any file control.`;
-  if (kind !== "image") return `${path} can now be chosen in any file control.`;
-  return `${path}: It has too few frames for a phase stack. It can be chosen as a dark frame, regions or a mask.`;
+function noteUnplaced(items: readonly Item[]): Finding {
+  const paths = items.map(({ path }) => path);
+  if (items.length === 1 && items[0].kind === "image")
+    return appNote("image-unplaced", { path: paths[0] });
+  return appNote("files-unplaced", { paths });
 }
 
 /** Adds files. Without a `place`, each goes where its content and its name suggest. */
@@ -215,21 +211,20 @@ export function takeIn(
     const all = rivals.map(({ path }) => path);
     const namesakes = all.filter((path) => stemOf(path) === first.slot && first.slot !== "input");
     const paths = namesakes.length > 0 ? namesakes : all;
+    const control = labelOf(first);
     if (paths.length > 1 && first.slot !== "input") {
-      notes.push(
-        `Several files could serve as “${labelOf(first) ?? first.slot}”. Choose one there.`,
-      );
+      notes.push(appNote("files-ambiguous", { control: control ?? first.slot }));
       continue;
     }
     project = placed(project, first, paths);
-    if (labelOf(first)) notes.push(`${first.path} is used as “${labelOf(first)}”.`);
+    if (control) notes.push(appNote("file-placed", { path: first.path, control }));
   }
   const unplaced = others.filter(
     ({ path, fault, settings }) =>
       !fault && !settings && !isInUse(project, path) && !guesses.some((each) => each.path === path),
   );
   if (unplaced.length > 0) {
-    notes.push(describeUnplaced(unplaced));
+    notes.push(noteUnplaced(unplaced));
   }
   const lead = guesses.find(({ slot }) => slot === "input") ?? guesses.at(0);
   const screen = lead?.screen ?? (saved && screenOf(saved));

@@ -134,7 +134,7 @@ export function TomographyScreen() {
       </button>
     );
   };
-  const remarks = solution?.outputs.summary ?? view;
+  const remarks = solution?.outputs ?? view;
   return (
     <FormContext.Provider value={form}>
       <Controls
@@ -184,7 +184,7 @@ export function TomographyScreen() {
         </div>
         {remarks && (
           <div {...standing}>
-            <RemarkList {...remarks} />
+            <RemarkList findings={remarks.findings} />
           </div>
         )}
       </section>

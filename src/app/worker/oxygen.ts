@@ -1,5 +1,6 @@
 // What the oxygen screen shows. Each step is kept, so that a change redoes only those after it.
 import { concerning } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
 import type { Image, Stack } from "../../core/images.js";
 import type { RunOptions } from "../../core/run.js";
 import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js";
@@ -9,7 +10,7 @@ import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition
 import { Course } from "../../jobs/oxygen/course.js";
 import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
 import { mapAxes } from "../../jobs/oxygen/main-figure.js";
-import { OXYGEN_OPTIONS, type OxygenValues } from "../../jobs/oxygen/options.js";
+import type { OxygenValues } from "../../jobs/oxygen/options.js";
 import {
   estimatePoint,
   estimatePoints,
@@ -26,8 +27,7 @@ import type { Work } from "../project/files.js";
 import { withoutSmoothing } from "../project/jobs.js";
 import { paint, type Colouring } from "../views/paint.js";
 import { distributionsOf, shadeAround, type Distributions } from "./distributions.js";
-import { withFlagTerms, type Remarks } from "./flag-terms.js";
-import { remarksOnMaps } from "./map-remarks.js";
+import { findingsOnMaps } from "./map-findings.js";
 import { Memo } from "./memo.js";
 import { openerOf } from "./outputs.js";
 
@@ -63,7 +63,8 @@ export interface InspectedPixel extends PixelView {
   estimate: [number, number];
 }
 
-export interface OxygenView extends Remarks, Colouring, Distributions {
+export interface OxygenView extends Colouring, Distributions {
+  findings: Finding[];
   quantity: Quantity;
   /** What the file holds, in words. */
   stack: string;
@@ -151,7 +152,7 @@ function describeStack({ series: { width, height, frames, points, pixelType } }:
   return `${width}×${height} pixels, ${frames} frames${points > 1 ? ` at ${points} points` : ""}, ${pixelType}`;
 }
 
-async function view(request: OxygenRequest, run: RunOptions): Promise<OxygenView> {
+export async function viewOxygen(request: OxygenRequest, { run }: Context): Promise<OxygenView> {
   const { job, files, compared, colourMap } = request;
   const values = valuesOf(job);
   const source = [withoutSmoothing(job), files];
@@ -214,25 +215,19 @@ async function view(request: OxygenRequest, run: RunOptions): Promise<OxygenView
       [job, compared, files, point, layer, range, region?.name, isBrief],
       () => distributionsOf(images, range, result, region),
     )),
-    ...remarksOnMaps(
+    findings: findingsOnMaps(
       acquisition,
       all.map((each) => each.course),
     ),
   };
 }
 
-export function viewOxygen(request: OxygenRequest, { run }: Context): Promise<OxygenView> {
-  return withFlagTerms(OXYGEN_OPTIONS, () => view(request, run));
-}
-
 /** The regions' rows at each point of a series; none at a refused one. Smoothing has no part in them. */
-export function followCourse({ job, files }: Work, { run }: Context): Promise<Row[][]> {
-  return withFlagTerms(OXYGEN_OPTIONS, async () => {
-    const acquisition = await openAcquisition(job.inputs[0], valuesOf(job), openerOf(files), run);
-    const byPoint = [];
-    for await (const result of unsmoothedPoints(acquisition, run)) {
-      byPoint.push("refusal" in result ? [] : rowsOf(result));
-    }
-    return byPoint;
-  });
+export async function followCourse({ job, files }: Work, { run }: Context): Promise<Row[][]> {
+  const acquisition = await openAcquisition(job.inputs[0], valuesOf(job), openerOf(files), run);
+  const byPoint = [];
+  for await (const result of unsmoothedPoints(acquisition, run)) {
+    byPoint.push("refusal" in result ? [] : rowsOf(result));
+  }
+  return byPoint;
 }

@@ -1,3 +1,4 @@
+import type { Finding } from "../../core/finding.js";
 import { readResponse } from "../../io/curves/read.js";
 import type { MapGeometry } from "../../jobs/dot/geometry.js";
 import { loadSetup } from "../../jobs/dot/inputs.js";
@@ -9,7 +10,6 @@ import type { Setup } from "../../tomography/setup/types.js";
 import { simulateCurves, type SimulatedCurves } from "../../tomography/simulate.js";
 import type { Context } from "../lanes/protocol.js";
 import { madeFile, type ProjectFile, type Work } from "../project/files.js";
-import { remarksOf, withFlagTerms, type Remarks } from "./flag-terms.js";
 import { mediumOf, type MediumView } from "./medium.js";
 import { Memo } from "./memo.js";
 import { exportJob, openerOf } from "./outputs.js";
@@ -20,7 +20,8 @@ interface SetupView extends MediumView {
   background: Coefficients;
 }
 
-export interface PhantomView extends Remarks {
+export interface PhantomView {
+  findings: Finding[];
   geometry: MapGeometry;
   curves: Curves;
   /** The same medium without its inclusions or noise. */
@@ -35,31 +36,29 @@ export async function viewSetup({ job, files }: Work): Promise<SetupView> {
   return { ...(await mediumOf(path, setup)), written };
 }
 
-export function viewPhantom({ job, files }: Work, { run }: Context): Promise<PhantomView> {
-  return withFlagTerms(SIMULATE_OPTIONS, async () => {
-    const open = openerOf(files);
-    const {
-      mask,
-      irf: path,
-      wavelengthNm,
-      ...values
-    } = parseSettings(SIMULATE_OPTIONS, job.settings);
-    const { setup, written, findings } = await loadSetup(job.inputs[0], open, mask);
-    const { geometry } = await mediumOf(job.inputs[0], setup);
-    const irf =
-      path === undefined ? undefined : await readResponse(await open(path), { wavelengthNm });
-    const curves = await simulateCurves(setup, { ...values, irf, ...run });
-    const emptied = <Map>(full: Setup<Map>) => ({
-      ...full,
-      medium: { ...full.medium, inclusions: [] },
-    });
-    const others = files.filter((file) => file.path !== job.inputs[0]);
-    const { solver, substeps } = values;
-    const plain = await plainCurves.get([emptied(written), job.settings, others], () =>
-      simulateCurves(emptied(setup), { solver, substeps, irf, ...run }),
-    );
-    return { geometry, curves, plain, ...remarksOf(SIMULATE_OPTIONS, findings, curves) };
+export async function viewPhantom({ job, files }: Work, { run }: Context): Promise<PhantomView> {
+  const open = openerOf(files);
+  const {
+    mask,
+    irf: path,
+    wavelengthNm,
+    ...values
+  } = parseSettings(SIMULATE_OPTIONS, job.settings);
+  const { setup, written, findings } = await loadSetup(job.inputs[0], open, mask);
+  const { geometry } = await mediumOf(job.inputs[0], setup);
+  const irf =
+    path === undefined ? undefined : await readResponse(await open(path), { wavelengthNm });
+  const curves = await simulateCurves(setup, { ...values, irf, ...run });
+  const emptied = <Map>(full: Setup<Map>) => ({
+    ...full,
+    medium: { ...full.medium, inclusions: [] },
   });
+  const others = files.filter((file) => file.path !== job.inputs[0]);
+  const { solver, substeps } = values;
+  const plain = await plainCurves.get([emptied(written), job.settings, others], () =>
+    simulateCurves(emptied(setup), { solver, substeps, irf, ...run }),
+  );
+  return { geometry, curves, plain, findings: [...findings.list, ...curves.findings] };
 }
 
 /** Runs `dot simulate` for each, and gives the curve files. */

@@ -51,9 +51,11 @@ async function sortByInfo(path: string, open: Open): Promise<Item> {
 }
 
 function sortPath(path: string, open: Open): Promise<Item> {
+  const isDocument = /\.(ya?ml|json)$/i.test(path);
   const sort = async () =>
-    (/\.(ya?ml|json)$/i.test(path) && (await sortDocument(path, open))) || sortByInfo(path, open);
-  return concerning(path, sort).catch((error: unknown) => ({
+    (isDocument && (await concerning(path, () => sortDocument(path, open)))) ||
+    sortByInfo(path, open);
+  return sort().catch((error: unknown) => ({
     path,
     kind: "broken",
     fault: faultOf(error).message,

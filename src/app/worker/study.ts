@@ -1,5 +1,6 @@
 // A batch: this worker plans and gathers it, and starts others for its rows.
 import { LumitauError } from "../../core/errors.js";
+import { causedBy, makeFinding, type Finding } from "../../core/finding.js";
 import type { RunOptions } from "../../core/run.js";
 import type { Range } from "../../figures/index.js";
 import { REGIONS_FILE } from "../../jobs/file-names.js";
@@ -63,8 +64,11 @@ async function share<Item>(
   await Promise.all(lanes.map(work));
 }
 
-const failureOf = (ending: Ending<unknown>) =>
-  ending.kind === "failed" ? ending.fault.message : "It was stopped.";
+function failureOf(ending: Ending<unknown>): Finding {
+  if (ending.kind !== "failed") return makeFinding("stopped", "error", {}, "It was stopped.");
+  const { finding, code = "internal-error", message } = ending.fault;
+  return finding ?? makeFinding(code, "error", {}, message);
+}
 
 async function runStudy({ job, manifest, files }: Work, lanes: Lane[], run: RunOptions) {
   const study = await planStudy(job, { manifest }, openerOf(files));
@@ -95,7 +99,8 @@ async function runStudy({ job, manifest, files }: Work, lanes: Lane[], run: RunO
   const finished = results.filter(isFinished);
   if (finished.length === 0) {
     const [first] = results.flatMap((result) => (isFinished(result) ? [] : [result.failure]));
-    throw new LumitauError("invalid-input", `Every acquisition failed. ${first}`);
+    const fault = causedBy(first, "study-failed", "error", {}, "Every acquisition failed.");
+    throw new LumitauError("invalid-input", fault);
   }
   const view = await loadStudyView(job.command);
   const mapped = rowsToRedraw(view, finished);

@@ -1,3 +1,4 @@
+import type { Finding } from "../../core/finding.js";
 import { fitOutputs } from "../../jobs/dot/fit-outputs.js";
 import { imageOutputs } from "../../jobs/dot/image-outputs.js";
 import { loadMeasurement, type Measurement } from "../../jobs/dot/inputs.js";
@@ -11,13 +12,13 @@ import { reconstructMedium } from "../../tomography/inverse/reconstruct.js";
 import type { Bulk, Iterate, Misfit, Step } from "../../tomography/inverse/results.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
-import { remarksOf, withFlagTerms, type Remarks } from "./flag-terms.js";
 import { mediumOf, type MediumView } from "./medium.js";
 import { collect, openerOf, type Outputs } from "./outputs.js";
 
 const UPDATE_MILLISECONDS = 120;
 
-export interface CurvesView extends Remarks {
+export interface CurvesView {
+  findings: Finding[];
   /** The starting guess. */
   medium: MediumView;
   curves: Curves;
@@ -46,17 +47,10 @@ function load({ job, files }: Work): Promise<Measurement> {
   );
 }
 
-export function viewCurves(work: Work): Promise<CurvesView> {
-  return withFlagTerms(RECONSTRUCT_OPTIONS, async () => {
-    const { setup, curves, options, findings } = await load(work);
-    const medium = await mediumOf(work.job.inputs[0], setup);
-    return {
-      medium,
-      curves,
-      reference: options.reference,
-      ...remarksOf(RECONSTRUCT_OPTIONS, findings),
-    };
-  });
+export async function viewCurves(work: Work): Promise<CurvesView> {
+  const { setup, curves, options, findings } = await load(work);
+  const medium = await mediumOf(work.job.inputs[0], setup);
+  return { medium, curves, reference: options.reference, findings: findings.list };
 }
 
 async function fit({ job }: Work, measurement: Measurement, { run }: Context): Promise<Solution> {
@@ -89,7 +83,7 @@ async function reconstruct(
 }
 
 /** Runs `dot fit` or `dot reconstruct`. Its files come with it, so an export need not run it again. */
-export function solveTomography(work: Work, context: Context<Unfinished>): Promise<Solution> {
+export async function solveTomography(work: Work, context: Context<Unfinished>): Promise<Solution> {
   const solve = work.job.command === "dot fit" ? fit : reconstruct;
-  return withFlagTerms(RECONSTRUCT_OPTIONS, async () => solve(work, await load(work), context));
+  return solve(work, await load(work), context);
 }

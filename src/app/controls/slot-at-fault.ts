@@ -1,0 +1,21 @@
+import type { Finding } from "../../core/finding.js";
+import { optionNamed } from "../../jobs/flags.js";
+import type { OptionTable, Settings } from "../../jobs/options.js";
+
+/**
+ * The control that is an error's likeliest cause: that of the option's file which it is about, or
+ * else of the option that it names, or else of the input which it is about.
+ */
+export function slotAtFault(
+  { subjects, option: name }: Finding,
+  table: OptionTable,
+  settings: Settings,
+  inputs: Partial<Settings>,
+): string | undefined {
+  const subject = subjects?.at(0);
+  const holding = (paths: Partial<Settings>) =>
+    Object.entries(paths).find(
+      ([, path]) => path !== undefined && (subject === path || subject?.startsWith(`${path}/`)),
+    )?.[0];
+  return holding(settings) ?? optionNamed(table, name)?.flag ?? holding(inputs);
+}
