@@ -24,3 +24,35 @@ export function addVariance(arena: Arena, sd: Floats, variance: Floats): void {
   requireLength(sd.length, variance);
   arena.kernels.addVariance(sd.pointer, variance.pointer, sd.length);
 }
+
+/** Smoothed phasors, with the planes that only some maps need. */
+export type SmoothedPhasors = Omit<Phasors, "a0"> & { a0?: Floats; phaseSd?: Floats };
+
+/** Takes harmonics out of the phasors, by a table that the kernel of this name describes. */
+export function correctPhasors(arena: Arena, planes: SmoothedPhasors, table: Float32Array): void {
+  const { a0, a1, b1, phaseSd } = planes;
+  requireLength(a1.length, b1, a0 ?? a1, phaseSd ?? a1);
+  arena.scope(() => {
+    const pointers = [a0?.pointer ?? 0, a1.pointer, b1.pointer, phaseSd?.pointer ?? 0] as const;
+    const steps = table.length / 4 - 1;
+    arena.kernels.correctPhasors(...pointers, a1.length, arena.copyIn(table).pointer, steps);
+  });
+}
+
+/** Adds to `variance` what prompt light may have done to each phase, by its modulation's shortfall. */
+export function addPromptVariance(
+  arena: Arena,
+  planes: Phasors & Record<"depth" | "phaseSd" | "variance", Floats>,
+  { tolerance, sigmas }: Record<"tolerance" | "sigmas", number>,
+): void {
+  const { a1, depth, phaseSd, variance } = planes;
+  requireLength(a1.length, depth, phaseSd, variance);
+  const pointers = [...phasorPointers(planes), depth.pointer, phaseSd.pointer] as const;
+  arena.kernels.addPromptVariance(...pointers, variance.pointer, a1.length, tolerance, sigmas);
+}
+
+/** Makes both planes NaN where `values` is negative. */
+export function blankNegative(arena: Arena, values: Floats, sd?: Floats): void {
+  requireLength(values.length, sd ?? values);
+  arena.kernels.blankNegative(values.pointer, sd?.pointer ?? 0, values.length);
+}

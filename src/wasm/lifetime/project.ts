@@ -92,14 +92,36 @@ export function tallyPixels(
   });
 }
 
-/** Adds each frame's sum over the `usable` pixels that `keep` marks to `sums`. */
-export function sumFrames(
+/** Rows are summed this many at a time, and a tile's side is a multiple of it. */
+export const TILE_UNIT = 8;
+
+/**
+ * Adds the pixels that `keep` marks to the `sums` of the square tiles that they lie in: an entry for
+ * each frame of each tile. The band starts at `row`, a multiple of `TILE_UNIT`.
+ */
+export function sumTiles(
   arena: Arena,
   band: FrameBand,
-  { keep, usable }: { keep: Block<Int16Array>; usable: number },
+  keep: Block<Int16Array>,
+  { width, row, side }: Record<"width" | "row" | "side", number>,
   sums: Doubles,
 ): void {
+  const tiles = Math.ceil(width / side) * Math.ceil((row + band.count / width) / side);
   requireLength(band.count, keep);
+  requireLength(band.frames * tiles, sums);
+  arena.kernels.sumTiles(...bandArguments(band), keep.pointer, width, row, side, sums.pointer);
+}
+
+/** Adds each frame's sum over `pixels` to `sums`, but for those where `gate` is NaN. The band starts at pixel `first`. */
+export function sumPixels(
+  arena: Arena,
+  band: FrameBand,
+  { pixels, first, gate }: { pixels: Block<Uint32Array>; first: number; gate: Floats },
+  sums: Doubles,
+): void {
+  requireLength(first + band.count, gate);
   requireLength(band.frames, sums);
-  arena.kernels.sumFrames(...bandArguments(band), keep.pointer, usable, sums.pointer);
+  const [values, areFloats, strideBytes, frames] = bandArguments(band);
+  const chosen = [pixels.pointer, pixels.length, first, gate.pointer] as const;
+  arena.kernels.sumPixels(values, areFloats, strideBytes, frames, ...chosen, sums.pointer);
 }
