@@ -1,32 +1,45 @@
 // The steps that `estimateOxygen` and `estimateLifetime` share.
+import { greatest } from "d3-array";
+import type { Remarks } from "../core/finding.js";
 import { Findings } from "../core/findings.js";
 import type { Stack } from "../core/images.js";
+import { option } from "../core/message.js";
 import type { Compute } from "../workers/compute.js";
-import { applyCalibration, checkDirection, offsetSummary } from "./calibration/apply.js";
-import { calibrationFrom } from "./calibration/reference.js";
-import { checkMask, requirePositive } from "./check.js";
+import { checkImage, requirePositive } from "./check.js";
+import { measureDecays } from "./decays/measure.js";
 import { makeMaps } from "./maps.js";
-import { measure, type Measurement } from "./measure.js";
+import { MESSAGES, type LifetimeFindings } from "./messages.js";
+import type { Measurement, PooledFit } from "./model.js";
 import type { LifetimeOptions, OxygenMapName } from "./options.js";
+import { measurePhases } from "./phases/measure.js";
+import { calibrationFrom } from "./phases/reference.js";
 import type { Probe } from "./probes/index.js";
-import { poolField, poolPixels, type Pooled } from "./regions/pooled.js";
+import { poolRegions } from "./regions/pooled.js";
 import type { Selection } from "./regions/selection.js";
-import { lifetimeStatistics } from "./regions/statistics.js";
+import { lifetimeStatistics, withoutEstimate } from "./regions/statistics.js";
+import { reportMisfit } from "./regions/verdict.js";
 import type { Analysis, Calibration, EnFaceStack, Maps, Settings } from "./results.js";
-import { smoothingSettings, unusedOptionWarnings } from "./smoothing/index.js";
+import { smoothingSettings, unusedOptions } from "./smoothing/index.js";
 
 type Options = LifetimeOptions<OxygenMapName>;
 
-/** A measured and calibrated stack. Ask for its statistics first: making the maps uses it up. */
-export interface Analysed extends Pick<Measurement, "model"> {
-  analysis: Analysis;
-  field: Pooled;
-  pool(pixels: Uint32Array): Pooled;
+/** A measured and calibrated stack. Ask for its fits first: making the maps uses it up. */
+export interface Analysed {
+  analysis: Omit<Analysis, keyof Remarks>;
+  findings: LifetimeFindings;
+  fit(regions: readonly Uint32Array[]): Promise<PooledFit[]>;
   maps(names: ReadonlySet<keyof Maps>, probe?: Probe): Promise<Partial<Maps>>;
 }
 
 /** Sections were cleaned and aligned one by one, and their sums may pass any camera's range. */
-const DONE_BY_SECTION = { dark: 0, saturation: Infinity, isMosaic: true } as const;
+const DONE_BY_SECTION = {
+  dark: 0,
+  blank: undefined,
+  saturation: Infinity,
+  isMosaic: true,
+} as const;
+/** The result has the curves of the field and of this many regions. */
+const MAX_REGION_CURVES = 7;
 
 function settingsOf(options: Options, calibration?: Calibration): Settings {
   const { reverse = false, phaseOffsetDegrees, dark = 0, force = false, pixelAspect = 1 } = options;
@@ -36,6 +49,7 @@ function settingsOf(options: Options, calibration?: Calibration): Settings {
     ...(phaseOffsetDegrees !== undefined && { phaseOffsetDegrees }),
     ...(calibration && { referenceLifetimeSeconds: calibration.lifetimeSeconds }),
     dark: typeof dark === "number" ? dark : "frame",
+    ...(options.blank && { blank: true }),
     fading,
     align,
     skipFrames: [...skipFrames],
@@ -45,18 +59,24 @@ function settingsOf(options: Options, calibration?: Calibration): Settings {
   };
 }
 
-function reportEmptyField({ pixels, intensity, a1 }: Pooled, findings: Findings): void {
-  if (pixels === 0) {
-    findings.warn(
-      "No pixel is usable: each is outside `mask`, or clipped or not a number in some frame. `skipFrames` leaves out a spoilt frame.",
-    );
-  } else if (Number.isNaN(a1)) {
-    findings.warn("The field as a whole has no signal above its noise.");
-  } else if (intensity < 0) {
-    findings.warn(
-      `The field's mean is ${Number((-intensity).toPrecision(3))} counts below the dark level. Check \`dark\`.`,
-    );
-  }
+function reportEmptyField({ field, projection }: Measurement, findings: LifetimeFindings): void {
+  if (projection.survey.usable === 0) findings.warn("no-usable-pixel");
+  else if (Number.isNaN(field.lifetimeSeconds)) findings.warn("no-signal");
+  else if (field.intensity < 0) findings.warn("below-dark", { counts: -field.intensity });
+}
+
+function reportShortfall(
+  rows: readonly (PooledFit & { name?: string })[],
+  findings: LifetimeFindings,
+) {
+  const short = rows.flatMap(({ name, lifetimeSeconds, longestLifetimeSeconds }) =>
+    longestLifetimeSeconds ? [{ name, lifetimeSeconds, longestLifetimeSeconds }] : [],
+  );
+  const worst = greatest(short, (row) => row.longestLifetimeSeconds / row.lifetimeSeconds);
+  if (!worst) return;
+  const { lifetimeSeconds, longestLifetimeSeconds } = worst;
+  const names = short.flatMap(({ name }) => name ?? []);
+  findings.warn("modulation-short", { names, lifetimeSeconds, longestLifetimeSeconds });
 }
 
 export async function analyse(
@@ -68,18 +88,14 @@ export async function analyse(
   const enFace = "enFace" in stack ? stack.enFace : undefined;
   const { mask, reference, decay } = options;
   const smoothing = smoothingSettings(options);
-  if (mask !== undefined) checkMask(mask, stack);
+  if (mask !== undefined) checkImage(mask, stack, [option("mask")]);
   const calibration =
     enFace?.calibration ??
     (reference === undefined ? undefined : await calibrationFrom(compute, reference, options));
   const settings = settingsOf(options, calibration);
-  const summary = calibration?.summary ?? offsetSummary(options.phaseOffsetDegrees);
-  const findings = new Findings(options.force);
-  for (const earlier of [calibration, enFace]) {
-    findings.notes.push(...(earlier?.notes ?? []));
-    findings.warnings.push(...(earlier?.warnings ?? []));
-  }
-  findings.warnings.push(...unusedOptionWarnings(options));
+  const findings = new Findings(MESSAGES, options.force);
+  for (const earlier of [calibration, enFace]) findings.add(earlier?.findings ?? []);
+  for (const unused of unusedOptions(options)) findings.warn("option-unused", unused);
 
   const plan = {
     ...options,
@@ -87,41 +103,57 @@ export async function analyse(
     maskData: mask?.data,
     // The published methods use every pixel.
     dropsSpikes: smoothing.method === "edge",
-    offsetDegrees: summary.phaseDegrees,
   };
-  const measurement = await measure(compute, stack, plan, findings);
-  const { projection, model, frameMeans } = measurement;
-  const instrument = applyCalibration(projection, calibration ?? { summary }, findings);
-  const field = poolField(measurement, instrument);
-  reportEmptyField(field, findings);
-  if (!decay) checkDirection(field, { reverse: options.reverse, calibration }, findings);
+  const measurement = decay
+    ? await measureDecays(compute, stack, { ...plan, decay }, findings)
+    : await measurePhases(compute, stack, plan, calibration, findings);
+  const { projection, field, frameMeans, corrections } = measurement;
+  reportMisfit([field], findings);
+  reportEmptyField(measurement, findings);
 
-  const pool = (pixels: Uint32Array) => poolPixels(measurement, instrument, pixels);
-  const regions = [];
-  for (const { name, kind, pixels } of selections) {
-    regions.push(
-      lifetimeStatistics({ name, kind, pixels: pixels.length }, pool(pixels), model, !decay),
-    );
-    await compute.pacer.checkpoint();
-  }
-  const whole = { name: "field", kind: "field", pixels: stack.width * stack.height } as const;
-  const corrections = { ...measurement.corrections, calibration: summary };
+  const fit = async (regions: readonly Uint32Array[]) => {
+    const fits = [];
+    for (const pooled of await poolRegions(projection, regions)) {
+      fits.push({ ...measurement.fit(pooled), usedPixels: pooled.pixels });
+      await compute.pacer.checkpoint();
+    }
+    return fits;
+  };
+  const fits = await fit(selections.map(({ pixels }) => pixels));
+  const rows = selections.map(({ name, kind, pixels }, index) => ({
+    ...fits[index],
+    name,
+    label: { name, kind, pixels: pixels.length, usedPixels: fits[index].usedPixels },
+  }));
+  // The field has passed, so one region's misfit costs only its own row.
+  const regional = new Findings(MESSAGES, true);
+  const failed = reportMisfit(rows, regional, options.force);
+  findings.add(regional.list);
+  reportShortfall(rows.some((row) => row.longestLifetimeSeconds) ? rows : [field], findings);
+
+  const pixels = stack.width * stack.height;
+  const whole = {
+    name: "field",
+    kind: "field",
+    pixels,
+    usedPixels: projection.survey.usable,
+  } as const;
   for (const section of enFace?.sections ?? []) corrections.clippedPixels += section.clippedPixels;
-  const sharedVariance = field.sharedSd ** 2 || instrument.phaseVariance;
   return {
-    model,
-    field,
-    pool,
-    maps: (names, probe) =>
-      makeMaps(measurement, { names, smoothing, instrument, sharedVariance, probe }),
+    findings,
+    fit,
+    maps: (names, probe) => makeMaps(measurement, { names, smoothing, probe }),
     analysis: {
-      field: lifetimeStatistics(whole, field, model, !decay),
-      regions,
+      field: lifetimeStatistics(whole, field),
+      regions: rows.map((row) =>
+        lifetimeStatistics(row.label, failed.has(row) ? withoutEstimate(row) : row),
+      ),
       frameMeans,
+      curves: [{ name: "field", curve: field.curve }, ...rows.slice(0, MAX_REGION_CURVES)].map(
+        ({ name, curve }) => ({ name, ...curve }),
+      ),
       corrections,
       settings: { ...measurement.timing, ...settings, ...(enFace && { enFace: enFace.band }) },
-      notes: findings.notes,
-      warnings: findings.warnings,
     },
   };
 }

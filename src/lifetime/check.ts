@@ -1,19 +1,39 @@
 // Callers may be untyped, so everything that they pass is checked here, once.
 import { LumitauError } from "../core/errors.js";
+import { findingIn } from "../core/findings.js";
 import type { Image, NumericArray, Stack } from "../core/images.js";
+import { option, words, type Message } from "../core/message.js";
 import type { AcquisitionOptions } from "./options.js";
+import { PHASE_MESSAGES } from "./phases/messages.js";
 
 /** The options that say nothing about a decay. */
-const PHASE_OPTIONS = ["phasesDegrees", "delaySeconds", "phaseOffsetDegrees", "reference"] as const;
+const PHASE_OPTIONS = [
+  "phasesDegrees",
+  "delaySeconds",
+  "phaseOffsetDegrees",
+  "reference",
+  "waveform",
+] as const;
 
-export function badOption(name: string, value: unknown, remedy: string): LumitauError {
+const CHOICES = {
+  fading: ["auto", "off"],
+  align: ["auto", "off"],
+  waveform: ["auto", "sine", "square", "unknown"],
+};
+
+export function badOption(name: string, value: unknown, remedy: Message): LumitauError {
   const found =
     typeof value === "string"
       ? `"${value}"`
       : value === undefined
         ? "missing"
         : String(value as number);
-  return new LumitauError("invalid-option", `\`${name}\` is ${found}. ${remedy}`);
+  return new LumitauError("invalid-option", words`${option(name)} is ${found}. ${remedy}`);
+}
+
+export function requireChoice(name: string, value: unknown, choices: readonly string[]): void {
+  if (value === undefined || choices.includes(value as string)) return;
+  throw badOption(name, value, `Choose ${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}.`);
 }
 
 const isCount = (value: number) => Number.isInteger(value) && value > 0;
@@ -24,11 +44,11 @@ export function requirePositive(name: string, value: number | undefined): number
 }
 
 /** `subject` names it in messages. An image is a stack of one frame. */
-export function checkStack(stack: Stack, subject: string): void {
+export function checkStack(stack: Stack, subject: Message): void {
   const { data, width, height, frames } = stack ?? {};
-  const fail = (fault: string) => new LumitauError("invalid-input", `${subject} ${fault}`);
+  const fail = (fault: string) => new LumitauError("invalid-input", words`${subject} ${fault}`);
   if (!ArrayBuffer.isView(data) || !("length" in data) || typeof data[0] === "bigint") {
-    throw fail("needs `data`, a typed array of numbers such as a Uint16Array.");
+    throw fail("needs data, a typed array of numbers such as a Uint16Array.");
   }
   const size = `a width of ${width}, a height of ${height} and ${frames} frames`;
   if (![width, height, frames].every(isCount)) {
@@ -41,32 +61,52 @@ export function checkStack(stack: Stack, subject: string): void {
 
 type Size = Pick<Image, "width" | "height">;
 
-export function requireSameSize(image: Size, stack: Size, subject: string): void {
+export function requireSameSize(image: Size, stack: Size, subject: Message): void {
   if (image.width === stack.width && image.height === stack.height) return;
   const sizes = `${image.width}×${image.height} pixels, but the stack is ${stack.width}×${stack.height}`;
-  throw new LumitauError("invalid-input", `${subject} is ${sizes}. They must match.`);
+  throw new LumitauError("invalid-input", words`${subject} is ${sizes}. They must match.`);
 }
 
-export function checkMask(mask: Image<NumericArray>, stack: Stack): void {
-  checkStack({ ...mask, frames: 1 }, "`mask`");
-  requireSameSize(mask, stack, "`mask`");
+export function checkImage(image: Image<NumericArray>, stack: Stack, subject: Message): void {
+  checkStack({ ...image, frames: 1 }, subject);
+  requireSameSize(image, stack, subject);
+}
+
+function checkDuty({ duty, waveform }: AcquisitionOptions): void {
+  if (duty === undefined) return;
+  const shares: readonly unknown[] = Array.isArray(duty) && duty.length === 2 ? duty : [duty];
+  if (!shares.every((share) => typeof share === "number" && share > 0 && share < 1)) {
+    throw badOption(
+      "duty",
+      duty,
+      "Give a share of the period between 0 and 1, or one each for the light and the gain.",
+    );
+  }
+  if (waveform === "square") return;
+  const fault = words`${option("duty")} describes square waves, so ${option("waveform")} must be square.`;
+  throw new LumitauError("invalid-option", fault);
 }
 
 function checkChoices(options: AcquisitionOptions): void {
-  for (const name of ["fading", "align"] as const) {
-    const { [name]: value = "auto" } = options;
-    if (value !== "auto" && value !== "off") throw badOption(name, value, "Choose auto or off.");
+  for (const name of ["fading", "align", "waveform"] as const) {
+    requireChoice(name, options[name], CHOICES[name]);
   }
+  checkDuty(options);
   for (const name of ["reverse", "force"] as const) {
     const { [name]: value = false } = options;
     if (typeof value !== "boolean") throw badOption(name, value, "Give true or false.");
   }
 }
 
-function refuseBoth(options: AcquisitionOptions, ...names: (keyof AcquisitionOptions)[]): void {
-  if (names.some((name) => options[name] === undefined)) return;
-  const both = names.map((name) => `\`${name}\``).join(" and ");
-  throw new LumitauError("invalid-option", `${both} cannot be used together. Give one of them.`);
+type Name = keyof AcquisitionOptions;
+
+function refuseBoth(options: AcquisitionOptions, first: Name, second: Name): void {
+  if (options[first] === undefined || options[second] === undefined) return;
+  const both = words`${option(first)} and ${option(second)}`;
+  throw new LumitauError(
+    "invalid-option",
+    words`${both} cannot be used together. Give one of them.`,
+  );
 }
 
 /** Checks what can be checked without the stack. */
@@ -86,6 +126,10 @@ export function checkAcquisition(options: AcquisitionOptions): void {
   }
   if (saturation !== undefined && saturation !== Infinity)
     requirePositive("saturation", saturation);
+  if ((options.decay ?? options.reference ?? options.phaseOffsetDegrees) === undefined) {
+    const finding = findingIn(PHASE_MESSAGES, "error", ["calibration-missing"]);
+    throw new LumitauError("invalid-option", finding);
+  }
 }
 
 /** The indices of the frames that are not skipped. */
@@ -95,10 +139,12 @@ export function usedFrames(frames: number, skipFrames: readonly number[] = []): 
   }
   const beyond = skipFrames.find((frame) => frame > frames);
   if (beyond !== undefined) {
-    const fault = `\`skipFrames\` names frame ${beyond}, but the stack has ${frames} frames.`;
+    const fault = words`${option("skipFrames")} names frame ${beyond}, but there are ${frames} frames.`;
     throw new LumitauError("invalid-input", fault);
   }
-  const used = [...Array(frames).keys()].filter((frame) => !skipFrames.includes(frame + 1));
+  const skipped = new Set(skipFrames);
+  const used = [...Array(frames).keys()].filter((frame) => !skipped.has(frame + 1));
   if (used.length > 0) return used;
-  throw new LumitauError("invalid-input", `\`skipFrames\` leaves none of the ${frames} frames.`);
+  const fault = words`${option("skipFrames")} leaves none of the ${frames} frames.`;
+  throw new LumitauError("invalid-input", fault);
 }

@@ -1,26 +1,33 @@
 // Optical sections, each reduced to one line, set side by side.
 import { LumitauError } from "../core/errors.js";
+import type { Finding, Remarks } from "../core/finding.js";
 import { Findings } from "../core/findings.js";
 import type { Image, Stack } from "../core/images.js";
+import { option, words } from "../core/message.js";
 import { allocatePatch, filterPlane, type Patch } from "../wasm/lifetime/resample.js";
 import type { Workspace } from "../wasm/workspace.js";
 import { withCompute, type Compute } from "../workers/compute.js";
-import { calibrationFrom } from "./calibration/reference.js";
 import { badOption, checkAcquisition, checkStack, requireSameSize } from "./check.js";
+import { surveyDecays } from "./decays/measure.js";
 import { copyWindow, readWindow, type Window } from "./frames/frames.js";
-import { correctedFrames, type Measurement } from "./measure.js";
+import { MESSAGES, type LifetimeFindings } from "./messages.js";
 import type { AcquisitionOptions, DepthBand } from "./options.js";
-import type { Calibration, EnFaceStack } from "./results.js";
+import { correctPhaseStack } from "./phases/correct.js";
+import { calibrationFrom } from "./phases/reference.js";
+import { reportMisfit } from "./regions/verdict.js";
+import type { Calibration, Corrections, EnFaceStack } from "./results.js";
 
 type Shape = Omit<Stack, "data">;
 
 interface Section {
   /** The band's sum in each frame. Absent if the section was refused. */
   lines?: Float32Array[];
-  corrections: Measurement["corrections"];
-  refusal?: string;
-  warnings: string[];
+  corrections: Omit<Corrections, "calibration">;
+  refusal?: Finding;
+  warning?: Finding;
 }
+
+type SectionOptions = AcquisitionOptions & { calibration?: Calibration };
 
 function checkBand(band: DepthBand): void {
   const { axis, first, last } = band ?? {};
@@ -36,7 +43,7 @@ function bandWindow(
 ): Window {
   const [length, lines] = axis === "x" ? [width, "columns"] : [height, "rows"];
   if (last >= length) {
-    const fault = `\`enFace\` reaches ${axis} = ${last}, but a section's ${lines} are 0 to ${length - 1}.`;
+    const fault = words`${option("enFace")} reaches ${axis} = ${last}, but a section's ${lines} are 0 to ${length - 1}.`;
     throw new LumitauError("invalid-input", fault);
   }
   const depth = last - first + 1;
@@ -76,57 +83,72 @@ function sideBySide(
   return target;
 }
 
+/** Only the corrections, since the frames will be summed before they are fitted. */
+async function correctSection(
+  compute: Compute,
+  stack: Stack,
+  options: SectionOptions,
+  findings: LifetimeFindings,
+) {
+  if (options.decay) {
+    const { frames, clippedPixels } = await surveyDecays(compute, stack, options);
+    return { frames, corrections: { clippedPixels } };
+  }
+  const known = options.calibration ?? { offsetDegrees: options.phaseOffsetDegrees ?? 0 };
+  const corrected = await correctPhaseStack(compute, stack, options, known, findings);
+  reportMisfit([corrected], findings);
+  return { frames: corrected.projection.frames, corrections: corrected.corrections };
+}
+
 async function reduceSection(
   compute: Compute,
   stack: Stack,
   band: DepthBand,
-  options: AcquisitionOptions,
+  options: SectionOptions,
 ): Promise<Section> {
   const { workspace } = compute;
   const window = bandWindow(band, stack);
-  const findings = new Findings(options.force);
+  const findings = new Findings(MESSAGES, options.force);
   try {
-    const { frames, corrections } = await correctedFrames(compute, stack, options, findings);
+    const { frames, corrections } = await correctSection(compute, stack, options, findings);
     const lines = Array.from({ length: stack.frames }, (_, frame) =>
       workspace.scope(() =>
         sumAcross(workspace, readWindow(workspace, frames, frame, window), band.axis),
       ),
     );
-    return { lines, corrections, warnings: findings.warnings };
+    const warning = findings.list.find(({ severity }) => severity === "warning");
+    return { lines, corrections, warning };
   } catch (error) {
     if (!(error instanceof LumitauError) || error.code !== "refused") throw error;
-    return { corrections: { clippedPixels: 0 }, refusal: error.message, warnings: [] };
+    return { corrections: { clippedPixels: 0 }, refusal: error.findings[0] };
   }
 }
 
 /** A blink should cost one line, not the map. But a fault in half of the sections is in them all. */
-function report(sections: Section[]): Pick<EnFaceStack["enFace"], "notes" | "warnings"> {
-  const count = (test: (section: Section) => unknown) =>
-    `${sections.filter(test).length} of the ${sections.length} sections`;
-  const summarise = (messageOf: (section: Section) => string | undefined, verdict: string) => {
-    const index = sections.findIndex(messageOf);
-    return index < 0
-      ? []
-      : [`${count(messageOf)} ${verdict}. Section ${index + 1}: ${messageOf(sections[index])}`];
-  };
-  const refusalOf = ({ refusal }: Section) => refusal;
-  if (2 * sections.filter(refusalOf).length >= sections.length) {
-    throw new LumitauError("refused", summarise(refusalOf, "are refused")[0]);
-  }
+function report(sections: Section[]): Remarks {
+  const findings = new Findings(MESSAGES);
+  const count = (test: (section: Section) => unknown) => ({
+    count: sections.filter(test).length,
+    sections: sections.length,
+  });
+  const [refused, doubtful] = (["refusal", "warning"] as const).map((kind) => {
+    const index = sections.findIndex((section) => section[kind]);
+    const cause = sections[index]?.[kind];
+    return cause && { ...count((section) => section[kind]), first: index + 1, cause };
+  });
+  if (refused && 2 * refused.count >= sections.length) findings.refuse("sections-refused", refused);
   const kinds = [
-    ["clippedPixels", "Clipped pixels were left out"],
-    ["shifts", "Movement was undone"],
-    ["fading", "Fading was divided out"],
+    ["clippedPixels", "sections-clipped"],
+    ["shifts", "sections-aligned"],
+    ["fading", "sections-faded"],
   ] as const;
-  return {
-    notes: kinds
-      .filter(([kind]) => sections.some(({ corrections }) => corrections[kind]))
-      .map(([kind, done]) => `${done} in ${count(({ corrections }) => corrections[kind])}.`),
-    warnings: [
-      ...summarise(refusalOf, "are left out"),
-      ...summarise(({ warnings }) => warnings[0], "may be wrong"),
-    ],
-  };
+  for (const [kind, code] of kinds) {
+    const values = count(({ corrections }) => corrections[kind]);
+    if (values.count > 0) findings.note(code, values);
+  }
+  if (refused) findings.warn("sections-left-out", refused);
+  if (doubtful) findings.warn("sections-doubtful", doubtful);
+  return findings.remarks();
 }
 
 /** The instrument's maps, averaged across the band. Every section was seen through the same ones. */
@@ -203,7 +225,11 @@ export async function assembleEnFace(
         const sizes = `${width}×${height}×${frames}, but the first is ${shape.width}×${shape.height}×${shape.frames}`;
         throw new LumitauError("invalid-input", `${subject} is ${sizes}. They must match.`);
       }
-      reduced.push(await workspace.scopeAsync(() => reduceSection(compute, stack, band, options)));
+      reduced.push(
+        await workspace.scopeAsync(() =>
+          reduceSection(compute, stack, band, { ...options, calibration }),
+        ),
+      );
     }
     if (!shape) throw new LumitauError("invalid-input", "There are no sections.");
     const findings = report(reduced);

@@ -1,4 +1,4 @@
-export { prepareReference } from "./calibration/reference.js";
+export { prepareReference } from "./phases/reference.js";
 export type { DecayOptions } from "./decays/index.js";
 export { assembleEnFace } from "./en-face.js";
 export { estimateLifetime, estimateOxygen } from "./estimate.js";

@@ -1,41 +1,47 @@
+import { range } from "d3-array";
 import { LumitauError } from "../core/errors.js";
 import type { Stack } from "../core/images.js";
-import { multiply } from "../core/small-matrix.js";
+import { dot, pseudoInverse } from "../fitting/linear.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { badOption, checkStack, usedFrames } from "./check.js";
-import { decayView } from "./decays/index.js";
+import { decayView } from "./decays/view.js";
 import { darkLevel, readWindow } from "./frames/frames.js";
 import type { AcquisitionOptions } from "./options.js";
-import type { Analysis, EnFaceStack, PixelView, Settings } from "./results.js";
-import { DEGREE, phaseModel } from "./steps.js";
+import { PhaseResponse } from "./phases/response.js";
+import { DEGREE, harmonicBasis } from "./phases/steps.js";
+import type { Analysis, EnFaceStack, PixelView } from "./results.js";
 
 const CURVE_POINTS = 145;
 
-function phaseView(values: number[], settings: Settings, used: number[]): PixelView {
-  const { phasesDegrees = [], frequencyHz = NaN } = settings;
-  const { weights } = phaseModel({ phasesDegrees, frequencyHz, offsetDegrees: 0 }, used, 0);
-  const known = values.map((value, frame) => (used.includes(frame) ? value : 0));
-  const [a0, a1, b1] = multiply([weights.a0, weights.a1, weights.b1], known);
-  const fitAt = (degrees: number) =>
-    a0 + a1 * Math.cos(degrees * DEGREE) + b1 * Math.sin(degrees * DEGREE);
-  const squares = used.reduce(
-    (sum, frame) => sum + (values[frame] - fitAt(phasesDegrees[frame])) ** 2,
-    0,
-  );
+function phaseView(
+  values: number[],
+  { settings, corrections }: Analysis,
+  used: number[],
+): PixelView {
+  const { phasesDegrees = [] } = settings;
+  const { harmonics = [1, 0], phaseDegrees = 0 } = corrections.waveform ?? {};
+  const radiansOf = (degrees: number) => (degrees - phaseDegrees) * DEGREE;
+  const radians = used.map((frame) => radiansOf(phasesDegrees[frame]));
+  const known = used.map((frame) => values[frame]);
+  const [a0 = [], a1 = [], b1 = []] = pseudoInverse(harmonicBasis(radians, 1)) ?? [];
+  const instrument = { harmonics: Float64Array.from(harmonics), phaseRadians: 0 };
+  const response = new PhaseResponse(instrument, radians, { a0, a1, b1 });
+  const sample = response.invert({ a0: dot(a0, known), a1: dot(a1, known), b1: dot(b1, known) });
+  const residuals = response.framesOf(sample).map((fitted, index) => known[index] - fitted);
   const first = Math.min(...phasesDegrees);
   const step = (Math.max(...phasesDegrees) - first) / (CURVE_POINTS - 1);
-  const positions = Array.from({ length: CURVE_POINTS }, (_, point) => first + point * step);
+  const positions = range(CURVE_POINTS).map((point) => first + point * step);
   return {
     positions: [...phasesDegrees],
     values,
-    curve: { positions, values: positions.map(fitAt) },
-    noiseSd: used.length > 3 ? Math.sqrt(squares / (used.length - 3)) : NaN,
+    curve: { positions, values: response.framesOf(sample, positions.map(radiansOf)) },
+    noiseSd: used.length > 3 ? Math.sqrt(dot(residuals, residuals) / (used.length - 3)) : NaN,
   };
 }
 
 /**
  * One pixel's frames, with the corrections of an earlier estimate, beside its own fit. Columns and
- * rows count from 0. If that estimate had a dark frame, give it again as `dark`.
+ * rows count from 0. If that estimate had a dark frame or a blank, give it again.
  *
  * @example
  * const result = await estimateOxygen(stack, options);
@@ -43,9 +49,11 @@ function phaseView(values: number[], settings: Settings, used: number[]): PixelV
  */
 export async function inspectPixel(
   stack: Stack | EnFaceStack,
-  { settings, corrections }: Analysis,
-  { column, row, dark }: { column: number; row: number; dark?: AcquisitionOptions["dark"] },
+  analysis: Analysis,
+  place: { column: number; row: number } & Pick<AcquisitionOptions, "dark" | "blank">,
 ): Promise<PixelView> {
+  const { settings, corrections } = analysis;
+  const { column, row, dark, blank } = place;
   checkStack(stack, "The stack");
   const within = (index: number, length: number) =>
     Number.isInteger(index) && index >= 0 && index < length;
@@ -53,27 +61,25 @@ export async function inspectPixel(
     const fault = `Column ${column}, row ${row} is outside the stack of ${stack.width}×${stack.height} pixels.`;
     throw new LumitauError("invalid-input", fault);
   }
-  const level = "enFace" in stack ? 0 : settings.dark === "frame" ? dark : settings.dark;
+  const hasBlank = settings.blank && !("enFace" in stack);
+  if (hasBlank && !blank) throw badOption("blank", blank, "Give the blank that the estimate had.");
+  const level =
+    "enFace" in stack || hasBlank ? 0 : settings.dark === "frame" ? dark : settings.dark;
   if (level === undefined)
     throw badOption("dark", dark, "Give the dark frame that the estimate had.");
   const used = usedFrames(stack.frames, settings.skipFrames);
-  const values = await withWorkspace((workspace) => {
-    const frames = {
-      ...corrections,
-      stack,
-      used,
-      dark: darkLevel(workspace, stack, level),
-      ceiling: Infinity,
-    };
-    const pixel = { column, row, width: 1, height: 1 };
-    return Array.from({ length: stack.frames }, (_, frame) =>
-      used.includes(frame)
-        ? workspace.view(readWindow(workspace, frames, frame, pixel).values)[0]
-        : NaN,
-    );
+  return withWorkspace((workspace) => {
+    const common = { ...corrections, stack, used, ceiling: Infinity };
+    const darkAt = darkLevel(workspace, stack, level);
+    const count = stack.width * stack.height;
+    const values = Array<number>(stack.frames).fill(NaN);
+    for (const frame of used) {
+      const under = hasBlank && blank?.data.subarray(frame * count, (frame + 1) * count);
+      const pixel = { column, row, width: 1, height: 1 };
+      const patch = readWindow(workspace, { ...common, dark: under || darkAt }, frame, pixel);
+      [values[frame]] = workspace.view(patch.values);
+    }
+    const { decay } = settings;
+    return decay ? decayView(workspace, values, decay) : phaseView(values, analysis, used);
   });
-  const { decay } = settings;
-  return decay
-    ? decayView(values, decay, decay.fitFromSeconds ?? 0)
-    : phaseView(values, settings, used);
 }

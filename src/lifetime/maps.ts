@@ -1,29 +1,25 @@
 // From the corrected planes to the maps that the caller asked for.
 import type { Floats } from "../wasm/arena.js";
-import { addVariance, phasorMaps } from "../wasm/lifetime/maps.js";
+import { blankNegative, phasorMaps } from "../wasm/lifetime/maps.js";
 import { addScaledPlane } from "../wasm/lifetime/resample.js";
 import { copy } from "../wasm/vector.js";
-import type { Measurement } from "./measure.js";
+import type { Measurement } from "./model.js";
 import { prepareProbe, type Probe } from "./probes/index.js";
-import type { Instrument } from "./regions/pooled.js";
 import type { Maps } from "./results.js";
 import { smooth, type SmoothingSettings } from "./smoothing/index.js";
 
 export interface MapRequest {
   names: ReadonlySet<keyof Maps>;
   smoothing: SmoothingSettings;
-  instrument: Instrument;
-  /** The phase's variance that all pixels share, the instrument's included. */
-  sharedVariance: number;
   probe?: Probe;
 }
 
 /** Smooths, and converts in place. It uses up the measurement's planes. */
 export async function makeMaps(
-  { projection, model }: Measurement,
-  { names, smoothing, instrument, sharedVariance, probe }: MapRequest,
+  measurement: Measurement,
+  { names, smoothing, probe }: MapRequest,
 ): Promise<Partial<Maps>> {
-  const { compute, planes, noise } = projection;
+  const { compute, planes, noise } = measurement.projection;
   const { workspace, pacer } = compute;
   const maps: Partial<Maps> = {};
   const deliver = async (name: keyof Maps, plane?: Floats) => {
@@ -31,11 +27,11 @@ export async function makeMaps(
     maps[name] = { data: workspace.copyOut(plane), width: planes.width, height: planes.height };
     await pacer.checkpoint();
   };
-  const extras = {
-    a0: names.has("phase") || names.has("modulation"),
-    phaseSd: names.has("lifetimeSd") || names.has("po2Sd"),
-  };
-  const { a0, a1, b1, phaseSd } = await smooth(compute, planes, noise, smoothing, extras);
+  const wantsPhasors = names.has("phase") || names.has("modulation");
+  const wantsSd = names.has("lifetimeSd") || names.has("po2Sd");
+  const extras = { a0: wantsPhasors || (wantsSd && measurement.errorsNeedMean), phaseSd: wantsSd };
+  const smoothed = await smooth(compute, planes, noise, smoothing, extras);
+  const { a0, a1, b1, phaseSd: sd } = smoothed;
   // The threads give their memory back before the maps are copied out.
   compute.pool.stop();
 
@@ -43,26 +39,26 @@ export async function makeMaps(
   if (names.has("intensity")) addScaledPlane(workspace, planes.a0, planes.a1, 0);
   await deliver("intensity", planes.a0);
   const [spare, otherSpare] = [planes.a1, planes.b1];
-  if (a0) {
-    if (instrument.modulationMap) copy(workspace, otherSpare, instrument.modulationMap);
-    else workspace.view(otherSpare).fill(instrument.modulation);
+  measurement.finishPhasors(smoothed, [spare, otherSpare]);
+  if (a0 && wantsPhasors) {
+    measurement.fillDepth?.(otherSpare);
     phasorMaps(workspace, { a0, a1, b1 }, spare, otherSpare);
     await deliver("phase", spare);
     await deliver("modulation", otherSpare);
   }
-  if (phaseSd) {
-    const { varianceMap, phaseVariance } = instrument;
-    workspace.view(spare).fill(Math.max(0, sharedVariance - (varianceMap ? phaseVariance : 0)));
-    if (varianceMap) addScaledPlane(workspace, spare, varianceMap.values, 1);
-    addVariance(workspace, phaseSd, spare);
+  measurement.toLifetimes(smoothed, spare);
+  if (names.has("lifetime") || names.has("lifetimeSd")) {
+    // No lifetime is negative. pO2 follows the decay rate, which noise may take through 0.
+    copy(workspace, a1, spare);
+    if (sd) copy(workspace, b1, sd);
+    blankNegative(workspace, a1, sd && b1);
+    await deliver("lifetime", a1);
+    await deliver("lifetimeSd", sd && b1);
   }
-  model.prepareLifetimes(workspace)(a1, b1, spare, phaseSd);
-  await deliver("lifetime", spare);
-  await deliver("lifetimeSd", phaseSd);
   if (probe) {
-    prepareProbe(workspace, probe)(spare, spare, phaseSd);
+    prepareProbe(workspace, probe)(spare, spare, sd);
     await deliver("po2", spare);
-    await deliver("po2Sd", phaseSd);
+    await deliver("po2Sd", sd);
   }
   return maps;
 }

@@ -1,28 +1,64 @@
+// What phase steps and decays have in common: planes to smooth, and fits of sets of pixels.
+import type { NumericArray } from "../core/images.js";
+import type { Misfit } from "../fitting/misfit.js";
 import type { Floats } from "../wasm/arena.js";
-import type { Workspace } from "../wasm/workspace.js";
+import type { Projection } from "./frames/projection.js";
+import type { LifetimeEntry } from "./messages.js";
+import type { AcquisitionOptions } from "./options.js";
+import type { Pooled } from "./regions/pooled.js";
+import type { Corrections, FittedCurve, LifetimeStatistics, Settings } from "./results.js";
+import type { Smoothed } from "./smoothing/index.js";
 
-/** Each plane is a weighted sum of the frames. A frame that is left out has 0 in every row. */
-export interface FrameWeights {
-  a0: readonly number[];
-  a1: readonly number[];
-  b1: readonly number[];
-  /** Each gives 0 without noise, and has about a1's variance. Empty if no frame is to spare. */
-  noise: readonly (readonly number[])[];
+/** The options of one stack's measurement, checked. */
+export interface MeasureOptions extends AcquisitionOptions {
+  maskData?: NumericArray;
+  pixelAspect?: number;
+  /** The lines of a mosaic were taken at different times, so its frames cannot have moved as one. */
+  isMosaic?: boolean;
+  /** Whether to look for cosmic rays. */
+  dropsSpikes?: boolean;
 }
 
-/** Fills `lifetimeMicroseconds`, and turns `sd` from radians into µs. The blocks are of one length. */
-export type LifetimeConverter = (
-  a1: Floats,
-  b1: Floats,
-  lifetimeMicroseconds: Floats,
-  sd?: Floats,
-) => void;
+/** The fit of a set of pixels. Without a signal, its lifetime is NaN. */
+export interface PooledFit {
+  intensity: number;
+  lifetimeSeconds: number;
+  /** From what is its own: its noise and its misfit. */
+  ownSdSeconds: number;
+  /** What each independent error of the instrument does to its lifetime. Other sets share these. */
+  sharedErrorsSeconds: number[];
+  misfit: Misfit;
+  /** What would explain that misfit. */
+  cause?: LifetimeEntry;
+  curve: Omit<FittedCurve, "name">;
+  /** Phase stacks have these. */
+  phasor?: Pick<
+    LifetimeStatistics,
+    "phaseDegrees" | "phaseSeDegrees" | "modulation" | "modulationLifetimeSeconds"
+  >;
+  /** Present if the modulation falls short: the lifetime if prompt light is all of the reason. */
+  longestLifetimeSeconds?: number;
+}
 
-/** What the frames of a stack mean: phase steps, or the bins of a decay. Phase is atan2(b1, a1). */
-export interface AcquisitionModel {
-  weights: FrameWeights;
-  /** The lifetime of one phasor, and its slope against the phase. */
-  lifetimeAt(a1: number, b1: number): { seconds: number; secondsPerRadian: number };
-  /** The same for planes. The converter is called band by band. */
-  prepareLifetimes(workspace: Workspace): LifetimeConverter;
+/** Two planes that a conversion may fill. */
+export type SparePlanes = readonly [Floats, Floats];
+
+/** A stack whose pixels have been fitted. Their planes are in the workspace. */
+export interface Measurement {
+  projection: Projection;
+  corrections: Corrections;
+  /** What each frame was taken to be. */
+  timing: Pick<Settings, "frequencyHz" | "phasesDegrees" | "waveform" | "duty" | "decay">;
+  /** One for each frame; NaN if it is skipped. */
+  frameMeans: number[];
+  field: PooledFit;
+  fit(pooled: Pooled): PooledFit;
+  /** Whether the maps' error bars need the smoothed a0. */
+  errorsNeedMean: boolean;
+  /** Takes the instrument out of the smoothed phasors, and adds the errors that they share. */
+  finishPhasors(smoothed: Smoothed, spare: SparePlanes): void;
+  /** Fills a plane with the instrument's modulation depth. Decays have none. */
+  fillDepth?(plane: Floats): void;
+  /** Fills `lifetimeMicroseconds`, and turns `phaseSd` from radians into µs. */
+  toLifetimes(smoothed: Smoothed, lifetimeMicroseconds: Floats): void;
 }

@@ -17,15 +17,24 @@ export interface AcquisitionOptions extends RunOptions {
   reverse?: boolean;
   /** The frames are the bins or gates of a decay, not phase steps. */
   decay?: DecayOptions;
-  /** The instrument's phase, which is subtracted from the measured phase. */
+  /** The instrument's phase, which is subtracted. A phase stack needs this or a `reference`. */
   phaseOffsetDegrees?: number;
   /** A sample of known lifetime, or what `prepareReference` made of one. */
   reference?: Reference | Calibration;
+  /**
+   * `sine`: the light or the gain is a sine. `square`: both are square waves. `unknown`: the error
+   * bars cover any waveform. The default, `auto`, takes it from the frames, and needs five phases.
+   */
+  waveform?: "auto" | "sine" | "square" | "unknown";
+  /** The square waves' share of the period, for both or for the light and the gain. Default 0.5. */
+  duty?: number | readonly [light: number, gain: number];
+  /** The subject before the probe was given, in the same frames. It is subtracted. */
+  blank?: Stack;
   /** The camera's offset in counts, or a dark frame. A stack of dark frames is averaged. */
   dark?: number | Image<NumericArray> | Stack;
   /** Counts at which the camera clips. The default is the type's largest, or where pixels pile up. */
   saturation?: number;
-  /** Whether to divide out bleaching where the data show it clearly. The default is `auto`. */
+  /** Whether to divide out bleaching and flicker. The default is `auto`. */
   fading?: "auto" | "off";
   /** Whether to undo movement where the data show it clearly. The default is `auto`. */
   align?: "auto" | "off";

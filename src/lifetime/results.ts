@@ -1,6 +1,7 @@
+import type { Remarks } from "../core/finding.js";
 import type { Image, Stack } from "../core/images.js";
 import type { DecayOptions } from "./decays/timing.js";
-import type { DepthBand } from "./options.js";
+import type { AcquisitionOptions, DepthBand } from "./options.js";
 import type { Probe } from "./probes/probe.js";
 import type { SmoothingOptions } from "./smoothing/types.js";
 
@@ -10,7 +11,7 @@ export interface Maps {
   po2: Image;
   /** The standard deviation of `po2`, in mmHg. */
   po2Sd: Image;
-  /** In µs. */
+  /** In µs. It is NaN where it would be negative. */
   lifetime: Image;
   /** The standard deviation of `lifetime`, in µs. */
   lifetimeSd: Image;
@@ -32,11 +33,25 @@ export interface LifetimeStatistics {
   /** Their mean, in counts above the dark level. */
   intensity: number;
   phaseDegrees: number;
-  /** `Se` marks a standard error. It counts the noise of the stack and of the reference. */
+  /** `Se` marks a standard error. It counts noise, misfit, and what is unknown of the instrument. */
   phaseSeDegrees: number;
   modulation: number;
   lifetimeSeconds: number;
   lifetimeSeSeconds: number;
+  /** The single lifetime that has this modulation. It is NaN without a reference. */
+  modulationLifetimeSeconds: number;
+  /** The fit's χ² over what noise alone would give. NaN if no frame is to spare. */
+  reducedChi2: number;
+}
+
+/** The mean of some pixels in each frame, as measured and as fitted. NaN marks a frame that was left out. */
+export interface FittedCurve {
+  name: string;
+  /** In counts above the dark level. */
+  values: number[];
+  fitted: number[];
+  /** The noise of each value. */
+  sds: number[];
 }
 
 /** The same with pO2. */
@@ -60,19 +75,31 @@ export interface Shift {
   y: number;
 }
 
+/** The families of waveform that are told apart. */
+export type WaveformKind = "sine" | "square" | "smooth" | "irregular" | "pulse";
+
 /** What was done to the frames. The result's `notes` say the same in words. */
 export interface Corrections {
-  /** Present if fading was divided out. */
+  /** Present if fading or flicker was divided out. */
   fading?: {
     /** The brightness lost from the first frame to the last. */
     lossPercent: number;
-    /** Each frame's brightness relative to the first's. */
+    /** Each frame's brightness, flicker included, relative to that at the start. */
     brightness: number[];
     /** Counts above the dark level that do not fade, such as a camera offset that was not given. */
     steadyCounts: number;
   };
-  /** Present if unequal steps made it necessary to fit harmonics: the highest order. */
-  harmonics?: number;
+  /** Present if the light flickers: its standard deviation from frame to frame. */
+  flickerPercent?: number;
+  /** Present if the instrument may have harmonics. */
+  waveform?: {
+    /** The most probable family. */
+    kind: WaveformKind;
+    /** The instrument's phase that they count from. */
+    phaseDegrees: number;
+    /** The real and the imaginary part of each, from the first, which is 1. */
+    harmonics: number[];
+  };
   /** Present if the frames were aligned: one for each frame. */
   shifts?: Shift[];
   /** Present if shifts by part of a pixel had softened some frames, up to 1. All were made as soft. */
@@ -88,7 +115,7 @@ export interface Corrections {
 
 /** The instrument's response that was taken out. */
 export interface CalibrationSummary {
-  /** `field` and `pixels` come from a reference: one figure for the field, or one a pixel. */
+  /** `field` and `pixels` come from a reference: one figure, or one a pixel. Decays have `none`. */
   kind: "none" | "offset" | "field" | "pixels";
   /** The instrument's phase, over the whole field. */
   phaseDegrees: number;
@@ -108,23 +135,31 @@ export interface PhaseMaps {
   sharedPixels: number;
 }
 
+/** The used frames of a phase stack, as the means of a few groups of like pixels. */
+export interface GroupedFrames {
+  radians: number[];
+  /** From −1 at the first frame to 1 at the last. */
+  times: number[];
+  groups: { pixels: number; means: number[]; variances: number[] }[];
+}
+
 /** A reference that is ready for any number of stacks. It is plain data, so workers can be sent it. */
-export interface Calibration {
+export interface Calibration extends Remarks {
   summary: CalibrationSummary;
   lifetimeSeconds: number;
   frequencyHz: number;
   /** Whether the reference's phases were read the other way. */
   reverse: boolean;
+  /** Each stack's instrument is fitted to these too. `phase` is the sample's own, in radians. */
+  frames: GroupedFrames & { phase: number };
   /** Present if the instrument's phase varies across the field. */
   phaseMaps?: PhaseMaps;
   /** Each pixel's modulation depth, if that varies. */
   modulationMap?: Image;
-  notes: string[];
-  warnings: string[];
 }
 
 /** The settings that were used, with defaults filled in. It holds no image, and suits JSON. */
-export interface Settings {
+export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty"> {
   frequencyHz?: number;
   /** Each frame's phase as fitted: after `delaySeconds` and `reverse`. Absent for decays. */
   phasesDegrees?: number[];
@@ -133,6 +168,7 @@ export interface Settings {
   phaseOffsetDegrees?: number;
   referenceLifetimeSeconds?: number;
   dark: number | "frame";
+  blank?: true;
   fading: "auto" | "off";
   align: "auto" | "off";
   skipFrames: number[];
@@ -144,19 +180,17 @@ export interface Settings {
 }
 
 /** What comes with the maps. It is plain data. */
-export interface Analysis<Statistics = LifetimeStatistics> {
+export interface Analysis<Statistics = LifetimeStatistics> extends Remarks {
   /** All usable pixels together. */
   field: Statistics;
   /** The regions, then the groups. */
   regions: Statistics[];
   /** The mean of each frame over the usable pixels, less the dark level, after corrections. */
   frameMeans: number[];
+  /** The fits of the field and of the first few regions. */
+  curves: FittedCurve[];
   corrections: Corrections;
   settings: Settings;
-  /** What was corrected, left out or chosen. */
-  notes: string[];
-  /** What may make the result wrong. */
-  warnings: string[];
 }
 
 /** What `estimateLifetime` returns: `lifetime`, the maps that were asked for, and the analysis. */
@@ -175,14 +209,12 @@ export type OxygenResult<Names extends keyof Maps = never> = Pick<Maps, "po2" | 
 /** Optical sections side by side. Give it to `estimateOxygen` with the options that it was made with. */
 export interface EnFaceStack extends Stack<Float32Array> {
   /** What has been done already, so that it is reported and not done twice. */
-  enFace: {
+  enFace: Remarks & {
     band: DepthBand;
     /** What was corrected in each section. */
     sections: Omit<Corrections, "calibration">[];
     /** The reference, in the map's geometry. */
     calibration?: Calibration;
-    notes: string[];
-    warnings: string[];
   };
 }
 

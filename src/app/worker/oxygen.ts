@@ -142,7 +142,7 @@ async function inspect(
   const { po2, po2Sd, lifetime, lifetimeSd } = result;
   return {
     ...pixel,
-    ...(await inspectPixel(stack, result, { ...pixel, dark: options.dark })),
+    ...(await inspectPixel(stack, result, { ...pixel, dark: options.dark, blank: options.blank })),
     isDecay: options.decay !== undefined,
     estimate: [at(po2 ?? lifetime), at(po2Sd ?? lifetimeSd)],
   } satisfies InspectedPixel;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ANY, LIFETIME, MOST_POINTS, RULES, type Rule } from "../../lifetime/probes/check.js";
+import { ANY, LIFETIME, MAX_POINTS, RULES, type Rule } from "../../lifetime/probes/check.js";
 import { CONSTANTS } from "./keys.js";
 import { readQuantity } from "./quantities.js";
 
@@ -43,7 +43,7 @@ export function probeFileSchema() {
     table: z.strictObject({
       ...common,
       model: z.literal("table").optional(),
-      points: z.array(point).min(2).max(MOST_POINTS).describe("Lifetimes at known oxygen tensions"),
+      points: z.array(point).min(2).max(MAX_POINTS).describe("Lifetimes at known oxygen tensions"),
     }),
   };
   return z.union([models.linear, models["two-site"], models["two-exponential"], models.table]);

@@ -2,10 +2,12 @@
 import { option, words } from "../../core/message.js";
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption } from "../options.js";
-import { listOf, parseSeconds, parseWholeNumber } from "../values.js";
+import { listOf, parseSeconds } from "../values.js";
 import {
   parseDegrees,
   parseDepthBand,
+  parseDuty,
+  parseFrames,
   parseInterval,
   parseMicrometres,
   parsePixelSize,
@@ -51,7 +53,7 @@ export const INSTRUMENT_OPTIONS = {
     {
       flag: "phase-offset",
       label: "Phase offset (°)",
-      help: "The instrument's phase, which is subtracted from the measured phase.",
+      help: words`The instrument's phase, which is subtracted; 0 if it is calibrated already. Phase stacks need this or ${option("reference")}.`,
       group: INSTRUMENT,
       placeholder: "DEGREES",
       sets: ["phaseOffsetDegrees"],
@@ -78,6 +80,34 @@ export const INSTRUMENT_OPTIONS = {
     },
     parseSeconds,
   ),
+  waveform: choiceOption(
+    {
+      flag: "waveform",
+      label: "Waveform",
+      help: "sine if the light or the gain is a sine, square if both are square waves, or unknown for error bars that cover any. Three or four frames cannot use auto.",
+      group: INSTRUMENT,
+      default: "auto",
+    },
+    ["auto", "sine", "square", "unknown"],
+  ),
+  duty: textOption(
+    {
+      flag: "duty",
+      label: "Duty of square waves",
+      help: "The share of the period for which square waves are on: one for both, or the light's and the gain's.",
+      group: INSTRUMENT,
+      placeholder: "PERCENT",
+      default: "50%",
+    },
+    parseDuty,
+  ),
+  blank: fileOption({
+    flag: "blank",
+    label: "Blank stack",
+    help: "The subject before the probe was given, which is subtracted.",
+    group: INSTRUMENT,
+    placeholder: "STACK",
+  }),
   saturation: textOption(
     {
       flag: "saturation",
@@ -95,7 +125,7 @@ export const CORRECTION_OPTIONS = {
     {
       flag: "fading",
       label: "Correct fading",
-      help: "Divide out bleaching where the data show it clearly.",
+      help: "Divide out bleaching and flicker.",
       group: CORRECTIONS,
       default: "auto",
     },
@@ -115,12 +145,12 @@ export const CORRECTION_OPTIONS = {
     {
       flag: "skip-frames",
       label: "Frames to leave out",
-      help: "Frames to leave out, counted from 1, such as 1,2.",
-      example: "1,2",
+      help: "Frames to leave out, counted from 1, such as 1,241-256.",
+      example: "1,241-256",
       group: CORRECTIONS,
       placeholder: "LIST",
     },
-    listOf(parseWholeNumber),
+    parseFrames,
   ),
   force: switchOption({
     flag: "force",
@@ -170,12 +200,34 @@ export const DECAY_OPTIONS = {
     {
       flag: "fit-from",
       label: "Fit from",
-      help: "Leave out what comes before this time. Without it, prompt light is found in the data.",
+      help: "Leave out what comes before this time. Without it, the pulse's end is found in the data.",
       group: DECAYS,
       placeholder: "TIME",
       sets: ["fitFromSeconds", "decay.fitFromSeconds"],
     },
     parseSeconds,
+  ),
+  fitTo: textOption(
+    {
+      flag: "fit-to",
+      label: "Fit to",
+      help: "Leave out what comes after this time. Without it, empty bins at the end are found in the data.",
+      group: DECAYS,
+      placeholder: "TIME",
+      sets: ["fitToSeconds", "decay.fitToSeconds"],
+    },
+    parseSeconds,
+  ),
+  weighting: choiceOption(
+    {
+      flag: "weighting",
+      label: "Weighting",
+      help: "Weigh each bin by its noise, or all equally, as many calibrations were made.",
+      group: DECAYS,
+      default: "noise",
+      sets: ["decay.weighting"],
+    },
+    ["noise", "equal"],
   ),
   background: choiceOption(
     {

@@ -37,11 +37,12 @@ export interface Acquisition {
 
 async function instrumentOptions(series: Series, reading: Reading, run: RunOptions) {
   const { values } = reading;
-  const { dark, reference: path, referenceLifetime: lifetimeSeconds } = values;
+  const { dark, blank, reference: path, referenceLifetime: lifetimeSeconds } = values;
   const options: LibraryOptions = {
     ...optionsFromSettings(values),
     saturation: values.saturation ?? series.saturation,
     dark: typeof dark === "string" ? await readFrames("dark", dark, series, reading) : dark,
+    blank: blank === undefined ? undefined : await readFrames("blank", blank, series, reading),
   };
   if (path === undefined || lifetimeSeconds === undefined) return options;
   const stack = await readFrames("reference", path, series, reading);

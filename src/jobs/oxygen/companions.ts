@@ -60,9 +60,9 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
   return openSeries(sources, { framesPerPoint, force });
 }
 
-/** Dark frames or a reference, which must be as large as the frames of `size`. */
+/** Dark frames, a reference or a blank, which must be as large as the frames of `size`. */
 export async function readFrames(
-  role: "dark" | "reference",
+  role: "dark" | "reference" | "blank",
   path: string,
   size: Size,
   reading: Reading,

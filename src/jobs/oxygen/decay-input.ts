@@ -8,7 +8,8 @@ import { readNumberTable, type NumberTable } from "../../io/table/index.js";
 import { isNumber } from "../../io/table/numbers.js";
 import { quote } from "../../io/text.js";
 import type { DecayOptions, PointDecay } from "../../lifetime/decays/index.js";
-import { formatTime, openingTimes } from "../../lifetime/decays/timing.js";
+import { openingTimes } from "../../lifetime/decays/timing.js";
+import { formatTime } from "../../lifetime/wording.js";
 import type { OxygenValues } from "./options.js";
 import { decayOptions } from "./settings.js";
 

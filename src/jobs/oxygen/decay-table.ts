@@ -3,7 +3,7 @@ import { concerning, LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
 import { formatCsv } from "../../io/table/index.js";
-import { fitDecays, type PointDecay, type PointFit } from "../../lifetime/decays/index.js";
+import { fitDecays, type PointFit } from "../../lifetime/decays/index.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import { openFile } from "../open-file.js";
@@ -28,6 +28,8 @@ const USED: readonly (keyof OxygenValues)[] = [
   "gateTimes",
   "gateWidth",
   "fitFrom",
+  "fitTo",
+  "weighting",
   "background",
 ];
 
@@ -40,21 +42,6 @@ function unusedOptions(values: OxygenValues): Finding[] {
   return findings.list;
 }
 
-function withoutRows(decays: readonly PointDecay[], skipped: readonly number[]): PointDecay[] {
-  const rows = decays[0].values.length;
-  const outside = skipped.find((row) => row < 1 || row > rows);
-  if (outside !== undefined) {
-    throw new LumitauError(
-      "invalid-input",
-      words`${option("skipFrames")} has ${outside}, but the bins run from 1 to ${rows}.`,
-    );
-  }
-  return decays.map(({ name, values }) => ({
-    name,
-    values: Float64Array.from(values, (value, row) => (skipped.includes(row + 1) ? NaN : value)),
-  }));
-}
-
 function tableFiles({ quantity, points, timesSeconds }: FittedTable): OutputFile[] {
   const columns: Column<PointFit>[] = [
     ["region", (point) => point.name],
@@ -63,6 +50,8 @@ function tableFiles({ quantity, points, timesSeconds }: FittedTable): OutputFile
     ["amplitude", (point) => point.amplitude],
     ["background", (point) => point.background],
     ["fit_from_us", (point) => toMicroseconds(point.fitFromSeconds)],
+    ["fit_to_us", (point) => toMicroseconds(point.fitToSeconds)],
+    ["reduced_chi2", (point) => point.reducedChi2],
   ];
   const curves: Column<number>[] = [
     ["time_us", (row) => toMicroseconds(timesSeconds[row])],
@@ -92,7 +81,7 @@ export async function* analyseDecayTable(
   const fits = await concerning(path, async (): Promise<FittedTable> => {
     const { decays, decay } = await readDecays(source, values);
     const options = { decay: { ...decay, background }, probe, dark, force };
-    const found = await fitDecays(withoutRows(decays, skipFrames), { ...options, ...run });
+    const found = await fitDecays(decays, { ...options, skipFrames, ...run });
     // Times from the table are data, and fit.csv has them.
     const typed = { ...decayOptions(values), background };
     const settings = { ...options, decay: typed, skipFrames, files: { probe: values.probe } };
@@ -103,7 +92,12 @@ export async function* analyseDecayTable(
   yield* await decayPictures(fits);
 
   const { points, timesSeconds, settings, findings } = fits;
-  const rows = points.map((point) => ({ ...point, fitted: undefined, kind: "decay" }));
+  const rows = points.map((point) => ({
+    ...point,
+    fitted: undefined,
+    sds: undefined,
+    kind: "decay",
+  }));
   const count = points.length > 1 ? `${points.length} decays` : "one decay";
   const heading = `${TITLES[quantity]}: ${count} of ${timesSeconds.length} bins`;
   const lines = [heading, ...rowLines(displayFor(quantity, points), [rows])];

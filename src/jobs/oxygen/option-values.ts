@@ -1,9 +1,10 @@
 // Parsers for the values that only these commands' options take.
+import { range } from "d3-array";
 import type { PixelSize } from "../../core/images.js";
 import { LENGTH, parseNumber, parseQuantity, timesPowerOfTen } from "../../core/units.js";
 import type { Range } from "../../figures/figure.js";
 import type { DepthBand, RegionGroup } from "../../lifetime/options.js";
-import { listOf, malformed, parseNames, parseSeconds } from "../values.js";
+import { listOf, malformed, parseNames, parseSeconds, parseWholeNumber } from "../values.js";
 
 export function parseMicrometres(text: string): number {
   const micrometres = timesPowerOfTen(parseQuantity(text, LENGTH), 6);
@@ -26,6 +27,33 @@ export function parsePixelSize(text: string): PixelSize {
 
 export function parseDegrees(text: string): number {
   return parseNumber(text.replace(/(°|deg(rees?)?)\s*$/i, ""));
+}
+
+/** No stack or decay has more frames. */
+const MAX_FRAME = 65_536;
+
+/** Frames and ranges of them, such as `1,241-256`. */
+export function parseFrames(text: string): number[] {
+  const ranges = listOf((item) => {
+    const ends = item.split(/(?<=\d\s*)[-–:]/).map(parseWholeNumber);
+    const [first, last = first] = ends;
+    if (ends.length <= 2 && first <= last && last <= MAX_FRAME) return range(first, last + 1);
+    throw malformed(text, `a list of frames up to ${MAX_FRAME}`, "1,241-256");
+  })(text);
+  return [...new Set(ranges.flat())];
+}
+
+/** `50%` or `0.5`, or the light's and then the gain's. `0,5` and `37,5%` have a decimal comma. */
+export function parseDuty(text: string): number | [number, number] {
+  const isOne = /^\s*(0,\d+|\d+,\d\s*%)\s*$/.test(text);
+  const shares = (isOne ? [text] : text.split(text.includes(";") ? ";" : ",")).map((item) => {
+    const value = parseNumber(item.replace(/%\s*$/, ""));
+    return text.includes("%") || value > 1 ? value / 100 : value;
+  });
+  if (shares.length > 2 || !shares.every((share) => share > 0 && share < 1)) {
+    throw malformed(text, "one or two shares of the period", "50% or 35%,50%");
+  }
+  return shares.length === 2 ? [shares[0], shares[1]] : shares[0];
 }
 
 export function parseDepthBand(text: string): DepthBand {

@@ -13,11 +13,19 @@ import { regionsPiece } from "./regions-table.js";
 import { mapReport } from "./report.js";
 
 function settingsOf({ values, series, geometry }: Acquisition, { shown }: Course) {
-  const { dark, reference, mask, regions, probe, regionNames, groups, arteries, veins } = values;
+  const { dark, reference, blank, mask, regions, probe, regionNames, groups, arteries, veins } =
+    values;
   return {
     ...shown.result.settings,
     saturation: shown.result.corrections.saturation,
-    files: { dark: typeof dark === "string" ? dark : undefined, reference, mask, regions, probe },
+    files: {
+      dark: typeof dark === "string" ? dark : undefined,
+      reference,
+      blank,
+      mask,
+      regions,
+      probe,
+    },
     regionNames,
     groups,
     arteries,

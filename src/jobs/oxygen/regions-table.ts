@@ -57,6 +57,10 @@ function regionColumns({ quantity, geometry, options }: Acquisition, point: numb
     ["phase_se_deg", (row) => row.phaseSeDegrees],
     ["modulation", (row) => row.modulation],
   ];
+  const byModulation: Column<Row> = [
+    "modulation_lifetime_us",
+    (row) => toMicroseconds(row.modulationLifetimeSeconds ?? NaN),
+  ];
   const columns: Column<Row>[] = [
     ["region", (row) => row.name],
     ["kind", (row) => row.kind],
@@ -67,6 +71,8 @@ function regionColumns({ quantity, geometry, options }: Acquisition, point: numb
     ["intensity", (row) => row.intensity],
     ["pixels", (row) => row.pixels],
     ["used_pixels", (row) => row.usedPixels],
+    ["reduced_chi2", (row) => row.reducedChi2],
+    ...(options.reference ? [byModulation] : []),
   ];
   return columns;
 }

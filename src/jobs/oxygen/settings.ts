@@ -46,7 +46,9 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
   if (both !== undefined)
     return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;
   if (!isDecayTable(path) && !given("binWidth") && !given("gateTimes")) {
-    const forDecays = (["gateWidth", "fitFrom", "background"] as const).find(given);
+    const forDecays = (["gateWidth", "fitFrom", "fitTo", "weighting", "background"] as const).find(
+      given,
+    );
     if (forDecays)
       return words`${option(forDecays)} is for decays. Add ${option("binWidth")} or ${option("gateTimes")}.`;
     if (!given("frequency")) {
@@ -67,12 +69,14 @@ export function checkSettings(quantity: Quantity, path: string, values: OxygenVa
 }
 
 export function decayOptions(values: OxygenValues): DecayOptions {
-  const { binWidth, gateTimes, gateWidth, fitFrom, background } = values;
+  const { binWidth, gateTimes, gateWidth, fitFrom, fitTo, weighting, background } = values;
   return {
     binWidthSeconds: binWidth,
     gateTimesSeconds: gateTimes,
     gateWidthSeconds: gateWidth?.length === 1 ? gateWidth[0] : gateWidth,
     fitFromSeconds: fitFrom,
+    fitToSeconds: fitTo,
+    weighting,
     background,
   };
 }
@@ -93,7 +97,7 @@ function poolingOptions({ groups = [], arteries, veins }: OxygenValues): Library
 
 /** The options that come from settings alone. Lay them over an acquisition's to change those. */
 export function optionsFromSettings(values: OxygenValues): LibraryOptions {
-  const { reverse, fading, align, skipFrames, force } = values;
+  const { reverse, waveform, duty, fading, align, skipFrames, force } = values;
   const { method, beta, window, weights, strength } = values;
   return {
     frequencyHz: values.frequency,
@@ -102,6 +106,8 @@ export function optionsFromSettings(values: OxygenValues): LibraryOptions {
     phaseOffsetDegrees: values.phaseOffset,
     decay: (values.binWidth ?? values.gateTimes) === undefined ? undefined : decayOptions(values),
     reverse,
+    waveform,
+    duty,
     fading,
     align,
     skipFrames,

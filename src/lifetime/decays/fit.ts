@@ -1,135 +1,138 @@
-import { greatest, mean } from "d3-array";
-import { dot, varianceOfSum, type Values } from "../rows.js";
-import { Basis } from "./basis.js";
-import {
-  noiseOfResiduals,
-  PHOTON_NOISE,
-  significance,
-  weightingVariances,
-  type DecayNoise,
-} from "./noise.js";
-import { backgroundShapes, decayShape, resolvableRates, type Timing } from "./timing.js";
+// The lifetime of one decay, whether a point's, a region's or the field's: an average over its first gate.
+import { mean, sum } from "d3-array";
+import { average, meanOver, weigh } from "../../fitting/evidence.js";
+import { diagnose, measureMisfit, NO_MISFIT, type Misfit } from "../../fitting/misfit.js";
+import type { LifetimeEntry } from "../messages.js";
+import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
+import { scanStarts, startPrior, startsBetween } from "./ranges.js";
+import { findTail, isClear, type Decay, type Tail } from "./tail.js";
+import type { DecayOptions } from "./timing.js";
 
-/** One exponential on a steady background. */
 export interface DecayFit {
-  /** 1 / lifetime, in 1/s. */
-  rate: number;
-  /** The standard error of the lifetime over the lifetime. NaN if the noise is unknown. */
-  relativeError: number;
-  /** What the decay adds to each gate. */
+  /** NaN if no decay stands clear of the noise. */
+  lifetimeSeconds: number;
+  /** The variances of its logarithm: from the noise, and from misfit and the choice of the first gate. */
+  noiseVariance: number;
+  modelVariance: number;
+  /** The most probable range's. */
+  best: RangeFit;
+  /** For each gate; NaN outside that range. */
   signal: number[];
-  /** That, and the background. */
   fitted: number[];
-  /** Undefined if no gate is to spare and the values are not counts. */
-  noise: DecayNoise | undefined;
-  /** Whether a decay stands clear of the noise, at a rate that the gates can measure. */
-  found: boolean;
+  sds: number[];
+  noise: DecayNoise;
+  misfit: Misfit;
+  cause?: LifetimeEntry;
 }
 
-/** In standard deviations. It is high because the search tries every rate. */
-const CLEAR_SIGNAL = 4.5;
-const LARGEST_RELATIVE_ERROR = 1;
-
-/** The decay and its change with lifetime, beyond what the background explains. */
-export function decayBasis(timing: Timing, rate: number, variances: Values) {
-  const basis = new Basis(variances, backgroundShapes(timing));
-  const [shape, change] = [decayShape(timing, rate), decayShape(timing, rate, 1)];
-  const [along, across] = [basis.add(shape), basis.add(change)];
-  return along && across && { basis, shape, change, along, across };
+/** Where a fit may start and must end. */
+export interface DecayRange {
+  first: number;
+  end: number;
 }
 
-function searchRates(timing: Timing, values: Values, variances: Values, rates: Values): number {
-  const basis = new Basis(variances, backgroundShapes(timing));
-  const match = (rate: number) => {
-    const component = basis.consider(decayShape(timing, rate));
-    return component ? dot(component.filter, values) : -Infinity;
-  };
-  return greatest(rates, match) ?? rates[0];
+function misfitOf(fitter: DecayFitter, fit: RangeFit, { line, isCounts, freedom }: DecayNoise) {
+  if (Number.isNaN(line.floor)) return NO_MISFIT;
+  const residuals = fitter.residuals(fit).subarray(fit.first, fit.end);
+  const shares = residuals.map(
+    (_, k) => fitter.weights[fit.first + k] * fitter.variances[fit.first + k],
+  );
+  // Sparse counts have heavy tails, and an estimate of the noise has an error of its own.
+  const sparseness = isCounts
+    ? sum(shares, (share, k) => share * fitter.weights[fit.first + k])
+    : 0;
+  const kurtosis = (sum(shares, (share) => share ** 2) + sparseness / 2) / sum(shares);
+  const doubt = 1 + 8 / freedom;
+  return measureMisfit({
+    residuals,
+    signalPower: fitter.signalPower(fit),
+    freedom: fit.freedom,
+    kurtosis: kurtosis * doubt,
+    alongShape: fit.second.sigmas ** 2 / doubt,
+  });
 }
 
-/** Gauss-Newton steps on the lifetime's logarithm, with amplitude and background solved for. */
-function refineRate(
-  timing: Timing,
-  values: Values,
-  variances: Values,
-  rates: Values,
-  rate: number,
-): number {
-  for (let step = 0, largest = 0.5, last = 0; step < 30; step++) {
-    const parts = decayBasis(timing, rate, variances);
-    if (!parts) break;
-    const { along, across, shape, change } = parts;
-    const amplitude = dot(along.filter, values) / dot(along.filter, shape);
-    if (!(amplitude > 0)) break;
-    const wanted = dot(across.filter, values) / (amplitude * dot(across.filter, change));
-    if (wanted * last < 0) largest = Math.abs(last) / 2;
-    last = Math.min(Math.max(wanted, -largest), largest);
-    const before = rate;
-    rate = Math.min(Math.max(rate * Math.exp(-last), rates[0]), rates[rates.length - 1]);
-    if (Math.abs(rate / before - 1) < 1e-6) break;
+function causeOf(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
+  const { sigmas } = fit.second;
+  const causes: { finding: LifetimeEntry; removes: number }[] = [
+    { finding: [sigmas > 0 ? "mixture" : "peak-flattened"], removes: sigmas ** 2 },
+  ];
+  if (later) {
+    const fromSeconds = fitter.timing.gates[later.first].opensSeconds;
+    const removes = fit.chiSquare - fit.freedom - (later.chiSquare - later.freedom);
+    causes.push({ finding: ["start-too-early", { fromSeconds }], removes });
   }
-  return rate;
+  return diagnose(misfit, causes)?.finding;
 }
 
-function assess(timing: Timing, values: Values, variances: Values, rate: number): DecayFit {
-  const parts = decayBasis(timing, rate, variances);
-  if (!parts) {
-    const signal = values.map(() => 0);
-    return {
-      rate,
-      relativeError: NaN,
-      signal,
-      fitted: [...values],
-      noise: undefined,
-      found: false,
-    };
+/** A start that the user chose stands, and the weights follow the fit from there. */
+function fromChosenStart(fitter: DecayFitter, tail: Tail, first: number) {
+  const { rate, end } = tail.fit;
+  if (!Number.isNaN(tail.noise.line.floor)) fitter.fitReweighing(tail.noise, 0, end, rate);
+  const halfway = Math.ceil((first + tail.fit.first) / 2);
+  const later = fitter.fit(halfway, end, rate);
+  return { fits: scanStarts(fitter, { ...tail, fit: later }, [0]), later };
+}
+
+export function fitOneDecay(
+  fitter: DecayFitter,
+  decay: Decay,
+  { first, end }: DecayRange,
+  options: DecayOptions,
+): DecayFit {
+  const tail = findTail(fitter, decay, first, end);
+  const { noise } = tail;
+  const starts = startsBetween(first, tail.fit.first);
+  const { fits, later } =
+    options.fitFromSeconds === undefined
+      ? { fits: scanStarts(fitter, tail, starts), later: undefined }
+      : fromChosenStart(fitter, tail, first);
+  let weighted = weigh(
+    fits.map((fit) => ({ ...fit, logEvidence: (fit.logEvidence || 0) + startPrior(fit.first) })),
+  );
+  if (weighted.length === 0) weighted = [{ ...fits[0], weight: 1 }];
+  const misfit = misfitOf(fitter, weighted[0], noise);
+  const cause = causeOf(fitter, weighted[0], misfit, later);
+  const isFound = isClear(
+    fitter,
+    weighted[0],
+    Number.isNaN(noise.line.floor) ? 0 : 1,
+    noise.freedom,
+  );
+  if (options.weighting === "equal") {
+    fitter.weighEqually();
+    weighted = weighted.map((fit) => ({ ...fit, ...fitter.fit(fit.first, end, fit.rate) }));
   }
-  const { basis, along, across, shape, change } = parts;
-  const residuals = basis.residual(values);
-  const fitted = values.map((value, k) => value - residuals[k]);
-  const noise = noiseOfResiduals(values, residuals, basis.freedom());
-  const actual = fitted.map((level) => noise?.varianceAt(level) ?? NaN);
-  // This holds whether or not the weights were the best ones.
-  const errorOf = (filter: Values) => Math.sqrt(varianceOfSum(filter, actual));
-  const strength = dot(along.filter, values);
-  const amplitude = strength / dot(along.filter, shape);
-  const relativeError = errorOf(across.filter) / Math.abs(amplitude * dot(across.filter, change));
-  const needed =
-    significance(CLEAR_SIGNAL, noise?.freedomAt(mean(fitted) ?? 0) ?? 0) * errorOf(along.filter);
-  // Rounding gives a flat line without noise a faint decay too.
-  const rounding =
-    1e-6 *
-    Math.sqrt(
-      dot(
-        values,
-        values.map((value, k) => value / variances[k]),
-      ),
+
+  const [best] = weighted;
+  // Noise that was estimated from few gates is wider than it seems.
+  const scale = Number.isNaN(noise.line.floor) ? NaN : 1 + 1 / noise.freedom;
+  const noiseVariance = scale * meanOver(weighted, (fit) => fit.logRateVariance);
+  const { value, variance } = average(weighted, (fit) => ({
+    value: -Math.log(fit.rate),
+    variance: fit.mixtureVariance,
+  }));
+  const inRange = (values: ArrayLike<number>) =>
+    Array.from(values, (each, k) =>
+      k >= best.first && k < end && fitter.weights[k] > 0 ? each : NaN,
     );
-  const found =
-    strength > rounding && !(strength < needed) && !(relativeError > LARGEST_RELATIVE_ERROR);
+  const { signal, fitted } = fitter.predict(best);
   return {
-    rate,
-    relativeError,
-    signal: shape.map((value) => amplitude * value),
-    fitted,
+    lifetimeSeconds: isFound ? Math.exp(value) : NaN,
+    noiseVariance,
+    modelVariance: variance + (misfit.inflation - 1) * noiseVariance,
+    best,
+    signal: inRange(signal),
+    fitted: inRange(fitted),
+    sds: inRange(fitter.variances.map(Math.sqrt)),
     noise,
-    found,
+    misfit: isFound ? misfit : { ...misfit, share: 0 },
+    cause,
   };
 }
 
-/**
- * Fits one decay, a value for each gate. The weights come from the fitted curve and never from the
- * noisy values, which for photon counts is maximum likelihood, and so has no bias at low counts.
- */
-export function fitDecay(timing: Timing, values: Values): DecayFit {
-  const rates = resolvableRates(timing, 2);
-  const even = values.map(() => 1);
-  const guess = searchRates(timing, values, even, rates);
-  let fit = assess(timing, values, even, refineRate(timing, values, even, rates, guess));
-  for (let round = 0; round < 3; round++) {
-    const variances = weightingVariances(fit.noise ?? PHOTON_NOISE, fit.fitted);
-    fit = assess(timing, values, variances, refineRate(timing, values, variances, rates, fit.rate));
-  }
-  const inRange = fit.rate > rates[0] && fit.rate < rates[rates.length - 1];
-  return { ...fit, found: fit.found && inRange };
-}
+export const lifetimeSdOf = ({ lifetimeSeconds, noiseVariance, modelVariance }: DecayFit) =>
+  lifetimeSeconds * Math.sqrt(noiseVariance + modelVariance);
+
+export const backgroundOf = ({ fitted, signal }: DecayFit) =>
+  mean(fitted, (level, k) => level - signal[k]) ?? NaN;

@@ -1,4 +1,3 @@
-export { decayModel, type DecayModel } from "./model.js";
 export {
   fitDecays,
   type DecayFitOptions,
@@ -7,4 +6,3 @@ export {
   type PointFit,
 } from "./points.js";
 export type { DecayOptions } from "./timing.js";
-export { decayView } from "./view.js";

@@ -1,21 +1,19 @@
-import { max, mean, median, sum } from "d3-array";
+import { mean, median } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import type { Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { Pacer, type RunOptions } from "../../core/run.js";
+import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
+import { badOption, usedFrames } from "../check.js";
+import { merge } from "../frames/groups.js";
+import { MESSAGES } from "../messages.js";
 import { checkProbe, oxygenFromLifetime, oxygenSlope, type Probe } from "../probes/index.js";
-import { fitDecay, type DecayFit } from "./fit.js";
-import { isMixture } from "./mixture.js";
-import { refuseSecondRise } from "./repeats.js";
-import { findStart, reportStart } from "./start.js";
-import {
-  formatTime,
-  openingTimes,
-  spareGates,
-  timingFrom,
-  timingOf,
-  type DecayOptions,
-  type Timing,
-} from "./timing.js";
+import { reportMisfit } from "../regions/verdict.js";
+import { backgroundOf, fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
+import { DecayFitter } from "./fitter.js";
+import { endOf, openingTimes, timingOf, type DecayOptions, type Timing } from "./timing.js";
+import { findWindow, liveGates, sharedStart } from "./window.js";
 
 /** The decay at one point. */
 export interface PointDecay {
@@ -31,6 +29,8 @@ export interface DecayFitOptions extends RunOptions {
   probe?: Probe;
   /** The detector's offset, which is subtracted from every value. */
   dark?: number;
+  /** Bins to leave out, counted from 1. */
+  skipFrames?: readonly number[];
   /** Turns refusals into warnings. */
   force?: boolean;
 }
@@ -43,88 +43,44 @@ export interface PointFit {
   lifetimeSeSeconds: number;
   po2MmHg?: number;
   po2SeMmHg?: number;
+  /** The fit's χ² over what noise alone would give. NaN if no bin is to spare. */
+  reducedChi2: number;
   /** The decay's height in the first bin that is fitted, in the values' unit. */
   amplitude: number;
   /** The mean background in a bin, in the values' unit. */
   background: number;
-  /** When the first bin that is fitted opens. */
+  /** The most probable range of the fit. The lifetime is an average over its start. */
   fitFromSeconds: number;
+  fitToSeconds: number;
   /** The fitted curve, with the dark level, in every bin. NaN where a bin was left out. */
   fitted: Float64Array;
+  /** The noise of each bin that is fitted. */
+  sds: Float64Array;
 }
 
 /** What `fitDecays` returns. */
-export interface DecayFits {
+export interface DecayFits extends Remarks {
   points: PointFit[];
   /** When each bin opens. */
   timesSeconds: number[];
-  /** What was left out or chosen. */
-  notes: string[];
-  /** What may make the result wrong. */
-  warnings: string[];
 }
 
-/** The gates in which a point was measured, from some time on. */
-function measuredFrom(timing: Timing, values: readonly number[], fromSeconds: number): Timing {
-  const gates = timing.gates.filter(
-    (gate) => gate.opensSeconds >= fromSeconds && Number.isFinite(values[gate.frame]),
-  );
-  return { ...timing, gates };
-}
-
-const inGates = ({ gates }: Timing, values: readonly number[]) =>
-  gates.map(({ frame }) => values[frame]);
-
-const summed = ({ gates }: Timing, columns: readonly number[][]) =>
-  gates.map(({ frame }) => sum(columns, (values) => values[frame]));
-
-interface Attempt {
-  timing: Timing;
-  /** Present if a decay was found. */
-  fit?: DecayFit;
-}
-
-/** Fits one point from `fromSeconds`, or with `search` from the end of its own prompt light, if later. */
-function attempt(
-  offered: Timing,
-  values: readonly number[],
-  fromSeconds: number,
-  search: boolean,
-): Attempt {
-  const measured = measuredFrom(offered, values, fromSeconds);
-  if (spareGates(measured) < 0) return { timing: measured };
-  const timing = timingFrom(measured, search ? findStart(measured, inGates(measured, values)) : 0);
-  const fit = fitDecay(timing, inGates(timing, values));
-  return fit.found ? { timing, fit } : { timing };
-}
-
-/** Prompt light too faint to see at one point would bias them all alike, so like points are summed. */
-function sharedStart(
-  offered: Timing,
-  columns: readonly number[][],
-  attempts: readonly Attempt[],
-): number {
-  const typical = median(attempts, ({ fit }) => fit?.rate) ?? NaN;
-  const alike = columns.filter((values, i) => {
-    const rate = attempts[i].fit?.rate ?? NaN;
-    return (
-      rate > typical / 2 && rate < typical * 2 && inGates(offered, values).every(Number.isFinite)
-    );
-  });
-  return findStart(offered, summed(offered, alike));
-}
+/** Noise that has fewer degrees of freedom than this is only roughly known. */
+const MIN_NOISE_FREEDOM = 6;
 
 function describePoint(
-  name: string,
-  { timing, fit }: Attempt,
-  bins: number,
-  { probe, dark = 0 }: DecayFitOptions,
+  { name, values }: PointDecay,
+  fit: DecayFit,
+  { gates }: Timing,
+  { probe, decay, dark = 0 }: DecayFitOptions,
 ): PointFit {
-  const fitted = new Float64Array(bins).fill(NaN);
-  for (const [k, { frame }] of timing.gates.entries())
-    fitted[frame] = (fit?.fitted[k] ?? NaN) + dark;
-  const lifetimeSeconds = 1 / (fit?.rate ?? NaN);
-  const lifetimeSeSeconds = lifetimeSeconds * (fit?.relativeError ?? NaN);
+  const { lifetimeSeconds, best } = fit;
+  const ifFound = (value: number) => (Number.isNaN(lifetimeSeconds) ? NaN : value);
+  const [fitted, sds] = [0, 1].map(() => new Float64Array(values.length).fill(NaN));
+  for (const [k, { frame }] of gates.entries()) {
+    [fitted[frame], sds[frame]] = [ifFound(fit.fitted[k] + dark), fit.sds[k]];
+  }
+  const lifetimeSeSeconds = lifetimeSdOf(fit);
   return {
     name,
     lifetimeSeconds,
@@ -133,22 +89,23 @@ function describePoint(
       po2MmHg: oxygenFromLifetime(lifetimeSeconds, probe),
       po2SeMmHg: Math.abs(oxygenSlope(lifetimeSeconds, probe)) * lifetimeSeSeconds,
     }),
-    amplitude: fit?.signal[0] ?? NaN,
-    background: (fit && mean(fit.fitted, (level, k) => level - fit.signal[k])) ?? NaN,
-    fitFromSeconds: timing.gates[0]?.opensSeconds ?? NaN,
+    reducedChi2: fit.misfit.reducedChi2,
+    amplitude: ifFound(fit.signal.find((value) => !Number.isNaN(value)) ?? NaN),
+    background: ifFound(backgroundOf(fit)),
+    fitFromSeconds: gates[best.first].opensSeconds,
+    fitToSeconds: endOf(gates[best.end - 1], decay),
     fitted,
+    sds,
   };
 }
 
 function checkDecays(decays: readonly PointDecay[], { decay, dark = 0 }: DecayFitOptions): number {
   if (typeof decay !== "object" || decay === null) {
-    throw new LumitauError(
-      "invalid-option",
-      "`decay` is missing. Give the timing, such as { binWidthSeconds: 2e-6 }.",
-    );
+    throw badOption("decay", undefined, "Give the timing, such as { binWidthSeconds: 2e-6 }.");
   }
   if (!Number.isFinite(dark)) {
-    throw new LumitauError("invalid-option", "For point decays, `dark` must be one number.");
+    const fault = words`For point decays, ${option("dark")} must be one number.`;
+    throw new LumitauError("invalid-option", fault);
   }
   const lengths = new Set(Array.from(decays ?? [], (point) => point?.values?.length));
   const [bins] = lengths;
@@ -163,37 +120,56 @@ function checkDecays(decays: readonly PointDecay[], { decay, dark = 0 }: DecayFi
   );
 }
 
-function listNames(points: readonly PointFit[]): string {
-  const names = points
-    .slice(0, 5)
-    .map(({ name }) => `"${name}"`)
-    .join(", ");
-  return points.length > 5 ? `${names} and ${points.length - 5} more` : names;
-}
+async function fitPoints(
+  workspace: Workspace,
+  decays: readonly PointDecay[],
+  timing: Timing,
+  options: DecayFitOptions,
+) {
+  const { decay, dark = 0, force } = options;
+  const { gates } = timing;
+  const [findings, pacer] = [new Findings(MESSAGES, force), new Pacer(options)];
+  const fitter = new DecayFitter(workspace, timing);
+  const sets = decays.map(({ values }) => ({
+    pixels: 1,
+    sums: Float64Array.from(gates, ({ frame }) => values[frame] - dark),
+  }));
+  const complete = sets.filter(({ sums }) => sums.every(Number.isFinite));
+  const values =
+    complete.length > 0
+      ? merge(complete, gates.length).sums
+      : Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN);
+  const live = liveGates(fitter, (frame) => decays.every((point) => !point.values[frame]));
+  const window = findWindow(fitter, { values, live }, decay, findings);
+  const isShared = decay.fitFromSeconds === undefined && complete.length > 1;
+  const first = isShared ? sharedStart(fitter, complete, window).likeliest : window.first;
 
-function reportPoints(
-  points: readonly PointFit[],
-  laterStarts: readonly PointFit[],
-  spare: number,
-  findings: Findings,
-): void {
-  if (laterStarts.length > 0) {
-    const latest = formatTime(max(laterStarts, (point) => point.fitFromSeconds) ?? 0);
-    findings.note(
-      `Prompt light or the signal's rise was left out of ${listNames(laterStarts)}, up to ${latest} at the latest.`,
-    );
+  const rows = [];
+  for (const [done, point] of decays.entries()) {
+    await pacer.checkpoint({ stage: "fitting decays", done, total: decays.length });
+    const fit = fitOneDecay(fitter, { values: sets[done].sums }, { ...window, first }, decay);
+    const { misfit, cause, noise, best } = fit;
+    const described = describePoint(point, fit, timing, options);
+    rows.push({ name: point.name, misfit, cause, noise, first: best.first, described });
   }
-  const empty = points.filter(({ lifetimeSeconds }) => Number.isNaN(lifetimeSeconds));
-  if (empty.length > 0) {
-    findings.warn(
-      `No decay that these bins can measure stands clear of the noise in ${listNames(empty)}, so there is no lifetime.`,
-    );
-  }
-  if (spare < 6) {
-    findings.warn(
-      "So few gates say little about the noise, so the standard errors are rough and prompt light may go unseen. If there is any, set `decay.fitFromSeconds` to its end.",
-    );
-  }
+  const hasLifetime = ({ described }: { described: PointFit }) => described.lifetimeSeconds > 0;
+  const found = rows.filter(hasLifetime);
+  const start = Math.round(median(found, (row) => row.first) ?? 0);
+  if (start > 0) findings.note("decay-starts-later", { fromSeconds: gates[start].opensSeconds });
+  const failed = reportMisfit(found, findings, force);
+  const names = rows.filter((row) => !hasLifetime(row)).map(({ name }) => name);
+  if (names.length > 0) findings.warn("no-decay", { names });
+  if (found.some(({ noise }) => noise.freedom < MIN_NOISE_FREEDOM))
+    findings.warn("noise-uncertain");
+  const empty = {
+    lifetimeSeconds: NaN,
+    lifetimeSeSeconds: NaN,
+    ...(options.probe && { po2MmHg: NaN, po2SeMmHg: NaN }),
+  };
+  const points = rows.map((row) =>
+    failed.has(row) ? { ...row.described, ...empty } : row.described,
+  );
+  return { points, ...findings.remarks() };
 }
 
 /**
@@ -211,51 +187,13 @@ export async function fitDecays(
   options: DecayFitOptions,
 ): Promise<DecayFits> {
   const bins = checkDecays(decays, options ?? {});
-  const { decay, dark = 0 } = options;
+  const { decay, skipFrames } = options;
   const checked =
     options.probe === undefined ? options : { ...options, probe: checkProbe(options.probe) };
-  const offered = timingOf(decay, Array<boolean>(bins).fill(true));
-  const search = decay.fitFromSeconds === undefined;
-  const [findings, pacer] = [new Findings(options.force), new Pacer(options)];
-  const columns = decays.map(({ values }) => Array.from(values, (value) => value - dark));
-  const complete = columns.filter((values) => inGates(offered, values).every(Number.isFinite));
-  refuseSecondRise(offered, summed(offered, complete), findings);
-  const attempts: Attempt[] = [];
-  for (const values of columns) {
-    await pacer.checkpoint({
-      stage: "fitting decays",
-      done: attempts.length,
-      total: columns.length,
-    });
-    attempts.push(attempt(offered, values, -Infinity, search));
-  }
-  const start = sharedStart(offered, columns, attempts);
-  reportStart(offered, start, !search, findings);
-  const fromSeconds = offered.gates[search ? start : 0].opensSeconds;
-  for (const [i, { timing }] of attempts.entries()) {
-    await pacer.checkpoint();
-    if (timing.gates[0]?.opensSeconds < fromSeconds)
-      attempts[i] = attempt(offered, columns[i], fromSeconds, false);
-  }
-  const points = decays.map(({ name }, i) => describePoint(name, attempts[i], bins, checked));
-  const laterStarts = points.filter(
-    (point, i) =>
-      point.fitFromSeconds > measuredFrom(offered, columns[i], fromSeconds).gates[0]?.opensSeconds,
+  const used = usedFrames(bins, skipFrames).filter((frame) =>
+    decays.some(({ values }) => Number.isFinite(values[frame])),
   );
-  reportPoints(points, laterStarts, spareGates(offered), findings);
-  const mixtures = points.filter((_, i) => {
-    const { timing, fit } = attempts[i];
-    return fit && isMixture(timing, inGates(timing, columns[i]), fit);
-  });
-  if (mixtures.length > 0) {
-    findings.warn(
-      `The decay is not one exponential in ${listNames(mixtures)}, so the lifetime is an average that depends on the bins. Calibrate the probe with the same timing.`,
-    );
-  }
-  return {
-    points,
-    timesSeconds: openingTimes(decay, bins),
-    notes: findings.notes,
-    warnings: findings.warnings,
-  };
+  const timing = timingOf(decay, bins, used);
+  const fits = await withWorkspace((workspace) => fitPoints(workspace, decays, timing, checked));
+  return { ...fits, timesSeconds: openingTimes(decay, bins) };
 }

@@ -1,4 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words, type Message } from "../../core/message.js";
+import { requireChoice } from "../check.js";
 
 /** The timing of a decay's bins or gates. Give either `binWidthSeconds` or `gateTimesSeconds`. */
 export interface DecayOptions {
@@ -8,8 +10,12 @@ export interface DecayOptions {
   gateTimesSeconds?: readonly number[];
   /** How long each gate stays open. It changes the result only if the widths differ. */
   gateWidthSeconds?: number | readonly number[];
-  /** Leaves out frames that open earlier. By default, prompt light and a rise are found in the data. */
+  /** Leaves out frames that open earlier. By default, the pulse's end is found in the data. */
   fitFromSeconds?: number;
+  /** Leaves out bins that end later, or gates that open later. By default, empty ones are found. */
+  fitToSeconds?: number;
+  /** `noise` (the default) weighs each bin by its noise. `equal` repeats an unweighted fit. */
+  weighting?: "noise" | "equal";
   /**
    * `fit` (the default) allows for any steady background. `none` says that it has been removed
    * already, which is more precise, and needs only two gates.
@@ -28,26 +34,29 @@ export interface Gate {
 /** Gates in the order of their opening. */
 export interface Timing {
   gates: readonly Gate[];
-  fitsBackground: boolean;
+  /** The terms of the background: none, an offset, or also light in proportion to the width. */
+  backgrounds: number;
 }
 
-const MOST_FRAMES = 65_536;
+const MAX_FRAMES = 65_536;
 
-function fail(message: string): never {
+const named = (name: keyof DecayOptions) => option(`decay.${name}`);
+
+function fail(message: Message): never {
   throw new LumitauError("invalid-option", message);
 }
 
-function requireCount(name: string, values: readonly number[], frames: number): void {
+function requireCount(name: keyof DecayOptions, values: readonly number[], frames: number): void {
   if (values.length === frames) return;
-  const fault = `\`decay.${name}\` lists ${values.length} times, but the decay has ${frames} frames.`;
-  throw new LumitauError("invalid-input", `${fault} Give one for each frame.`);
+  const fault = words`${named(name)} lists ${values.length} times, but the decay has ${frames} frames.`;
+  throw new LumitauError("invalid-input", words`${fault} Give one for each frame.`);
 }
 
-function requireTimes(name: string, values: unknown[], positive: boolean): void {
+function requireTimes(name: keyof DecayOptions, values: unknown[], positive: boolean): void {
   for (const value of values) {
     if (Number.isFinite(value) && (!positive || (value as number) > 0)) continue;
     fail(
-      `\`decay.${name}\` has ${String(value)}, but must be a time${positive ? " above 0" : ""}.`,
+      words`${named(name)} has ${String(value)}, but must be a time${positive ? " above 0" : ""}.`,
     );
   }
 }
@@ -55,8 +64,8 @@ function requireTimes(name: string, values: unknown[], positive: boolean): void 
 /** When each frame opens, in the frames' own order. */
 export function openingTimes(options: DecayOptions, frames: number): number[] {
   const { binWidthSeconds, gateTimesSeconds } = options;
-  if (frames > MOST_FRAMES) {
-    const fault = `The decay has ${frames} bins, and the limit is ${MOST_FRAMES}.`;
+  if (frames > MAX_FRAMES) {
+    const fault = `The decay has ${frames} bins, and the limit is ${MAX_FRAMES}.`;
     throw new LumitauError("too-large", `${fault} Sum neighbouring bins first.`);
   }
   if (binWidthSeconds !== undefined && gateTimesSeconds === undefined) {
@@ -64,13 +73,17 @@ export function openingTimes(options: DecayOptions, frames: number): number[] {
     return Array.from({ length: frames }, (_, frame) => frame * binWidthSeconds);
   }
   if (binWidthSeconds !== undefined || gateTimesSeconds === undefined) {
-    fail("A decay needs either `decay.binWidthSeconds` or `decay.gateTimesSeconds`, and not both.");
+    fail(
+      words`A decay needs either ${named("binWidthSeconds")} or ${named("gateTimesSeconds")}, and not both.`,
+    );
   }
   const times = Array.from(gateTimesSeconds);
   requireTimes("gateTimesSeconds", times, false);
   requireCount("gateTimesSeconds", times, frames);
   if (new Set(times).size < frames) {
-    fail("`decay.gateTimesSeconds` repeats a time. Sum repeated gates, or read them as a series.");
+    fail(
+      words`${named("gateTimesSeconds")} repeats a time. Sum repeated gates, or read them as a series.`,
+    );
   }
   return times;
 }
@@ -84,61 +97,59 @@ function differingWidths({ gateWidthSeconds }: DecayOptions, frames: number): nu
   return new Set(widths).size > 1 ? widths : undefined;
 }
 
-/** Checks the options, and keeps the used frames from `fitFromSeconds` on. */
-export function timingOf(options: DecayOptions, used: readonly boolean[]): Timing {
-  const { fitFromSeconds, background = "fit" } = options;
-  if (background !== "fit" && background !== "none") {
-    fail(`\`decay.background\` is "${String(background)}", but must be fit or none.`);
+/** The value of `fitToSeconds` that makes this gate the last. */
+export const endOf = ({ opensSeconds }: Gate, { binWidthSeconds = 0 }: DecayOptions) =>
+  opensSeconds + binWidthSeconds;
+
+/** Checks the options, and keeps the `used` frames from `fitFromSeconds` to `fitToSeconds`. */
+export function timingOf(options: DecayOptions, frames: number, used: readonly number[]): Timing {
+  const { fitFromSeconds: from = -Infinity, fitToSeconds: to = Infinity, background } = options;
+  requireChoice("decay.background", background, ["fit", "none"]);
+  requireChoice("decay.weighting", options.weighting, ["noise", "equal"]);
+  for (const name of ["fitFromSeconds", "fitToSeconds"] as const) {
+    if (options[name] !== undefined) requireTimes(name, [options[name]], false);
   }
-  if (fitFromSeconds !== undefined) requireTimes("fitFromSeconds", [fitFromSeconds], false);
-  const times = openingTimes(options, used.length);
-  const widths = differingWidths(options, used.length);
-  // Rounding must not drop the bin that opens at that very time.
-  const from =
-    fitFromSeconds === undefined ? -Infinity : fitFromSeconds - 1e-9 * Math.abs(fitFromSeconds);
-  const gates = times
-    .map((opensSeconds, frame) => ({ frame, opensSeconds, widthSeconds: widths?.[frame] }))
-    .filter(({ frame, opensSeconds }) => used[frame] && opensSeconds >= from)
-    .toSorted((a, b) => a.opensSeconds - b.opensSeconds);
-  const timing = { gates, fitsBackground: background === "fit" };
-  if (spareGates(timing) >= 0) return timing;
-  const left = gates.length < used.length ? ` of its ${used.length} are left in` : " are given";
+  const times = openingTimes(options, frames);
+  const widths = differingWidths(options, frames);
+  // Rounding must not drop the bin that opens or ends at that very time.
+  const isInside = (gate: Gate) =>
+    gate.opensSeconds >= from - 1e-9 * Math.abs(from) &&
+    endOf(gate, options) <= to + 1e-9 * Math.abs(to);
+  const gates = used
+    .map((frame) => ({ frame, opensSeconds: times[frame], widthSeconds: widths?.[frame] }))
+    .filter(isInside)
+    .sort((a, b) => a.opensSeconds - b.opensSeconds);
+  const timing = { gates, backgrounds: background === "none" ? 0 : widths ? 2 : 1 };
+  const needed = parameterCount(timing);
+  if (gates.length >= needed) return timing;
+  const left = gates.length < frames ? ` of its ${frames} are left in` : " are given";
   const remedy =
-    used.length > gates.length
-      ? "Set an earlier `decay.fitFromSeconds`, or skip fewer frames."
-      : "Two are enough if the background has been removed and `decay.background` is none.";
-  const needed = gates.length - spareGates(timing);
-  throw new LumitauError(
-    "invalid-input",
-    `This decay needs ${needed} frames, but ${gates.length}${left}. ${remedy}`,
-  );
+    frames > gates.length
+      ? words`Widen the range from ${named("fitFromSeconds")} to ${named("fitToSeconds")}, or skip fewer frames.`
+      : words`Two are enough if the background has been removed and ${named("background")} is none.`;
+  const fault = `This decay needs ${needed} frames, but ${gates.length}${left}.`;
+  throw new LumitauError("invalid-input", words`${fault} ${remedy}`);
 }
 
-/** The gates from the one at `start` on. */
-export function timingFrom(timing: Timing, start: number): Timing {
-  return { ...timing, gates: timing.gates.slice(start) };
+/** The gates from `first` up to, but not including, `end`. */
+export function sliceTiming(timing: Timing, first: number, end?: number): Timing {
+  return { ...timing, gates: timing.gates.slice(first, end) };
 }
 
 /** What a background adds to each gate: a camera's offset, and light in proportion to the width. */
-export function backgroundShapes({ gates, fitsBackground }: Timing): number[][] {
-  if (!fitsBackground) return [];
-  const offset = gates.map(() => 1);
-  return gates[0]?.widthSeconds === undefined
-    ? [offset]
-    : [offset, gates.map((gate) => gate.widthSeconds ?? 1)];
+export function backgroundShapes({ gates, backgrounds }: Timing): number[][] {
+  return [gates.map(() => 1), gates.map((gate) => gate.widthSeconds ?? 1)].slice(0, backgrounds);
 }
 
-/** The gates beyond the fewest that determine a lifetime. */
-export function spareGates(timing: Timing): number {
-  return timing.gates.length - backgroundShapes(timing).length - 2;
-}
+/** The fewest gates that determine a lifetime. */
+export const parameterCount = ({ backgrounds }: Timing) => backgrounds + 2;
 
 /**
- * What each gate collects of a decay at `rate` (1/s). Order 1 is the derivative by the lifetime's
+ * What each gate collects of a decay at `rate` (1/s), counted from gate `first`. Order 1 is the derivative by the lifetime's
  * logarithm, and higher orders add what further derivatives would.
  */
-export function decayShape({ gates }: Timing, rate: number, order = 0): number[] {
-  const origin = gates[0].opensSeconds;
+export function decayShape({ gates }: Timing, rate: number, order = 0, first = 0): number[] {
+  const origin = gates[first].opensSeconds;
   return gates.map(({ opensSeconds, widthSeconds }) => {
     const lifetimes = rate * (opensSeconds - origin);
     if (widthSeconds === undefined) return Math.exp(-lifetimes) * lifetimes ** order;
@@ -148,21 +159,8 @@ export function decayShape({ gates }: Timing, rate: number, order = 0): number[]
   });
 }
 
-/** Rates in 1/s that rise by `factor`, from a decay that barely falls to one that a single gate holds. */
-export function resolvableRates({ gates }: Timing, factor: number): number[] {
-  const since = (index: number) => gates[index].opensSeconds - gates[0].opensSeconds;
-  const [slowest, fastest] = [0.02 / since(gates.length - 1), 6 / since(1)];
-  const steps = Math.ceil(Math.log(fastest / slowest) / Math.log(factor));
-  return Array.from({ length: steps + 1 }, (_, i) => slowest * (fastest / slowest) ** (i / steps));
-}
-
-/** The values as gates of one width would give them. */
-export function brightness({ gates }: Timing, values: readonly number[]): number[] {
-  return values.map((value, k) => value / (gates[k].widthSeconds ?? 1));
-}
-
-/** A time for messages, in a form that the command accepts too. */
-export function formatTime(seconds: number): string {
-  const [unit, scale] = seconds !== 0 && Math.abs(seconds) < 1e-6 ? ["ns", 1e9] : ["µs", 1e6];
-  return `${Number((seconds * scale).toPrecision(6))} ${unit}`;
+/** Rates in 1/s: that of a decay that barely falls over the gates, and of one that a single gate holds. */
+export function resolvableRates({ gates }: Timing, first = 0, end = gates.length) {
+  const since = (index: number) => gates[index].opensSeconds - gates[first].opensSeconds;
+  return { slowest: 0.02 / since(end - 1), fastest: 6 / since(first + 1) };
 }

@@ -1,23 +1,29 @@
 import { mean } from "d3-array";
+import type { Workspace } from "../../wasm/workspace.js";
 import type { PixelView } from "../results.js";
-import { fitDecay } from "./fit.js";
+import { fitOneDecay } from "./fit.js";
+import { DecayFitter } from "./fitter.js";
 import { openingTimes, timingOf, type DecayOptions } from "./timing.js";
 
 /** One pixel's decay beside its own fit. `values` has one for each frame, and NaN where it is skipped. */
 export function decayView(
-  values: readonly number[],
+  workspace: Workspace,
+  values: number[],
   options: DecayOptions,
-  fitFromSeconds: number,
 ): PixelView {
-  const timing = timingOf({ ...options, fitFromSeconds }, values.map(Number.isFinite));
-  const { fitted, noise } = fitDecay(
-    timing,
-    timing.gates.map(({ frame }) => values[frame]),
-  );
+  const timing = timingOf(options, values.length, [...values.keys()]);
+  const { gates } = timing;
+  const decay = { values: Float64Array.from(gates, ({ frame }) => values[frame]) };
+  const range = { first: 0, end: gates.length };
+  const { fitted, sds } = fitOneDecay(new DecayFitter(workspace, timing), decay, range, options);
+  const known = [...gates.keys()].filter((gate) => !Number.isNaN(fitted[gate]));
   return {
     positions: openingTimes(options, values.length),
-    values: [...values],
-    curve: { positions: timing.gates.map(({ opensSeconds }) => opensSeconds), values: fitted },
-    noiseSd: Math.sqrt(mean(fitted, (level) => noise?.varianceAt(level)) ?? NaN),
+    values,
+    curve: {
+      positions: known.map((gate) => gates[gate].opensSeconds),
+      values: known.map((gate) => fitted[gate]),
+    },
+    noiseSd: Math.sqrt(mean(sds, (sd) => sd ** 2) ?? NaN),
   };
 }

@@ -1,13 +1,17 @@
 // Weights that turn a decay into a phasor, and the table that turns its phase back into a lifetime.
-import { mean } from "d3-array";
+import { mean, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
+import { Basis, dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import type { CubicPiece } from "../../wasm/conversion.js";
 import { hermiteCurve, type Knot } from "../curve.js";
-import { dot, varianceOfSum, type Values } from "../rows.js";
-import type { Basis } from "./basis.js";
-import { decayBasis } from "./fit.js";
-import { weightingVariances, type DecayNoise } from "./noise.js";
-import { decayShape, resolvableRates, spareGates, type Timing } from "./timing.js";
+import {
+  backgroundShapes,
+  decayShape,
+  parameterCount,
+  resolvableRates,
+  type Timing,
+} from "./timing.js";
 
 /** Rows with a weight for each gate. All give 0 for a background, and have the same variance. */
 export interface GateWeights {
@@ -24,14 +28,14 @@ function noiseFilters(
   timing: Timing,
   rate: number,
   basis: Basis,
-  across: Values,
+  across: Float64Array,
   wanted: number,
-): number[][] {
-  const spare = spareGates(timing);
+): Values[] {
+  const spare = timing.gates.length - parameterCount(timing);
   // These shapes take up what pixels of other lifetimes would leak.
   const guards = Math.min(4, spare - 1);
   for (let order = 2; order < 2 + guards; order++) basis.add(decayShape(timing, rate, order));
-  const filters: number[][] = [];
+  const filters: Values[] = [];
   for (
     let wave = 0;
     wave < across.length && filters.length < Math.min(wanted, spare - guards, spare);
@@ -44,30 +48,34 @@ function noiseFilters(
   return filters;
 }
 
-/** The weights of the best fit at `rate`, for pixels with this noise about these mean `levels`. */
+/** The decay and its change with lifetime, beyond what the background explains. */
+export function decayBasis(timing: Timing, rate: number, variances?: Values) {
+  const basis = new Basis(backgroundShapes(timing), variances);
+  const shape = decayShape(timing, rate);
+  const [along, across] = [basis.add(shape), basis.add(decayShape(timing, rate, 1))];
+  return along && across && { basis, shape, along, across };
+}
+
+/** The weights of the fit at `rate` that takes the gates to have the `assumed` variances. */
 export function designWeights(
   timing: Timing,
   rate: number,
-  noise: DecayNoise,
-  levels: Values,
+  { assumed, actual }: Record<"assumed" | "actual", Values>,
   noiseRows: number,
 ): GateWeights {
-  const variances = weightingVariances(noise, levels);
-  const parts = decayBasis(timing, rate, variances);
+  const parts = decayBasis(timing, rate, assumed);
   if (!parts) {
-    throw new LumitauError(
-      "invalid-input",
-      "These gates cannot tell one lifetime from another. Check `decay.gateTimesSeconds` and `decay.gateWidthSeconds`.",
-    );
+    const gates = words`${option("decay.gateTimesSeconds")} and ${option("decay.gateWidthSeconds")}`;
+    const fault = words`These gates cannot tell one lifetime from another. Check ${gates}.`;
+    throw new LumitauError("invalid-input", fault);
   }
   const { basis, shape, along, across } = parts;
-  const actual = levels.map((level, k) => Math.max(noise.varianceAt(level), 1e-3 * variances[k]));
   const sdOf = (filter: Values) => Math.sqrt(varianceOfSum(filter, actual));
   // This makes the phasor's length the decay's mean height in counts.
   const sd = (sdOf(along.filter) * (mean(shape) ?? 0)) / dot(along.filter, shape);
   const scaled = (filter: Values) => {
     const scale = sd / sdOf(filter);
-    return filter.map((weight) => weight * scale);
+    return Array.from(filter, (weight) => weight * scale);
   };
   return {
     along: scaled(along.filter),
@@ -77,7 +85,7 @@ export function designWeights(
 }
 
 /** Knots closer than this would merge in the kernel's 32-bit numbers. */
-const SMALLEST_STEP = 1e-5;
+const MIN_STEP = 1e-5;
 
 /** The exact decay rate in 1/µs, over the ratio of `across` to `along`. */
 export function responseCurve(
@@ -96,13 +104,13 @@ export function responseCurve(
   const branch = (rates: number[], direction: number) => {
     const knots = [knotAt(fieldRate)];
     for (const knot of rates.map(knotAt)) {
-      if (!(knot.slope < 0 && direction * (knot.x - knots[knots.length - 1].x) > SMALLEST_STEP))
-        break;
+      if (!(knot.slope < 0 && direction * (knot.x - knots[knots.length - 1].x) > MIN_STEP)) break;
       knots.push(knot);
     }
     return knots;
   };
-  const rates = resolvableRates(timing, 1.1);
+  const { slowest, fastest } = resolvableRates(timing);
+  const rates = range(Math.log(slowest), Math.log(fastest) + 0.1, 0.1).map(Math.exp);
   const faster = branch(
     rates.filter((rate) => rate > 1.03 * fieldRate),
     -1,

@@ -1,5 +1,6 @@
 // A stack with its corrections, read a window at a time, so that no corrected copy is ever held.
 import type { NumericArray, Stack } from "../../core/images.js";
+import { option } from "../../core/message.js";
 import { subBlock, type Floats } from "../../wasm/arena.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import {
@@ -10,17 +11,17 @@ import {
   type Patch,
 } from "../../wasm/lifetime/resample.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { badOption, checkStack, requireSameSize } from "../check.js";
+import { badOption, checkStack, requireSameSize, usedFrames } from "../check.js";
 import type { AcquisitionOptions } from "../options.js";
 import type { Corrections, Shift } from "../results.js";
 import { interpolation, spreadOf } from "./interpolation.js";
 
-export interface Frames extends Pick<Corrections, "fading" | "harmonics" | "shifts" | "softening"> {
+export interface Frames extends Pick<Corrections, "fading" | "shifts" | "softening"> {
   stack: Stack;
   /** The indices of the frames that count, ascending. */
   used: readonly number[];
   /** For all pixels, or for each. */
-  dark: number | Float32Array;
+  dark: number | NumericArray;
   /** A value that reaches this is clipped. */
   ceiling: number;
 }
@@ -40,6 +41,13 @@ export const holdsIntegers = (data: NumericArray) =>
 export const typicalDark = ({ dark }: Frames) =>
   (typeof dark === "number" ? dark : dark[dark.length >> 1]) || 0;
 
+/** The largest value of an integer type; floats have none. */
+function typeCeiling(data: NumericArray): number {
+  if (!holdsIntegers(data)) return Infinity;
+  const signed = [Int8Array, Int16Array, Int32Array].some((type) => data instanceof type);
+  return 2 ** (8 * data.BYTES_PER_ELEMENT - (signed ? 1 : 0)) - 1;
+}
+
 /** The dark level, with a stack of dark frames averaged. */
 export function darkLevel(
   workspace: Workspace,
@@ -51,8 +59,8 @@ export function darkLevel(
     throw badOption("dark", dark, "Give a number of counts, or a dark frame.");
   }
   const frames = "frames" in dark ? dark.frames : 1;
-  checkStack({ ...dark, frames }, "`dark`");
-  requireSameSize(dark, stack, "`dark`");
+  checkStack({ ...dark, frames }, [option("dark")]);
+  requireSameSize(dark, stack, [option("dark")]);
   if (frames === 1)
     return dark.data instanceof Float32Array ? dark.data : new Float32Array(dark.data);
   return workspace.scope(() => {
@@ -64,6 +72,23 @@ export function darkLevel(
     }
     return workspace.copyOut(mean);
   });
+}
+
+/** A stack as it was taken, before any correction. */
+export function framesOf(workspace: Workspace, stack: Stack, options: AcquisitionOptions): Frames {
+  return {
+    stack,
+    used: usedFrames(stack.frames, options.skipFrames),
+    dark: darkLevel(workspace, stack, options.dark),
+    ceiling: options.saturation ?? typeCeiling(stack.data),
+  };
+}
+
+/** A value for every frame from one for each used frame, with NaN for the others. */
+export function byFrame({ stack, used }: Frames, values: ArrayLike<number>): number[] {
+  const all = Array<number>(stack.frames).fill(NaN);
+  for (const [index, frame] of used.entries()) all[frame] = values[index];
+  return all;
 }
 
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);

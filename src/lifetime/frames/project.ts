@@ -1,4 +1,5 @@
 // One pass over the stack: the weighted sums of its frames, and what the field as a whole shows.
+import { bisectLeft, range } from "d3-array";
 import type { NumericArray } from "../../core/images.js";
 import { subBlock, type Floats } from "../../wasm/arena.js";
 import {
@@ -6,26 +7,32 @@ import {
   copyWeightsIn,
   OVERRUN,
   projectFrames,
-  sumFrames,
+  sumPixels,
+  sumTiles,
   tallyPixels,
+  TILE_UNIT,
   type FrameBand,
   type Tally,
 } from "../../wasm/lifetime/project.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Compute } from "../../workers/compute.js";
-import type { FrameWeights } from "../model.js";
 import type { PhasorPlanes } from "../smoothing/index.js";
 import { readWindow, rowBands, type Frames, type Window } from "./frames.js";
+import { merge, type FrameSums } from "./groups.js";
+import type { FrameWeights } from "./weights.js";
 
 /** What a pass counts. */
 export interface Survey extends Tally {
-  /** Each used frame's mean over the usable pixels, less the dark level. */
-  means: number[];
+  /** The usable pixels of each square tile that has any, and of all together. */
+  tiles: FrameSums[];
+  field: FrameSums;
 }
 
 /** The values of a band, over all its frames: few enough to stay in the processor's cache. */
 const BAND_VALUES = 1 << 17;
 const ROWS_AT_ONCE = 4;
+/** Tiles are later grouped by their own noisy values, which biases the groups if they are many. */
+const MAX_TILES = 256;
 
 /** The blocks that hold one band after another. */
 class Bands {
@@ -114,8 +121,14 @@ export function project(
     const targets = inFours([planes.a0, planes.a1, planes.b1, ...planes.noiseImages]);
     const [peaks, spare, inside] = [0, 1, 2].map(() => allocatePlane(workspace, pixels));
     const keep = workspace.allocate(Int16Array, pixels + OVERRUN);
-    const sums = workspace.zeros(Float64Array, used.length);
-    const darkSum = workspace.zeros(Float64Array, 1);
+    const { width, height } = stack;
+    const side = TILE_UNIT * Math.ceil(Math.sqrt((width * height) / MAX_TILES) / TILE_UNIT);
+    const tileCount = Math.ceil(width / side) * Math.ceil(height / side);
+    const [sums, darkSums, counts] = [used.length, 1, 1].map((each) =>
+      workspace.zeros(Float64Array, each * tileCount),
+    );
+    const ones = allocatePlane(workspace, pixels);
+    workspace.view(ones).fill(1);
     const darkVaries = typeof frames.dark !== "number";
     const total = { usable: 0, clipped: 0, top: -Infinity, pixelsAtTop: 0 };
     for (const [done, window] of windows.entries()) {
@@ -128,17 +141,57 @@ export function project(
       }
       if (mask) workspace.view(inside).set(mask.subarray(start, start + band.count));
       const limits = { peaks, mask: mask && inside, ceiling };
-      const tally = tallyPixels(workspace, cut(planes.a1), limits, keep);
-      const marks = { keep, usable: tally.usable };
-      addTally(total, tally);
-      sumFrames(workspace, band, marks, sums);
-      if (darkVaries) sumFrames(workspace, { ...band, values: dark, frames: 1 }, marks, darkSum);
+      addTally(total, tallyPixels(workspace, cut(planes.a1), limits, keep));
+      const tiling = { width, row: window.row, side };
+      const onePlane = (values: Floats) => ({ ...band, values, frames: 1 });
+      sumTiles(workspace, band, keep, tiling, sums);
+      sumTiles(workspace, onePlane(ones), keep, tiling, counts);
+      if (darkVaries) sumTiles(workspace, onePlane(dark), keep, tiling, darkSums);
       await pacer.checkpoint({ stage: "fitting", done: done + 1, total: windows.length });
     }
-    const level = darkVaries ? workspace.view(darkSum)[0] / total.usable : workspace.view(dark)[0];
-    return {
-      ...total,
-      means: Array.from(workspace.view(sums), (sum) => sum / total.usable - level),
-    };
+    const [all, darks, usable] = [sums, darkSums, counts].map((block) => workspace.view(block));
+    const [level] = workspace.view(dark);
+    const tiles = range(tileCount)
+      .filter((tile) => usable[tile] > 0)
+      .map((tile) => {
+        const offset = darkVaries ? darks[tile] : level * usable[tile];
+        const own = all.subarray(tile * used.length, (tile + 1) * used.length);
+        return { pixels: usable[tile], sums: own.map((sum) => sum - offset) };
+      });
+    return { ...total, tiles, field: merge(tiles, used.length) };
+  });
+}
+
+/** Each used frame's sum over each set of ascending pixels, but for those where `gate` is NaN. */
+export function sumRegions(
+  { workspace, pacer }: Compute,
+  frames: Frames,
+  gate: Floats,
+  regions: readonly Uint32Array[],
+): Promise<Float64Array[]> {
+  const { stack, used } = frames;
+  const windows = regions.length > 0 ? rowBands(stack, BAND_VALUES / used.length) : [];
+  return workspace.scopeAsync(async () => {
+    const bands = new Bands(workspace, frames, (windows[0]?.height ?? 0) * stack.width);
+    const blocks = regions.map(() => workspace.zeros(Float64Array, used.length + 1));
+    for (const window of windows) {
+      const first = window.row * stack.width;
+      const band = bands.load(window);
+      const dark = { ...band, values: bands.dark, frames: 1 };
+      for (const [index, region] of regions.entries()) {
+        const [from, to] = [first, first + band.count].map((pixel) => bisectLeft(region, pixel));
+        if (from === to) continue;
+        workspace.scope(() => {
+          const chosen = { pixels: workspace.copyIn(region.subarray(from, to)), first, gate };
+          sumPixels(workspace, band, chosen, blocks[index]);
+          sumPixels(workspace, dark, chosen, subBlock(blocks[index], used.length));
+        });
+      }
+      await pacer.checkpoint();
+    }
+    return blocks.map((block) => {
+      const sums = workspace.view(block);
+      return sums.subarray(0, used.length).map((sum) => sum - sums[used.length]);
+    });
   });
 }

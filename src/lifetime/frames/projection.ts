@@ -1,12 +1,12 @@
 import type { NumericArray } from "../../core/images.js";
+import { dot } from "../../fitting/linear.js";
+import { varianceAt } from "../../fitting/noise.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import type { Compute } from "../../workers/compute.js";
-import type { FrameWeights } from "../model.js";
-import { dot } from "../rows.js";
 import { estimateNoise, type NoiseModel, type PhasorPlanes } from "../smoothing/index.js";
-import { covarianceOf, noiseGain } from "../steps.js";
 import { holdsIntegers, typicalDark, type Frames } from "./frames.js";
 import { project, type Survey } from "./project.js";
+import { noiseGain, type FrameWeights } from "./weights.js";
 
 /** Noise of this variance makes rounding random. */
 const DITHER = 0.2;
@@ -31,7 +31,7 @@ export interface ProjectionPlan extends Pick<PhasorPlanes, "covariance" | "pixel
 /** The planes of a stack, with their noise. Each correction of the frames fills them anew. */
 export class Projection {
   readonly compute: Compute;
-  weights: FrameWeights;
+  readonly weights: FrameWeights;
   mask?: NumericArray;
   readonly planes: PhasorPlanes;
   frames: Frames;
@@ -73,29 +73,21 @@ export class Projection {
     });
   }
 
-  /** Sums the frames by weights that are blind to so many harmonics. */
-  reweigh(weights: FrameWeights, harmonics: number): Promise<void> {
-    this.weights = weights;
-    this.planes.covariance = covarianceOf(weights);
-    return this.correct({ harmonics });
-  }
-
   /** The sums over all usable pixels. */
   fieldSum(): PhasorSum {
-    const { usable, means } = this.survey;
+    const { pixels, sums } = this.survey.field;
     const [a0, a1, b1] = [this.weights.a0, this.weights.a1, this.weights.b1].map((row) =>
       dot(
         this.frames.used.map((frame) => row[frame]),
-        means,
+        sums,
       ),
     );
-    return { pixels: usable, a0: a0 * usable, a1: a1 * usable, b1: b1 * usable };
+    return { pixels, a0, a1, b1 };
   }
 
   /** A noise image's variance, at a pixel this bright. */
   noiseVariance(a0: number): number {
-    const { floor, slope, least } = this.noise;
-    return Math.max(floor + slope * a0, least);
+    return varianceAt(this.noise, a0);
   }
 
   /** The variance from rounding to whole counts that does not average out, for want of noise. */

@@ -1,34 +1,34 @@
 // A cosmic ray adds light to a pixel or two in one frame, and `edge` would keep that as a real spot.
 import { median, sort } from "d3-array";
-import type { Findings } from "../../core/findings.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { loudPixels } from "../../wasm/lifetime/spikes.js";
-import { orthonormal, remainder, type Values } from "../rows.js";
-import { harmonicBasis, noiseGain } from "../steps.js";
+import type { LifetimeFindings } from "../messages.js";
+import { harmonicBasis, spanOf } from "../phases/steps.js";
 import { project } from "./project.js";
 import type { Projection } from "./projection.js";
+import { noiseGain } from "./weights.js";
 
 /** In standard deviations. An intensifier's noise has long tails. */
 const SIGNIFICANT = 8;
 /** A spike's residual is about √2 times what it adds to a0. A bright spot's harmonics are far less. */
 const RESIDUAL_OVER_EXCESS = { least: 0.4, most: 4 };
 /** Without noise, rounding would pass every other test. This is a share of a0. */
-const SMALLEST_EXCESS = 0.01;
+const MIN_EXCESS = 0.01;
 /** Loud pixels beyond this share and number are some other fault. */
-const MOST = { share: 0.01, pixels: 8 };
+const MAX_LOUD = { share: 0.01, pixels: 8 };
 /** The neighbours that a spike of up to 2×2 pixels does not reach. */
 const RING = [-2, -1, 0, 1, 2].flatMap((y, _, steps) =>
   steps.filter((x) => Math.max(Math.abs(x), Math.abs(y)) === 2).map((x) => ({ x, y })),
 );
 
 /** Weights that cancel the sinusoid, give a1's variance, and heed all frames about equally. */
-function residualWeights({ frames, weights }: Projection, radians: Values): number[] {
+function residualWeights({ frames, weights }: Projection, radians: readonly number[]): number[] {
   // Signs that alternate in time could be a sinusoid themselves, if the phases are shuffled.
   const order = sort(radians.keys(), (index) =>
     Math.atan2(Math.sin(radians[index]), Math.cos(radians[index])),
   );
   const zigzag = radians.map((_, index) => (-1) ** order.indexOf(index));
-  const row = remainder(orthonormal(harmonicBasis(radians, 1)), zigzag);
+  const row = spanOf(harmonicBasis(radians, 1)).residual(zigzag);
   const scale = Math.sqrt(noiseGain(weights)) / Math.hypot(...row);
   return weights.a0.map((_, frame) => scale * (row[frames.used.indexOf(frame)] ?? 0));
 }
@@ -47,7 +47,7 @@ function isSpike({ compute, planes }: Projection, residuals: Float32Array, pixel
   const excess = a0[pixel] - (median(ring, (other) => a0[other]) ?? NaN);
   return (
     !Number.isNaN(a1[pixel]) &&
-    excess > SMALLEST_EXCESS * Math.abs(a0[pixel]) &&
+    excess > MIN_EXCESS * Math.abs(a0[pixel]) &&
     size > RESIDUAL_OVER_EXCESS.least * excess &&
     size < RESIDUAL_OVER_EXCESS.most * excess &&
     // What moves or flickers makes a whole edge loud.
@@ -55,7 +55,7 @@ function isSpike({ compute, planes }: Projection, residuals: Float32Array, pixel
   );
 }
 
-function findSpikes(projection: Projection, radians: Values): Promise<number[]> {
+function findSpikes(projection: Projection, radians: readonly number[]): Promise<number[]> {
   const { compute, frames, planes, weights, mask, noise } = projection;
   const { workspace } = compute;
   const { length } = planes.a0;
@@ -67,7 +67,7 @@ function findSpikes(projection: Projection, radians: Values): Promise<number[]> 
     const line = { ...noise, least: noise.least + rounding };
     const loud: number[] = [];
     for (const pixel of loudPixels(workspace, { residual, a0: planes.a0 }, line, SIGNIFICANT)) {
-      if (loud.push(pixel) > MOST.pixels + MOST.share * length) return [];
+      if (loud.push(pixel) > MAX_LOUD.pixels + MAX_LOUD.share * length) return [];
     }
     return loud.filter((pixel) => isSpike(projection, workspace.view(residual), pixel));
   });
@@ -76,8 +76,8 @@ function findSpikes(projection: Projection, radians: Values): Promise<number[]> 
 /** Leaves out the pixels with a spike, and counts them. `radians` are the used frames' phases. */
 export async function dropSpikes(
   projection: Projection,
-  radians: Values,
-  findings: Findings,
+  radians: readonly number[],
+  findings: LifetimeFindings,
 ): Promise<number> {
   const spikes = radians.length > 3 ? await findSpikes(projection, radians) : [];
   if (spikes.length === 0) return 0;
@@ -86,7 +86,6 @@ export async function dropSpikes(
   for (const pixel of spikes) mask[pixel] = 0;
   projection.mask = mask;
   await projection.correct({});
-  const count = spikes.length === 1 ? "1 pixel has" : `${spikes.length} pixels have`;
-  findings.note(`${count} a spike in one frame, as from a cosmic ray, and no estimate.`);
+  findings.note("pixels-spiked", { pixels: spikes.length });
   return spikes.length;
 }

@@ -1,11 +1,12 @@
 // A cheap test for movement, on the residuals of the steepest pixels.
+import { dot } from "../../fitting/linear.js";
 import { subBlock, type Floats } from "../../wasm/arena.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { steepestPixels } from "../../wasm/lifetime/resample.js";
 import { scatterMatrix } from "../../wasm/lifetime/sums.js";
+import { meansOf } from "../frames/groups.js";
 import type { Projection } from "../frames/projection.js";
-import { dot, orthonormal, remainder } from "../rows.js";
-import { harmonicBasis } from "../steps.js";
+import { harmonicBasis, spanOf } from "../phases/steps.js";
 import { Sample, type Axis } from "./sample.js";
 
 /** What the steep pixels show. */
@@ -133,7 +134,7 @@ function excessVariance(
 /** Takes out what fading, flicker and harmonics explain, from a variance over a squared amplitude. */
 function beyondField(projection: Projection, radians: readonly number[], share: number): number {
   const { a1, b1, pixels } = projection.fieldSum();
-  const own = remainder(orthonormal(harmonicBasis(radians, 1)), projection.survey.means);
+  const own = spanOf(harmonicBasis(radians, 1)).residual(meansOf(projection.survey.field));
   const field = (dot(own, own) * pixels ** 2) / ((radians.length - 3) * (a1 ** 2 + b1 ** 2));
   const excess = share - LOCAL_HARMONICS ** 2 * field;
   return excess > 0 && Number.isFinite(excess) ? Math.sqrt(excess) : 0;

@@ -1,10 +1,11 @@
 import { LumitauError } from "../../core/errors.js";
+import { option, words, type Message } from "../../core/message.js";
 import { inMicroseconds, PROBE_MODELS, type CalibrationPoint, type Probe } from "./probe.js";
 
 type Fields = Record<string, unknown>;
 export type Rule = readonly [accepts: (value: number) => boolean, wanted: string];
 
-export const MOST_POINTS = 10_000;
+export const MAX_POINTS = 10_000;
 
 export const ANY: Rule = [() => true, "a number"];
 const POSITIVE: Rule = [(value) => value > 0, "above 0"];
@@ -26,13 +27,15 @@ export const RULES = {
   },
 };
 
-function fail(message: string): never {
+function fail(message: Message): never {
   throw new LumitauError("invalid-input", message);
 }
 
 function fieldsOf(value: unknown, path: string, example: string): Fields {
   if (typeof value === "object" && value !== null) return value as Fields;
-  return fail(`\`${path}\` is ${String(value)}, but must be an object such as ${example}.`);
+  return fail(
+    words`${option(path)} is ${String(value)}, but must be an object such as ${example}.`,
+  );
 }
 
 function checkNumbers(fields: Fields, rules: Record<string, Rule>, path: string): void {
@@ -40,16 +43,16 @@ function checkNumbers(fields: Fields, rules: Record<string, Rule>, path: string)
     const value = fields[key];
     if (typeof value === "number" && Number.isFinite(value) && accepts(value)) continue;
     const found = typeof value === "number" ? value : (JSON.stringify(value) ?? "missing");
-    fail(`\`${path}.${key}\` is ${found}, but must be ${wanted}.`);
+    fail(words`${option(`${path}.${key}`)} is ${found}, but must be ${wanted}.`);
   }
 }
 
 /** Checks each point by itself, and returns them by rising pO2. */
 export function checkPoints(points: unknown, path: string): CalibrationPoint[] {
   const example = "{ lifetimeSeconds: 60e-6, po2MmHg: 40 }";
-  if (!Array.isArray(points) || points.length < 2 || points.length > MOST_POINTS) {
+  if (!Array.isArray(points) || points.length < 2 || points.length > MAX_POINTS) {
     const found = Array.isArray(points) ? points.length : "none";
-    fail(`A calibration needs 2 to ${MOST_POINTS} points of lifetime and pO2, but has ${found}.`);
+    fail(`A calibration needs 2 to ${MAX_POINTS} points of lifetime and pO2, but has ${found}.`);
   }
   for (const [i, point] of points.entries()) {
     const name = `${path}[${i}]`;
@@ -77,7 +80,7 @@ export function checkProbe(probe: unknown): Probe {
   const model = PROBE_MODELS.find((name) => name === (fields.model ?? "linear"));
   if (model === undefined) {
     fail(
-      `\`probe.model\` is ${JSON.stringify(fields.model)}, but must be one of ${PROBE_MODELS.join(", ")}.`,
+      words`${option("probe.model")} is ${JSON.stringify(fields.model)}, but must be one of ${PROBE_MODELS.join(", ")}.`,
     );
   }
   if (model === "table") {

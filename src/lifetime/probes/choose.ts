@@ -1,14 +1,7 @@
 // Fits each kind of calibration curve, and chooses between them.
-import { least, mean } from "d3-array";
-import { invertSymmetric, multiply } from "../../core/small-matrix.js";
+import { least, mean, sum } from "d3-array";
+import { differentiate, fitLeastSquares, type Solution } from "../../fitting/least-squares.js";
 import { FAMILIES, predictedLifetime } from "./families.js";
-import {
-  derivatives,
-  minimise,
-  normalMatrix,
-  type Solution,
-  type Vector,
-} from "./least-squares.js";
 import type { CalibrationMeasurement } from "./probe.js";
 
 export type CurveModel = keyof typeof FAMILIES;
@@ -24,11 +17,16 @@ export interface Candidate extends Solution {
 const SIGNIFICANCE = 0.01;
 /** Lifetimes that are matched to this share need no better curve. */
 const CLOSE_ENOUGH = 3e-4;
+/** A fit has settled when a step would lower the mean squared residual by less than this. */
+const SETTLED = 1e-13;
 
 export const countTensions = (points: Points) => new Set(points.map(({ po2MmHg }) => po2MmHg)).size;
 
 /** The lifetime is what was measured, so the residuals are in lifetime and not in pO2. */
-function residualsOf(model: CurveModel, points: Points): (parameters: Vector) => Vector {
+function residualsOf(
+  model: CurveModel,
+  points: Points,
+): (parameters: Float64Array) => Float64Array {
   const shares = points.map(
     ({ lifetimeSeconds, lifetimeSdSeconds = lifetimeSeconds }) =>
       lifetimeSdSeconds / lifetimeSeconds,
@@ -36,7 +34,8 @@ function residualsOf(model: CurveModel, points: Points): (parameters: Vector) =>
   const typical = Math.sqrt(mean(shares, (share) => share ** -2) ?? 1);
   return (parameters) => {
     const probe = FAMILIES[model].probeAt(parameters);
-    return points.map(
+    return Float64Array.from(
+      points,
       (point, i) =>
         Math.log(predictedLifetime(point, probe) / point.lifetimeSeconds) / (typical * shares[i]),
     );
@@ -46,18 +45,20 @@ function residualsOf(model: CurveModel, points: Points): (parameters: Vector) =>
 export function fitCurve(model: CurveModel, points: Points): Candidate | undefined {
   const { bounds, starts } = FAMILIES[model];
   if (countTensions(points) < bounds.length) return undefined;
-  const solutions = starts(points).map((start) =>
-    minimise(residualsOf(model, points), start, bounds),
-  );
-  const best = least(solutions, ({ cost }) => cost);
-  if (!best || best.cost === Infinity) return undefined;
+  const residuals = residualsOf(model, points);
+  const solutions = starts(points).map((values) => {
+    const parameters = bounds.map(([lower, upper], i) => ({ start: values[i], lower, upper }));
+    return fitLeastSquares({ parameters, residuals }, { tolerance: SETTLED * points.length });
+  });
+  const best = least(solutions, ({ chiSquare }) => chiSquare);
+  if (!best || best.chiSquare === Infinity) return undefined;
   return { ...best, model, freedom: points.length - bounds.length };
 }
 
 /** The F test, in its closed form for two added parameters. */
 export function isClearlyBetter(rival: Candidate, fit: Candidate, points: Points): boolean {
-  if (fit.cost < points.length * CLOSE_ENOUGH ** 2) return false;
-  return (rival.cost / fit.cost) ** (rival.freedom / 2) < SIGNIFICANCE;
+  if (fit.chiSquare < points.length * CLOSE_ENOUGH ** 2) return false;
+  return (rival.chiSquare / fit.chiSquare) ** (rival.freedom / 2) < SIGNIFICANCE;
 }
 
 /** The simplest curve that no other clearly beats. */
@@ -71,23 +72,20 @@ export function chooseCurve(points: Points): Candidate | undefined {
 }
 
 /** From the scatter about the curve, by each constant's name. NaN where the points do not tell. */
-export function standardErrorsOf(
-  { model, parameters, cost, freedom }: Candidate,
-  points: Points,
-): Record<string, number> {
-  const constants = (at: Vector) =>
+export function standardErrorsOf(fit: Candidate): Record<string, number> {
+  const { model, values, chiSquare, freedom } = fit;
+  const constants = (at: Float64Array) =>
     Object.entries(FAMILIES[model].probeAt(at)).filter(
       (entry): entry is [string, number] => entry[0] !== "model",
     );
-  const covariance = invertSymmetric(
-    normalMatrix(derivatives(residualsOf(model, points), parameters)),
+  const slopes = Array.from(values, (_, index) =>
+    differentiate((at) => constants(at).map(([, value]) => value), values, index),
   );
-  const changes = derivatives((at) => constants(at).map(([, value]) => value), parameters);
-  const errors = constants(parameters).map(([name], i): [string, number] => {
-    if (!covariance || freedom === 0) return [name, NaN];
-    const gradient = changes.map((row) => row[i]);
-    const [variance] = multiply([gradient], multiply(covariance, gradient));
-    return [name, Math.sqrt((variance * cost) / freedom)];
+  const errors = fit.errors();
+  const entries = constants(values).map(([name], i): [string, number] => {
+    if (!errors || freedom === 0) return [name, NaN];
+    const variance = sum(errors, (error) => sum(slopes, (row, j) => row[i] * error[j]) ** 2);
+    return [name, Math.sqrt((variance * chiSquare) / freedom)];
   });
-  return Object.fromEntries(errors);
+  return Object.fromEntries(entries);
 }

@@ -1,15 +1,14 @@
 // The calibration curves that can be fitted, with parameters that suit the optimiser.
 import { extent, least, mean } from "d3-array";
-import { multiply, pseudoInverse } from "../../core/small-matrix.js";
-import type { Bounds, Vector } from "./least-squares.js";
+import { dot, pseudoInverse, type Values } from "../../fitting/linear.js";
 import { oxygenFromLifetime, oxygenSlope } from "./oxygen.js";
 import { isLinear, type CalibrationPoint, type Probe, type ProbeModel } from "./probe.js";
 
 export interface Family {
-  bounds: Bounds;
-  probeAt(parameters: Vector): Probe;
+  bounds: readonly (readonly [lower: number, upper: number])[];
+  probeAt(parameters: Values): Probe;
   /** Parameters from which to search. */
-  starts: (points: readonly CalibrationPoint[]) => Vector[];
+  starts: (points: readonly CalibrationPoint[]) => number[][];
 }
 
 const FREE = [-Infinity, Infinity] as const;
@@ -24,14 +23,14 @@ function sternVolmerStart(points: readonly CalibrationPoint[]): [number, number]
 }
 
 /** For each pair of time constants on a grid the rest is linear. This keeps the best for each slow one. */
-function twoExponentialStarts(points: readonly CalibrationPoint[]): Vector[] {
+function twoExponentialStarts(points: readonly CalibrationPoint[]): number[][] {
   const typical = Math.exp(mean(points, (point) => Math.log(point.lifetimeSeconds)) ?? 0);
   const tensions = points.map((point) => point.po2MmHg);
   const solve = (t1: number, t2: number) => {
     const shapes = [t1, t2, Infinity].map((t) =>
       points.map((point) => Math.exp(-point.lifetimeSeconds / t)),
     );
-    const [a1, a2, y0] = multiply(pseudoInverse(shapes) ?? [], tensions);
+    const [a1, a2, y0] = (pseudoInverse(shapes) ?? []).map((row) => dot(row, tensions));
     if (!(a1 > 0 && a2 > 0)) return [];
     const misfit = mean(
       tensions,

@@ -1,6 +1,10 @@
 import { greatest, mean, rollups, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import type { Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
+import { option, words, type Message } from "../../core/message.js";
+import { judge } from "../../fitting/misfit.js";
+import { requireChoice } from "../check.js";
 import { checkPoints, checkProbe } from "./check.js";
 import {
   chooseCurve,
@@ -12,11 +16,10 @@ import {
   type Points,
 } from "./choose.js";
 import { FAMILIES, predictedLifetime } from "./families.js";
+import { PROBE_MESSAGES, type ProbeFindings } from "./messages.js";
 import { oxygenFromLifetime } from "./oxygen.js";
 import {
-  inMicroseconds,
   PROBE_MODELS,
-  rounded,
   type CalibrationMeasurement,
   type CalibrationPoint,
   type Probe,
@@ -40,7 +43,7 @@ export interface ProbeResidual extends CalibrationPoint {
 }
 
 /** What `fitProbe` returns. */
-export interface ProbeFit {
+export interface ProbeFit extends Remarks {
   probe: Probe;
   /** For each of the probe's constants, by its name and in its unit. NaN if the points do not determine it. */
   standardErrors: Record<string, number>;
@@ -48,18 +51,14 @@ export interface ProbeFit {
   residuals: ProbeResidual[];
   /** The root mean square of their `errorMmHg`. */
   rmsErrorMmHg: number;
-  /** What was chosen. */
-  notes: string[];
-  /** What may make the calibration wrong. */
-  warnings: string[];
+  /** χ² over the points to spare. NaN unless the lifetimes have errors. */
+  reducedChi2: number;
 }
 
-/** Lifetimes that lie further from the curve than these shares get a warning, and a refusal. */
-const SCATTER = { doubtful: 0.03, useless: 0.1 };
 /** A constant whose standard error is a larger share of it is not known. */
-const LARGEST_ERROR_SHARE = 1 / 3;
+const MAX_ERROR_SHARE = 1 / 3;
 
-function fail(message: string): never {
+function fail(message: Message): never {
   throw new LumitauError("invalid-input", message);
 }
 
@@ -83,28 +82,32 @@ function checkMeasurements(measurements: unknown): Points {
   return points;
 }
 
-function describeFit(probe: Probe, points: Points) {
+function describeFit(probe: Probe, points: Points, freedom = 0) {
   const residuals = points.map((point) => ({
     po2MmHg: point.po2MmHg,
     lifetimeSeconds: point.lifetimeSeconds,
     fittedLifetimeSeconds: predictedLifetime(point, probe),
     errorMmHg: oxygenFromLifetime(point.lifetimeSeconds, probe) - point.po2MmHg,
   }));
+  const chiSquare = residuals.reduce((total, { fittedLifetimeSeconds }, i) => {
+    const { lifetimeSeconds, lifetimeSdSeconds = NaN } = points[i];
+    return total + ((lifetimeSeconds - fittedLifetimeSeconds) / lifetimeSdSeconds) ** 2;
+  }, 0);
   return {
     probe,
     residuals,
+    reducedChi2: freedom > 0 ? chiSquare / freedom : NaN,
     rmsErrorMmHg: Math.sqrt(mean(residuals, ({ errorMmHg }) => errorMmHg ** 2) ?? NaN),
   };
 }
 
-function tabulate(points: Points, findings: Findings) {
+function tabulate(points: Points, findings: ProbeFindings) {
   const meanLifetime = (repeats: CalibrationMeasurement[]) => {
     const weight = (point: CalibrationMeasurement) => (point.lifetimeSdSeconds ?? 1) ** -2;
     return sum(repeats, (point) => weight(point) * point.lifetimeSeconds) / sum(repeats, weight);
   };
   const levels = rollups(points, meanLifetime, ({ po2MmHg }) => po2MmHg);
-  if (levels.length < points.length)
-    findings.note("Lifetimes that were measured at the same pO2 were averaged.");
+  if (levels.length < points.length) findings.note("repeats-averaged");
   const probe = checkProbe({
     model: "table",
     points: levels.map(([po2MmHg, lifetimeSeconds]) => ({ po2MmHg, lifetimeSeconds })),
@@ -112,60 +115,49 @@ function tabulate(points: Points, findings: Findings) {
   return { ...describeFit(probe, points), standardErrors: {} };
 }
 
+/** With no errors given, all scatter about the curve is misfit. */
 function judgeScatter(
-  fit: Candidate,
+  { model, chiSquare, freedom }: Candidate,
   residuals: readonly ProbeResidual[],
-  findings: Findings,
+  findings: ProbeFindings,
 ): void {
-  const scatter = Math.sqrt(fit.cost / Math.max(fit.freedom, 1));
+  const share = Math.sqrt(chiSquare / Math.max(freedom, 1));
   const worst = greatest(residuals, (point) =>
     Math.abs(Math.log(point.lifetimeSeconds / point.fittedLifetimeSeconds)),
   );
-  if (!worst || scatter < SCATTER.doubtful) return;
-  const message =
-    `The lifetimes lie about ${Math.round(100 * scatter)}% from the ${fit.model} curve, and furthest at ${rounded(worst.po2MmHg)} mmHg (${inMicroseconds(worst.lifetimeSeconds)}). ` +
-    "Look for a wrong point, or try another `model`.";
-  if (scatter < SCATTER.useless) findings.warn(message);
-  else findings.refuse(message);
+  const verdict = judge({ share });
+  if (!worst || verdict === "sound") return;
+  const values = { model, share, po2MmHg: worst.po2MmHg, lifetimeSeconds: worst.lifetimeSeconds };
+  if (verdict === "gross") findings.refuse("probe-misfit", values);
+  else findings.warn("probe-misfit", values);
 }
 
 function judgeConstants(
   { model, freedom }: Candidate,
-  { probe, standardErrors, residuals }: Omit<ProbeFit, "notes" | "warnings">,
-  findings: Findings,
+  { probe, standardErrors, residuals }: Omit<ProbeFit, keyof Remarks>,
+  findings: ProbeFindings,
 ): void {
   const constants: Record<string, unknown> = { ...probe };
   const isUnknown = (name: string) =>
     name in standardErrors &&
     freedom > 0 &&
-    !(standardErrors[name] < LARGEST_ERROR_SHARE * Number(constants[name]));
-  const range = `from ${rounded(residuals[0].po2MmHg)} to ${rounded(residuals[residuals.length - 1].po2MmHg)} mmHg`;
+    !(standardErrors[name] < MAX_ERROR_SHARE * Number(constants[name]));
+  const range = { fromMmHg: residuals[0].po2MmHg, toMmHg: residuals[residuals.length - 1].po2MmHg };
   const tau0 = "tau0Seconds" in probe ? probe.tau0Seconds : 0;
   if (freedom > 0 && Object.values(standardErrors).some(Number.isNaN) && model !== "linear") {
-    findings.refuse(
-      `The points do not determine the constants of the ${model} model. Choose a simpler \`model\`, or measure at more tensions.`,
-    );
-  } else if (isUnknown("kq")) {
-    findings.refuse(
-      `The lifetime changes too little ${range} to determine kq. Measure over a wider range.`,
-    );
-  } else if (isUnknown("tau0Seconds") || tau0 > 1000 * residuals[0].lifetimeSeconds) {
-    findings.refuse(
-      `Points ${range} do not determine the lifetime with no oxygen. Add one at or near 0 mmHg.`,
-    );
+    findings.refuse("probe-undetermined", { model });
+  } else if (isUnknown("kq")) findings.refuse("kq-undetermined", range);
+  else if (isUnknown("tau0Seconds") || tau0 > 1000 * residuals[0].lifetimeSeconds) {
+    findings.refuse("tau0-undetermined", range);
   }
-  if (freedom === 0) {
-    findings.warn(
-      "There are only as many points as constants, so nothing checks the curve and there are no errors. Measure more.",
-    );
-  }
+  if (freedom === 0) findings.warn("probe-unchecked");
 }
 
-function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", findings: Findings) {
+function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", findings: ProbeFindings) {
   const tensions = countTensions(points);
   if (model !== "auto" && tensions < FAMILIES[model].bounds.length) {
     fail(
-      `The ${model} model has ${FAMILIES[model].bounds.length} constants, but the points are at ${tensions} tensions. Measure at more, or choose a simpler \`model\`.`,
+      words`The ${model} model has ${FAMILIES[model].bounds.length} constants, but the points are at ${tensions} tensions. Measure at more, or choose a simpler ${option("model")}.`,
     );
   }
   const chosen = chooseCurve(points);
@@ -173,25 +165,19 @@ function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", finding
   if (!fit) {
     throw new LumitauError(
       "no-convergence",
-      `No ${model === "auto" ? "" : `${model} `}curve fits these points. Check them, or try another \`model\`.`,
+      words`No ${model === "auto" ? "" : `${model} `}curve fits these points. Check them, or try another ${option("model")}.`,
     );
   }
-  const probe = checkProbe(FAMILIES[fit.model].probeAt(fit.parameters));
-  const result = { ...describeFit(probe, points), standardErrors: standardErrorsOf(fit, points) };
-  if (model === "auto") {
-    const reason =
-      fit.model === "linear"
-        ? "no curved one fits clearly better"
-        : "it fits clearly better than a simpler one";
-    findings.note(`The ${fit.model} model was chosen, since ${reason}. \`model\` sets another.`);
-  } else if (chosen && isClearlyBetter(chosen, fit, points)) {
-    findings.warn(
-      `The ${chosen.model} model fits these points clearly better. \`model\` chooses it.`,
-    );
+  const probe = checkProbe(FAMILIES[fit.model].probeAt(fit.values));
+  const result = {
+    ...describeFit(probe, points, fit.freedom),
+    standardErrors: standardErrorsOf(fit),
+  };
+  if (model === "auto") findings.note("probe-model-chosen", { model: fit.model });
+  else if (chosen && isClearlyBetter(chosen, fit, points)) {
+    findings.warn("probe-model-too-simple", { better: chosen.model });
   } else if (chosen?.model === "linear" && model !== "linear") {
-    findings.warn(
-      `The linear \`model\` fits about as well, so the ${model} model's constants mean little by themselves.`,
-    );
+    findings.warn("probe-model-too-rich", { model });
   }
   judgeScatter(fit, result.residuals, findings);
   judgeConstants(fit, result, findings);
@@ -212,19 +198,12 @@ export function fitProbe(
   measurements: readonly CalibrationMeasurement[],
   { model = "auto", force }: ProbeFitOptions = {},
 ): ProbeFit {
-  if (model !== "auto" && !PROBE_MODELS.includes(model)) {
-    throw new LumitauError(
-      "invalid-option",
-      `\`model\` is "${model}", but must be auto or one of ${PROBE_MODELS.join(", ")}.`,
-    );
-  }
+  requireChoice("model", model, ["auto", ...PROBE_MODELS]);
   const points = checkMeasurements(measurements);
-  const findings = new Findings(force);
+  const findings = new Findings(PROBE_MESSAGES, force);
   const result = model === "table" ? tabulate(points, findings) : fitModel(points, model, findings);
   if (points[0].po2MmHg > points[points.length - 1].po2MmHg / 10) {
-    findings.warn(
-      `The lowest point is at ${rounded(points[0].po2MmHg)} mmHg, so lower tensions are extrapolated.`,
-    );
+    findings.warn("probe-extrapolated", { lowestMmHg: points[0].po2MmHg });
   }
-  return { ...result, notes: findings.notes, warnings: findings.warnings };
+  return { ...result, ...findings.remarks() };
 }

@@ -1,118 +1,51 @@
-// A set of pixels as one phasor. Summing comes first, since the mean of noisy lifetimes is biased.
+// A set of pixels as one signal. Summing comes first, since the mean of noisy lifetimes is biased.
 import type { Floats } from "../../wasm/arena.js";
-import type { Phasors } from "../../wasm/lifetime/calibration.js";
 import { regionCorrelation, sumProducts, sumProductsAt } from "../../wasm/lifetime/sums.js";
-import { typicalDark } from "../frames/frames.js";
-import { ROUNDING_SHARE, type PhasorSum } from "../frames/projection.js";
-import type { Measurement } from "../measure.js";
+import type { FrameSums } from "../frames/groups.js";
+import { sumRegions } from "../frames/project.js";
+import type { Projection } from "../frames/projection.js";
 
-/** Without a signal, all but `pixels` and `intensity` are NaN. */
-export interface Pooled {
-  pixels: number;
-  intensity: number;
-  /** Means, in counts. */
-  a1: number;
-  b1: number;
-  /** The instrument's modulation depth is taken out. */
-  modulation: number;
-  /** The phase's variance from these pixels' own noise, in radians squared. */
-  ownVariance: number;
-  /** The phase's standard deviation from what every other set of pixels shares with them. */
-  sharedSd: number;
+/** The usable pixels of a region or of the field. */
+export interface Pooled extends FrameSums {
+  /** The variance of their sum over the sum of their variances. */
+  correlation: number;
+  /** The sum of x · y over them, with 1 in place of a missing plane. */
+  total(x?: Floats, y?: Floats): number;
 }
 
-/** The instrument as a set of pixels meets it. */
-export interface Instrument {
-  modulation: number;
-  /** The variance of its phase over the whole field. */
-  phaseVariance: number;
-  /** Where they vary: each pixel's modulation depth, and the variance of its phase. */
-  modulationMap?: Floats;
-  varianceMap?: { values: Floats; sharedPixels: number };
-}
-
-export const IDEAL_INSTRUMENT: Instrument = { modulation: 1, phaseVariance: 0 };
-
-/** Noise alone reaches this many standard deviations once in 270,000 times. */
-const SIGNAL_THRESHOLD = 5;
-
-/** The sum of x · y over some pixels, with 1 in place of a missing plane. */
-type Summer = (x?: Floats, y?: Floats) => number;
-
-function sumOf({ a0, a1, b1 }: Phasors, total: Summer): PhasorSum {
-  return { pixels: total(), a0: total(a0), a1: total(a1), b1: total(b1) };
-}
-
-function pool(
-  { projection, sharedVariance }: Measurement,
-  instrument: Instrument,
-  sum: PhasorSum,
-  { total, correlation }: { total: Summer; correlation: number },
-): Pooled {
-  const { pixels } = sum;
-  const [a0, a1, b1] = [sum.a0 / pixels, sum.a1 / pixels, sum.b1 / pixels];
-  const { covariance: spread, a0: brightness } = projection.planes;
-  const variance = (projection.noiseVariance(a0) * correlation) / pixels;
-  const power = a1 ** 2 + b1 ** 2;
-  const across = (spread.a1 * b1 ** 2 + spread.b1 * a1 ** 2 - 2 * spread.a1b1 * a1 * b1) / power;
-  // The squared amplitude over the noise along it, whichever way the noise is stretched.
-  const strength = (power * across) / (spread.a1 * spread.b1 - spread.a1b1 ** 2);
-  const rounding = ROUNDING_SHARE * (Math.abs(a0) + Math.abs(typicalDark(projection.frames)));
-  const shared = sharedVariance * a0 ** 2;
-  if (!(strength > SIGNAL_THRESHOLD ** 2 * (variance + shared + rounding ** 2))) {
-    return {
-      pixels,
-      intensity: a0,
-      a1: NaN,
-      b1: NaN,
-      modulation: NaN,
-      ownVariance: NaN,
-      sharedSd: NaN,
-    };
-  }
-  const { modulationMap, varianceMap, phaseVariance } = instrument;
-  const depth = modulationMap ? total(brightness, modulationMap) / sum.a0 : instrument.modulation;
-  const local = varianceMap
-    ? total(varianceMap.values) / pixels / Math.max(1, pixels / varianceMap.sharedPixels)
-    : 0;
+export function poolField({ compute, planes, noise, survey }: Projection): Pooled {
   return {
-    pixels,
-    intensity: a0,
-    a1,
-    b1,
-    modulation: Math.sqrt(power) / (a0 * depth),
-    ownVariance: (variance * across) / power + Math.max(local - phaseVariance, 0),
-    sharedSd: Math.sqrt(phaseVariance + shared / power),
+    ...survey.field,
+    correlation: Math.min(noise.inflation, survey.usable),
+    total: (x, y) => sumProducts(compute.workspace, planes.a1, x, y),
   };
 }
 
-/** All usable pixels. */
-export function poolField(measurement: Measurement, instrument: Instrument): Pooled {
-  const { projection } = measurement;
-  const { compute, planes, noise } = projection;
-  const total: Summer = (x, y) => sumProducts(compute.workspace, planes.a1, x, y);
-  // With maps, each pixel has been turned by its own angle since the frames were summed.
-  const sum = instrument.varianceMap ? sumOf(planes, total) : projection.fieldSum();
-  return pool(measurement, instrument, sum, { total, correlation: noise.inflation });
-}
-
-/** The usable pixels among these. */
-export function poolPixels(
-  measurement: Measurement,
-  instrument: Instrument,
-  indices: Uint32Array,
-): Pooled {
-  const { compute, planes, noise } = measurement.projection;
+export async function poolRegions(
+  { compute, frames, planes, noise }: Projection,
+  regions: readonly Uint32Array[],
+): Promise<Pooled[]> {
   const { workspace } = compute;
-  return workspace.scope(() => {
-    const block = workspace.copyIn(indices);
-    const total: Summer = (x, y) => sumProductsAt(workspace, block, planes.a1, x, y);
-    const correlation = regionCorrelation(workspace, block, planes.width, noise);
-    return pool(measurement, instrument, sumOf(planes, total), { total, correlation });
+  const sums = await sumRegions(compute, frames, planes.a1, regions);
+  return regions.map((indices, region) => {
+    const total = (x?: Floats, y?: Floats) =>
+      workspace.scope(() => sumProductsAt(workspace, workspace.copyIn(indices), planes.a1, x, y));
+    const correlation = workspace.scope(() =>
+      regionCorrelation(workspace, workspace.copyIn(indices), planes.width, noise),
+    );
+    return { pixels: total(), sums: sums[region], correlation, total };
   });
 }
 
-export const phaseOf = ({ a1, b1 }: Pooled) => Math.atan2(b1, a1);
-
-export const phaseSeOf = ({ ownVariance, sharedSd }: Pooled) =>
-  Math.sqrt(ownVariance + sharedSd ** 2);
+/** The sums of the pixels' products of a0, a1 and b1, less what their noise adds to those. */
+export function secondMoments(projection: Projection, { pixels, total }: Pooled) {
+  const { a0, a1, b1, covariance } = projection.planes;
+  const noise = pixels * projection.noiseVariance(total(a0) / pixels);
+  return {
+    noise,
+    a1a1: total(a1, a1) - noise * covariance.a1,
+    b1b1: total(b1, b1) - noise * covariance.b1,
+    a1b1: total(a1, b1) - noise * covariance.a1b1,
+    a0a1: total(a0, a1) - noise * (covariance.a0a1 ?? 0),
+  };
+}

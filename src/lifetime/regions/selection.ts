@@ -1,6 +1,7 @@
 // Which pixels each row of statistics covers.
 import { LumitauError } from "../../core/errors.js";
 import type { Region } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
 import { badOption } from "../check.js";
 import type { LifetimeOptions, OxygenMapName, OxygenOptions } from "../options.js";
 
@@ -8,14 +9,14 @@ export interface Selection extends Region {
   kind: "region" | "group";
 }
 
-const MOST_NAMES_LISTED = 12;
+const MAX_NAMES_LISTED = 12;
 
 function listOf<T extends { name: string }>(
-  option: string,
+  optionName: string,
   items: readonly T[] = [],
 ): readonly T[] {
   if (items?.every?.((item) => typeof item?.name === "string")) return items;
-  throw badOption(option, "malformed", "Give a list in which each entry has a `name`.");
+  throw badOption(optionName, "malformed", "Give a list in which each entry has a name.");
 }
 
 function checkedRegion({ name, pixels }: Region, count: number): Selection {
@@ -44,15 +45,18 @@ export function union(regions: readonly Region[]): Uint32Array {
   return all.sort().filter((pixel, index) => pixel !== all[index - 1]);
 }
 
-function named(selections: readonly Selection[], name: string, option: string): Selection[] {
+function named(selections: readonly Selection[], name: string, optionName: string): Selection[] {
   const found = selections.filter((selection) => selection.name === name);
   if (found.length > 0) return found;
-  const names = selections.slice(0, MOST_NAMES_LISTED).map((selection) => `"${selection.name}"`);
+  const names = selections.slice(0, MAX_NAMES_LISTED).map((selection) => `"${selection.name}"`);
   const more = selections.length > names.length ? ", ..." : "";
-  const known = names.length > 0 ? `There are ${names.join(", ")}${more}.` : "Give `regions` too.";
+  const known =
+    names.length > 0
+      ? `There are ${names.join(", ")}${more}.`
+      : words`Give ${option("regions")} too.`;
   throw new LumitauError(
     "invalid-input",
-    `\`${option}\` names "${name}", but no region has that name. ${known}`,
+    words`${option(optionName)} names "${name}", but no region has that name. ${known}`,
   );
 }
 

@@ -1,27 +1,40 @@
-import type { AcquisitionModel } from "../model.js";
+import { dot } from "../../fitting/linear.js";
+import type { LifetimeFindings } from "../messages.js";
+import type { PooledFit } from "../model.js";
 import { oxygenFromLifetime, oxygenSlope, type Probe } from "../probes/index.js";
 import type { ArteriovenousDifference, LifetimeStatistics, OxygenStatistics } from "../results.js";
-import { DEGREE } from "../steps.js";
-import { phaseOf, phaseSeOf, type Pooled } from "./pooled.js";
 
-/** Phase and modulation mean nothing for a decay, so `hasPhase` is false there. */
+const NO_PHASOR = {
+  phaseDegrees: NaN,
+  phaseSeDegrees: NaN,
+  modulation: NaN,
+  modulationLifetimeSeconds: NaN,
+};
+
+/** The same pixels with no estimate. */
+export function withoutEstimate({ intensity, misfit, curve }: PooledFit): PooledFit {
+  return {
+    intensity,
+    misfit,
+    curve,
+    lifetimeSeconds: NaN,
+    ownSdSeconds: NaN,
+    sharedErrorsSeconds: [],
+  };
+}
+
 export function lifetimeStatistics(
-  label: Pick<LifetimeStatistics, "name" | "kind" | "pixels">,
-  pooled: Pooled,
-  model: AcquisitionModel,
-  hasPhase: boolean,
+  label: Pick<LifetimeStatistics, "name" | "kind" | "pixels" | "usedPixels">,
+  fit: PooledFit,
 ): LifetimeStatistics {
-  const { seconds, secondsPerRadian } = model.lifetimeAt(pooled.a1, pooled.b1);
-  const phaseSe = phaseSeOf(pooled);
+  const { intensity, phasor = NO_PHASOR, lifetimeSeconds, sharedErrorsSeconds: shared } = fit;
   return {
     ...label,
-    usedPixels: pooled.pixels,
-    intensity: pooled.intensity,
-    phaseDegrees: hasPhase ? phaseOf(pooled) / DEGREE : NaN,
-    phaseSeDegrees: hasPhase ? phaseSe / DEGREE : NaN,
-    modulation: hasPhase ? pooled.modulation : NaN,
-    lifetimeSeconds: seconds,
-    lifetimeSeSeconds: Math.abs(secondsPerRadian) * phaseSe,
+    intensity,
+    ...phasor,
+    lifetimeSeconds,
+    lifetimeSeSeconds: Math.sqrt(fit.ownSdSeconds ** 2 + dot(shared, shared)),
+    reducedChi2: fit.misfit.reducedChi2,
   };
 }
 
@@ -38,44 +51,33 @@ export function withOxygen(statistics: LifetimeStatistics, probe: Probe): Oxygen
 const PLAUSIBLE = { lifetimeFactor: 1.5, mmHg: 1000 };
 
 /** Warns of a field whose lifetime the probe cannot have, as after a slip in a unit. */
-export function doubtsAboutProbe(
+export function checkAgainstProbe(
   { lifetimeSeconds, lifetimeSeSeconds }: LifetimeStatistics,
   probe: Probe,
-): string[] {
+  findings: LifetimeFindings,
+): void {
   const room = 3 * lifetimeSeSeconds;
   const [shortest, longest] = [lifetimeSeconds - room, lifetimeSeconds + room];
   const isLong = shortest > 0 && oxygenFromLifetime(shortest / PLAUSIBLE.lifetimeFactor, probe) < 0;
-  if (!isLong && !(oxygenFromLifetime(longest, probe) > PLAUSIBLE.mmHg)) return [];
-  const fault = isLong
-    ? "far longer than the probe's with no oxygen"
-    : "shorter than the probe's in pure oxygen";
-  return [
-    `The field's lifetime of ${Number((1e6 * lifetimeSeconds).toPrecision(3))} µs is ${fault}. Check the units of the frequency or the gates' times, the probe's constants, and the calibration.`,
-  ];
+  if (isLong || oxygenFromLifetime(longest, probe) > PLAUSIBLE.mmHg) {
+    findings.warn("lifetime-beyond-probe", { lifetimeSeconds, isLong });
+  }
 }
 
-/** The pO2 of some pixels, and its slope against their phase. */
-export function oxygenOf({ a1, b1 }: Pooled, model: AcquisitionModel, probe: Probe) {
-  const { seconds, secondsPerRadian } = model.lifetimeAt(a1, b1);
-  return {
-    mmHg: oxygenFromLifetime(seconds, probe),
-    mmHgPerRadian: oxygenSlope(seconds, probe) * secondsPerRadian,
-  };
-}
-
-/** An error of calibration moves both sides the same way, so most of it cancels. */
+/** An error of the instrument moves both sides the same way, so most of it cancels. */
 export function oxygenDifference(
-  sides: [Pooled, Pooled],
-  model: AcquisitionModel,
+  [first, second]: readonly PooledFit[],
   probe: Probe,
 ): Pick<ArteriovenousDifference, "differenceMmHg" | "seMmHg"> {
-  const [first, second] = sides.map((pooled) => {
-    const { mmHg, mmHgPerRadian } = oxygenOf(pooled, model, probe);
-    const own = mmHgPerRadian * Math.sqrt(pooled.ownVariance);
-    return { mmHg, own, shared: mmHgPerRadian * pooled.sharedSd };
-  });
+  const [a, b] = [first, second].map(({ lifetimeSeconds }) => oxygenSlope(lifetimeSeconds, probe));
+  const shared = first.sharedErrorsSeconds.map(
+    (error, index) => a * error - b * second.sharedErrorsSeconds[index],
+  );
+  const own = Math.hypot(a * first.ownSdSeconds, b * second.ownSdSeconds);
   return {
-    differenceMmHg: first.mmHg - second.mmHg,
-    seMmHg: Math.hypot(first.own, second.own, first.shared - second.shared),
+    differenceMmHg:
+      oxygenFromLifetime(first.lifetimeSeconds, probe) -
+      oxygenFromLifetime(second.lifetimeSeconds, probe),
+    seMmHg: Math.sqrt(own ** 2 + dot(shared, shared)),
   };
 }

@@ -4,7 +4,7 @@ import { smoothLinearly } from "./linear.js";
 import type { Extras, NoiseModel, PhasorPlanes, Smoothed, SmoothingSettings } from "./types.js";
 
 export { estimateNoise, noiseImagesWanted } from "./noise.js";
-export { smoothingSettings, unusedOptionWarnings } from "./settings.js";
+export { smoothingSettings, unusedOptions } from "./settings.js";
 export type * from "./types.js";
 
 const LEAST_STRENGTH = 1e-3;

@@ -1,19 +1,21 @@
 // A sample of known lifetime shows the instrument's phase and modulation depth.
 import { concerning, LumitauError } from "../../core/errors.js";
+import { about, remarksOf } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { withCompute, type Compute } from "../../workers/compute.js";
 import { badOption, checkAcquisition, checkStack } from "../check.js";
-import { measure } from "../measure.js";
+import { MESSAGES } from "../messages.js";
 import type { AcquisitionOptions, Reference } from "../options.js";
-import { IDEAL_INSTRUMENT, phaseOf, phaseSeOf, poolField } from "../regions/pooled.js";
+import { poolField } from "../regions/pooled.js";
+import { reportMisfit } from "../regions/verdict.js";
 import type { Calibration } from "../results.js";
-import { DEGREE } from "../steps.js";
+import { correctPhaseStack } from "./correct.js";
+import { summaryOf } from "./measure.js";
+import { PhaseFitter } from "./pooled-fit.js";
 import { instrumentMaps } from "./variation.js";
 
 const SUBJECT = "The reference";
-
-/** An angle between −180° and 180°. */
-const wrapDegrees = (degrees: number) => degrees - 360 * Math.round(degrees / 360);
 
 async function calibrate(
   compute: Compute,
@@ -21,30 +23,28 @@ async function calibrate(
   options: AcquisitionOptions,
 ): Promise<Calibration> {
   const { frequencyHz = NaN, reverse = false } = options;
-  const findings = new Findings(options.force);
-  const plain = { ...options, offsetDegrees: 0, maskData: undefined };
-  const measurement = await measure(compute, stack, plain, findings);
-  const field = poolField(measurement, IDEAL_INSTRUMENT);
-  if (Number.isNaN(field.a1) || !(field.intensity > 0)) {
-    const remedy = "Check that `reference` is a phase stack of a bright sample, and `dark`.";
-    throw new LumitauError("invalid-input", `It has no modulated signal. ${remedy}`);
-  }
+  const findings = new Findings(MESSAGES, options.force);
   const ownPhase = Math.atan(2 * Math.PI * frequencyHz * lifetimeSeconds);
-  const maps = await instrumentMaps(measurement.projection, field, Math.cos(ownPhase));
-  const attributed = (messages: string[]) => messages.map((message) => `${SUBJECT}: ${message}`);
+  const plain = { ...options, maskData: undefined, blank: undefined };
+  const corrected = await correctPhaseStack(compute, stack, plain, { ownPhase }, findings);
+  const { projection, instrument, grouped } = corrected;
+  const field = new PhaseFitter(corrected, frequencyHz, false).fit(poolField(projection));
+  if (!field.phasor || !(field.intensity > 0)) {
+    const remedy = words`Check that ${option("reference")} is a phase stack of a bright sample, and ${option("dark")}.`;
+    throw new LumitauError("invalid-input", words`It has no modulated signal. ${remedy}`);
+  }
+  reportMisfit([corrected], findings);
+  const maps = await instrumentMaps(projection, instrument.depth);
+  // The subject's notes tell of the waveform, which is fitted to both stacks together.
+  const own = findings.list.filter(({ code }) => code !== "harmonics");
   return {
-    summary: {
-      kind: maps.phaseMaps ? "pixels" : "field",
-      phaseDegrees: wrapDegrees((phaseOf(field) - ownPhase) / DEGREE),
-      phaseSeDegrees: phaseSeOf(field) / DEGREE,
-      modulation: field.modulation / Math.cos(ownPhase),
-    },
+    summary: summaryOf(corrected, maps.phaseMaps !== undefined),
     lifetimeSeconds,
     frequencyHz,
     reverse,
+    frames: { ...grouped, phase: ownPhase },
     ...maps,
-    notes: attributed(findings.notes),
-    warnings: attributed(findings.warnings),
+    ...remarksOf(own.map((finding) => about(SUBJECT, finding))),
   };
 }
 
@@ -52,9 +52,12 @@ function checkPrepared(calibration: Calibration, options: AcquisitionOptions): C
   const { frequencyHz, reverse = false } = options;
   if (calibration.frequencyHz === frequencyHz && calibration.reverse === reverse)
     return calibration;
-  const made = `${calibration.frequencyHz} Hz with \`reverse\` ${calibration.reverse}`;
-  const fault = `\`reference\` was prepared at ${made}, not at ${frequencyHz} Hz with ${reverse}.`;
-  throw new LumitauError("invalid-option", `${fault} Prepare it with the stack's own options.`);
+  const made = words`${calibration.frequencyHz} Hz with ${option("reverse")} ${String(calibration.reverse)}`;
+  const fault = words`${option("reference")} was prepared at ${made}, not at ${String(frequencyHz)} Hz with ${String(reverse)}.`;
+  throw new LumitauError(
+    "invalid-option",
+    words`${fault} Prepare it with the stack's own options.`,
+  );
 }
 
 /** The calibration that a reference gives, or the one that was prepared from it before. */

@@ -11,19 +11,18 @@ import {
 } from "../../wasm/lifetime/calibration.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { copy } from "../../wasm/vector.js";
-import type { Projection } from "../frames/projection.js";
-import { phaseOf, type Pooled } from "../regions/pooled.js";
+import type { PhasorSum, Projection } from "../frames/projection.js";
 import type { Calibration } from "../results.js";
-import { DEGREE } from "../steps.js";
+import { DEGREE } from "./steps.js";
 
 type Aspect = "phase" | "modulation";
 
 /** A pooling must beat one figure for the field by this many standard deviations of chance. */
 const SIGNIFICANT = 6;
 /** Less variation than this, in radians or as a share of the modulation, is not worth a map. */
-const SMALLEST_VARIATION = { phase: 0.02 * DEGREE, modulation: 0.002 };
+const MIN_VARIATION = { phase: 0.02 * DEGREE, modulation: 0.002 };
 /** Where the pooled reference's phase is less certain than this, it calibrates nothing. */
-const LARGEST_PHASE_SD = 12 * DEGREE;
+const MAX_PHASE_SD = 12 * DEGREE;
 
 /** The reference after `level` rounds of pooling: a triangle that reaches 2^level pixels. */
 class Pooling {
@@ -84,15 +83,15 @@ class Pooling {
  * The best pooling for each aspect, by Mallows' estimate of its error: the misfit, plus twice the
  * noise that it takes up. Undefined where one figure for the field does as well.
  */
-async function bestLevels(projection: Projection, pooling: Pooling, field: Pooled) {
+async function bestLevels(projection: Projection, pooling: Pooling, field: PhasorSum) {
   const { compute, planes, noise } = projection;
   const { workspace } = compute;
-  workspace.view(pooling.planes.a0).fill(field.intensity);
+  workspace.view(pooling.planes.a0).fill(field.a0);
   workspace.view(pooling.planes.a1).fill(field.a1);
   workspace.view(pooling.planes.b1).fill(field.b1);
   const flat = calibrationMisfit(workspace, planes, pooling.planes);
   const { a0, a1, b1 } = planes.covariance;
-  const variance = projection.noiseVariance(field.intensity) * Math.max(a0, a1, b1);
+  const variance = projection.noiseVariance(field.a0) * Math.max(a0, a1, b1);
   const power = field.pixels * (field.a1 ** 2 + field.b1 ** 2);
   const best: Partial<Record<Aspect, { level: number; gain: number }>> = {};
   for (
@@ -106,23 +105,25 @@ async function bestLevels(projection: Projection, pooling: Pooling, field: Poole
     const chance = SIGNIFICANT * Math.sqrt(2 * (freedom + noise.inflation) * noise.inflation);
     for (const aspect of ["phase", "modulation"] as const) {
       const gain = flat[aspect] - misfit[aspect] - 2 * freedom * variance;
-      const needed = Math.max(chance * variance, power * SMALLEST_VARIATION[aspect] ** 2);
+      const needed = Math.max(chance * variance, power * MIN_VARIATION[aspect] ** 2);
       if (gain > needed && gain > (best[aspect]?.gain ?? 0)) best[aspect] = { level, gain };
     }
   }
   return best;
 }
 
-/** Maps of the instrument, where it varies. `ownModulation` is the reference's. It uses up the planes. */
+/** Maps of the instrument, where it varies. `depth` is its modulation over the field. It uses up the planes. */
 export async function instrumentMaps(
   projection: Projection,
-  field: Pooled,
-  ownModulation: number,
+  depth: number,
 ): Promise<Pick<Calibration, "phaseMaps" | "modulationMap">> {
   const { compute, planes, noise } = projection;
   const { workspace } = compute;
   const { width, height } = planes;
   const image = (plane: Floats): Image => ({ data: workspace.copyOut(plane), width, height });
+  const { pixels, ...sums } = projection.fieldSum();
+  const field = { pixels, a0: sums.a0 / pixels, a1: sums.a1 / pixels, b1: sums.b1 / pixels };
+  const amplitude = Math.hypot(field.a1, field.b1);
   const pooling = new Pooling(projection);
   const { phase, modulation } = await bestLevels(projection, pooling, field);
   const convert = async (level: number) => {
@@ -133,8 +134,8 @@ export async function instrumentMaps(
       floor: share * noise.floor,
       slope: share * noise.slope,
       least: share * noise.least,
-      scale: 1 / ownModulation,
-      largestVariance: LARGEST_PHASE_SD ** 2,
+      scale: (depth * field.a0) / amplitude,
+      largestVariance: MAX_PHASE_SD ** 2,
     });
     return noise.inflation / share;
   };
@@ -147,8 +148,8 @@ export async function instrumentMaps(
   if (phase) {
     const sharedPixels = await convert(phase.level);
     const { a1: cosines, b1: sines } = pooling.planes;
-    workspace.view(planes.a1).fill(Math.cos(phaseOf(field)));
-    workspace.view(planes.b1).fill(Math.sin(phaseOf(field)));
+    workspace.view(planes.a1).fill(field.a1 / amplitude);
+    workspace.view(planes.b1).fill(field.b1 / amplitude);
     turnPhasors(workspace, cosines, sines, planes.a1, planes.b1);
     maps.phaseMaps = {
       cosine: image(cosines),

@@ -1,0 +1,27 @@
+import { option, words } from "../../core/message.js";
+import { formatTime, listNames } from "../wording.js";
+
+const fitFrom = option("decay.fitFromSeconds");
+
+export const DECAY_MESSAGES = {
+  "decay-starts-later": ({ fromSeconds }: { fromSeconds: number }) =>
+    words`The first frames hold the pulse, prompt light or the signal's rise, so the decay is fitted from about ${formatTime(fromSeconds)}. ${fitFrom} sets another start.`,
+  "decay-ends-early": ({ frames, toSeconds }: { frames: number; toSeconds: number }) =>
+    words`The last ${frames === 1 ? "frame is" : `${frames} frames are`} empty, or cut short by the detector, so the decay is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
+  "too-few-gates": ({ frames }: { frames: number }) =>
+    `${frames} frames are too few to show prompt light, so the first must open after it.`,
+  "noise-uncertain": () =>
+    words`So few gates say little about the noise, so the standard errors are rough. If there is prompt light, set ${fitFrom} to its end.`,
+  "second-pulse": ({ atSeconds }: { atSeconds: number }) =>
+    words`The signal falls and then rises again near ${formatTime(atSeconds)}, so it is not one decay. To leave out the next pulse, set ${option("decay.fitToSeconds")}. For several decays in one stack, set ${option("framesPerPoint")}. If the frames are phase steps, give ${option("frequencyHz")} and no timing.`,
+  "no-decay": ({ names }: { names: string[] }) =>
+    `No decay that these bins can measure stands clear of the noise in ${listNames(names)}, so there is no lifetime.`,
+  "decay-too-slow": ({ spanSeconds }: { spanSeconds: number }) =>
+    `Over ${formatTime(spanSeconds)} the mean signal falls in a straight line, if at all, so no decay can be told from the background. Check which axis holds the frames, or record for longer.`,
+  mixture: () =>
+    "The decay is not one exponential, so the lifetime is an average that depends on the bins. Calibrate the probe with the same timing.",
+  "peak-flattened": () =>
+    "The decay's first part is too low for its tail, as when a counter loses photons to dead time or a camera saturates. Use less light.",
+  "start-too-early": ({ fromSeconds }: { fromSeconds: number }) =>
+    words`Prompt light or the signal's rise lasts until about ${formatTime(fromSeconds)}, and biases the lifetime. Set ${fitFrom} to that, or leave it unset.`,
+};

@@ -1,0 +1,97 @@
+// Fits over different ranges of gates, weighed as Jay and Neil do (Phys. Rev. D 103, 114502): by
+// exp(−χ²/2), with a penalty for each stretch of gates that is left out.
+import { greatest, sum } from "d3-array";
+import { chanceLimit } from "../../fitting/misfit.js";
+import type { DecayFitter, RangeFit } from "./fitter.js";
+import type { Tail } from "./tail.js";
+
+export interface StartFit extends RangeFit {
+  logEvidence: number;
+  /** The variance of ln τ from the chance that the decay is no single exponential. */
+  mixtureVariance: number;
+}
+
+/** In χ². An end is chosen and not averaged over, so it moves only for clear evidence. */
+const PENALTY = { start: 2, end: 8 };
+/** The odds that a record which begins at its peak has no prompt light, against any one later start. */
+const CLEAN_START_ODDS = 4;
+/** The odds of a second, faster decay, whose amplitude may be about as large as the first's. */
+const MIXTURE_ODDS = 0.05;
+/** A misfit of this share of the signal is worth a χ² of 1, however bright the data. */
+const NEGLIGIBLE_SHARE = 5e-4;
+const MAX_STARTS = 12;
+
+/** Steps that grow from 1 up to `largest`, as distances from 0 to `span`. */
+export function growingSteps(span: number, largest = Infinity): number[] {
+  const steps = [0];
+  for (let at = 0; at < span; steps.push(at)) {
+    at = Math.min(at + Math.min(Math.max(at >> 1, 1), largest), span);
+  }
+  return steps;
+}
+
+export const startsBetween = (first: number, latest: number) =>
+  growingSteps(latest - first, Math.ceil((latest - first) / MAX_STARTS)).map((at) => first + at);
+
+/** What turns χ² into evidence: the noise's scale, which misfit raises, and the gates left out. */
+function scoring(fitter: DecayFitter, { fit, noise }: Tail) {
+  const residuals = fitter.residuals(fit);
+  const floor = NEGLIGIBLE_SHARE ** 2 * fitter.signalPower(fit);
+  const isKnown = noise.freedom === Infinity;
+  const beyondChance = fit.freedom > 0.5 ? fit.chiSquare / chanceLimit(fit.freedom, 1) : 1;
+  const scale = floor + (isKnown ? Math.max(beyondChance, 1) : fit.chiSquare / fit.freedom || 0);
+  return {
+    scale,
+    /** Noise that is not known is integrated out, over a fit with `spare` gates. */
+    deviance: (chiSquare: number, spare: number) =>
+      isKnown ? chiSquare / scale : spare * Math.log(chiSquare + spare * floor),
+    /** A stretch that is left out gets a mean of its own, and keeps its scatter about that. */
+    scatter(from: number, to: number): number {
+      const part = residuals.subarray(from, to);
+      const within = sum(part, (value) => value ** 2) - sum(part) ** 2 / part.length;
+      return part.length > 1 ? Math.min(within, scale * chanceLimit(part.length - 1, 2)) : 0;
+    },
+  };
+}
+
+/** Fits from each of the ascending `starts` to the tail's end. */
+export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly number[]): StartFit[] {
+  const { scale, deviance, scatter } = scoring(fitter, tail);
+  const spare = fitter.spare(starts[0], tail.fit.end);
+  let scatterLeftOut = 0;
+  return starts.map((first, index) => {
+    if (index > 0) scatterLeftOut += scatter(starts[index - 1], first);
+    const fit = fitter.fit(first, tail.fit.end, tail.fit.rate);
+    const chiSquare = fit.chiSquare + scatterLeftOut;
+    const single = -(deviance(chiSquare, spare) + PENALTY.start * index) / 2;
+    const { sigmas, relativeSd, logLifetimeChange } = fit.second;
+    // The share of the second decay's amplitude that the data determine, and not its prior.
+    const seen = 1 / (1 + scale * relativeSd ** 2);
+    const isTestable = fitter.spare(first, fit.end) > (tail.noise.freedom === Infinity ? 0 : 1);
+    if (!isTestable || !(seen > 0)) return { ...fit, logEvidence: single, mixtureVariance: 0 };
+    const gain =
+      deviance(chiSquare, spare) - deviance(Math.max(chiSquare - seen * sigmas ** 2, 0), spare);
+    const logOdds = Math.log(MIXTURE_ODDS) + (gain + Math.log(1 - seen + 1e-12)) / 2;
+    return {
+      ...fit,
+      logEvidence: single + Math.max(logOdds, 0) + Math.log1p(Math.exp(-Math.abs(logOdds))),
+      // The apparent lifetime stands, and the longer one may lie anywhere up to that far from it.
+      mixtureVariance: (seen * logLifetimeChange) ** 2 / 3 / (1 + Math.exp(-logOdds)),
+    };
+  });
+}
+
+/** The log prior of a start. */
+export const startPrior = (first: number) => (first === 0 ? Math.log(CLEAN_START_ODDS) : 0);
+
+/** The most probable of the ascending `ends`. The tail has been fitted up to the first of them. */
+export function chooseEnd(fitter: DecayFitter, tail: Tail, ends: readonly number[]): number {
+  const { scale, scatter } = scoring(fitter, tail);
+  let scatterKept = 0;
+  const scored = ends.map((end, index) => {
+    if (index > 0) scatterKept += scatter(ends[index - 1], end);
+    const { chiSquare } = fitter.fit(tail.fit.first, end, tail.fit.rate);
+    return { end, score: PENALTY.end * index - (chiSquare - scatterKept) / scale };
+  });
+  return (greatest(scored, ({ score }) => score) ?? scored[0]).end;
+}

@@ -1,0 +1,131 @@
+// The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
+import { max, maxIndex, mean, min, range } from "d3-array";
+import { arePhotonCounts, fitNoise, PHOTON_NOISE, type NoiseSample } from "../../fitting/noise.js";
+import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
+import { resolvableRates } from "./timing.js";
+
+/** A decay, with its noise if that is known from elsewhere. */
+export interface Decay {
+  /** For each gate; NaN where it was not measured. */
+  values: Float64Array;
+  noise?: DecayNoise;
+}
+
+export interface Tail {
+  /** From the latest gate at which a fit may start. The fitter's weights follow it. */
+  fit: RangeFit;
+  noise: DecayNoise;
+}
+
+export const COUNTS: DecayNoise = { line: PHOTON_NOISE, isCounts: true, freedom: Infinity };
+
+/** A true mixture would push the start ever later as the photons grow, so it stops at this many lifetimes. */
+const MAX_DELAY_LIFETIMES = 0.6;
+/** A tail whose lifetime is less certain than this share says nothing about where it lies. */
+const MAX_TAIL_ERROR = 0.3;
+/** Finer bins are averaged down to this many, so that noise makes no peaks. */
+const MAX_BLOCKS = 48;
+/** In standard deviations. It is high because the fit tries every rate. */
+const CLEAR_SIGNAL = 4.5;
+/** With a handful of gates, a stricter test would pass nothing. */
+const MAX_CLEAR_SIGNAL = 30;
+
+/** A stretch of gates as gates of one width would give it, and the means of blocks of those. */
+export function profileOf({ values, timing }: DecayFitter, first: number, end: number) {
+  const levels = values.map((value, k) => value / (timing.gates[k].widthSeconds ?? 1));
+  const length = Math.ceil((end - first) / MAX_BLOCKS);
+  const blocks = range(first, end, length).map(
+    (from) => mean(levels.subarray(from, Math.min(from + length, end))) ?? NaN,
+  );
+  return { levels, length, blocks, low: min(blocks) ?? 0, high: max(blocks) ?? 0 };
+}
+
+/** The brightest gate, in or beside the brightest block. */
+export function peakOf(fitter: DecayFitter, end: number): number {
+  const { levels, length, blocks } = profileOf(fitter, 0, end);
+  const from = Math.max(maxIndex(blocks) - 1, 0) * length;
+  return from + Math.max(maxIndex(levels.subarray(from, Math.min(from + 3 * length, end))), 0);
+}
+
+/** The scale of the noise's variance that the fit's own residuals suggest, where it is not known. */
+export const scaleOf = (fit: RangeFit, isKnown: boolean) =>
+  isKnown || !(fit.freedom > 0) ? 1 : fit.chiSquare / fit.freedom;
+
+/** Whether a decay stands clear of the noise, at a rate that the gates can measure. */
+export function isClear(fitter: DecayFitter, fit: RangeFit, scale: number, freedom: number) {
+  const { slowest, fastest } = resolvableRates(fitter.timing, fit.first, fit.end);
+  // Student's t, for the same rarity.
+  const usable = Math.min(Math.max(freedom, 1), 1e6);
+  const needed = Math.sqrt(usable * Math.expm1(CLEAR_SIGNAL ** 2 / (usable - 0.5)));
+  // Rounding gives a flat line without noise a faint decay too.
+  const rounding =
+    (1e-6 * Math.abs(fit.offset)) / (fitter.timing.gates[fit.first].widthSeconds ?? 1);
+  const noise = Math.min(needed, MAX_CLEAR_SIGNAL) * Math.sqrt(scale * fit.amplitudeVariance);
+  return (
+    fit.amplitude > Math.max(noise || 0, rounding) &&
+    !(scale * fit.logRateVariance > 1) &&
+    fit.rate > slowest &&
+    fit.rate < fastest
+  );
+}
+
+/** From the differences of neighbouring residuals, which smooth misfit does not reach. */
+function noiseOf(fitter: DecayFitter, fit: RangeFit): DecayNoise {
+  const { values } = fitter;
+  const { fitted } = fitter.predict(fit);
+  const pairs = range(fit.first, fit.end - 1).filter((k) =>
+    Number.isFinite(values[k] + values[k + 1]),
+  );
+  const spare = fitter.spare(fit.first, fit.end);
+  const length = Math.ceil(pairs.length / MAX_BLOCKS) || 1;
+  const samples = range(0, pairs.length, length).map((from): NoiseSample => {
+    const block = pairs.slice(from, from + length);
+    const step = (k: number) => values[k + 1] - fitted[k + 1] - values[k] + fitted[k];
+    return {
+      level: mean(block, (k) => (fitted[k] + fitted[k + 1]) / 2) ?? NaN,
+      variance: mean(block, (k) => step(k) ** 2 / 2) ?? NaN,
+      // Neighbouring differences share a value, so three of them are worth two.
+      freedom: (2 * spare * block.length) / (3 * pairs.length),
+    };
+  });
+  const areWhole = values.every((value) => !(value < 0 || value % 1 > 0));
+  if (areWhole && arePhotonCounts(samples)) return COUNTS;
+  const unknown = { floor: NaN, slope: NaN, least: NaN };
+  return { line: fitNoise(samples) ?? unknown, isCounts: false, freedom: spare };
+}
+
+/** Loads a decay, and finds its tail between the gates `first` and `end`. */
+export function findTail(fitter: DecayFitter, decay: Decay, first: number, end: number): Tail {
+  const { gates } = fitter.timing;
+  const isKnown = decay.noise !== undefined;
+  fitter.load(decay.values);
+  // Noise that is not known takes a spare gate to see.
+  const last = Math.max(first, end - fitter.timing.backgrounds - (isKnown ? 2 : 3));
+  const { blocks, length, low, high } = profileOf(fitter, first, end);
+  // However long the pulse is, it has ended where the signal is last above half its height.
+  const bright = blocks.findLastIndex((level) => level >= (low + high) / 2);
+  const halfHeight = first + Math.max(bright, 0) * length;
+  const latestFor = (rate: number) => {
+    const seconds = gates[first].opensSeconds + MAX_DELAY_LIFETIMES / rate;
+    const within = gates.findLastIndex(({ opensSeconds }) => opensSeconds <= seconds);
+    return Math.min(Math.max(first + 1, halfHeight, within), last);
+  };
+  const fitFrom = (start: number, rate?: number) =>
+    fitter.fitReweighing(decay.noise ?? COUNTS, start, end, rate);
+  let fit = fitFrom(Math.min(halfHeight + Math.ceil((end - halfHeight) / 8), last));
+  for (;;) {
+    const scale = scaleOf(fit, isKnown);
+    const isMeasured =
+      isClear(fitter, fit, scale, Infinity) && scale * fit.logRateVariance < MAX_TAIL_ERROR ** 2;
+    const start = isMeasured ? latestFor(fit.rate) : Math.ceil((first + fit.first) / 2);
+    const hasSettled = start >= fit.first;
+    if (start !== fit.first) {
+      if (!isMeasured) fitter.weighEqually();
+      fit = fitFrom(start, isMeasured ? fit.rate : undefined);
+    }
+    if (hasSettled) break;
+  }
+  const noise = decay.noise ?? noiseOf(fitter, fit);
+  fitter.weighBy(Number.isNaN(noise.line.floor) ? COUNTS : noise, fit);
+  return { fit: fitter.fit(fit.first, end, fit.rate), noise };
+}

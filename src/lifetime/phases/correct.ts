@@ -1,0 +1,241 @@
+// From a phase stack to its corrected planes, and the instrument that explains them.
+import { median, sum } from "d3-array";
+import { LumitauError } from "../../core/errors.js";
+import type { Stack } from "../../core/images.js";
+import { findingIn } from "../../core/findings.js";
+import { meanOver } from "../../fitting/evidence.js";
+import { dot } from "../../fitting/linear.js";
+import type { Misfit } from "../../fitting/misfit.js";
+import type { Compute } from "../../workers/compute.js";
+import { subtractBlank } from "../frames/blank.js";
+import { findCeiling, reportClipping } from "../frames/clipping.js";
+import { byFrame, framesOf, typicalDark } from "../frames/frames.js";
+import { groupAlike, meansOf, merge, type FrameSums } from "../frames/groups.js";
+import { Projection } from "../frames/projection.js";
+import { dropSpikes } from "../frames/spikes.js";
+import { covarianceOf } from "../frames/weights.js";
+import { MESSAGES, type LifetimeFindings } from "../messages.js";
+import type { MeasureOptions } from "../model.js";
+import { correctMovement } from "../movement/correct.js";
+import type { Calibration, Corrections, GroupedFrames } from "../results.js";
+import { noiseImagesWanted } from "../smoothing/index.js";
+import { fitCandidates, relativeNoise, type InstrumentFit, type Posterior } from "./candidates.js";
+import { averageInstrument, emptyState, type Instrument } from "./instrument.js";
+import type { Observations } from "./model.js";
+import { findSeries, findSlip } from "./slips.js";
+import { DEGREE, distinctPhases, framePhases, phaseWeights, sinusoidOf } from "./steps.js";
+import { waveformsOf } from "./waveforms.js";
+
+/** What fixes the instrument's phase: a figure, a reference, or the stack's own known phase. */
+export type Known = { offsetDegrees: number } | Calibration | { ownPhase: number };
+
+export interface PhaseStack {
+  projection: Projection;
+  phasesDegrees: number[];
+  /** The used frames before their gains were taken out. */
+  grouped: GroupedFrames;
+  instrument: Instrument;
+  /** Whether the planes have had the instrument's gains taken out. */
+  isCorrected: boolean;
+  misfit: Misfit;
+  corrections: Omit<Corrections, "calibration">;
+}
+
+/** The bright tiles are grouped by phase into this many groups. The dim ones are one more. */
+const PHASE_GROUPS = 3;
+/** No model of an instrument holds to a smaller share of the signal than this. */
+const MODEL_ACCURACY = 1e-4;
+/** Below these probabilities, an imperfection is not remarked on, and a slip is not warned of. */
+const SURE = 0.95;
+const LIKELY = 0.5;
+/** These frames cannot show the harmonics that alias onto the first. */
+const MAX_BLIND_PHASES = 4;
+
+function groupTiles({ survey, weights, frames }: Projection): FrameSums[] {
+  const { tiles, field } = survey;
+  const rows = [weights.a1, weights.b1].map((row) => frames.used.map((frame) => row[frame]));
+  const [x, y] = rows.map((row) => dot(row, field.sums));
+  const brightness = ({ sums, pixels }: FrameSums) => sum(sums) / pixels;
+  const typical = median(tiles, brightness) ?? 0;
+  const isBright = (tile: FrameSums) => brightness(tile) >= typical;
+  const bright = groupAlike(tiles.filter(isBright), PHASE_GROUPS, ({ sums }) => {
+    const [a1, b1] = rows.map((row) => dot(row, sums));
+    return { key: Math.atan2(x * b1 - y * a1, x * a1 + y * b1), weight: Math.hypot(a1, b1) };
+  });
+  return [...bright, tiles.filter((tile) => !isBright(tile))]
+    .filter(({ length }) => length > 0)
+    .map((group) => merge(group, frames.used.length));
+}
+
+/** The variance of some pixels' mean in each frame. */
+export function meanVariances(projection: Projection, set: FrameSums, correlation: number) {
+  const means = meansOf(set);
+  const level = sum(means) / means.length;
+  const floor =
+    projection.roundingVariance(level) +
+    (MODEL_ACCURACY * Math.max(...means.map(Math.abs))) ** 2 +
+    (1e-6 * (1e-6 + Math.abs(typicalDark(projection.frames)))) ** 2;
+  return means.map((mean) => (projection.frameVariance(mean) * correlation) / set.pixels + floor);
+}
+
+function groupedFrames(
+  projection: Projection,
+  radians: number[],
+  sets: FrameSums[],
+): GroupedFrames {
+  const { used } = projection.frames;
+  return {
+    radians,
+    times: used.map((frame) => (2 * (frame - used[0])) / (used[used.length - 1] - used[0]) - 1),
+    groups: sets.map((set) => ({
+      pixels: set.pixels,
+      means: meansOf(set),
+      variances: meanVariances(projection, set, Math.min(projection.noise.inflation, set.pixels)),
+    })),
+  };
+}
+
+function observe(projection: Projection, radians: number[], known: Known, hasDark: boolean) {
+  const { usable, field } = projection.survey;
+  // With no usable pixel, a dark one stands in, so that the result has every part.
+  const whole = usable > 0 ? field : { pixels: 1, sums: field.sums };
+  const sets = "ownPhase" in known || usable === 0 ? [whole] : groupTiles(projection);
+  const subject = groupedFrames(projection, radians, sets);
+  if ("ownPhase" in known) {
+    const instrumentPhase = sinusoidOf(radians, whole.sums).phase - known.ownPhase;
+    return { subject: { ...subject, phase: known.ownPhase }, instrumentPhase, hasDark };
+  }
+  const reference = "frames" in known ? known.frames : undefined;
+  return { subject, reference, instrumentPhase: offsetOf(known) * DEGREE, hasDark };
+}
+
+const offsetOf = (known: Known) =>
+  "summary" in known ? known.summary.phaseDegrees : "ownPhase" in known ? 0 : known.offsetDegrees;
+
+/** Fits the instrument, and refuses frames that a slip explains better than their phases do. */
+function fitInstrument(
+  observed: Observations,
+  { stack, used }: Projection["frames"],
+  options: MeasureOptions,
+  findings: LifetimeFindings,
+) {
+  const waveforms = waveformsOf(options);
+  const source = (["phasesDegrees", "delaySeconds"] as const).find((name) => options[name]);
+  const declared = { frames: stack.frames, used, source: source ?? "default" } as const;
+  const series = used.length > 3 ? findSeries(observed.subject, declared) : undefined;
+  if (series) findings.refuse(...series);
+  const nominal = fitCandidates(observed, waveforms);
+  const slip =
+    used.length > 3 && !series ? findSlip(observed, waveforms, nominal, declared) : undefined;
+  if (slip && slip.probability > SURE) findings.refuse(...slip.finding);
+  else if (slip && slip.probability > LIKELY) findings.warn(...slip.finding);
+
+  // Misfit counts as further noise, so that it neither decides between candidates nor goes unstated.
+  const { misfit } = nominal;
+  const posterior =
+    misfit.excess > 0 ? fitCandidates(observed, waveforms, misfit.reducedChi2) : nominal;
+  const instrument = averageInstrument(posterior, observed.subject);
+  if (slip) {
+    const error = emptyState(instrument.bins.length, instrument.harmonics.length / 2);
+    error.phase[0] = Math.sqrt(slip.probability) * slip.turnRadians;
+    instrument.errors.push(error);
+  }
+  return { posterior, instrument, misfit };
+}
+
+function describeInstrument(
+  { fits }: Posterior,
+  instrument: Instrument,
+  { fading }: MeasureOptions,
+  findings: LifetimeFindings,
+): Pick<Corrections, "flickerPercent" | "waveform"> {
+  const isSure = (test: (fit: InstrumentFit) => boolean) =>
+    meanOver(fits, (fit) => Number(test(fit))) > SURE;
+  const { loss, harmonics, phaseRadians } = instrument;
+  if (isSure((fit) => fit.fading.length > 0)) {
+    if (fading === "off") findings.warn("fading-left-in", { loss });
+    else findings.note("fading-corrected", { loss });
+  }
+  const flickers = isSure((fit) => fit.flicker > 0);
+  const flicker = Math.sqrt(meanOver(fits, (fit) => fit.flicker ** 2));
+  if (flickers) findings.note("flicker", { share: flicker });
+  const { kind } = fits[0].waveform;
+  if (isSure((fit) => fit.waveform.kind !== "sine")) findings.note("harmonics", { kind });
+  const waveform = { kind, phaseDegrees: phaseRadians / DEGREE, harmonics: [...harmonics] };
+  return {
+    ...(flickers && { flickerPercent: 100 * flicker }),
+    ...(harmonics.length > 2 && { waveform }),
+  };
+}
+
+/** Divides the gains out, unless they are within the noise. What is left in goes into the errors. */
+async function correctGains(
+  projection: Projection,
+  instrument: Instrument,
+  grouped: GroupedFrames,
+  { fading }: MeasureOptions,
+): Promise<boolean> {
+  const { gains, steadyCounts, loss, mean, errors } = instrument;
+  const size = Math.hypot(...mean.gains.map((gain) => gain - 1));
+  if (fading !== "off" && size > relativeNoise(grouped)) {
+    const brightness = byFrame(projection.frames, gains).map((gain) => gain || 1);
+    await projection.correct({ fading: { lossPercent: 100 * loss, brightness, steadyCounts } });
+    return true;
+  }
+  const left = emptyState(mean.gains.length, mean.harmonics.length / 2);
+  left.gains.set(mean.gains.map((gain) => gain - 1));
+  left.additions.set(mean.additions);
+  errors.push(left);
+  return false;
+}
+
+export async function correctPhaseStack(
+  compute: Compute,
+  stack: Stack,
+  options: MeasureOptions,
+  known: Known,
+  findings: LifetimeFindings,
+): Promise<PhaseStack> {
+  const { pixelAspect = 1, maskData: mask, blank, waveform = "auto" } = options;
+  const frames = framesOf(compute.workspace, stack, options);
+  const { used } = frames;
+  const phasesDegrees = framePhases(options, stack.frames);
+  const radians = used.map((frame) => phasesDegrees[frame] * DEGREE);
+  const turned = radians.map((angle) => angle - offsetOf(known) * DEGREE);
+  const noiseCount = noiseImagesWanted(stack.width * stack.height);
+  const weights = phaseWeights(turned, { frames: stack.frames, used }, noiseCount);
+  const phases = distinctPhases(radians);
+  if (waveform === "auto" && phases <= MAX_BLIND_PHASES) {
+    const finding = findingIn(MESSAGES, "error", ["waveform-missing", { phases }]);
+    throw new LumitauError("invalid-option", finding);
+  }
+  const plan = { weights, mask, pixelAspect, covariance: covarianceOf(weights) };
+  const projection = await Projection.of(compute, frames, plan);
+  if (options.saturation === undefined) await findCeiling(projection);
+  const clipping = reportClipping(projection, findings);
+  if (blank) await projection.correct(await subtractBlank(compute, projection.frames, blank));
+  const movement = options.isMosaic
+    ? undefined
+    : await correctMovement(projection, turned, options, findings);
+  const spikedPixels = options.dropsSpikes ? await dropSpikes(projection, turned, findings) : 0;
+
+  const observed = observe(projection, radians, known, (options.dark ?? blank) !== undefined);
+  // Wrong phases spoil edges too, so slips are named first.
+  const { posterior, instrument, misfit } = fitInstrument(observed, frames, options, findings);
+  if (movement?.isGrave) findings.refuse(...movement.finding);
+  else if (movement) findings.warn(...movement.finding);
+  if (used.length === 3) findings.note("three-frames");
+  const described = describeInstrument(posterior, instrument, options, findings);
+  const isCorrected = await correctGains(projection, instrument, observed.subject, options);
+  const { shifts, softening, fading } = projection.frames;
+  const corrections = {
+    ...clipping,
+    ...(spikedPixels > 0 && { spikedPixels }),
+    ...(shifts && { shifts }),
+    ...(softening && { softening }),
+    ...(fading && { fading }),
+    ...described,
+  };
+  const grouped = observed.subject;
+  return { projection, phasesDegrees, grouped, instrument, isCorrected, misfit, corrections };
+}
