@@ -1,7 +1,7 @@
 export { addResidual, blurStep, raiseGain, turningEnergy, weighResidual } from "./blend";
 export { convolveRows } from "./convolution";
 export { blendPhasors, finishPhasors } from "./finish";
-export { measurePatch } from "./noise";
+export { binDifferences, leakSums, measurePatch } from "./noise";
 export { hasGaps, keepSignal, phaseDeviation, zeroGaps } from "./pixels";
 export { poolRing, startBrightness, startPhasors } from "./rings";
 export { stencilStep } from "./stencil";

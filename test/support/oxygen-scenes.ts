@@ -12,7 +12,7 @@ import { projectFrames } from "./smoothing.js";
 
 const SIDE = 256;
 
-function gaussianBlur(plane: Float32Array, width: number, sd: number): Float32Array {
+export function gaussianBlur(plane: Float32Array, width: number, sd: number): Float32Array {
   const radius = Math.ceil(3.5 * sd);
   const bell = Float64Array.from({ length: 2 * radius + 1 }, (_, tap) =>
     Math.exp(-0.5 * ((tap - radius) / sd) ** 2),

@@ -6,8 +6,10 @@ import { steepestPixels } from "../../wasm/lifetime/resample.js";
 import { scatterMatrix } from "../../wasm/lifetime/sums.js";
 import { meansOf } from "../frames/groups.js";
 import type { Projection } from "../frames/projection.js";
+import { noiseGain } from "../frames/weights.js";
 import { harmonicBasis, spanOf } from "../phases/steps.js";
-import { Sample, type Axis } from "./sample.js";
+import { pixelLine, varianceAt } from "../smoothing/index.js";
+import { RUN, Sample, type Axis } from "./sample.js";
 
 /** What the steep pixels show. */
 export interface Edges {
@@ -29,8 +31,6 @@ const SIGNIFICANT = 8;
 const SMALLEST_SHIFT = 0.025;
 /** Slopes under this share of the amplitude a pixel may be rounding's, and a shift across them is harmless. */
 const SMALLEST_SLOPE = 0.003;
-/** Movement itself makes the noise look more correlated than an intensifier does. */
-const LARGEST_INFLATION = 3;
 /** Residuals count as a mismatch from this multiple of their expected variance. */
 const LOUD = 3;
 /** With fewer residuals than this, the noise model is too rough to call any of them loud. */
@@ -71,18 +71,54 @@ function residualsOf(
   return { all, each };
 }
 
-/** The scatter is the products' own, so neither shot noise nor one hot pixel can pass for a shift. */
+/**
+ * The variance of a weighted sum of the sample's noise, over what it would be if the noise were white.
+ * Runs that lie far apart share none of theirs, so this is often far below a region's.
+ */
+function inflationOf({ noise, planes }: Projection, starts: Uint32Array, weights: Float32Array) {
+  if (noise.inflation === 1) return 1;
+  const { width } = planes;
+  const [across, down] = [noise.correlationX, noise.correlationY].map((lags) => [1, ...lags]);
+  let [sum, squares] = [0, 0];
+  // Runs come row after row.
+  for (let run = 0; run < starts.length; run++) {
+    for (let other = run; other < starts.length; other++) {
+      const rows = Math.floor(starts[other] / width) - Math.floor(starts[run] / width);
+      const columns = starts[other] - starts[run] - rows * width;
+      if (rows >= down.length) break;
+      if (Math.abs(columns) >= across.length + RUN) continue;
+      for (let i = 0; i < RUN; i++) {
+        for (let j = 0; j < RUN; j++) {
+          const product = weights[RUN * run + i] * weights[RUN * other + j] || 0;
+          const correlation = down[rows] * (across[Math.abs(columns + j - i)] ?? 0);
+          sum += (other === run ? 1 : 2) * product * correlation;
+          if (other === run && i === j) squares += product;
+        }
+      }
+    }
+  }
+  return Math.max(sum / squares, 1);
+}
+
+/**
+ * The scatter is the products' own, so neither shot noise nor one hot pixel can pass for a shift.
+ * What lies along `others` is left out of it, or fading would hide a shift.
+ */
 function followSlope(
   sample: Sample,
   residuals: Floats[],
+  others: Axis[],
   { plane, squares }: Axis,
   inflation: number,
 ): boolean {
   const spare = residuals.length - 3;
-  const product = sample.filled(0);
+  const [product, ones] = [sample.filled(0), sample.filled(1)];
   let [signal, scatter] = [0, 0];
   for (const residual of residuals) {
-    signal += sample.sum(sample.multiply(product, residual, plane)) ** 2;
+    sample.multiply(product, residual, ones);
+    for (const axis of others)
+      sample.add(product, axis.plane, -sample.sum(residual, axis.plane) / axis.squares);
+    signal += sample.sum(sample.multiply(product, product, plane)) ** 2;
     scatter += sample.sum(product, product);
   }
   const threshold = inflation * (1 + SIGNIFICANT * Math.sqrt(2 / spare) + 16 / spare);
@@ -107,7 +143,8 @@ function sharedPattern({ compute, noise }: Projection, residuals: Floats, frames
 function expectedVariance(projection: Projection, brightness: number): number {
   const { a0, pixels } = projection.fieldSum();
   const factor = projection.noise.slope > 0 ? 1 : (brightness * pixels) / a0;
-  return projection.frameVariance(brightness) * (factor > 1 ? factor : 1);
+  const variance = varianceAt(pixelLine(projection.noise), brightness);
+  return (variance / noiseGain(projection.weights)) * (factor > 1 ? factor : 1);
 }
 
 /** The variance of the steep pixels' residuals beyond their noise. It overwrites them. */
@@ -145,7 +182,7 @@ export function inspectEdges(
   projection: Projection,
   radians: readonly number[],
 ): Edges | undefined {
-  const { compute, planes, noise } = projection;
+  const { compute, planes } = projection;
   const { workspace } = compute;
   if (Math.min(planes.width, planes.height) < SMALLEST_SIDE || radians.length <= 3)
     return undefined;
@@ -168,16 +205,16 @@ export function inspectEdges(
     // Fading, flicker and harmonics leave residuals that mostly follow the brightness.
     const axes: Axis[] = [];
     for (const plane of [sample.filled(1), fit[0]]) sample.extend(axes, plane);
-    const others = axes.length;
+    const others = [...axes];
     for (const slopes of [slopesX, slopesY]) sample.extend(axes, slopes, total);
-    const inflation = Math.min(noise.inflation, LARGEST_INFLATION);
+    const inflation = ({ plane }: Axis) => inflationOf(projection, starts, workspace.view(plane));
     const flat = (SMALLEST_SLOPE * Math.hypot(x, y)) ** 2 + projection.roundingVariance(brightness);
     const shifted = axes
-      .slice(others)
+      .slice(others.length)
       .some(
         (axis) =>
           axis.squares > flat * sample.sum() &&
-          followSlope(sample, residuals.each, axis, inflation),
+          followSlope(sample, residuals.each, others, axis, inflation(axis)),
       );
     const excess = excessVariance(projection, sample, residuals, steepness, brightness);
     const mismatch = excess && beyondField(projection, radians, excess / (x ** 2 + y ** 2));

@@ -11,10 +11,11 @@ import {
 } from "../../wasm/smoothing/pixels.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Compute } from "../../workers/compute.js";
+import { pixelLine } from "./noise-spot.js";
 import { smoothingSettings, windowFor } from "./settings.js";
 import { solveByDescent, solveExactly } from "./solvers.js";
 import type { Extras, NoiseModel, PhasorPlanes, Smoothed, SmoothingSettings } from "./types.js";
-import { borderGains, varianceGain } from "./window-noise.js";
+import { borderGains, varianceGain, windowLine } from "./window-noise.js";
 import { rlsWindow, roughness } from "./window.js";
 
 type LinearSettings = Exclude<SmoothingSettings, { method: "edge" }>;
@@ -77,15 +78,14 @@ async function phaseSdOf(
   const phaseSd = allocatePlane(workspace, planes);
   await workspace.scopeAsync(async () => {
     const variance = allocatePlane(workspace, planes);
-    zeroGaps(workspace, { out: variance, source: planes.a0, a1: planes.a1 }, noise);
+    zeroGaps(
+      workspace,
+      { out: variance, source: planes.a0, a1: planes.a1 },
+      windowLine(window, noise),
+    );
     const squares = window.map((row) => row.map((weight) => weight ** 2));
     await convolution(compute, planes, squares)(phaseSd, variance);
-    const gains = gainsOf(
-      workspace,
-      planes,
-      window,
-      varianceGain(window, noise) / varianceGain(window),
-    );
+    const gains = gainsOf(workspace, planes, window, 1);
     phaseDeviation(workspace, phaseSd, { ...planes, ...smoothed }, planes.covariance, gains);
   });
   return phaseSd;
@@ -123,10 +123,11 @@ export async function smoothLinearly(
   const share =
     (covariance.a1 + covariance.b1) / 2 +
     Math.hypot((covariance.a1 - covariance.b1) / 2, covariance.a1b1);
+  const line = pixelLine(noise);
   const signalNoise = {
-    floor: share * noise.floor,
-    slope: share * noise.slope,
-    least: share * noise.least,
+    floor: share * line.floor,
+    slope: share * line.slope,
+    least: share * line.least,
     a0Share: covariance.a0 / share,
     gains: gainsOf(workspace, planes, window, varianceGain(window, noise)),
   };

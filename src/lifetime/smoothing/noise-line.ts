@@ -12,33 +12,15 @@ const PASSES = 4;
 /** A slope counts if it is this many standard errors above zero. */
 const SIGNIFICANT = 4;
 /** Nothing is taken to be quieter than this share of the darkest patch. */
-const LEAST_SHARE = 0.25;
+export const MIN_SHARE = 0.25;
 
-const varianceAt = ({ floor, slope, least }: VarianceLine, a0: number) =>
+export const varianceAt = ({ floor, slope, least }: VarianceLine, a0: number) =>
   Math.max(floor + slope * a0, least);
 
 const level = (variance: number): VarianceLine => ({ floor: variance, slope: 0, least: variance });
 
 /** Edges and hot pixels make a patch louder than chance does; a small patch has more room. */
 const isOrdinary = (ratio: number, count: number) => ratio < 2 + 24 / Math.sqrt(count) + 20 / count;
-
-/** The ordinary samples' variance, as a multiple of the line's. */
-export function levelOver(samples: readonly Sample[], line: VarianceLine): number {
-  let mean = Infinity;
-  for (let pass = 0; pass < PASSES; pass++) {
-    let total = 0;
-    let sum = 0;
-    for (const { count, variance, a0 } of samples) {
-      const ratio = variance / varianceAt(line, a0);
-      if (!isOrdinary(ratio / mean, count)) continue;
-      total += count;
-      sum += count * ratio;
-    }
-    if (sum === 0 || sum / total === mean) return sum && mean;
-    mean = sum / total;
-  }
-  return mean;
-}
 
 /** One pass of weighted least squares, with the weights and the outliers that `line` implies. */
 function refit(samples: readonly Sample[], line: VarianceLine, screen: boolean): VarianceLine {
@@ -67,8 +49,8 @@ function refit(samples: readonly Sample[], line: VarianceLine, screen: boolean):
   const clear = kept > 8 && slope > 0 && explained * (kept - 2) > SIGNIFICANT ** 2 * unexplained;
   if (!clear) return level(sumY / total);
   const floor = (sumY - slope * sumX) / total - slope * origin;
-  const quietest = Math.max(floor + slope * darkest, (LEAST_SHARE * sumY) / total);
-  return { floor, slope, least: Math.max(floor, LEAST_SHARE * quietest) };
+  const quietest = Math.max(floor + slope * darkest, (MIN_SHARE * sumY) / total);
+  return { floor, slope, least: Math.max(floor, MIN_SHARE * quietest) };
 }
 
 /** The line through the samples. It is zero if most of them have no noise. */

@@ -68,7 +68,7 @@ export interface PhasorPlanes {
 
 /** The noise of a noise image. `Covariance` takes it to that of a0, a1 and b1. */
 export interface NoiseModel {
-  /** A pixel's variance is `max(floor + slope * a0, least)`, in squared counts. */
+  /** A pixel's variance is `max(floor + slope * a0, least)`, in squared counts; but see `pixel`. */
   floor: number;
   /** In counts. */
   slope: number;
@@ -80,6 +80,12 @@ export interface NoiseModel {
   correlationY: number[];
   /** The variance of a large region's sum over the sum of its variances; 1 for white noise. */
   inflation: number;
+  /**
+   * Only for correlated noise, of which read noise makes a dim pixel's less correlated than a bright
+   * one's. The line above is then the one that gets sums right, with one correlation for all pixels,
+   * and this is the variance of a pixel by itself. The two agree at the typical brightness.
+   */
+  pixel?: Record<"floor" | "slope" | "least", number>;
 }
 
 /** The planes that cost extra time. */

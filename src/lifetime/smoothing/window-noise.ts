@@ -1,5 +1,6 @@
 // What a window does to the noise's variance.
 import type { Quadrant } from "../../wasm/smoothing/linear.js";
+import type { VarianceLine } from "../../wasm/smoothing/pixels.js";
 import type { NoiseModel } from "./types.js";
 
 /** The sum of the whole window's squared weights, allowing for correlation between pixels. */
@@ -18,6 +19,19 @@ export function varianceGain(quadrant: Quadrant, noise?: NoiseModel): number {
     }
   }
   return gain;
+}
+
+/**
+ * The variance that each pixel brings to the window, to be summed with its squared weights. Under
+ * correlated noise it lies between that of a pixel alone and that of a pixel in a large sum.
+ */
+export function windowLine(quadrant: Quadrant, noise: NoiseModel): VarianceLine {
+  const { pixel, inflation } = noise;
+  if (!pixel) return noise;
+  const share = (varianceGain(quadrant, noise) / varianceGain(quadrant) - 1) / (inflation - 1);
+  const mix = (key: keyof VarianceLine) =>
+    (1 - share) * pixel[key] + share * inflation * noise[key];
+  return { floor: mix("floor"), slope: mix("slope"), least: mix("least") };
 }
 
 /**

@@ -93,21 +93,27 @@ export function phaseDeviation(
 }
 
 export const PATCH_SIDE = 8;
-export const PATCH_LAGS = 4;
-/** A count, a sum of squares and a sum of a0, for the pixels and for each lag on each axis. */
-export const PATCH_VALUES = 3 * (1 + 2 * PATCH_LAGS);
+/** A count, a sum of squares and a sum of a0, for the pixels and for their differences on each axis. */
+export const PATCH_VALUES = 9;
+
+/** A noise image, and the multiples of a0, a1 and b1 that have leaked into it. */
+export interface NoiseImage {
+  plane: Floats;
+  leak: readonly number[];
+}
 
 /** The noise in the given patches, which are numbered row after row: `PATCH_VALUES` for each. */
 export function measurePatches(
   arena: Arena,
   { a0, a1, b1, width, height }: Fit & Size,
-  noise: Floats | undefined,
+  noise: NoiseImage | undefined,
   shares: Shares,
   patches: readonly number[],
 ): Doubles {
-  requireLength(width * height, a0, a1, b1, noise ?? a1);
+  requireLength(width * height, a0, a1, b1, noise?.plane ?? a1);
+  const [ofA0, ofA1, ofB1] = noise?.leak ?? [0, 0, 0];
   const out = arena.allocate(Float64Array, PATCH_VALUES * patches.length);
-  const scratch = arena.allocate(Float32Array, 512);
+  const scratch = arena.allocate(Float32Array, 256);
   const across = Math.ceil(width / PATCH_SIDE);
   for (let index = 0; index < patches.length; index++) {
     const left = PATCH_SIDE * (patches[index] % across);
@@ -117,7 +123,7 @@ export function measurePatches(
       a0.pointer,
       a1.pointer,
       b1.pointer,
-      noise?.pointer ?? 0,
+      noise?.plane.pointer ?? 0,
       width,
       height,
       left,
@@ -125,8 +131,59 @@ export function measurePatches(
       shares.a1,
       shares.b1,
       shares.a1b1,
+      ofA0,
+      ofA1,
+      ofB1,
       scratch.pointer,
     );
   }
   return out;
+}
+
+/** The differences of a0, a1, b1 and the noise image, and then their means. */
+export const DIFFERENCE_VALUES = 8;
+
+/** Second differences of square bins, `step` pixels apart. `corners` has each one's first pixel. */
+export function binDifferences(
+  arena: Arena,
+  { a0, a1, b1, width, height }: Fit & Size,
+  noise: Floats,
+  { corners, bin, step }: { corners: Uint32Array; bin: number; step: number },
+): Floats {
+  requireLength(width * height, a0, a1, b1, noise);
+  const out = arena.allocate(Float32Array, DIFFERENCE_VALUES * corners.length);
+  arena.kernels.binDifferences(
+    out.pointer,
+    a0.pointer,
+    a1.pointer,
+    b1.pointer,
+    noise.pointer,
+    width,
+    arena.copyIn(corners).pointer,
+    corners.length,
+    bin,
+    step,
+  );
+  return out;
+}
+
+/** Adds to the 3×4 normal equations of a noise image's leak, and returns the residuals' mean size. */
+export function leakSums(
+  workspace: Workspace,
+  sums: Doubles,
+  differences: Floats,
+  [ofA0, ofA1, ofB1]: readonly number[],
+  width: number,
+): number {
+  requireLength(12, sums);
+  const count = differences.length / DIFFERENCE_VALUES;
+  return workspace.kernels.leakSums(
+    sums.pointer,
+    differences.pointer,
+    count,
+    ofA0,
+    ofA1,
+    ofB1,
+    width,
+  );
 }

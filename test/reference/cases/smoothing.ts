@@ -5,17 +5,21 @@ import {
   stencilStep,
 } from "../../../src/wasm/smoothing/linear.js";
 import {
+  binDifferences,
   hasGaps,
   keepSignal,
+  leakSums,
   measurePatches,
   phaseDeviation,
   zeroGaps,
 } from "../../../src/wasm/smoothing/pixels.js";
 import type { Workspace } from "../../../src/wasm/workspace.js";
+import { blockCase } from "../block-case.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
 import { convolve, denseRegularised, solveDense } from "../smoothing.js";
 
 const SHARES = { a0: 0.5, a1: 1.2, b1: 0.8, a1b1: 0.3 };
+const LEAK = [0.1, -0.3, 0.2];
 const LINE = { floor: -0.002, slope: 0.02, least: 0.004 };
 
 /** Random planes, in and out of the workspace. `a1` has a few gaps. */
@@ -99,11 +103,13 @@ function patchSums(
     SHARES.a1 * sumY ** 2 + SHARES.b1 * sumX ** 2 - 2 * SHARES.a1b1 * sumX * sumY,
   );
   const value = (x: number, y: number) =>
-    noise ? at(noise, x, y) : (sumX * at(b1, x, y) - sumY * at(a1, x, y)) / length;
+    noise
+      ? [a0, a1, b1].reduce((rest, plane, k) => rest - LEAK[k] * at(plane, x, y), at(noise, x, y))
+      : (sumX * at(b1, x, y) - sumY * at(a1, x, y)) / length;
   const lags = [
     [0, 0],
-    ...[1, 2, 3, 4].map((lag) => [lag, 0]),
-    ...[1, 2, 3, 4].map((lag) => [0, lag]),
+    [1, 0],
+    [0, 1],
   ];
   return lags.flatMap(([dx, dy]) => {
     const sums = [0, 0, 0];
@@ -125,7 +131,7 @@ function patchCase(fromNoiseImage: boolean): KernelCase {
     prepare(workspace, size) {
       const planes = fixture(workspace, size);
       const patches = Array.from({ length: size === "test" ? 10 : 256 }, (_, patch) => patch);
-      const noise = fromNoiseImage ? planes.blocks.x : undefined;
+      const noise = fromNoiseImage ? { plane: planes.blocks.x, leak: LEAK } : undefined;
       const results: [ArrayLike<number>, ArrayLike<number>] = [[], []];
       return {
         kernel: () =>
@@ -139,6 +145,78 @@ function patchCase(fromNoiseImage: boolean): KernelCase {
     },
   };
 }
+
+function binCase(bin: number): KernelCase {
+  return {
+    name: `binDifferences, ${bin}×${bin}`,
+    tolerance: 2e-6,
+    prepare(workspace, size) {
+      const { width, height, a0, a1, b1, x, blocks } = fixture(workspace, size);
+      const corners = Uint32Array.from(
+        { length: 12 * (height - bin) },
+        (_, i) => (i % 12) + width * Math.floor(i / 12),
+      );
+      const weighted = (plane: Float32Array, corner: number, [ends, middle]: number[]) => {
+        let total = 0;
+        for (let i = 0; i < bin ** 2; i++) {
+          const at = corner + (i % bin) + width * Math.floor(i / bin);
+          total += ends * (plane[at] + plane[at + 2 * bin]) + middle * plane[at + bin];
+        }
+        return total;
+      };
+      const difference = [-1, 2].map((weight) => weight / (Math.sqrt(6) * bin));
+      const mean = (middle: number) =>
+        [1, middle].map((weight) => weight / ((2 + middle) * bin ** 2));
+      const results: [ArrayLike<number>, ArrayLike<number>] = [[], []];
+      return {
+        kernel: () =>
+          (results[0] = workspace.scope(() =>
+            workspace.copyOut(
+              binDifferences(workspace, blocks, blocks.x, { corners, bin, step: bin }),
+            ),
+          )),
+        plain: () =>
+          (results[1] = [...corners].flatMap((corner) => [
+            ...[a0, a1, b1, x].map((plane) => weighted(plane, corner, difference)),
+            ...[a0, a1, b1, x].map((plane, k) => weighted(plane, corner, mean(k === 0 ? 4 : 1))),
+          ])),
+        results: () => results,
+      };
+    },
+  };
+}
+
+const leakCase = blockCase(
+  "leakSums",
+  (workspace, isTest) => {
+    const values = new Float32Array(randomValues(8 * (isTest ? 20 : 2000), 1, -1, 1));
+    values[9] = NaN;
+    const records = workspace.copyIn(values);
+    return {
+      kernel() {
+        const sums = workspace.zeros(Float64Array, 12);
+        return [sums, leakSums(workspace, sums, records, LEAK, 0.7)];
+      },
+      plain() {
+        const sums = new Float64Array(12);
+        const sizes = [];
+        for (let at = 0; at < values.length; at += 8) {
+          const residual = LEAK.reduce(
+            (rest, share, k) => rest - share * values[at + k],
+            values[at + 3],
+          );
+          if (Number.isNaN(residual)) continue;
+          sizes.push(Math.abs(residual));
+          if (values[at + 3] ** 2 > 0.1 * Math.hypot(...values.subarray(at, at + 3)) ** 2) continue;
+          for (const i of sums.keys())
+            sums[i] += (values[at + (i >> 2)] * values[at + (i % 4)]) / (0.7 ** 2 + residual ** 2);
+        }
+        return [sums, sizes.reduce((sum, size) => sum + size) / sizes.length];
+      },
+    };
+  },
+  1e-6,
+);
 
 const bandedCase: KernelCase = {
   name: "assembleRegularised, factorBanded and solveBanded",
@@ -167,6 +245,9 @@ export const cases: KernelCase[] = [
   convolutionCase(29),
   patchCase(true),
   patchCase(false),
+  binCase(2),
+  binCase(8),
+  leakCase,
   planeCase(
     "stencilStep",
     (workspace, { blocks }) =>

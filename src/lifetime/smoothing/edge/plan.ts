@@ -2,7 +2,7 @@
 import type { Brightness, Ring, Scaling } from "../../../wasm/smoothing/edge.js";
 import type { VarianceLine } from "../../../wasm/smoothing/pixels.js";
 import type { Offset } from "../../../wasm/smoothing/tile.js";
-import { inflationAlong } from "../noise.js";
+import { inflationAlong, pixelLine } from "../noise-spot.js";
 import type { Covariance, NoiseModel } from "../types.js";
 
 /** A blur, and the wider one over which its residuals' energy is judged. */
@@ -144,12 +144,13 @@ export function planEdge(
   const { a1, b1, a1b1 } = covariance;
   const { share, ...weights } = independentBrightness(covariance);
   const yOfB1 = 1 / Math.sqrt(b1 - a1b1 ** 2 / a1);
+  const line = pixelLine(noise);
   return {
-    line: noise,
+    line,
     brightness: {
-      floor: share * noise.floor,
-      slope: share * noise.slope,
-      least: share * noise.least,
+      floor: share * line.floor,
+      slope: share * line.slope,
+      least: share * line.least,
       ...weights,
     },
     scaling: {
