@@ -145,6 +145,8 @@ async function errorsTable(): Promise<string> {
         phasesDegrees: render.phasesDegrees,
         regions,
         reference,
+        phaseOffsetDegrees: reference ? undefined : 0,
+        waveform: (render.phasesDegrees?.length ?? 10) <= 4 ? "sine" : "auto",
       });
       const [veins, difference] = [result.regions[1], result.arteriovenous!];
       runs.push([veins.po2MmHg, veins.po2SeMmHg, difference.differenceMmHg, difference.seMmHg]);

@@ -10,8 +10,6 @@ export type Weighted<Fit> = Fit & { weight: number };
 
 /** Occam's window: a candidate's weight fades to nothing at this share of the best one's. */
 const WINDOW = 0.01;
-/** The search goes on from candidates whose log evidence is within this of the best. */
-const SEARCH_DEPTH = 6;
 
 /** The candidates that count, best first, with weights that sum to 1. */
 export function weigh<Fit extends Candidate>(fits: readonly Fit[]): Weighted<Fit>[] {
@@ -50,14 +48,18 @@ export interface ModelSpace<Fit> {
   fit(choices: readonly number[], minLogEvidence: number, near?: Fit): Fit;
 }
 
-/** Fits the probable models and their neighbours, which is a small part of them all. */
-export function explore<Fit extends Candidate>(space: ModelSpace<Fit>): Fit[] {
+/**
+ * Fits the models in Occam's window and their neighbours, which is a small part of them all. With a
+ * `window` of 1, it only climbs to the best.
+ */
+export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, window = WINDOW): Fit[] {
+  const depth = -Math.log(window);
   const fits = new Map<string, Fit>();
   const open = new Set<{ choices: readonly number[]; fit: Fit }>();
   let best = -Infinity;
   const visit = (choices: readonly number[], near?: Fit) => {
     if (fits.has(choices.join())) return;
-    const fit = space.fit(choices, best - SEARCH_DEPTH, near);
+    const fit = space.fit(choices, best - depth, near);
     fits.set(choices.join(), fit);
     open.add({ choices, fit });
     if (fit.logEvidence > best) best = fit.logEvidence;
@@ -65,7 +67,7 @@ export function explore<Fit extends Candidate>(space: ModelSpace<Fit>): Fit[] {
   for (const choices of space.starts) visit(choices);
   for (;;) {
     const next = greatest(open, ({ fit }) => fit.logEvidence);
-    if (!next || !(next.fit.logEvidence > best - SEARCH_DEPTH)) return [...fits.values()];
+    if (!next || !(next.fit.logEvidence >= best - depth)) return [...fits.values()];
     open.delete(next);
     for (const choices of space.neighbours(next.choices)) visit(choices, next.fit);
   }

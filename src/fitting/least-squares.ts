@@ -38,7 +38,7 @@ export interface Solution {
 export interface FitOptions {
   /** The fit has settled when a step would lower χ² by less than this. Default 0.01. */
   tolerance?: number;
-  /** Stops early if even the linearised model cannot reach this log evidence. */
+  /** Stops early if twice the gain that the next step promises would not reach this log evidence. */
   minLogEvidence?: number;
 }
 
@@ -155,7 +155,7 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
     const undamped = matrix === equations.matrix ? factor : Cholesky.of(matrix, free.length);
     const newton = undamped?.solve(gradient);
     const promised = newton ? dot(newton, gradient) : Infinity;
-    if (factor && evidenceOf(cost - promised, factor) < minLogEvidence) break;
+    if (factor && evidenceOf(cost - 2 * promised, factor) < minLogEvidence) break;
     for (; damping < MAX_DAMPING; damping = Math.max(10 * damping, 1e-9)) {
       const step = damping ? Cholesky.of(matrix, free.length, damping)?.solve(gradient) : newton;
       if (!step) continue;

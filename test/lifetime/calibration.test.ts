@@ -14,6 +14,7 @@ import {
   mmHgAt,
   OXYGEN,
   steps,
+  UNCALIBRATED,
   worstError,
 } from "../support/phase-stacks.js";
 
@@ -49,7 +50,7 @@ test.each([12, 170, -179, 300])("an instrument phase of %d° is taken out", asyn
   const stack = seen(50, degrees);
   const byOffset = await estimateLifetime(stack, { ...LS, phaseOffsetDegrees: degrees });
   const byReference = await estimateLifetime(stack, {
-    ...LS,
+    ...UNCALIBRATED,
     reference: reference(seen(100, degrees)),
     maps: ["modulation"],
   });
@@ -67,7 +68,7 @@ test.each([12, 170, -179, 300])("an instrument phase of %d° is taken out", asyn
 test.each([50, 75, 180])(
   "with a reference, a %d µs sample whose phases run the other way is refused",
   async (microseconds) => {
-    const options = { ...LS, reference: reference(seen(100, 20, { snrDb: 25, seed: 2 }, -1)) };
+    const options = { ...UNCALIBRATED, reference: reference(seen(100, 20, { snrDb: 25, seed: 2 }, -1)) };
     const stack = seen(microseconds, 20, { snrDb: 25 }, -1);
     await expect(estimateLifetime(stack, options)).rejects.toThrow(/`reverse`.*calibration/);
     const { field, warnings } = await estimateLifetime(stack, { ...options, reverse: true });
@@ -78,7 +79,7 @@ test.each([50, 75, 180])(
 
 test("reversed phases are refused under background too", async () => {
   const stack = seen(70, 20, { darkCounts: 400 }, -1);
-  const options = { ...LS, reference: reference(seen(100, 20, {}, -1)) };
+  const options = { ...UNCALIBRATED, reference: reference(seen(100, 20, {}, -1)) };
   await expect(estimateLifetime(stack, options)).rejects.toThrow(/`reverse`.*calibration/);
 });
 
@@ -93,7 +94,7 @@ test.each([
 test("background, which lowers the modulation, is not taken for reversed phases", async () => {
   const stack = seen(50, 20, { darkCounts: 700 });
   const { lifetime } = await estimateLifetime(stack, {
-    ...LS,
+    ...UNCALIBRATED,
     reference: reference(seen(100, 20)),
   });
   expect(worstError(lifetime, 50)).toBeLessThan(1e-3);
@@ -104,7 +105,7 @@ test("a noisy reference on an even instrument gives one figure, and adds no nois
     for (let seed = 1; seed <= 6; seed++) {
       const calibration = await prepareReference(
         reference(seenUnevenly(100, 0, { snrDb: 15, noise, seed })),
-        LS,
+        UNCALIBRATED,
       );
       expect(calibration.summary.kind).toBe("field");
     }
@@ -114,16 +115,16 @@ test("a noisy reference on an even instrument gives one figure, and adds no nois
 test("an instrument that varies across the field is calibrated pixel by pixel", async () => {
   const stack = seenUnevenly(50, 10);
   const exact = await estimateLifetime(stack, {
-    ...LS,
+    ...UNCALIBRATED,
     reference: reference(seenUnevenly(100, 10)),
   });
   expect(exact.corrections.calibration.kind).toBe("pixels");
   expect(worstError(exact.lifetime, 50)).toBeLessThan(0.01);
 
   // Each reference pixel's own noise would be worth 15 µs, and one figure would be 11 µs off at the edges.
-  const prepared = await prepareReference(reference(seenUnevenly(100, 10, { snrDb: 20 })), LS);
+  const prepared = await prepareReference(reference(seenUnevenly(100, 10, { snrDb: 20 })), UNCALIBRATED);
   const { lifetime, lifetimeSd } = await estimateLifetime(stack, {
-    ...LS,
+    ...UNCALIBRATED,
     reference: structuredClone(prepared),
     maps: ["lifetimeSd"],
   });
@@ -138,7 +139,7 @@ test.each([0, 10])(
   async (degrees) => {
     const dead = edited(seenUnevenly(100, degrees), (value, pixel) => (pixel === 1000 ? 0 : value));
     const { lifetime } = await estimateLifetime(seenUnevenly(50, degrees), {
-      ...LS,
+      ...UNCALIBRATED,
       method: "rls",
       reference: reference(dead),
     });
@@ -152,14 +153,14 @@ test.each([0, 10])(
 test("a reference that cannot serve is an error that names it", async () => {
   const stack = seen(50, 0);
   const blank = reference(edited(stack, () => 100));
-  await expect(estimateLifetime(stack, { ...LS, reference: blank })).rejects.toThrow(
+  await expect(estimateLifetime(stack, { ...UNCALIBRATED, reference: blank })).rejects.toThrow(
     /The reference: It has no modulated signal/,
   );
   await expect(
-    estimateLifetime(stack, { ...LS, reference: reference(seenUnevenly(100, 10)) }),
+    estimateLifetime(stack, { ...UNCALIBRATED, reference: reference(seenUnevenly(100, 10)) }),
   ).rejects.toThrow(/64×64.*32×32/);
-  const prepared = await prepareReference(reference(seen(100, 0)), LS);
+  const prepared = await prepareReference(reference(seen(100, 0)), UNCALIBRATED);
   await expect(
-    estimateLifetime(stack, { ...LS, frequencyHz: 2000, reference: prepared }),
+    estimateLifetime(stack, { ...UNCALIBRATED, frequencyHz: 2000, reference: prepared }),
   ).rejects.toThrow(/1600 Hz.*2000 Hz/);
 });

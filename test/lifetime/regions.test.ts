@@ -61,6 +61,8 @@ test.each<[string, RenderOptions & Faults, boolean?]>([
       phasesDegrees: render.phasesDegrees,
       regions: REGIONS,
       reference,
+      phaseOffsetDegrees: reference ? undefined : 0,
+      waveform: (render.phasesDegrees?.length ?? 10) <= 4 ? "sine" : "auto",
     });
     results.push([
       ...regions.map((region) => [region.po2MmHg, region.po2SeMmHg]),

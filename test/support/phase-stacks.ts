@@ -9,7 +9,8 @@ import {
 import { oxygenFromLifetime } from "../../src/lifetime/probes/index.js";
 
 /** The phantoms' instrument, with no smoothing. */
-export const LS = { frequencyHz: PHANTOM_FREQUENCY_HZ, method: "ls", workers: 1 } as const;
+export const UNCALIBRATED = { frequencyHz: PHANTOM_FREQUENCY_HZ, method: "ls", workers: 1 } as const;
+export const LS = { ...UNCALIBRATED, phaseOffsetDegrees: 0 } as const;
 export const OXYGEN = { ...LS, probe: PHANTOM_PROBE } as const;
 
 export const mmHgAt = (microseconds: number) =>

@@ -1,11 +1,11 @@
 // The lifetime of one decay, whether a point's, a region's or the field's: an average over its first gate.
-import { mean, sum } from "d3-array";
+import { mean } from "d3-array";
 import { average, meanOver, weigh } from "../../fitting/evidence.js";
-import { diagnose, measureMisfit, NO_MISFIT, type Misfit } from "../../fitting/misfit.js";
+import { diagnose, type Misfit } from "../../fitting/misfit.js";
 import type { LifetimeEntry } from "../messages.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
 import { scanStarts, startPrior, startsBetween } from "./ranges.js";
-import { findTail, isClear, type Decay, type Tail } from "./tail.js";
+import { findTail, isClear, misfitOf, type Decay, type Tail } from "./tail.js";
 import type { DecayOptions } from "./timing.js";
 
 export interface DecayFit {
@@ -29,27 +29,6 @@ export interface DecayFit {
 export interface DecayRange {
   first: number;
   end: number;
-}
-
-function misfitOf(fitter: DecayFitter, fit: RangeFit, { line, isCounts, freedom }: DecayNoise) {
-  if (Number.isNaN(line.floor)) return NO_MISFIT;
-  const residuals = fitter.residuals(fit).subarray(fit.first, fit.end);
-  const shares = residuals.map(
-    (_, k) => fitter.weights[fit.first + k] * fitter.variances[fit.first + k],
-  );
-  // Sparse counts have heavy tails, and an estimate of the noise has an error of its own.
-  const sparseness = isCounts
-    ? sum(shares, (share, k) => share * fitter.weights[fit.first + k])
-    : 0;
-  const kurtosis = (sum(shares, (share) => share ** 2) + sparseness / 2) / sum(shares);
-  const doubt = 1 + 8 / freedom;
-  return measureMisfit({
-    residuals,
-    signalPower: fitter.signalPower(fit),
-    freedom: fit.freedom,
-    kurtosis: kurtosis * doubt,
-    alongShape: fit.second.sigmas ** 2 / doubt,
-  });
 }
 
 function causeOf(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {

@@ -7,7 +7,7 @@ export const DECAY_MESSAGES = {
   "decay-starts-later": ({ fromSeconds }: { fromSeconds: number }) =>
     words`The first frames hold the pulse, prompt light or the signal's rise, so the decay is fitted from about ${formatTime(fromSeconds)}. ${fitFrom} sets another start.`,
   "decay-ends-early": ({ frames, toSeconds }: { frames: number; toSeconds: number }) =>
-    words`The last ${frames === 1 ? "frame is" : `${frames} frames are`} empty, or cut short by the detector, so the decay is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
+    words`The last ${frames === 1 ? "frame is empty or does" : `${frames} frames are empty or do`} not follow the decay, so it is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
   "too-few-gates": ({ frames }: { frames: number }) =>
     `${frames} frames are too few to show prompt light, so the first must open after it.`,
   "noise-uncertain": () =>

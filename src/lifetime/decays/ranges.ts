@@ -42,6 +42,7 @@ function scoring(fitter: DecayFitter, { fit, noise }: Tail) {
   const scale = floor + (isKnown ? Math.max(beyondChance, 1) : fit.chiSquare / fit.freedom || 0);
   return {
     scale,
+    floor,
     /** Noise that is not known is integrated out, over a fit with `spare` gates. */
     deviance: (chiSquare: number, spare: number) =>
       isKnown ? chiSquare / scale : spare * Math.log(chiSquare + spare * floor),
@@ -84,14 +85,28 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
 /** The log prior of a start. */
 export const startPrior = (first: number) => (first === 0 ? Math.log(CLEAN_START_ODDS) : 0);
 
-/** The most probable of the ascending `ends`. The tail has been fitted up to the first of them. */
+/**
+ * The most probable of the ascending `ends`, which the tail has been fitted up to the first of, or
+ * the record's own end if the fit allows the empty gates before that.
+ */
 export function chooseEnd(fitter: DecayFitter, tail: Tail, ends: readonly number[]): number {
-  const { scale, scatter } = scoring(fitter, tail);
+  const { floor, scatter } = scoring(fitter, tail);
+  // A mixture's misfit grows with the range too, while a window closes suddenly.
+  const misfitTo = (end: number) => {
+    const { chiSquare, second } = fitter.fit(tail.fit.first, end, tail.fit.rate);
+    return chiSquare - second.sigmas ** 2;
+  };
+  const smooth = Math.max(misfitTo(ends[0]) - chanceLimit(tail.fit.freedom, 2), 0) || 0;
   let scatterKept = 0;
   const scored = ends.map((end, index) => {
     if (index > 0) scatterKept += scatter(ends[index - 1], end);
-    const { chiSquare } = fitter.fit(tail.fit.first, end, tail.fit.rate);
-    return { end, score: PENALTY.end * index - (chiSquare - scatterKept) / scale };
+    return {
+      end,
+      score: PENALTY.end * index - (misfitTo(end) - scatterKept) / (1 + floor + smooth),
+    };
   });
-  return (greatest(scored, ({ score }) => score) ?? scored[0]).end;
+  const { end } = greatest(scored, ({ score }) => score) ?? scored[0];
+  const { length } = fitter.values;
+  const byEmpty = misfitTo(length) - misfitTo(end) - scatter(end, length);
+  return end === ends.at(-1) && byEmpty < PENALTY.end * (1 + floor) ? length : end;
 }

@@ -1,5 +1,6 @@
 // The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
-import { max, maxIndex, mean, min, range } from "d3-array";
+import { max, maxIndex, mean, min, range, sum } from "d3-array";
+import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
 import { arePhotonCounts, fitNoise, PHOTON_NOISE, type NoiseSample } from "../../fitting/noise.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
 import { resolvableRates } from "./timing.js";
@@ -19,8 +20,8 @@ export interface Tail {
 
 export const COUNTS: DecayNoise = { line: PHOTON_NOISE, isCounts: true, freedom: Infinity };
 
-/** A true mixture would push the start ever later as the photons grow, so it stops at this many lifetimes. */
-const MAX_DELAY_LIFETIMES = 0.6;
+/** A true mixture would push the start ever later as the photons grow, so it stops this many lifetimes after the pulse. */
+const MAX_DELAY_LIFETIMES = 0.5;
 /** A tail whose lifetime is less certain than this share says nothing about where it lies. */
 const MAX_TAIL_ERROR = 0.3;
 /** Finer bins are averaged down to this many, so that noise makes no peaks. */
@@ -31,9 +32,14 @@ const CLEAR_SIGNAL = 4.5;
 const MAX_CLEAR_SIGNAL = 30;
 
 /** A stretch of gates as gates of one width would give it, and the means of blocks of those. */
-export function profileOf({ values, timing }: DecayFitter, first: number, end: number) {
+export function profileOf(
+  { values, timing }: DecayFitter,
+  first: number,
+  end: number,
+  count = MAX_BLOCKS,
+) {
   const levels = values.map((value, k) => value / (timing.gates[k].widthSeconds ?? 1));
-  const length = Math.ceil((end - first) / MAX_BLOCKS);
+  const length = Math.ceil((end - first) / count);
   const blocks = range(first, end, length).map(
     (from) => mean(levels.subarray(from, Math.min(from + length, end))) ?? NaN,
   );
@@ -45,6 +51,19 @@ export function peakOf(fitter: DecayFitter, end: number): number {
   const { levels, length, blocks } = profileOf(fitter, 0, end);
   const from = Math.max(maxIndex(blocks) - 1, 0) * length;
   return from + Math.max(maxIndex(levels.subarray(from, Math.min(from + 3 * length, end))), 0);
+}
+
+/** However long the pulse is, it has ended at about the steepest fall, and by half of the height. */
+function fallOf(fitter: DecayFitter, first: number, end: number) {
+  const { blocks, length, low, high } = profileOf(fitter, first, end);
+  const bright = blocks.findLastIndex((level) => level >= (low + high) / 2);
+  const halfHeight = first + Math.max(bright, 0) * length;
+  const top = profileOf(fitter, first, Math.min(halfHeight + 2 * length, end), MAX_BLOCKS / 4);
+  const falls = top.blocks.slice(1).map((level, block) => top.blocks[block] - level);
+  return {
+    halfHeight,
+    steepest: Math.min(first + (Math.max(maxIndex(falls), 0) + 1) * top.length, end) - 1,
+  };
 }
 
 /** The scale of the noise's variance that the fit's own residuals suggest, where it is not known. */
@@ -67,6 +86,31 @@ export function isClear(fitter: DecayFitter, fit: RangeFit, scale: number, freed
     fit.rate > slowest &&
     fit.rate < fastest
   );
+}
+
+export function misfitOf(
+  fitter: DecayFitter,
+  fit: RangeFit,
+  { line, isCounts, freedom }: DecayNoise,
+) {
+  if (Number.isNaN(line.floor)) return NO_MISFIT;
+  const residuals = fitter.residuals(fit).subarray(fit.first, fit.end);
+  const shares = residuals.map(
+    (_, k) => fitter.weights[fit.first + k] * fitter.variances[fit.first + k],
+  );
+  // Sparse counts have heavy tails, and an estimate of the noise has an error of its own.
+  const sparseness = isCounts
+    ? sum(shares, (share, k) => share * fitter.weights[fit.first + k])
+    : 0;
+  const kurtosis = (sum(shares, (share) => share ** 2) + sparseness / 2) / sum(shares);
+  const doubt = 1 + 8 / freedom;
+  return measureMisfit({
+    residuals,
+    signalPower: fitter.signalPower(fit),
+    freedom: fit.freedom,
+    kurtosis: kurtosis * doubt,
+    alongShape: fit.second.sigmas ** 2 / doubt,
+  });
 }
 
 /** From the differences of neighbouring residuals, which smooth misfit does not reach. */
@@ -101,14 +145,12 @@ export function findTail(fitter: DecayFitter, decay: Decay, first: number, end: 
   fitter.load(decay.values);
   // Noise that is not known takes a spare gate to see.
   const last = Math.max(first, end - fitter.timing.backgrounds - (isKnown ? 2 : 3));
-  const { blocks, length, low, high } = profileOf(fitter, first, end);
-  // However long the pulse is, it has ended where the signal is last above half its height.
-  const bright = blocks.findLastIndex((level) => level >= (low + high) / 2);
-  const halfHeight = first + Math.max(bright, 0) * length;
+  const { halfHeight, steepest } = fallOf(fitter, first, end);
   const latestFor = (rate: number) => {
-    const seconds = gates[first].opensSeconds + MAX_DELAY_LIFETIMES / rate;
+    const seconds = gates[steepest].opensSeconds + MAX_DELAY_LIFETIMES / rate;
     const within = gates.findLastIndex(({ opensSeconds }) => opensSeconds <= seconds);
-    return Math.min(Math.max(first + 1, halfHeight, within), last);
+    // The pulse may end inside the gate after the steepest fall.
+    return Math.min(Math.max(steepest + 2, halfHeight, within), last);
   };
   const fitFrom = (start: number, rate?: number) =>
     fitter.fitReweighing(decay.noise ?? COUNTS, start, end, rate);

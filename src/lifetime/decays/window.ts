@@ -20,8 +20,9 @@ export interface DecayWindow {
   tail: Tail;
 }
 
-/** A closing window spoils at most this share of the gates before the empty ones. */
-const MAX_CLOSING_SHARE = 1 / 12;
+/** A closing window spoils at most this share of the tail, beyond the few gates that must show the decay. */
+const MAX_CLOSING_SHARE = 1 / 3;
+const MIN_TAIL_GATES = 8;
 /** In standard deviations: a rise of the signal that noise does not make. */
 const CLEAR_RISE = 4;
 /** Pixels or points are pooled into this many groups of like lifetime. */
@@ -67,22 +68,23 @@ export function findWindow(
 ): DecayWindow {
   const { values, live } = field;
   const { gates } = fitter.timing;
-  const closing = options.fitToSeconds === undefined ? Math.floor(MAX_CLOSING_SHARE * live) : 0;
-  const ends = [...new Set([gates.length, ...growingSteps(closing).map((step) => live - step)])];
-  const [sure] = ends.reverse();
   fitter.load(values);
-  const peak = peakOf(fitter, sure);
+  const peak = peakOf(fitter, Math.ceil((1 - MAX_CLOSING_SHARE / 4) * live));
+  const spare = Math.max(live - peak - MIN_TAIL_GATES, 0);
+  const closing = options.fitToSeconds === undefined ? Math.floor(MAX_CLOSING_SHARE * spare) : 0;
+  const ends = growingSteps(closing).map((step) => live - step);
+  const [sure] = ends.reverse();
   const latest = sure - parameterCount(fitter.timing);
   const afterPeak = Math.min(peak + 1, latest);
   const own = findTail(fitter, { values }, Math.min(peak, latest), sure);
   const decay = { values, noise: field.noiseOf?.(own) };
   const sd = peakSd(fitter, decay.noise ?? own.noise, peak);
-  refuseSecondPulse(fitter, sure, sd, findings);
   const { levels, blocks, length, high } = profileOf(fitter, 0, sure);
   const rise = Math.max(levels[peak] - levels[0], (high - blocks[0]) * Math.sqrt(length));
   const first = rise > CLEAR_RISE * sd ? afterPeak : 0;
   const tail = findTail(fitter, decay, first, sure);
   const end = chooseEnd(fitter, tail, ends);
+  refuseSecondPulse(fitter, end, sd, findings);
   if (end < gates.length) {
     const values = { frames: gates.length - end, toSeconds: endOf(gates[end - 1], options) };
     findings.note("decay-ends-early", values);

@@ -57,7 +57,7 @@ function flickerLevels(subject: GroupedFrames) {
 export function fitCandidates(
   observed: Observations,
   waveforms: readonly Waveform[],
-  noiseScale = 1,
+  { noiseScale = 1, window }: { noiseScale?: number; window?: number } = {},
 ): Posterior {
   const model = new InstrumentModel(observed, noiseScale);
   const showsGain = observed.subject.radians.length > 3;
@@ -84,7 +84,7 @@ export function fitCandidates(
       const solution = fitLeastSquares(problem, { minLogEvidence: minLogEvidence - logPrior });
       return { ...allowed, ...solution, problem, logEvidence: solution.logEvidence + logPrior };
     },
-  });
+  }, window);
   const fits = weigh(all);
   const [{ residuals, values, problem, errors }] = fits;
   const best = max(all, (fit) => fit.logEvidence) ?? NaN;

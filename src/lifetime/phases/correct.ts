@@ -133,7 +133,9 @@ function fitInstrument(
   // Misfit counts as further noise, so that it neither decides between candidates nor goes unstated.
   const { misfit } = nominal;
   const posterior =
-    misfit.excess > 0 ? fitCandidates(observed, waveforms, misfit.reducedChi2) : nominal;
+    misfit.excess > 0
+      ? fitCandidates(observed, waveforms, { noiseScale: misfit.reducedChi2 })
+      : nominal;
   const instrument = averageInstrument(posterior, observed.subject);
   if (slip) {
     const error = emptyState(instrument.bins.length, instrument.harmonics.length / 2);

@@ -48,7 +48,7 @@ const HARMONICS_A_BIN = 3;
 /** A harmonic whose prior is narrower than this is held. */
 const MIN_HARMONIC_SD = 2e-4;
 /** The variance of ln τ within a group. */
-const MIXING = { mean: 0.03, sd: 0.1 };
+const MIXING = { mean: 0.05, sd: 0.15 };
 /** Steady counts, as a share of the dimmest group's mean, where `dark` was given. */
 const STEADY_SHARE = 0.2;
 const OUTLIER_SD = 0.5;

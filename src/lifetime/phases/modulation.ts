@@ -2,7 +2,7 @@
 import type { Projection } from "../frames/projection.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { PooledFit } from "../model.js";
-import { secondMoments, type Pooled } from "../regions/pooled.js";
+import { poolField, secondMoments, type Pooled } from "../regions/pooled.js";
 import type { Calibration } from "../results.js";
 import { DEGREE } from "./steps.js";
 
@@ -16,6 +16,18 @@ const PHASE_TOLERANCE = 0.5 * DEGREE;
 const DIRECTION_TOLERANCE = 0.08;
 
 /**
+ * Pixels of different lifetimes lower their sum's modulation, but not each their own. This gives the
+ * factor that takes the sum's to a typical pixel's, and its relative error.
+ */
+function unmixing(projection: Projection, pooled: Pooled): { factor: number; sd: number } {
+  const { a0, a1, b1 } = projection.planes;
+  const [mean, x, y] = [a0, a1, b1].map((plane) => pooled.total(plane));
+  const { a1a1, b1b1, a0a1, noise } = secondMoments(projection, pooled);
+  const factor = (a1a1 + b1b1) / a0a1 / ((x ** 2 + y ** 2) / (mean * x));
+  return { factor: Math.max(factor, 1), sd: (NOISE_ACCURACY * 2 * noise) / (a1a1 + b1b1) };
+}
+
+/**
  * Prompt light pulls the phasor (G, S) towards (1, 0), and steady light towards (0, 0). One frequency
  * cannot tell which, but if all of the shortfall is prompt light, ωτ = (1 − G) / S. This gives the
  * turn to that phase, and the variance of a phase that may lie anywhere on the way.
@@ -27,13 +39,9 @@ export function promptLightTurn(
 ): { radians: number; variance: number } | undefined {
   const { tolerance, sigmas } = SHORTFALL;
   if (!(phase > 0 && modulation < (1 - tolerance) * Math.cos(phase))) return undefined;
-  // Pixels of different lifetimes lower their sum's modulation too, but not each their own.
-  const { a0, a1, b1 } = projection.planes;
-  const [mean, x, y] = [a0, a1, b1].map((plane) => pooled.total(plane));
-  const { a1a1, b1b1, a0a1, noise } = secondMoments(projection, pooled);
-  const eachOverSum = (a1a1 + b1b1) / a0a1 / ((x ** 2 + y ** 2) / (mean * x));
-  const ratio = (Math.max(eachOverSum, 1) * modulation) / Math.cos(phase);
-  const error = Math.hypot(phaseSd / Math.cos(phase), (NOISE_ACCURACY * 2 * noise) / (a1a1 + b1b1));
+  const { factor, sd } = unmixing(projection, pooled);
+  const ratio = (factor * modulation) / Math.cos(phase);
+  const error = Math.hypot(phaseSd / Math.cos(phase), sd);
   const certainty = 1 - (tolerance ** 2 + (sigmas * error) ** 2) / (1 - ratio) ** 2;
   if (!(ratio < 1 && certainty > 0)) return undefined;
   const [g, s] = [Math.cos, Math.sin].map((part) => ratio * Math.cos(phase) * part(phase));
@@ -44,6 +52,7 @@ export function promptLightTurn(
 function checkAgainstModulation(
   { phaseDegrees, phaseSeDegrees, modulation }: NonNullable<PooledFit["phasor"]>,
   { frequencyHz, lifetimeSeconds, reverse }: Calibration,
+  projection: Projection,
   findings: LifetimeFindings,
 ): void {
   const phase = phaseDegrees * DEGREE;
@@ -53,6 +62,8 @@ function checkAgainstModulation(
     Math.log(modulation / Math.max(Math.cos(angle), 1e-3)),
   );
   if (!(Math.abs(asGiven) > DIRECTION_TOLERANCE + noise)) return;
+  const spread = Math.log(unmixing(projection, poolField(projection)).factor);
+  if (asGiven < 0 && asGiven + spread > -DIRECTION_TOLERANCE - noise) return;
   // No sample has too high a modulation, while background explains any that is low the other way.
   const fitsOtherWay =
     asGiven > 0
@@ -66,6 +77,7 @@ function checkAgainstModulation(
 /** Refuses a field whose phase no lifetime has, or whose phases run the other way. */
 export function checkDirection(
   phasor: NonNullable<PooledFit["phasor"]>,
+  projection: Projection,
   { reverse = false, calibration }: { reverse?: boolean; calibration?: Calibration },
   findings: LifetimeFindings,
 ): void {
@@ -73,5 +85,5 @@ export function checkDirection(
   const beyond = Math.max(-phaseDegrees, phaseDegrees - 90);
   if (beyond > PHASE_TOLERANCE / DEGREE + 3 * phaseSeDegrees) {
     findings.refuse("phase-impossible", { phaseDegrees, reverse, hasReference: !!calibration });
-  } else if (calibration) checkAgainstModulation(phasor, calibration, findings);
+  } else if (calibration) checkAgainstModulation(phasor, calibration, projection, findings);
 }

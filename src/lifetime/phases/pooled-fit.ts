@@ -30,6 +30,7 @@ export class PhaseFitter {
   readonly #rows: Record<"a0" | "a1" | "b1", number[]>;
   readonly #secondsPerTangent: number;
   readonly #hasReference: boolean;
+  readonly #harmonicVariances: Float64Array;
   maps: InstrumentMaps = {};
 
   constructor(stack: PhaseStack, frequencyHz: number, hasReference: boolean) {
@@ -40,6 +41,10 @@ export class PhaseFitter {
     this.#rows = { a0, a1, b1 };
     this.response = new PhaseResponse(stack.instrument, stack.grouped.radians, this.#rows);
     this.#stack = stack;
+    const { harmonics, errors } = stack.instrument;
+    this.#harmonicVariances = harmonics.map((_, at) =>
+      sum(errors, (error) => error.harmonics[at] ** 2),
+    );
     this.#secondsPerTangent = 1 / (2 * Math.PI * frequencyHz);
     this.#hasReference = hasReference;
   }
@@ -78,7 +83,12 @@ export class PhaseFitter {
     const values = scaled(meansOf(pooled), isCorrected ? 1 : 0);
     const sample = this.sampleOf(scaled(values, -1));
     const fitted = scaled(this.response.framesOf(sample), 1);
-    const sds = meanVariances(projection, pooled, pooled.correlation).map(Math.sqrt);
+    // Where harmonics alias onto one another, the groups leave them open for other lifetimes.
+    const open =
+      (sample.amplitude ** 2 / 2) * this.response.powerOf(this.#harmonicVariances, sample.phase);
+    const sds = meanVariances(projection, pooled, pooled.correlation).map((noise) =>
+      Math.sqrt(noise + open),
+    );
     const [all, fit, errors] = [values, fitted, sds].map((row) => byFrame(projection.frames, row));
     // The model holds for bins of frames, and claims nothing of the changes within one.
     const residuals = instrument.bins.map(

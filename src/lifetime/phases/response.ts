@@ -79,6 +79,15 @@ export class PhaseResponse {
     return (frames ?? this.#frames).map((sampling) => mean + amplitude * dot(spectrum, sampling));
   }
 
+  /** The squared size, summed over the harmonics, that their parts' `variances` have in a sample. */
+  powerOf(variances: Spectrum, phase: number): number {
+    const response = this.#response(phase);
+    return dot(
+      variances,
+      response.map((value, at) => value ** 2 + response[at ^ 1] ** 2),
+    );
+  }
+
   /** How the sums' angle follows the instrument's phase, and each part of each harmonic. */
   sensitivity(phase: number): { byPhase: number; byHarmonics: Spectrum } {
     const { a1, b1 } = this.sumsAt(phase);

@@ -39,8 +39,8 @@ const PROBABILITIES = { bothEnds: 0.02, lostFrame: 0.003, otherSteps: 0.003, out
 const PERIODS = { fewest: 0.25, most: 64 };
 /** A frame that is off by less than this share is flicker, which the model corrects. */
 const MIN_OUTLIER_SHARE = 0.1;
-/** A series must leave less than this share of the misfit, and chance must do so less often than that. */
-const SERIES = { leftover: 0.15, chance: 1e-4 };
+/** A series must leave less than this share of the misfit, and chance must do so less often than that. Points of fewer frames would each fit anything. */
+const SERIES = { leftover: 0.15, chance: 1e-4, minFrames: 6 };
 
 function fieldOf({ radians, times, groups }: GroupedFrames): Field {
   const pixels = sum(groups, (group) => group.pixels);
@@ -133,7 +133,11 @@ export function findSeries(subject: GroupedFrames, declared: Declared): Named | 
       const left = misfitBy(field, columns) / asDeclared;
       return left < SERIES.leftover && left ** ((used.length - columns.length) / 2) < SERIES.chance;
     };
-    return isPlain && (explains(alike) || (frames / each <= PERIODS.most && explains(apart())));
+    return (
+      isPlain &&
+      (explains(alike) ||
+        (each >= SERIES.minFrames && frames / each <= PERIODS.most && explains(apart())))
+    );
   });
   return length ? ["frames-are-series", { frames, framesPerPoint: length }] : undefined;
 }
@@ -158,7 +162,9 @@ export function findSlip(
     .flatMap((propose) => greatest(propose(field, declared), odds) ?? [])
     .filter((slip) => odds(slip) > 0)
     .map((slip) => {
-      const evidence = robustEvidence(fitCandidates({ ...observed, ...slip }, waveforms));
+      const evidence = robustEvidence(
+        fitCandidates({ ...observed, ...slip }, waveforms, { window: 1 }),
+      );
       return { slip, logOdds: Math.log(slip.probability) + evidence - robustEvidence(asDeclared) };
     });
   const best = greatest(weighed, ({ logOdds }) => logOdds);

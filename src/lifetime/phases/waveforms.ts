@@ -15,8 +15,8 @@ export interface Waveform {
   isSymmetric: boolean;
 }
 
-const duty = (mean: number, sd: number, start = mean): Parameter => ({
-  start,
+const duty = (mean: number, sd: number): Parameter => ({
+  start: mean,
   lower: -1,
   upper: 1,
   prior: { mean, sd },
@@ -25,11 +25,11 @@ const rounding = (sd: number): Parameter => ({ start: 0, lower: 0, prior: { mean
 
 const SINE: Waveform = { kind: "sine", probability: 0.5, isSymmetric: true };
 
-/** A jump in both the light and the gain makes the harmonics fall as 1 / k², and no slower. */
+/** A waveform with a jump has harmonics that fall as 1 / k. */
 const ROUGH: Waveform = {
   kind: "irregular",
-  probability: 0.05,
-  spread: (order) => 1 / order ** 2,
+  probability: 0.02,
+  spread: (order) => 0.5 / order,
   isSymmetric: false,
 };
 
@@ -58,6 +58,14 @@ const ANY: readonly Waveform[] = [
   },
   { kind: "smooth", probability: 0.1, spread: (k) => 0.15 * 0.3 ** (k - 2), isSymmetric: true },
   { kind: "smooth", probability: 0.04, spread: (k) => 0.1 * 0.35 ** (k - 2), isSymmetric: false },
+  { kind: "irregular", probability: 0.04, spread: (k) => 0.7 / k ** 2, isSymmetric: false },
+  // A pulsed laser and a gated camera.
+  {
+    kind: "pulse",
+    probability: 0.03,
+    squares: [duty(1, 0.03), duty(0, 0.5), rounding(0.01)],
+    isSymmetric: true,
+  },
   PULSE,
   ROUGH,
 ];
