@@ -52,7 +52,7 @@ describe("a ring", () => {
     const field = floats(32).fill(1, 24, 28).fill(16, 28, 32);
     field[4] = 1;
     field[5] = 2;
-    const guide = floats(16, 1);
+    const guide = floats(32).fill(1, 0, 16);
     const taps: StaticArray<i32> = [16];
     const out = floats(32);
     poolRing(at(out), at(field), at(guide), 32, 4, at(taps), 1, 4, 0, 1);

@@ -8,9 +8,11 @@ const LIT: f32 = 0.2;
 /** A pixel with less than this share of the pooled mean only shows its neighbours' light. */
 const BORROWED: f32 = 0.4;
 /** The squared error, as a multiple of the squared gap between the estimates, with no sign of bias. */
-const QUIET_DOUBT: f32 = 0.12;
+const QUIET_ERROR: f32 = 0.12;
 /** What a clear sign of bias adds to that. */
-const BIASED_DOUBT: f32 = 3;
+const BIASED_ERROR: f32 = 3;
+/** Ring after ring, the squared bias grows to this multiple of what `weighTone` found for one. */
+const RINGS_BIAS: f32 = 4;
 /** The sharp estimate is cramped if it claims over this share of the smooth one's variance. */
 const CRAMPED: f32 = 0.3;
 /** A pixel that has pooled fewer pixels than this belongs to a spot. */
@@ -69,9 +71,9 @@ export function blendPhasors(
     // own noise, which is a clear edge, nor where the blur belongs to much brighter neighbours.
     const gap = mul(own, squaredAcross(smooth + at, field + at, plane));
     const relevance = smaller(one, div(mul(splat(4), own), v128.load(nearby + at)));
-    const multiple = add(mul(splat(QUIET_DOUBT), kept), mul(splat(BIASED_DOUBT), wanted));
-    const doubt = mul(mul(square(relevance), gap), multiple);
-    const clearness = add(one, add(doubt, square(gap)));
+    const multiple = add(mul(splat(QUIET_ERROR), kept), mul(splat(BIASED_ERROR), wanted));
+    const unresolved = mul(mul(square(relevance), gap), multiple);
+    const clearness = add(one, add(unresolved, square(gap)));
     // With no neighbour to pool, the noise is the pixel's own, and is known exactly.
     const factor = add(
       splat(noiseScale),
@@ -79,7 +81,7 @@ export function blendPhasors(
     );
     const sharpNoise = div(factor, pooled);
     const noise = add(mul(kept, sharpNoise), mul(share, smoothNoise));
-    const variance = add(noise, div(doubt, mul(own, clearness)));
+    const variance = add(noise, div(unresolved, mul(own, clearness)));
     v128.store(field + at, mul(length, x));
     v128.store(field + at + plane, mul(length, y));
     v128.store(smooth + at + 2 * plane, variance);
@@ -116,7 +118,8 @@ export function finishPhasors(
     const scale = add(brightness, v128.andnot(splat(NaN), v128.andnot(clear, borrowed)));
     const a1 = mul(x, splat(1 / xOfA1));
     const b1 = mul(sub(y, mul(splat(yOfA1), a1)), splat(1 / yOfB1));
-    const across = f32x4.sqrt(mul(v128.load(variance + at), power));
+    const bias = mul(splat(RINGS_BIAS), v128.load(guide + at + 4 * plane));
+    const across = f32x4.sqrt(mul(add(v128.load(variance + at), bias), power));
     v128.store(field + at, mul(scale, a1));
     v128.store(field + at + plane, mul(scale, b1));
     v128.store(field + at + 2 * plane, mul(brightness, mean));

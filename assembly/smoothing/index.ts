@@ -1,4 +1,5 @@
 export { addResidual, blurStep, raiseGain, turningEnergy, weighResidual } from "./blend";
+export { toneProducts, weighTone } from "./contrast";
 export { convolveRows } from "./convolution";
 export { blendPhasors, finishPhasors } from "./finish";
 export { binDifferences, leakSums, measurePatch } from "./noise";

@@ -4,6 +4,7 @@
 // group of them. Each plane is 16-byte aligned and surrounded by zeros, and `count` is a multiple
 // of 4 that covers its rows and the gutters between them. An unusable pixel is 0 in every plane.
 // A `field` is four planes: a phasor x, y, the mean that goes with it, and the phasor's precision.
+// The `tone` is a multiple of the brightness's logarithm.
 import {
   add,
   div,
@@ -123,9 +124,10 @@ export function startPhasors(
 /**
  * Sets the field `out` to the mean of `field` over each pixel and its neighbours at one or more byte
  * offsets (i32, in `taps`). A neighbour's weight is its precision times its likeness, (1 − d²)² while d < 1.
- * d² adds the squared difference in tone (the first plane of `guide`) to that in x and y, the
- * latter in the pixel's own variances (the second plane is its precision) and over `limit`. A pixel
- * that has hardly pooled yet is still as noisy as it was, so its limit rises towards `loneLimit`.
+ * d² adds the squared difference in tone (the first plane of `guide`, weighted by 1 plus the fourth)
+ * to that in x and y, the latter in the pixel's own variances (the second plane is its precision) and
+ * over `limit`. A pixel that has hardly pooled yet is still as noisy as it was, so its limit rises
+ * towards `loneLimit`.
  *
  * Neighbours' noise overlaps, so each adds only `novelty` times its likeness to the precision.
  */
@@ -150,6 +152,7 @@ export function poolRing(
     const y = v128.load(fieldY + at);
     const tone = v128.load(guide + at);
     const own = v128.load(guide + at + plane);
+    const toneWeight = add(splat(1), v128.load(guide + at + 3 * plane));
     let weights = v128.load(precisions + at);
     const lonely = mul(splat(loneLimit), square(smaller(splat(1), div(own, weights))));
     const scale = div(own, larger(splat(limit), lonely));
@@ -162,7 +165,7 @@ export function poolRing(
       const other = at + load<i32>(tap);
       const dx = sub(v128.load(field + other), x);
       const dy = sub(v128.load(fieldY + other), y);
-      const toneRoom = sub(splat(1), square(sub(v128.load(guide + other), tone)));
+      const toneRoom = sub(splat(1), mul(toneWeight, square(sub(v128.load(guide + other), tone))));
       const room = sub(toneRoom, mul(scale, squaredLength(dx, dy)));
       // Negative floats are negative integers too, and this maximum is one instruction everywhere.
       const likeness = square(i32x4.max_s(room, i32x4.splat(0)));

@@ -56,6 +56,25 @@ function spotAt(x: number, y: number): number {
 
 const square = (at: Parameters<typeof oxygenScene>[2]) => oxygenScene(SIDE, SIDE, at);
 
+/** Which pixels lie in a vessel of this width, or in a square spot of this side. */
+export const SHAPES = {
+  wavy: (width: number) => (x: number, y: number) =>
+    Math.abs(((y + 64 - 20 * Math.sin(x / 30)) % 64) - 32) < width / 2,
+  upright: (width: number) => (x: number) => (x + 20) % 40 < width,
+  slanted: (width: number) => (x: number, y: number) =>
+    Math.abs(((0.8 * x + 0.6 * y) % 50) - 25) < width / 2,
+  rings: (width: number) => (x: number, y: number) =>
+    Math.abs(Math.hypot((x % 64) - 32, (y % 64) - 32) - 14) < width / 2,
+  spots: (side: number) => (x: number, y: number) => (x + 22) % 42 < side && (y + 20) % 40 < side,
+};
+
+/** Vessels with `share` of the brightness of tissue at 25 mmHg. Only they are labelled. */
+export const vesselsInTissue = (
+  inside: (x: number, y: number) => boolean,
+  share: number,
+  mmHg = 55,
+) => square((x, y) => (inside(x, y) ? { mmHg, counts: 2000 * share } : { mmHg: 25, label: 0 }));
+
 export const SCENES = {
   ramp: () => square((x) => ({ mmHg: 15 + (55 * x) / (SIDE - 1) })),
   bumps: () => square((x, y) => ({ mmHg: 38 + 10 * bump(x, y) })),
@@ -66,11 +85,8 @@ export const SCENES = {
     })),
   low: () => square((x, y) => ({ mmHg: 6 + 4 * bump(x, y) })),
   thin: () =>
-    square((x, y) =>
-      Math.abs(((y + 64 - 20 * Math.sin(x / 30)) % 64) - 32) < 1
-        ? { mmHg: 55, counts: 500 }
-        : { mmHg: 30, label: 0 },
-    ),
+    square((x, y) => (SHAPES.wavy(2)(x, y) ? { mmHg: 55, counts: 500 } : { mmHg: 30, label: 0 })),
+  dark: () => vesselsInTissue(SHAPES.wavy(2), 0.5),
   spots: () => square((x, y) => ({ mmHg: spotAt(x, y) ? 20 : 45 })),
   ripples: () => square((x, y) => ({ mmHg: 38 + 8 * bump(x, y, 0.35) })),
 };

@@ -34,7 +34,7 @@ const SMALLEST_SLOPE = 0.003;
 /** Residuals count as a mismatch from this multiple of their expected variance. */
 const LOUD = 3;
 /** With fewer residuals than this, the noise model is too rough to call any of them loud. */
-const FEWEST_RESIDUALS = 1000;
+const MIN_RESIDUALS = 1000;
 /** This share of the sample may be cosmic rays or blinking pixels. */
 const OUTLIER_SHARE = 0.02;
 /** Shot noise, which follows the sinusoid, stays under this unevenness. */
@@ -42,7 +42,7 @@ const UNEVEN = 1.5;
 /** Harmonics partly cancel over a field, so a pixel may have this multiple of the field's. */
 const LOCAL_HARMONICS = 2;
 /** The search for a pattern costs the square of the number of frames. */
-const MOST_PATTERN_FRAMES = 64;
+const MAX_PATTERN_FRAMES = 64;
 
 /** Each used frame less its fit, one after another in `all`. */
 interface Residuals {
@@ -131,7 +131,7 @@ function followSlope(
  */
 function sharedPattern({ compute, noise }: Projection, residuals: Floats, frames: number): number {
   const spare = frames - 3;
-  if (frames > MOST_PATTERN_FRAMES || spare < 2) return 0;
+  if (frames > MAX_PATTERN_FRAMES || spare < 2) return 0;
   const { matrix, pixels } = scatterMatrix(compute.workspace, residuals, frames);
   const trace = matrix.reduce((sum, row, i) => sum + row[i], 0);
   const unevenness = (spare * matrix.reduce((sum, row) => sum + dot(row, row), 0)) / trace ** 2;
@@ -164,7 +164,7 @@ function excessVariance(
   );
   const variance = squares / (sample.sum(steepness) * spare);
   const expected = expectedVariance(projection, brightness);
-  const isLoud = variance > LOUD * expected && sample.sum() * spare > FEWEST_RESIDUALS;
+  const isLoud = variance > LOUD * expected && sample.sum() * spare > MIN_RESIDUALS;
   return Math.max(isLoud ? variance - expected : 0, sharedPattern(projection, all, each.length));
 }
 

@@ -9,7 +9,7 @@ export { pixelLine } from "./noise-spot.js";
 export { smoothingSettings, unusedOptions } from "./settings.js";
 export type * from "./types.js";
 
-const LEAST_STRENGTH = 1e-3;
+const MIN_STRENGTH = 1e-3;
 
 /** Pools neighbouring pixels. The planes are left as they are, and the result is newly allocated. */
 export function smooth(
@@ -21,7 +21,7 @@ export function smooth(
 ): Promise<Smoothed> {
   if (settings.method !== "edge") return smoothLinearly(compute, planes, noise, settings, extras);
   // With no noise or no strength, no two pixels are alike enough to pool.
-  return noise.least > 0 && settings.strength > LEAST_STRENGTH
+  return noise.least > 0 && settings.strength > MIN_STRENGTH
     ? smoothKeepingEdges(compute, planes, noise, settings.strength, extras)
     : smoothLinearly(compute, planes, noise, { method: "ls" }, extras);
 }

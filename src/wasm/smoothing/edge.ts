@@ -22,6 +22,14 @@ export interface Ring {
   novelty: number;
 }
 
+/** How steps in tone are tested for steps in the phasor, and what weight that gives them. */
+export interface Contrast extends Record<"limit" | "significant" | "scale" | "maxWeight", number> {
+  lag: Offset;
+}
+
+const stepsOf = (tile: Tile, { x, y }: Offset) =>
+  [tile.bytesTo({ x, y: 0 }), tile.bytesTo({ x: 0, y })] as const;
+
 const startOf = (tile: Tile, { field, guide, raw }: Start) =>
   [
     tile.pointerTo(field, 4),
@@ -50,12 +58,49 @@ export function startPhasors(
   tile.arena.kernels.startPhasors(...startOf(tile, start), ...numbers);
 }
 
+export function toneProducts(
+  tile: Tile,
+  sums: Group,
+  { raw, guide }: Omit<Start, "field">,
+  { lag, limit }: Contrast,
+): void {
+  tile.arena.kernels.toneProducts(
+    tile.pointerTo(sums, 2),
+    tile.pointerTo(raw, 2),
+    tile.pointerTo(guide, 2),
+    tile.planeBytes,
+    tile.count,
+    ...stepsOf(tile, lag),
+    limit,
+  );
+}
+
+export function weighTone(
+  tile: Tile,
+  guide: Group,
+  sums: Group,
+  { lag, significant, scale, maxWeight }: Contrast,
+  pixels: number,
+): void {
+  tile.arena.kernels.weighTone(
+    tile.pointerTo(guide, 5),
+    tile.pointerTo(sums, 2),
+    tile.planeBytes,
+    tile.count,
+    ...stepsOf(tile, lag),
+    pixels,
+    significant,
+    scale,
+    maxWeight,
+  );
+}
+
 export function poolRing(tile: Tile, out: Group, field: Group, guide: Group, ring: Ring): void {
   const taps = tile.arena.copyIn(Int32Array.from(ring.taps, (tap) => tile.bytesTo(tap)));
   tile.arena.kernels.poolRing(
     tile.pointerTo(out, 4),
     tile.pointerTo(field, 4),
-    tile.pointerTo(guide, 2),
+    tile.pointerTo(guide, 4),
     tile.planeBytes,
     tile.count,
     taps.pointer,
@@ -66,9 +111,9 @@ export function poolRing(tile: Tile, out: Group, field: Group, guide: Group, rin
   );
 }
 
-export function blurStep(tile: Tile, out: Floats, source: Floats, { x, y }: Offset): void {
+export function blurStep(tile: Tile, out: Floats, source: Floats, step: Offset): void {
   const { width, height } = tile.size;
-  const [across, down] = [tile.bytesTo({ x, y: 0 }), tile.bytesTo({ x: 0, y })];
+  const [across, down] = stepsOf(tile, step);
   const stride = 4 * tile.stride;
   tile.arena.kernels.blurStep(out.pointer, source.pointer, width, height, stride, across, down);
 }
@@ -153,7 +198,7 @@ export function finishPhasors(
   tile.arena.kernels.finishPhasors(
     tile.pointerTo(field, 4),
     variance.pointer,
-    tile.pointerTo(guide, 3),
+    tile.pointerTo(guide, 5),
     tile.planeBytes,
     tile.count,
     darkShare,

@@ -14,7 +14,9 @@ import {
   errorBarScores,
   meanError,
   SCENES,
+  SHAPES,
   spotContrasts,
+  vesselsInTissue,
 } from "../../support/oxygen-scenes.js";
 import { meanDifference, oxygenMaps, PHANTOM_OPTIONS } from "../../support/smoothing.js";
 
@@ -48,6 +50,43 @@ describe("against the best Gaussian blur", () => {
     const stack = noisy(scene, { noise });
     const { po2 } = await oxygenMaps(stack);
     expect(meanError(po2, scene)).toBeLessThan(share * bestBlur(stack, scene).error);
+  });
+});
+
+describe("detail that differs in brightness", () => {
+  // The ratio is the vessels' own. With half the brightness, 14 dB is the tissue's 20 dB.
+  test.each([
+    ["wavy", 2, 0.5, "white", 20],
+    ["wavy", 2, 0.5, "white", 14],
+    ["upright", 2, 0.5, "white", 14],
+    ["wavy", 1, 0.5, "white", 20],
+    ["upright", 8, 0.6, "white", 14],
+    ["slanted", 2, 0.7, "shot", 14],
+    ["rings", 2, 0.3, "white", 12],
+    ["slanted", 3, 0.5, "correlated", 20],
+    ["wavy", 2, 1.6, "white", 20],
+    ["spots", 3, 0.5, "white", 20],
+    ["spots", 5, 0.7, "white", 15],
+  ] as const)(
+    "is kept: %s, %d wide, %d as bright, %s noise, %d dB",
+    async (shape, width, share, noise, snrDb) => {
+      const scene = vesselsInTissue(SHAPES[shape](width), share);
+      const stack = noisy(scene, { noise, snrDb });
+      const { po2, sd } = await oxygenMaps(stack);
+      expect(meanError(po2, scene)).toBeLessThan(0.65 * bestBlur(stack, scene).error);
+      expect(errorBarScores(po2, sd, scene).coverage).toBeGreaterThan(0.8);
+    },
+  );
+
+  test("is within the error bars where its pO2 differs too little to be kept", async () => {
+    const scene = vesselsInTissue(SHAPES.wavy(2), 0.5, 29);
+    const { po2, sd } = await oxygenMaps(noisy(scene));
+    expect(errorBarScores(po2, sd, scene).coverage).toBeGreaterThan(0.8);
+  });
+
+  test("is pooled with the tissue where its pO2 is the same", async () => {
+    const scene = vesselsInTissue(SHAPES.wavy(2), 0.5, 25);
+    expect(meanError((await oxygenMaps(noisy(scene))).po2, scene)).toBeLessThan(0.15);
   });
 });
 

@@ -72,6 +72,8 @@ const TAPS = [
   { x: 0, y: 1 },
 ];
 
+const CONTRAST = { lag: { x: 3, y: 2 }, limit: 0.2, significant: 3, scale: 8, maxWeight: 6 };
+
 const RINGS: Definition[] = [
   {
     name: "startBrightness",
@@ -102,6 +104,49 @@ const RINGS: Definition[] = [
     },
   },
   {
+    name: "toneProducts",
+    ranges: { 4: [2, 3.2] },
+    gap: 0,
+    kernel: (tile, planes) =>
+      edge.toneProducts(tile, planes, { raw: planes.slice(2), guide: planes.slice(4) }, CONTRAST),
+    plain(at) {
+      const [x, y, tone, own] = at().slice(2);
+      const sums = [0, 0];
+      for (const other of [at(3, 0), at(0, 2)]) {
+        const [otherX, otherY, otherTone, theirs] = other.slice(2);
+        if (own * theirs === 0) continue;
+        const angle = Math.atan2(y + otherY, x + otherX);
+        const turn = (otherY - y) * Math.cos(angle) - (otherX - x) * Math.sin(angle);
+        const [step, precision] = [otherTone - tone, 1 / (1 / own + 1 / theirs)];
+        if (Math.abs(step) >= 1) continue;
+        const weight = precision * Math.max(1 - (precision * turn ** 2) / 0.2, 0) ** 2;
+        sums[0] += weight * step * turn;
+        sums[1] += weight * step ** 2;
+      }
+      return sums;
+    },
+  },
+  {
+    name: "weighTone",
+    ranges: { 0: [2, 3], 5: [-1.5, 1.5] },
+    gap: 0,
+    kernel: (tile, planes) => edge.weighTone(tile, planes, planes.slice(5), CONTRAST, 20),
+    plain(at) {
+      const [tone, own, brightness, , , products, squares] = at();
+      if (own === 0) return [0, 0, 0, 0, 0];
+      const beyond = (variances: number) =>
+        Math.max((products / squares) ** 2 - (variances * 2) / (20 * squares), 0);
+      const toneWeight = Math.min(8 * own * beyond(3), 6);
+      let [weights, steps] = [own, 0];
+      for (const [other, precision] of [at(3, 0), at(-3, 0), at(0, 2), at(0, -2)]) {
+        const weight = precision * Math.max(1 - (1 + toneWeight) * (other - tone) ** 2, 0) ** 2;
+        weights += weight;
+        steps += weight * (other - tone);
+      }
+      return [tone, own, brightness, toneWeight, beyond(1) * (steps / weights) ** 2];
+    },
+  },
+  {
     name: "poolRing",
     ranges: { 8: [20, 21] },
     gap: 0,
@@ -110,7 +155,7 @@ const RINGS: Definition[] = [
       edge.poolRing(tile, planes, planes.slice(4), planes.slice(8), ring);
     },
     plain(at) {
-      const [x, y, , precision, tone, own] = at().slice(4);
+      const [x, y, , precision, tone, own, , toneWeight] = at().slice(4);
       if (precision === 0) return [0, 0, 0, 0];
       const limit = Math.max(0.5, 0.9 * Math.min(1, own / precision) ** 2);
       const sums = [0, 0, 0];
@@ -118,7 +163,7 @@ const RINGS: Definition[] = [
       for (const tap of [{ x: 0, y: 0 }, ...TAPS]) {
         const other = at(tap.x, tap.y).slice(4);
         const apart = (own / limit) * ((other[0] - x) ** 2 + (other[1] - y) ** 2);
-        const likeness = Math.max(1 - apart - (other[4] - tone) ** 2, 0) ** 2;
+        const likeness = Math.max(1 - apart - (1 + toneWeight) * (other[4] - tone) ** 2, 0) ** 2;
         alike += likeness;
         weights += likeness * other[3];
         for (const index of [0, 1, 2]) sums[index] += likeness * other[3] * other[index];
@@ -221,9 +266,9 @@ const FINISH: Definition[] = [
   {
     name: "finishPhasors",
     ranges: { 2: [0, 1], 3: [5, 50], 5: [0.9, 1.5] },
-    kernel: (tile, planes) => edge.finishPhasors(tile, startOf(planes), planes[7], SCALING),
+    kernel: (tile, planes) => edge.finishPhasors(tile, startOf(planes), planes[9], SCALING),
     plain(at) {
-      const [x, y, mean, pooled, , own, brightness, variance] = at();
+      const [x, y, mean, pooled, , own, brightness, , bias, variance] = at();
       const unwhiten = (u: number, v: number) => {
         const a1 = u / SCALING.xOfA1;
         return [a1, (v - SCALING.yOfA1 * a1) / SCALING.yOfB1];
@@ -236,7 +281,7 @@ const FINISH: Definition[] = [
       const borrowed = mean > 0.2 && Math.sqrt(1 - SCALING.darkShare / own) < 0.4 * mean;
       const scale = (x * x + y * y) * pooled > 25 && !borrowed ? brightness : NaN;
       const phasor = unwhiten(x, y).map((value) => scale * value);
-      return [...phasor, brightness * mean, slope * Math.sqrt(variance)];
+      return [...phasor, brightness * mean, slope * Math.sqrt(variance + 4 * bias)];
     },
   },
 ];

@@ -3,14 +3,14 @@ import type { Floats } from "../../../wasm/arena.js";
 import {
   addResidual,
   blendPhasors,
-  blurStep,
   finishPhasors,
   raiseGain,
   turningEnergy,
   weighResidual,
 } from "../../../wasm/smoothing/edge.js";
-import type { Offset, Tile } from "../../../wasm/smoothing/tile.js";
+import type { Tile } from "../../../wasm/smoothing/tile.js";
 import { clear } from "../../../wasm/vector.js";
+import { blur } from "./blur.js";
 import type { EdgePlan, Scale } from "./plan.js";
 import type { Pooled } from "./sharp.js";
 
@@ -18,20 +18,6 @@ import type { Pooled } from "./sharp.js";
 const DETAIL = { middle: 0.8, narrow: 1.1 };
 /** The same above which the sharp estimate is taken to be biased. */
 const BIAS = { wide: 0.8, middle: 1.2 };
-
-type Source = Floats | ((plane: Floats) => void);
-
-/** Blurs a plane, or what `source` puts in the plane that it is given. It uses the last spare plane. */
-function blur(tile: Tile, { spare }: Pooled, out: Floats, steps: Offset[], source: Source): void {
-  const target = (stepsLeft: number) => (stepsLeft % 2 === 0 ? out : spare[3]);
-  if (typeof source === "function") source(target(steps.length));
-  let from = typeof source === "function" ? target(steps.length) : source;
-  for (const [done, step] of steps.entries()) {
-    const to = target(steps.length - done - 1);
-    blurStep(tile, to, from, step);
-    from = to;
-  }
-}
 
 /**
  * What an estimate leaves unexplained at one scale, weighted by each pixel's precision. `weights`

@@ -11,16 +11,16 @@ import { planEdge } from "./plan.js";
 import { poolSharply } from "./sharp.js";
 
 /** The most columns or rows that a tile gives results for. */
-const LARGEST_CORE = 768;
+const MAX_CORE = 768;
 /** Each adds 50 to 100 MB, and the calling thread has to cut and paste for them all. */
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 const SECONDS_A_PIXEL = 1.7e-7;
 
 /** Columns or rows: a tile reads `first` to `end`, and gives results from `from` to `to`. */
 type Span = Record<"first" | "end" | "from" | "to", number>;
 
 function split(length: number, overlap: number): Span[] {
-  const count = Math.ceil(length / LARGEST_CORE);
+  const count = Math.ceil(length / MAX_CORE);
   return Array.from({ length: count }, (_, index) => {
     const [from, to] = [index, index + 1].map((edge) => Math.round((edge * length) / count));
     return { first: Math.max(from - overlap, 0), end: Math.min(to + overlap, length), from, to };
@@ -121,7 +121,7 @@ export async function smoothKeepingEdges(
   await pool.run({
     count: places.length,
     estimatedSeconds,
-    mostThreads: MOST_THREADS,
+    mostThreads: MAX_THREADS,
     stage: "smoothing",
     record,
   });

@@ -1,5 +1,5 @@
 // Everything that `edge` decides before it looks at a tile: it follows from the noise and the pixels' shape.
-import type { Brightness, Ring, Scaling } from "../../../wasm/smoothing/edge.js";
+import type { Brightness, Contrast, Ring, Scaling } from "../../../wasm/smoothing/edge.js";
 import type { VarianceLine } from "../../../wasm/smoothing/pixels.js";
 import type { Offset } from "../../../wasm/smoothing/tile.js";
 import { inflationAlong, pixelLine } from "../noise-spot.js";
@@ -18,6 +18,7 @@ export interface EdgePlan {
   brightness: Brightness;
   scaling: Scaling;
   toneScale: number;
+  contrast: Contrast;
   brightnessRings: Ring[];
   rings: Ring[];
   scales: Record<"wide" | "middle" | "narrow", Scale>;
@@ -32,16 +33,21 @@ export interface EdgePlan {
 /** In pixels. The last ring takes whatever radius the strength asks for. */
 const RING_RADII = [1.2, 2.3, 4.5, 9, 18, 36];
 const USUAL_RADIUS = 18;
-const WIDEST_RADIUS = 36;
+const MAX_RADIUS = 36;
 const BRIGHTNESS_RINGS = 2;
 /**
  * The squared difference at which neighbours stop pooling, in variances of one pixel: `pooled` over
- * the pixels pooled so far, but at most `most`, plus `least`. A pixel that the first ring
+ * the pixels pooled so far, but at most `max`, plus `min`. A pixel that the first ring
  * left alone is more likely noise than detail, and has the limit `lone`.
  */
-const LIMIT = { pooled: 36, least: 0.4, most: 30, lone: 80 };
+const LIMIT = { pooled: 35, min: 0.4, max: 30, lone: 80 };
 /** Neighbours also stop pooling where one is e to this power times as bright as the other. */
 const TONE_RANGE = 1.5;
+/**
+ * Where the phase follows the brightness, by `significant` variances over steps of `lag` pixels, that
+ * range narrows until it admits a squared bias of `bias` variances of one pixel, but not below `minRange`.
+ */
+const CONTRAST = { lag: 3, significant: 5, bias: 0.125, minRange: 0.15 };
 /** Brightness counts as at least this many of its standard errors, so that dark pixels get equal weights. */
 const DARKEST = 9;
 /** The squared gap between the estimates, in variances of one pixel, that halves the blur's share. */
@@ -81,8 +87,7 @@ function planRings(widest: number, unit: Offset, noise: NoiseModel, strength: nu
     (_, level) => level === 0 || widest > Math.SQRT2 * RING_RADII[level - 1],
   );
   return radii.map((usual, level) => {
-    const radius =
-      level > 0 && level === radii.length - 1 ? Math.min(widest, WIDEST_RADIUS) : usual;
+    const radius = level > 0 && level === radii.length - 1 ? Math.min(widest, MAX_RADIUS) : usual;
     const taps = ringTaps(level, radius, unit);
     const before = independentPixels(spread, noise);
     for (const { x, y } of taps) {
@@ -90,8 +95,8 @@ function planRings(widest: number, unit: Offset, noise: NoiseModel, strength: nu
       spread.y += y ** 2 / (taps.length + 1);
     }
     const pixels = independentPixels(spread, noise);
-    const room = roomScale * Math.min(LIMIT.pooled / before, LIMIT.most);
-    const limit = room + strength ** 2 * LIMIT.least * Math.sqrt(noise.inflation);
+    const room = roomScale * Math.min(LIMIT.pooled / before, LIMIT.max);
+    const limit = room + strength ** 2 * LIMIT.min * noise.inflation ** 0.4;
     const loneLimit = level === 0 ? 0 : roomScale * LIMIT.lone;
     const novelty = (pixels / before - 1) / taps.length;
     return { taps, limit, loneLimit, novelty, pixels };
@@ -160,6 +165,13 @@ export function planEdge(
       darkShare: (DARKEST ** 2 * share) / brightnessRings[brightnessRings.length - 1].pixels,
     },
     toneScale: 1 / TONE_RANGE,
+    contrast: {
+      lag: { x: Math.round(CONTRAST.lag * unit.x), y: Math.round(CONTRAST.lag * unit.y) },
+      limit: rings[0].limit,
+      significant: CONTRAST.significant,
+      scale: 1 / (CONTRAST.bias * tolerance),
+      maxWeight: (TONE_RANGE / CONTRAST.minRange) ** 2,
+    },
     brightnessRings,
     rings,
     scales: { wide, middle, narrow },
