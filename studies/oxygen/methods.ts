@@ -42,6 +42,8 @@ const sceneCases = (): Named[] => [
   ["Bumps from 2 to 10 mmHg", acquire(SCENES.low())],
   ["Ripples of ±8 mmHg, 24 pixels apart", acquire(SCENES.ripples())],
   ["2-pixel vessels at a quarter of the brightness", acquire(SCENES.thin())],
+  ["The same at half, in tissue at 25 mmHg", acquire(SCENES.dark())],
+  ["The same at 14 dB, which is the tissue's 20 dB", acquire(SCENES.dark(), { snrDb: 14 })],
   ["Spots of 20 mmHg in 45", acquire(SCENES.spots())],
 ];
 
