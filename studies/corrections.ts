@@ -10,7 +10,14 @@ import {
   type Faults,
   type RenderOptions,
 } from "../src/lifetime/phantoms/index.js";
-import { flatScene, lifetimeAt, OXYGEN, regionOf, steps } from "../test/support/phase-stacks.js";
+import {
+  flatScene,
+  lifetimeAt,
+  OXYGEN,
+  regionOf,
+  steps,
+  waveformFor,
+} from "../test/support/phase-stacks.js";
 import { table } from "./support/tables.js";
 
 const DARK = 3000;
@@ -77,7 +84,10 @@ async function faultsTable(): Promise<string> {
 
 async function outcome(stack: Stack) {
   try {
-    const { notes, warnings } = await estimateOxygen(stack, OPTIONS);
+    const { notes, warnings } = await estimateOxygen(stack, {
+      ...OPTIONS,
+      waveform: waveformFor(stack.frames),
+    });
     return warnings.length > 0 ? "warned" : notes.length > 0 ? "corrected" : "silent";
   } catch (error) {
     if (error instanceof LumitauError && error.code === "refused") return "refused";
@@ -146,7 +156,7 @@ async function errorsTable(): Promise<string> {
         regions,
         reference,
         phaseOffsetDegrees: reference ? undefined : 0,
-        waveform: (render.phasesDegrees?.length ?? 10) <= 4 ? "sine" : "auto",
+        waveform: waveformFor(render.phasesDegrees?.length),
       });
       const [veins, difference] = [result.regions[1], result.arteriovenous!];
       runs.push([veins.po2MmHg, veins.po2SeMmHg, difference.differenceMmHg, difference.seMmHg]);

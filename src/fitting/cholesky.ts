@@ -1,5 +1,3 @@
-import { dot } from "./linear.js";
-
 /** A pivot this far below its diagonal entry means that the parameters are not independent. */
 const MIN_PIVOT_SHARE = 1e-14;
 
@@ -38,7 +36,9 @@ export class Cholesky {
     const [lower, size] = [this.#lower, this.#size];
     const y = new Float64Array(size);
     for (let i = 0; i < size; i++) {
-      y[i] = (b[i] - dot(lower.subarray(i * size, i * size + i), y)) / lower[i * size + i];
+      let rest = b[i];
+      for (let k = 0; k < i; k++) rest -= lower[i * size + k] * y[k];
+      y[i] = rest / lower[i * size + i];
     }
     return this.#substituteBack(y);
   }

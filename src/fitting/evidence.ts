@@ -10,6 +10,8 @@ export type Weighted<Fit> = Fit & { weight: number };
 
 /** Occam's window: a candidate's weight fades to nothing at this share of the best one's. */
 const WINDOW = 0.01;
+/** A challenger that starts further below its rival than this, in log evidence, does not catch up. */
+const MAX_CLIMB = 15;
 
 /** The candidates that count, best first, with weights that sum to 1. */
 export function weigh<Fit extends Candidate>(fits: readonly Fit[]): Weighted<Fit>[] {
@@ -42,21 +44,22 @@ export function average<Fit>(
 
 /** Models that differ in a few choices, each of which is an index into its alternatives. */
 export interface ModelSpace<Fit> {
-  starts: readonly number[][];
-  neighbours(choices: readonly number[]): number[][];
+  starts: readonly (readonly number[])[];
+  /** The best model so far may look further afield than the others. */
+  neighbours(choices: readonly number[], isBest: boolean): number[][];
   /** `near` is a neighbour's fit, to start from. Below `minLogEvidence`, a rough fit will do. */
   fit(choices: readonly number[], minLogEvidence: number, near?: Fit): Fit;
 }
 
 /**
- * Fits the models in Occam's window and their neighbours, which is a small part of them all. With a
- * `window` of 1, it only climbs to the best.
+ * Fits the models in Occam's window and their neighbours, which is a small part of them all. To
+ * challenge a `rival` log evidence, it only climbs to the best, from starts that are not far below.
  */
-export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, window = WINDOW): Fit[] {
-  const depth = -Math.log(window);
+export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, rival?: number): Fit[] {
   const fits = new Map<string, Fit>();
   const open = new Set<{ choices: readonly number[]; fit: Fit }>();
-  let best = -Infinity;
+  const depth = rival === undefined ? -Math.log(WINDOW) : 0;
+  let best = (rival ?? -Infinity) - MAX_CLIMB;
   const visit = (choices: readonly number[], near?: Fit) => {
     if (fits.has(choices.join())) return;
     const fit = space.fit(choices, best - depth, near);
@@ -69,6 +72,7 @@ export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, window = 
     const next = greatest(open, ({ fit }) => fit.logEvidence);
     if (!next || !(next.fit.logEvidence >= best - depth)) return [...fits.values()];
     open.delete(next);
-    for (const choices of space.neighbours(next.choices)) visit(choices, next.fit);
+    const isBest = next.fit.logEvidence === best;
+    for (const choices of space.neighbours(next.choices, isBest)) visit(choices, next.fit);
   }
 }

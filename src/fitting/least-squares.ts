@@ -44,7 +44,8 @@ export interface FitOptions {
 
 const DIFFERENCE_STEP = 1e-6;
 const MAX_STEPS = 200;
-const MAX_DAMPING = 1e10;
+/** As shares of the normal matrix's diagonal. */
+const [MIN_DAMPING, MAX_DAMPING, DAMPING_GROWTH] = [1e-7, 1e10, 30];
 
 /** The derivatives of a function by central differences. */
 export function differentiate(
@@ -52,10 +53,11 @@ export function differentiate(
   values: Float64Array,
   index: number,
 ): Float64Array {
-  const [above, below] = [DIFFERENCE_STEP, -DIFFERENCE_STEP].map((step) =>
-    evaluate(values.with(index, values[index] + step)),
-  );
-  return Float64Array.from(above, (value, k) => (value - below[k]) / (2 * DIFFERENCE_STEP));
+  const above = evaluate(values.with(index, values[index] + DIFFERENCE_STEP));
+  const below = evaluate(values.with(index, values[index] - DIFFERENCE_STEP));
+  const slopes = new Float64Array(above.length);
+  for (let k = 0; k < slopes.length; k++) slopes[k] = (above[k] - below[k]) / (2 * DIFFERENCE_STEP);
+  return slopes;
 }
 
 function jacobianOf(problem: Problem, values: Float64Array, free: readonly number[]): Jacobian {
@@ -78,50 +80,53 @@ interface Point {
 function pointAt(problem: Problem, values: Float64Array): Point {
   const residuals = problem.residuals(values);
   let cost = dot(residuals, residuals);
-  for (const [index, { prior }] of problem.parameters.entries()) {
+  for (let index = 0; index < values.length; index++) {
+    const { prior } = problem.parameters[index];
     if (prior?.sd) cost += ((values[index] - prior.mean) / prior.sd) ** 2;
   }
   return { values, residuals, cost: Number.isNaN(cost) ? Infinity : cost };
 }
 
-/** The lower triangle of JᵀJ and the gradient, priors included. Most models' rows are mostly zeros. */
-function normalEquations(problem: Problem, { values, residuals }: Point, free: readonly number[]) {
+/** The lower triangle of JᵀJ, with the priors. Most models' rows are mostly zeros. */
+function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonly number[]) {
   const size = free.length;
-  const jacobian = jacobianOf(problem, values, free);
-  const [matrix, gradient] = [new Float64Array(size * size), new Float64Array(size)];
-  const filled = new Int32Array(size);
-  for (let row = 0, at = 0; row < residuals.length; row++, at += size) {
+  const matrix = new Float64Array(size * size);
+  const [filled, slopes] = [new Int32Array(size), new Float64Array(size)];
+  for (let at = 0; at < jacobian.length; at += size) {
     for (let i = 0, count = 0; i < size; i++) {
       const slope = jacobian[at + i];
       if (slope === 0) continue;
-      filled[count++] = i;
-      gradient[i] += slope * residuals[row];
-      for (let k = 0; k < count; k++) {
-        matrix[i * size + filled[k]] += slope * jacobian[at + filled[k]];
-      }
+      filled[count] = i;
+      slopes[count++] = slope;
+      for (let k = 0; k < count; k++) matrix[i * size + filled[k]] += slope * slopes[k];
     }
   }
-  for (const [i, index] of free.entries()) {
-    const { prior } = problem.parameters[index];
-    if (!prior) continue;
-    matrix[i * size + i] += prior.sd ** -2;
-    gradient[i] += (values[index] - prior.mean) / prior.sd ** 2;
-  }
-  return { matrix, gradient };
+  free.forEach(
+    (index, i) => (matrix[i * size + i] += (parameters[index].prior?.sd ?? Infinity) ** -2),
+  );
+  return matrix;
 }
 
-/** The equations without the parameters that are pressed against a bound, which sit this step out. */
-function withinBounds(
-  { matrix, gradient }: ReturnType<typeof normalEquations>,
-  isPressed: (column: number) => boolean,
-) {
-  const size = gradient.length;
-  const pressed = [...gradient.keys()].filter(isPressed);
-  if (pressed.length === 0) return { matrix, gradient };
-  const inner = { matrix: matrix.slice(), gradient: gradient.slice() };
+/** Half the cost's gradient at a point, by a Jacobian from there or from near it. */
+function gradientAt(problem: Problem, jacobian: Jacobian, free: readonly number[], point: Point) {
+  const gradient = new Float64Array(free.length);
+  for (let i = 0; i < free.length; i++) {
+    const { prior } = problem.parameters[free[i]];
+    let sum = prior ? (point.values[free[i]] - prior.mean) / prior.sd ** 2 : 0;
+    for (let row = 0, at = i; at < jacobian.length; row++, at += free.length) {
+      sum += jacobian[at] * point.residuals[row];
+    }
+    gradient[i] = sum;
+  }
+  return gradient;
+}
+
+/** The matrix without the parameters that are pressed against a bound, which sit this step out. */
+function without(matrix: Float64Array, size: number, pressed: readonly number[]): Float64Array {
+  const inner = matrix.slice();
   for (const i of pressed) {
-    for (let k = 0; k < size; k++) inner.matrix[i * size + k] = inner.matrix[k * size + i] = 0;
-    [inner.matrix[i * size + i], inner.gradient[i]] = [1, 0];
+    for (let k = 0; k < size; k++) inner[i * size + k] = inner[k * size + i] = 0;
+    inner[i * size + i] = Number.MAX_SAFE_INTEGER ** 4;
   }
   return inner;
 }
@@ -145,29 +150,41 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
   );
   let factor: Cholesky | undefined;
   for (let steps = 0, damping = 0; steps < MAX_STEPS && point.cost < Infinity; steps++) {
-    const { values, cost } = point;
-    const equations = normalEquations(problem, point, free);
-    factor = Cholesky.of(equations.matrix, free.length);
-    const { matrix, gradient } = withinBounds(equations, (i) => {
+    const from = point;
+    const jacobian = jacobianOf(problem, from.values, free);
+    const gradient = gradientAt(problem, jacobian, free, from);
+    const matrix = normalMatrix(problem, jacobian, free);
+    factor = Cholesky.of(matrix, free.length);
+    const pressed = [...free.keys()].filter((i) => {
       const { lower, upper } = parameters[free[i]];
-      return values[free[i]] === (equations.gradient[i] > 0 ? lower : upper);
+      return from.values[free[i]] === (gradient[i] > 0 ? lower : upper);
     });
-    const undamped = matrix === equations.matrix ? factor : Cholesky.of(matrix, free.length);
-    const newton = undamped?.solve(gradient);
-    const promised = newton ? dot(newton, gradient) : Infinity;
-    if (factor && evidenceOf(cost - 2 * promised, factor) < minLogEvidence) break;
-    for (; damping < MAX_DAMPING; damping = Math.max(10 * damping, 1e-9)) {
-      const step = damping ? Cholesky.of(matrix, free.length, damping)?.solve(gradient) : newton;
-      if (!step) continue;
+    const inner = pressed.length > 0 ? without(matrix, free.length, pressed) : matrix;
+    const undamped = inner === matrix ? factor : Cholesky.of(inner, free.length);
+    const promised = undamped ? dot(undamped.solve(gradient), gradient) : Infinity;
+    if (factor && evidenceOf(from.cost - 2 * promised, factor) < minLogEvidence) break;
+    const moved = ({ values }: Point, step: Float64Array) => {
       const next = values.slice();
       free.forEach((index, i) => (next[index] = confine(next[index] - step[i], parameters[index])));
-      const tried = pointAt(problem, next);
-      if (tried.cost < cost) point = tried;
-      if (tried.cost < cost || dot(step, gradient) < tolerance) break;
+      return pointAt(problem, next);
+    };
+    for (; damping < MAX_DAMPING; damping = Math.max(DAMPING_GROWTH * damping, MIN_DAMPING)) {
+      const damped = damping ? Cholesky.of(inner, free.length, damping) : undamped;
+      if (!damped) continue;
+      const step = damped.solve(gradient);
+      let tried = moved(from, step);
+      // In a curved valley the step overshoots sideways, which the same derivatives can mend.
+      const isShort = tried.cost > from.cost - dot(step, gradient) / 2;
+      if (isShort && tried.cost < Infinity && promised > tolerance) {
+        const mended = moved(tried, damped.solve(gradientAt(problem, jacobian, free, tried)));
+        if (mended.cost < tried.cost) tried = mended;
+      }
+      if (tried.cost < from.cost) point = tried;
+      if (point !== from || dot(step, gradient) < tolerance) break;
     }
-    const gained = cost - point.cost;
-    if (promised < tolerance || gained === 0 || (gained < tolerance && steps > 0)) break;
-    damping /= 10;
+    if (promised < tolerance || from.cost - point.cost < (steps > 0 ? tolerance : Number.MIN_VALUE))
+      break;
+    damping = damping > MIN_DAMPING ? damping / DAMPING_GROWTH : 0;
   }
   const { values, residuals, cost } = point;
   const spread = (root: Float64Array) => {

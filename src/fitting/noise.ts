@@ -1,13 +1,8 @@
 // The noise of a detector: its variance is a straight line over the signal, for read noise and shot noise.
-import { max, min, sum } from "d3-array";
-import { chanceLimit } from "./misfit.js";
+import { max, median, sum } from "d3-array";
+import type { VarianceLine } from "../wasm/smoothing/pixels.js";
 
-/** A value's variance is `max(floor + slope * level, least)`. */
-export interface VarianceLine {
-  floor: number;
-  slope: number;
-  least: number;
-}
+export type { VarianceLine };
 
 /** A measured variance, with the signal's level there and its degrees of freedom. */
 export interface NoiseSample {
@@ -18,14 +13,13 @@ export interface NoiseSample {
 
 export const PHOTON_NOISE: VarianceLine = { floor: 0, slope: 1, least: 0 };
 
-/** With fewer degrees of freedom, read noise cannot be told from shot noise. */
-const MIN_LINE_FREEDOM = 6;
-/** Where it cannot, read noise is taken to be this share of the largest shot noise. */
+/** Nothing is taken to be quieter than this share of the darkest sample. */
+export const MIN_SHARE = 0.25;
+/** Where the samples cannot show it, read noise is taken to be this share of the largest shot noise. */
 const READ_NOISE_SHARE = 0.02;
-/** A sample counts for no more than chance gives at this many standard deviations. */
-const OUTLIER_SIGMAS = 4;
 const PASSES = 5;
 
+/** A value's variance at this level of the signal. */
 export const varianceAt = ({ floor, slope, least }: VarianceLine, level: number) =>
   Math.max(floor + slope * level, least);
 
@@ -34,42 +28,68 @@ export function averagedOver({ floor, slope, least }: VarianceLine, count: numbe
   return { floor: floor / count, slope: slope / count, least: least / count };
 }
 
-/** One pass of a regression whose weights and outliers follow from the `last` line. */
-function refit(samples: readonly NoiseSample[], last: VarianceLine, lowest: number): VarianceLine {
-  let [s0, s1, s2, y0, y1] = [0, 0, 0, 0, 0];
-  const quietest = 1e-3 * (max(samples, ({ level }) => varianceAt(last, level)) ?? 0);
-  for (const { level, variance, freedom } of samples) {
-    const expected = Math.max(varianceAt(last, level), quietest);
-    const whole = Math.max(freedom, 1);
-    const seen = Math.min(variance, (expected * chanceLimit(whole, OUTLIER_SIGMAS)) / whole);
-    const [x, weight] = [level - lowest, freedom / expected ** 2];
-    s0 += weight;
-    s1 += weight * x;
-    s2 += weight * x * x;
-    y0 += weight * seen;
-    y1 += weight * seen * x;
-  }
-  const determinant = s0 * s2 - s1 * s1;
-  if (!(determinant > 1e-9 * s0 * s2)) return last;
-  const slope = Math.min(Math.max((s0 * y1 - s1 * y0) / determinant, 0), y1 / s2);
-  const least = Math.max((y0 - slope * s1) / s0, 0);
-  return { floor: least - slope * lowest, slope, least };
+/** Edges and hot pixels make a sample louder than chance does; a small sample has more room. */
+const isOrdinary = (ratio: number, freedom: number) =>
+  ratio < 2 + 24 / Math.sqrt(Math.max(freedom, 1)) + 20 / Math.max(freedom, 1);
+
+/** The shape that the line keeps unless the samples depart from it by so many standard errors. */
+export interface UsualNoise {
+  shape: VarianceLine;
+  sigmas: number;
 }
 
-/** The line through the samples, or undefined if they have no freedom to show one. */
-export function fitNoise(samples: readonly NoiseSample[]): VarianceLine | undefined {
-  const freedom = sum(samples, (sample) => sample.freedom);
-  if (!(freedom > 0.5)) return undefined;
+/** Mostly shot noise, of unknown gain. */
+export function shotNoiseOver(samples: readonly NoiseSample[]): UsualNoise {
   const top = max(samples, ({ level }) => Math.abs(level)) || 1;
-  const shape = { floor: READ_NOISE_SHARE, slope: 1 / top, least: READ_NOISE_SHARE };
-  const scatter = sum(
-    samples,
-    (sample) => (sample.freedom * sample.variance) / varianceAt(shape, sample.level),
-  );
-  let line = averagedOver(shape, freedom / scatter);
-  const lowest = min(samples, ({ level }) => level) ?? 0;
-  for (let pass = 0; pass < PASSES && freedom >= MIN_LINE_FREEDOM; pass++) {
-    line = refit(samples, line, lowest);
+  return { shape: { floor: READ_NOISE_SHARE, slope: 1 / top, least: READ_NOISE_SHARE }, sigmas: 2 };
+}
+
+/** One pass of weighted least squares, with the weights and the outliers that `line` implies. */
+function refit(
+  samples: readonly NoiseSample[],
+  line: VarianceLine,
+  usual: UsualNoise,
+  screens: boolean,
+): VarianceLine {
+  const origin = samples[0].level;
+  let [kept, total, sumX, sumY, sumXX, sumXY, sumYY, sumUU, sumUY] = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+  let darkest = Infinity;
+  for (const { freedom, variance, level } of samples) {
+    const expected = varianceAt(line, level);
+    if (screens && !isOrdinary(variance / expected, freedom)) continue;
+    // Until the line is near, a loud sample is weighted by its own variance, so that it cannot pull far.
+    const weight = freedom / (screens ? expected : Math.max(expected, variance)) ** 2;
+    const [x, u] = [level - origin, varianceAt(usual.shape, level)];
+    kept++;
+    total += weight;
+    sumX += weight * x;
+    sumY += weight * variance;
+    sumXX += weight * x * x;
+    sumXY += weight * x * variance;
+    sumYY += weight * variance * variance;
+    sumUU += weight * u * u;
+    sumUY += weight * u * variance;
+    darkest = Math.min(darkest, level);
+  }
+  if (!(sumY > 0)) return line;
+  const spread = sumXX - sumX ** 2 / total;
+  const slope = Math.max((sumXY - (sumX * sumY) / total) / spread, 0);
+  const unexplained = sumYY - sumY ** 2 / total - slope ** 2 * spread;
+  const explained = sumYY - sumUY ** 2 / sumUU - unexplained;
+  // A measured variance scatters by twice its square over its freedom, or by as much as these do.
+  const scatter = Math.max(kept > 2 ? unexplained / (kept - 2) : 0, 2);
+  if (!(explained > usual.sigmas ** 2 * scatter)) return averagedOver(usual.shape, sumUU / sumUY);
+  const floor = (sumY - slope * sumX) / total - slope * origin;
+  const quietest = Math.max(floor + slope * darkest, (MIN_SHARE * sumY) / total);
+  return { floor, slope, least: Math.max(floor, MIN_SHARE * quietest) };
+}
+
+/** A robust line through the samples. It is zero if most of them have no noise. */
+export function fitNoise(samples: readonly NoiseSample[], usual: UsualNoise): VarianceLine {
+  const scale = median(samples, ({ variance, level }) => variance / varianceAt(usual.shape, level));
+  let line = averagedOver(usual.shape, 1 / (scale || 0));
+  for (let pass = 0; pass < PASSES && line.least > 0; pass++) {
+    line = refit(samples, line, usual, pass > 1);
   }
   return line;
 }

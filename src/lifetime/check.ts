@@ -48,7 +48,7 @@ export function checkStack(stack: Stack, subject: Message): void {
   const { data, width, height, frames } = stack ?? {};
   const fail = (fault: string) => new LumitauError("invalid-input", words`${subject} ${fault}`);
   if (!ArrayBuffer.isView(data) || !("length" in data) || typeof data[0] === "bigint") {
-    throw fail("needs data, a typed array of numbers such as a Uint16Array.");
+    throw fail("needs `data`, a typed array of numbers such as a Uint16Array.");
   }
   const size = `a width of ${width}, a height of ${height} and ${frames} frames`;
   if (![width, height, frames].every(isCount)) {

@@ -98,7 +98,11 @@ test("a reference that varies along the line calibrates every section", async ()
     );
     return renderPhaseStack(scene);
   };
-  const options = { ...OXYGEN, phaseOffsetDegrees: undefined, reference: { stack: seen(20), lifetimeSeconds: lifetimeAt(20) } };
+  const options = {
+    ...OXYGEN,
+    phaseOffsetDegrees: undefined,
+    reference: { stack: seen(20), lifetimeSeconds: lifetimeAt(20) },
+  };
   const { po2, corrections } = await estimateOxygen(
     await assembleEnFace([seen(50), seen(50)], RETINA, options),
     options,

@@ -8,7 +8,14 @@ import {
   type Faults,
   type RenderOptions,
 } from "../../src/lifetime/phantoms/index.js";
-import { flatScene, lifetimeAt, OXYGEN, regionOf, steps } from "../support/phase-stacks.js";
+import {
+  flatScene,
+  lifetimeAt,
+  OXYGEN,
+  regionOf,
+  steps,
+  waveformFor,
+} from "../support/phase-stacks.js";
 
 /** A thin bright artery, a block of vein, and dim tissue. */
 const SCENE = oxygenScene(40, 32, (x) =>
@@ -62,7 +69,7 @@ test.each<[string, RenderOptions & Faults, boolean?]>([
       regions: REGIONS,
       reference,
       phaseOffsetDegrees: reference ? undefined : 0,
-      waveform: (render.phasesDegrees?.length ?? 10) <= 4 ? "sine" : "auto",
+      waveform: waveformFor(render.phasesDegrees?.length),
     });
     results.push([
       ...regions.map((region) => [region.po2MmHg, region.po2SeMmHg]),

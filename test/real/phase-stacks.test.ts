@@ -13,7 +13,7 @@ function where(name: string, count: number, test: (pixel: number) => boolean): R
 
 describe("the measured algae", async () => {
   const stack = await readStack("algae/stack.tif");
-  const options = { frequencyHz: 80.652e6, dark: 59, reverse: true };
+  const options = { frequencyHz: 80.652e6, dark: 59, reverse: true, phaseOffsetDegrees: 0 };
 
   test("uncorrected, give the phases that PhasorPy finds", async () => {
     const block = where(

@@ -69,7 +69,13 @@ test("the default window is the published one", async () => {
 test("the algae keep their step and lose their noise", async () => {
   const stack = await readStack("algae/stack.tif");
   const measure = async (method: SmoothingMethod) => {
-    const options = { frequencyHz: 80.652e6, reverse: true, dark: 59, method };
+    const options = {
+      frequencyHz: 80.652e6,
+      reverse: true,
+      dark: 59,
+      phaseOffsetDegrees: 0,
+      method,
+    };
     const { data } = (await estimateLifetime(stack, { ...options, maps: ["phase"] })).phase;
     const at = (x: number, y: number) => data[y * stack.width + x];
     const rowMeans = range(90, 112).map((y) => mean(range(110, 135), (x) => at(x, y))!);

@@ -13,7 +13,10 @@ export type Wave = (time: number) => number;
 
 export const WAVES = {
   sine: (time: number) => 1 + 0.9 * Math.cos(2 * Math.PI * time),
-  square: (duty = 0.5): Wave => (time) => Math.min(Math.max(0.5 + (duty / 2 - Math.abs(time)) * SAMPLES, 0), 1),
+  square:
+    (duty = 0.5): Wave =>
+    (time) =>
+      Math.min(Math.max(0.5 + (duty / 2 - Math.abs(time)) * SAMPLES, 0), 1),
   triangle: (time: number) => 1 - 2 * Math.abs(time),
   sawtooth: (time: number) => 0.5 + time,
   /** A driver that is slower to turn off than on. */
@@ -53,8 +56,10 @@ const sampled = (wave: Wave) => {
 /** What the instrument reads of a sample with no lifetime, at each delay, with its first harmonic at 0. */
 function crossCorrelation({ light = WAVES.sine, gain = WAVES.sine }: PhaseInstrument) {
   const [lights, gains] = [light, gain].map(sampled);
-  const values = lights.map((_, delay) =>
-    lights.reduce((sum, value, k) => sum + value * gains[(k - delay + SAMPLES) % SAMPLES], 0) / SAMPLES,
+  const values = lights.map(
+    (_, delay) =>
+      lights.reduce((sum, value, k) => sum + value * gains[(k - delay + SAMPLES) % SAMPLES], 0) /
+      SAMPLES,
   );
   const [x, y] = [Math.cos, Math.sin].map((part) =>
     mean(values, (value, k) => value * part((2 * Math.PI * k) / SAMPLES)),
@@ -86,7 +91,7 @@ export function recordPhases(
   const { values, ownTurns } = crossCorrelation(instrument);
   const atPhases = (curve: number[]) =>
     phasesDegrees.map((degrees) => {
-      const at = ((((degrees - offsetDegrees) / 360 + ownTurns) % 1) + 1) % 1 * SAMPLES;
+      const at = (((((degrees - offsetDegrees) / 360 + ownTurns) % 1) + 1) % 1) * SAMPLES;
       return curve[Math.floor(at)] * (1 - (at % 1)) + curve[Math.ceil(at) % SAMPLES] * (at % 1);
     });
   const responses = new Map<number, number[]>();
@@ -106,9 +111,11 @@ export function recordPhases(
   for (let pixel = 0; pixel < pixels; pixel++) {
     const response = responseTo(lifetimeSeconds.data[pixel]);
     for (let frame = 0; frame < frames; frame++) {
-      const light = lamp[frame] * (brightness.data[pixel] * response[frame] + promptCounts * prompt[frame]);
+      const light =
+        lamp[frame] * (brightness.data[pixel] * response[frame] + promptCounts * prompt[frame]);
       const counts = light > 100 ? light + Math.sqrt(light) * normal() : poisson(light)();
-      data[frame * pixels + pixel] = darkCounts + (seed === undefined ? light : counts + 5 * normal());
+      data[frame * pixels + pixel] =
+        darkCounts + (seed === undefined ? light : counts + 5 * normal());
     }
   }
   return { data, width: brightness.width, height: brightness.height, frames };
@@ -130,7 +137,9 @@ export function countedDecay(counter: Counter, lifetimes: [number, number][]): n
   const { bins, binMicroseconds, pulse, prompt = 0, background = 0 } = counter;
   const fine = 40;
   const step = binMicroseconds / fine;
-  const excitation = range(bins * fine).map((k) => (pulse ? pulse((k + 0.5) * step) : Number(k === 0)));
+  const excitation = range(bins * fine).map((k) =>
+    pulse ? pulse((k + 0.5) * step) : Number(k === 0),
+  );
   const total = excitation.reduce((sum, value) => sum + value);
   const counts = Array<number>(bins).fill(0);
   for (const [microseconds, share] of [...lifetimes, [1, prompt]]) {

@@ -9,9 +9,17 @@ import {
 import { oxygenFromLifetime } from "../../src/lifetime/probes/index.js";
 
 /** The phantoms' instrument, with no smoothing. */
-export const UNCALIBRATED = { frequencyHz: PHANTOM_FREQUENCY_HZ, method: "ls", workers: 1 } as const;
+export const UNCALIBRATED = {
+  frequencyHz: PHANTOM_FREQUENCY_HZ,
+  method: "ls",
+  workers: 1,
+} as const;
 export const LS = { ...UNCALIBRATED, phaseOffsetDegrees: 0 } as const;
 export const OXYGEN = { ...LS, probe: PHANTOM_PROBE } as const;
+
+/** Four frames or fewer need their waveform declared. */
+export const waveformFor = (frames = 10, kind: "sine" | "square" = "sine") =>
+  frames > 4 ? "auto" : kind;
 
 export const mmHgAt = (microseconds: number) =>
   oxygenFromLifetime(1e-6 * microseconds, PHANTOM_PROBE);

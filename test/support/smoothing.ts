@@ -1,6 +1,7 @@
 import type { Stack } from "../../src/core/images.js";
 import { estimateOxygen, type OxygenOptions } from "../../src/lifetime/index.js";
 import { PHANTOM_FREQUENCY_HZ, PHANTOM_PROBE } from "../../src/lifetime/phantoms/index.js";
+import { waveformFor } from "./phase-stacks.js";
 
 /** The sum of equally spaced frames, each weighted by `wave` of its phase. */
 export function projectFrames(
@@ -17,13 +18,19 @@ export function projectFrames(
 
 export const PHANTOM_OPTIONS = {
   frequencyHz: PHANTOM_FREQUENCY_HZ,
+  phaseOffsetDegrees: 0,
   probe: PHANTOM_PROBE,
   workers: 1,
 };
 
 /** The pO2 of a phantom's stack, and its standard deviation. */
 export async function oxygenMaps(stack: Stack, options: Partial<OxygenOptions> = {}) {
-  const maps = await estimateOxygen(stack, { ...PHANTOM_OPTIONS, ...options, maps: ["po2Sd"] });
+  const maps = await estimateOxygen(stack, {
+    ...PHANTOM_OPTIONS,
+    waveform: waveformFor(stack.frames),
+    ...options,
+    maps: ["po2Sd"],
+  });
   return { po2: maps.po2.data, sd: maps.po2Sd.data };
 }
 

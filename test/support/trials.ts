@@ -49,7 +49,9 @@ const WAVEFORMS: Record<string, [Wave, Wave]> = {
 };
 
 const PHASES: Record<string, number[]> = {
-  ...Object.fromEntries([5, 6, 7, 8, 9, 11, 20, 48].map((count) => [count, steps(count, 360 / count)])),
+  ...Object.fromEntries(
+    [5, 6, 7, 8, 9, 11, 20, 48].map((count) => [count, steps(count, 360 / count)]),
+  ),
   "over 270°": steps(10, 30),
   "over 1.2 periods": steps(10, 43),
   shuffled: [3, 9, 0, 6, 11, 2, 8, 5, 1, 10, 4, 7].map((step) => 30 * step),
@@ -84,7 +86,11 @@ export function phaseTrial(seed: number): Promise<Trial> {
   const { truths, counts, flicker, offsetDegrees } = drawn;
   const scene = oxygenScene(72, 64, (x, y) => {
     const label = [18, 50].findIndex((at) => Math.abs(x - at - y / 9) < drawn.vesselPixels / 2) + 1;
-    return { mmHg: [25, ...truths][label], counts: counts * (label ? 1 : drawn.tissueShare), label };
+    return {
+      mmHg: [25, ...truths][label],
+      counts: counts * (label ? 1 : drawn.tissueShare),
+      label,
+    };
   });
   const instrument = { light, gain, phasesDegrees, offsetDegrees, flicker, darkCounts: 300 };
   const reference = () => ({
@@ -103,7 +109,10 @@ export function phaseTrial(seed: number): Promise<Trial> {
         regions: [1, 2].map((label) => regionOf(scene, label)),
       },
     );
-    const answers = regions.map((row, i): [number, number] => [row.po2MmHg - truths[i], row.po2SeMmHg]);
+    const answers = regions.map((row, i): [number, number] => [
+      row.po2MmHg - truths[i],
+      row.po2SeMmHg,
+    ]);
     return { answers, said: warnings };
   });
 }
@@ -156,7 +165,8 @@ export function decayTrial(seed: number): Promise<Trial> {
   }));
   return scored(seed, drawn, async () => {
     const points = curves.map((curve, i) => ({ name: String(i), values: curve.map(detector) }));
-    const stack = () => renderDecayStack(side, side, (_, y) => curves[Number(y >= side / 2)], detector);
+    const stack = () =>
+      renderDecayStack(side, side, (_, y) => curves[Number(y >= side / 2)], detector);
     const result = drawn.isTable
       ? await fitDecays(points, { decay })
       : await estimateLifetime(stack(), { decay, regions: halves, method: "ls", workers: 1 });

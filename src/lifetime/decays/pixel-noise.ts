@@ -1,7 +1,7 @@
 // One pixel's noise in a stack of decays, from a sample of its rows.
 import { range } from "d3-array";
 import { Basis, varianceOfSum } from "../../fitting/linear.js";
-import { arePhotonCounts, fitNoise, type NoiseSample } from "../../fitting/noise.js";
+import { arePhotonCounts, fitNoise, shotNoiseOver, type NoiseSample } from "../../fitting/noise.js";
 import { subBlock } from "../../wasm/arena.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { addScaledPlane } from "../../wasm/lifetime/resample.js";
@@ -70,6 +70,6 @@ export function pixelNoise(
     freedom: Math.min(sample.freedom, 2 / COUNTS_TOLERANCE ** 2 / samples.length),
   }));
   if (areWhole && samples.length > 0 && arePhotonCounts(limited)) return COUNTS;
-  const line = fitNoise(samples);
-  return line && { line, isCounts: false, freedom: Infinity };
+  if (samples.length === 0) return undefined;
+  return { line: fitNoise(samples, shotNoiseOver(samples)), isCounts: false, freedom: Infinity };
 }

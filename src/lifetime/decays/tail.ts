@@ -1,7 +1,13 @@
 // The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
 import { max, maxIndex, mean, min, range, sum } from "d3-array";
 import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
-import { arePhotonCounts, fitNoise, PHOTON_NOISE, type NoiseSample } from "../../fitting/noise.js";
+import {
+  arePhotonCounts,
+  fitNoise,
+  PHOTON_NOISE,
+  shotNoiseOver,
+  type NoiseSample,
+} from "../../fitting/noise.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
 import { resolvableRates } from "./timing.js";
 
@@ -135,7 +141,11 @@ function noiseOf(fitter: DecayFitter, fit: RangeFit): DecayNoise {
   const areWhole = values.every((value) => !(value < 0 || value % 1 > 0));
   if (areWhole && arePhotonCounts(samples)) return COUNTS;
   const unknown = { floor: NaN, slope: NaN, least: NaN };
-  return { line: fitNoise(samples) ?? unknown, isCounts: false, freedom: spare };
+  return {
+    line: spare > 0 ? fitNoise(samples, shotNoiseOver(samples)) : unknown,
+    isCounts: false,
+    freedom: spare,
+  };
 }
 
 /** Loads a decay, and finds its tail between the gates `first` and `end`. */

@@ -4,6 +4,7 @@ import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { loudPixels } from "../../wasm/lifetime/spikes.js";
 import type { LifetimeFindings } from "../messages.js";
 import { harmonicBasis, spanOf } from "../phases/steps.js";
+import { pixelLine } from "../smoothing/index.js";
 import { project } from "./project.js";
 import type { Projection } from "./projection.js";
 import { noiseGain } from "./weights.js";
@@ -64,7 +65,8 @@ function findSpikes(projection: Projection, radians: readonly number[]): Promise
     const plan = { weights: { ...weights, noise: [residualWeights(projection, radians)] }, mask };
     await project(compute, frames, plan, { ...planes, noiseImages: [residual] });
     const rounding = projection.roundingVariance(0) * noiseGain(weights);
-    const line = { ...noise, least: noise.least + rounding };
+    const own = pixelLine(noise);
+    const line = { ...own, least: own.least + rounding };
     const loud: number[] = [];
     for (const pixel of loudPixels(workspace, { residual, a0: planes.a0 }, line, SIGNIFICANT)) {
       if (loud.push(pixel) > MAX_LOUD.pixels + MAX_LOUD.share * length) return [];

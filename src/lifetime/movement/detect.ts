@@ -1,5 +1,6 @@
 // A cheap test for movement, on the residuals of the steepest pixels.
 import { dot } from "../../fitting/linear.js";
+import { varianceAt } from "../../fitting/noise.js";
 import { subBlock, type Floats } from "../../wasm/arena.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { steepestPixels } from "../../wasm/lifetime/resample.js";
@@ -8,7 +9,7 @@ import { meansOf } from "../frames/groups.js";
 import type { Projection } from "../frames/projection.js";
 import { noiseGain } from "../frames/weights.js";
 import { harmonicBasis, spanOf } from "../phases/steps.js";
-import { pixelLine, varianceAt } from "../smoothing/index.js";
+import { pixelLine } from "../smoothing/index.js";
 import { RUN, Sample, type Axis } from "./sample.js";
 
 /** What the steep pixels show. */

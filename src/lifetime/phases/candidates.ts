@@ -1,6 +1,6 @@
 // The imperfections that an instrument may have, each fitted and weighed by its evidence.
 import { max, mean, range, sum } from "d3-array";
-import { explore, weigh, type Weighted } from "../../fitting/evidence.js";
+import { explore, weigh, type ModelSpace, type Weighted } from "../../fitting/evidence.js";
 import {
   effectiveParameters,
   fitLeastSquares,
@@ -12,7 +12,8 @@ import type { GroupedFrames } from "../results.js";
 import { InstrumentModel, type Imperfections, type Observations } from "./model.js";
 import type { Waveform } from "./waveforms.js";
 
-export type InstrumentFit = Imperfections & Solution & { problem: Problem };
+export type InstrumentFit = Imperfections &
+  Solution & { problem: Problem; choices: readonly number[] };
 
 /** The probable candidates for one set of observations. */
 export interface Posterior {
@@ -29,11 +30,16 @@ export interface Posterior {
 const FADINGS = [
   { probability: 0.6, sds: [] },
   { probability: 0.2, sds: [0.08] },
-  { probability: 0.2, sds: [0.12, 0.04, 0.015, 0.004] },
+  { probability: 0.2, sds: [0.12, 0.04, 0.012, 0.005, 0.002, 0.001] },
 ];
 
 /** Flicker is tried at this share of the light, at half of it, and so on down to the noise. */
 const FLICKER = { largest: 0.032, probabilityEach: 0.04 };
+
+/** In χ²: a last step that moves the evidence by a tenth, and leaves far less. */
+const SETTLED = 0.2;
+/** A waveform that trails another by this much log evidence is not tried with other gains. */
+const HOPELESS = 20;
 
 /** The noise of a frame's mean over the field, as a share of it. */
 export function relativeNoise({ groups }: GroupedFrames): number {
@@ -53,38 +59,52 @@ function flickerLevels(subject: GroupedFrames) {
   return [{ sd: 0, probability: 1 - count * FLICKER.probabilityEach }, ...levels];
 }
 
+export interface SearchOptions {
+  /** Multiplies every variance. */
+  noiseScale?: number;
+  /** Stops early unless these observations may beat that log evidence, which those `choices` gave. */
+  rival?: { logEvidence: number; choices: readonly number[] };
+}
+
 /** Fits the candidates. Three frames can show no change of the light, so it is taken to be steady. */
 export function fitCandidates(
   observed: Observations,
   waveforms: readonly Waveform[],
-  { noiseScale = 1, window }: { noiseScale?: number; window?: number } = {},
+  { noiseScale = 1, rival }: SearchOptions = {},
 ): Posterior {
   const model = new InstrumentModel(observed, noiseScale);
   const showsGain = observed.subject.radians.length > 3;
   const fadings = FADINGS.slice(0, showsGain ? undefined : 1);
   const flickers = flickerLevels(observed.subject).slice(0, showsGain ? undefined : 1);
-  const all = explore<InstrumentFit>({
-    starts: [
-      [0, 0, 0],
-      [waveforms.length - 1, fadings.length - 1, Math.max(flickers.length - 3, 0)],
-    ],
-    neighbours: ([waveform, fading, flicker]) => [
+  const flexible = [waveforms.length - 1, fadings.length - 1, Math.max(flickers.length - 3, 0)];
+  const hopeful = new Set(waveforms.keys());
+  const space: ModelSpace<InstrumentFit> = {
+    starts: [[0, 0, 0], rival?.choices ?? flexible],
+    neighbours: ([waveform, fading, flicker], isBest) => [
       ...[flicker - 1, flicker + 1]
         .filter((other) => other in flickers)
         .map((other) => [waveform, fading, other]),
       ...fadings.map((_, other) => [waveform, other, flicker]),
-      ...waveforms.map((_, other) => [other, fading, flicker]),
+      ...[...(isBest ? hopeful : [])].map((other) => [other, fading, flicker]),
     ],
-    fit([i, j, k], minLogEvidence, near) {
-      const allowed = { waveform: waveforms[i], fading: fadings[j].sds, flicker: flickers[k].sd };
-      const logPrior = Math.log(
-        waveforms[i].probability * fadings[j].probability * flickers[k].probability,
-      );
+    fit(choices, minLogEvidence, near) {
+      const [waveform, fading, flicker] = [
+        waveforms[choices[0]],
+        fadings[choices[1]],
+        flickers[choices[2]],
+      ];
+      const allowed = { waveform, fading: fading.sds, flicker: flicker.sd };
+      const logPrior = Math.log(waveform.probability * fading.probability * flicker.probability);
       const problem = model.problem(allowed, near);
-      const solution = fitLeastSquares(problem, { minLogEvidence: minLogEvidence - logPrior });
-      return { ...allowed, ...solution, problem, logEvidence: solution.logEvidence + logPrior };
+      const limits = { tolerance: SETTLED, minLogEvidence: minLogEvidence - logPrior };
+      const solution = fitLeastSquares(problem, limits);
+      const logEvidence = solution.logEvidence + logPrior;
+      const isNewWaveform = near && near.waveform !== waveform;
+      if (isNewWaveform && logEvidence < near.logEvidence - HOPELESS) hopeful.delete(choices[0]);
+      return { ...allowed, ...solution, choices, problem, logEvidence };
     },
-  }, window);
+  };
+  const all = explore(space, rival?.logEvidence);
   const fits = weigh(all);
   const [{ residuals, values, problem, errors }] = fits;
   const best = max(all, (fit) => fit.logEvidence) ?? NaN;

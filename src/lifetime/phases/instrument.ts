@@ -53,13 +53,6 @@ export function emptyState(bins: number, harmonicCount: number): InstrumentState
   };
 }
 
-/** The modulation depth that the stack of known lifetime shows. */
-function depthOf({ subject, reference = subject }: InstrumentModel, values: Float64Array): number {
-  const [{ at }] = reference.groups;
-  const { ownPhase } = reference;
-  return ownPhase === undefined ? 1 : values[at + 1] / (values[at] * Math.cos(ownPhase));
-}
-
 export function averageInstrument(
   { model, fits }: Posterior,
   { times }: GroupedFrames,
@@ -112,7 +105,7 @@ export function averageInstrument(
     loss: 1 - faded(1) / faded(-1),
     phaseRadians: mean.phase[0],
     harmonics: mean.harmonics,
-    depth: meanOver(fits, ({ values }) => depthOf(model, values)),
+    depth: meanOver(fits, ({ values }) => model.depth(values)),
     mean,
     errors,
   };

@@ -1,18 +1,18 @@
 // The model of a phase-stepped instrument. In frame n, a group of pixels has the mean
 //   B + g_n (a − B + b Σ_k Re[c_k e^(ik(θ_n − φ0)) / (cos φ + ik sin φ)]).
-// a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's. The
+// a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's, but for a tilt. The
 // harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
-import { mean, min, range, sort } from "d3-array";
+import { mean, min, range, sort, sum } from "d3-array";
 import { differentiate, type Parameter, type Problem } from "../../fitting/least-squares.js";
-import { dot } from "../../fitting/linear.js";
 import type { GroupedFrames } from "../results.js";
-import { sinusoidOf } from "./steps.js";
+import { sinusoidOf, type Sinusoid } from "./steps.js";
 import {
   byInstrumentPhase,
   multiplySpectra,
   sampleResponse,
   samplingAt,
   squareHarmonics,
+  valueAt,
   type Spectrum,
   type Waveform,
 } from "./waveforms.js";
@@ -43,8 +43,8 @@ export interface Observations {
 
 /** More frames than this are averaged in order of phase, which bounds the cost of a fit. */
 const MAX_BINS = 32;
-/** Harmonics are modelled this far past the number of bins, since those alias onto the first. */
-const HARMONICS_A_BIN = 3;
+/** Harmonics are modelled up to the second pair that aliases onto the first, and at least this far. */
+const MIN_HARMONICS = 23;
 /** A harmonic whose prior is narrower than this is held. */
 const MIN_HARMONIC_SD = 2e-4;
 /** The variance of ln τ within a group. */
@@ -52,13 +52,17 @@ const MIXING = { mean: 0.05, sd: 0.15 };
 /** Steady counts, as a share of the dimmest group's mean, where `dark` was given. */
 const STEADY_SHARE = 0.2;
 const OUTLIER_SD = 0.5;
-export const FADING_ORDERS = 4;
+/** Parts of a field fade at rates that differ by about this share of the fading's prior. */
+const UNEVEN_FADING = 0.12;
+export const FADING_ORDERS = 6;
 
-/** Legendre's polynomials of orders 1 to 4. */
+/** Legendre's polynomials from the first order on. */
 export function fadingShapes(time: number): number[] {
-  const square = time * time;
-  const fourth = (35 * square * square - 30 * square + 3) / 8;
-  return [time, (3 * square - 1) / 2, (time * (5 * square - 3)) / 2, fourth];
+  const shapes = [1, time];
+  for (let n = 1; n < FADING_ORDERS; n++) {
+    shapes.push(((2 * n + 1) * time * shapes[n] - n * shapes[n - 1]) / (n + 1));
+  }
+  return shapes.slice(1);
 }
 
 /** The frames that each of the fit's data points averages. */
@@ -81,7 +85,8 @@ interface StackModel {
   bins: number[][];
   sampling: Spectrum[];
   shapes: number[][];
-  groups: { at: number; values: number[]; sds: number[]; start: ReturnType<typeof sinusoidOf> }[];
+  /** `share` is of the stack's light. */
+  groups: { at: number; share: number; values: number[]; sds: number[]; start: Sinusoid }[];
   fadingAt: number;
   flickerAt: number;
   ownPhase?: number;
@@ -89,6 +94,10 @@ interface StackModel {
 
 // The places of the shared parameters. Each harmonic's deviation follows, and then the stacks' own.
 const [STEADY, PHASE, SQUARES, DEVIATIONS] = [0, 1, 2, 5];
+// Those of a group's, from its first.
+const [MEAN, AMPLITUDE, OWN_PHASE, MIXED, RATE, GROUP_SIZE] = [0, 1, 2, 3, 4, 5];
+/** For derivatives by differences. */
+const STEP = 1e-7;
 
 export class InstrumentModel {
   readonly harmonicCount: number;
@@ -105,7 +114,7 @@ export class InstrumentModel {
   constructor(observed: Observations, noiseScale = 1) {
     const { subject, reference, radians = subject.radians } = observed;
     const bins = Math.min(MAX_BINS, subject.radians.length);
-    this.harmonicCount = HARMONICS_A_BIN * Math.max(bins, 8);
+    this.harmonicCount = Math.max(2 * bins + 1, MIN_HARMONICS);
     this.#freeOrders = Math.min(bins + 1, MAX_BINS / 2);
     this.#observed = observed;
     this.#size = DEVIATIONS + 2 * (this.#freeOrders - 1);
@@ -125,6 +134,7 @@ export class InstrumentModel {
       bins.map((frames) => mean(frames, valueOf) ?? NaN);
     const reserve = (count: number) => (this.#size += count) - count;
     const shapes = data.times.map(fadingShapes);
+    const lights = data.groups.map(({ pixels, means }) => pixels * Math.abs(sum(means)));
     return {
       bins,
       sampling: bins.map((frames) =>
@@ -135,8 +145,9 @@ export class InstrumentModel {
         ),
       ),
       shapes: range(FADING_ORDERS).map((order) => binned((frame) => shapes[frame][order])),
-      groups: data.groups.map(({ means, variances }) => ({
-        at: reserve(4),
+      groups: data.groups.map(({ means, variances }, index) => ({
+        at: reserve(GROUP_SIZE),
+        share: lights[index] / sum(lights) || 0,
         values: binned((frame) => means[frame]),
         sds: binned((frame) => noiseScale * variances[frame]).map((variance, bin) =>
           Math.sqrt(variance / bins[bin].length),
@@ -183,6 +194,7 @@ export class InstrumentModel {
           near(start.amplitude, size),
           near(stack.ownPhase ?? start.phase - instrumentPhase, isKnown ? 0 : 1),
           isKnown || isSine ? held(0) : near(MIXING.mean, MIXING.sd),
+          near(0, stack.groups.length > 1 ? UNEVEN_FADING * (fading[0] ?? 0) : 0),
         ];
       }),
       ...range(FADING_ORDERS).map((order) => near(0, fading[order] ?? 0)),
@@ -229,74 +241,94 @@ export class InstrumentModel {
     return { steadyCounts: values[STEADY], instrumentPhase: values[PHASE] };
   }
 
+  /** The modulation that a sample with no lifetime would have, by the stack of known lifetime, or else 1. */
+  depth(values: Float64Array): number {
+    const {
+      groups: [{ at }],
+      ownPhase,
+    } = this.reference ?? this.subject;
+    if (ownPhase === undefined) return 1;
+    return values[at + AMPLITUDE] / (values[at + MEAN] * Math.cos(ownPhase));
+  }
+
   /** The sum of the squares of the modulated signal, in standard deviations of the noise. */
   signalPower(values: Float64Array): number {
     return this.#stacks
       .flatMap(({ groups }) =>
-        groups.flatMap(({ at, sds }) => sds.map((sd) => values[at + 1] / sd)),
+        groups.flatMap(({ at, sds }) => sds.map((sd) => values[at + AMPLITUDE] / sd)),
       )
       .reduce((sum, size) => sum + size ** 2 / 2, 0);
   }
 
+  /** The residuals, and their derivatives by the `free` parameters. */
   #evaluate(waveform: Waveform, values: Float64Array, free: readonly number[]) {
     const residuals = new Float64Array(this.#rows);
     const jacobian = new Float64Array(this.#rows * free.length);
-    const columns = new Int32Array(this.#size).fill(-1);
-    free.forEach((index, column) => (columns[index] = column));
+    const columns = new Int32Array(free.length && this.#size).fill(-1);
+    for (let column = 0; column < free.length; column++) columns[free[column]] = column;
+    const isFree = (index: number) => index < columns.length && columns[index] >= 0;
     const harmonics = this.harmonics(waveform, values);
     const count = harmonics.length / 2;
     const { steadyCounts, instrumentPhase } = InstrumentModel.shared(values);
-    const bySquares = range(SQUARES, DEVIATIONS)
-      .filter((index) => columns[index] >= 0)
-      .map((index) => {
-        const change = differentiate((at) => this.harmonics(waveform, at), values, index);
-        return { index, change };
-      });
-    let row = 0;
+    const bySquares = [SQUARES, SQUARES + 1, SQUARES + 2].filter(isFree).map((index) => {
+      const change = differentiate((at) => this.harmonics(waveform, at), values, index);
+      return { index, change };
+    });
+    const deviations = isFree(DEVIATIONS) ? 2 * Math.min(count, this.#freeOrders) : 0;
+    let [row, first, scale] = [0, 0, 0];
+    const add = (index: number, slope: number) => {
+      if (columns[index] >= 0) jacobian[first + columns[index]] += slope * scale;
+    };
     for (const stack of this.#stacks) {
       const { faded, gains } = this.gains(stack, values);
+      const [times] = stack.shapes;
+      // The groups' own rates of fading have a mean of 0, so that the stack's is the field's.
+      const meanRate = stack.groups.reduce(
+        (sum, { at, share }) => sum + share * values[at + RATE],
+        0,
+      );
       for (const { at, values: data, sds } of stack.groups) {
-        const own = values.slice(at, at + 4);
-        const responseAt = (p: Float64Array) => sampleResponse(count, p[2], instrumentPhase, p[3]);
-        const response = responseAt(own);
+        const [phase, mixing] = [values[at + OWN_PHASE], values[at + MIXED]];
+        const response = sampleResponse(count, phase, instrumentPhase, mixing);
         const spectrum = multiplySpectra(harmonics, response);
-        const changes =
-          free.length === 0
-            ? []
-            : [
-                { index: PHASE, change: byInstrumentPhase(spectrum) },
-                ...[2, 3].map((part) => ({
-                  index: at + part,
-                  change: multiplySpectra(harmonics, differentiate(responseAt, own, part)),
-                })),
-                ...bySquares.map((each) => ({
-                  ...each,
-                  change: multiplySpectra(each.change, response),
-                })),
-              ];
+        const changes = bySquares.map(({ index, change }) => ({
+          index,
+          change: multiplySpectra(change, response),
+        }));
+        if (isFree(PHASE)) changes.push({ index: PHASE, change: byInstrumentPhase(spectrum) });
+        for (const index of [at + OWN_PHASE, at + MIXED].filter(isFree)) {
+          const [byPhase, byMixing] = index === at + MIXED ? [0, STEP] : [STEP, 0];
+          const change = sampleResponse(count, phase + byPhase, instrumentPhase, mixing + byMixing);
+          for (let k = 0; k < change.length; k++) change[k] = (change[k] - response[k]) / STEP;
+          changes.push({ index, change: multiplySpectra(harmonics, change) });
+        }
         for (let bin = 0; bin < data.length; bin++, row++) {
           const sampling = stack.sampling[bin];
-          const wave = dot(spectrum, sampling);
-          const light = own[0] - steadyCounts + own[1] * wave;
-          residuals[row] = (steadyCounts + gains[bin] * light - data[bin]) / sds[bin];
+          const wave = valueAt(spectrum, sampling);
+          const light = values[at + MEAN] - steadyCounts + values[at + AMPLITUDE] * wave;
+          const own = 1 + (values[at + RATE] - meanRate) * times[bin];
+          const gain = gains[bin] * own;
+          residuals[row] = (steadyCounts + gain * light - data[bin]) / sds[bin];
           if (free.length === 0) continue;
-          const first = row * free.length;
-          const set = (index: number, slope: number) => {
-            if (columns[index] >= 0) jacobian[first + columns[index]] = slope / sds[bin];
-          };
-          const amplitude = gains[bin] * own[1];
-          set(STEADY, 1 - gains[bin]);
-          set(at, gains[bin]);
-          set(at + 1, gains[bin] * wave);
-          set(stack.flickerAt + bin, faded[bin] * light);
+          first = row * free.length;
+          scale = 1 / sds[bin];
+          add(STEADY, 1 - gain);
+          add(at + MEAN, gain);
+          add(at + AMPLITUDE, gain * wave);
+          add(stack.flickerAt + bin, faded[bin] * own * light);
           for (let order = 0; order < FADING_ORDERS; order++) {
-            set(stack.fadingAt + order, gains[bin] * light * stack.shapes[order][bin]);
+            add(stack.fadingAt + order, gain * light * stack.shapes[order][bin]);
           }
-          for (const { index, change } of changes) set(index, amplitude * dot(change, sampling));
-          for (let k = 2; k < 2 * Math.min(count, this.#freeOrders); k += 2) {
+          const byRate = gains[bin] * times[bin] * light;
+          add(at + RATE, byRate);
+          for (const other of stack.groups) add(other.at + RATE, -other.share * byRate);
+          const amplitude = gain * values[at + AMPLITUDE];
+          for (const { index, change } of changes)
+            add(index, amplitude * valueAt(change, sampling));
+          for (let k = 2; k < deviations; k += 2) {
             const [x, y] = [amplitude * response[k], amplitude * response[k + 1]];
-            set(DEVIATIONS + k - 2, x * sampling[k] + y * sampling[k + 1]);
-            set(DEVIATIONS + k - 1, x * sampling[k + 1] - y * sampling[k]);
+            add(DEVIATIONS + k - 2, x * sampling[k] + y * sampling[k + 1]);
+            add(DEVIATIONS + k - 1, x * sampling[k + 1] - y * sampling[k]);
           }
         }
       }

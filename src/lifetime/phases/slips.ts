@@ -158,14 +158,22 @@ export function findSlip(
   const field = fieldOf(observed.subject);
   const before = plainMisfit(field, {});
   const odds = (slip: Slip) => Math.log(slip.probability) + (before - plainMisfit(field, slip)) / 2;
-  const weighed = [bothEnds, lostFrame, otherSteps, outlier]
-    .flatMap((propose) => greatest(propose(field, declared), odds) ?? [])
+  // A slip cannot remove more misfit than there is.
+  const canWin = (slip: keyof typeof PROBABILITIES) =>
+    Math.log(PROBABILITIES[slip]) + before / 2 > 0;
+  const proposals = { bothEnds, lostFrame, otherSteps, outlier };
+  const weighed = (Object.keys(proposals) as (keyof typeof proposals)[])
+    .filter(canWin)
+    .flatMap((slip) => greatest(proposals[slip](field, declared), odds) ?? [])
     .filter((slip) => odds(slip) > 0)
     .map((slip) => {
-      const evidence = robustEvidence(
-        fitCandidates({ ...observed, ...slip }, waveforms, { window: 1 }),
-      );
-      return { slip, logOdds: Math.log(slip.probability) + evidence - robustEvidence(asDeclared) };
+      const needed = robustEvidence(asDeclared) - Math.log(slip.probability);
+      const rival = {
+        logEvidence: asDeclared.logEvidence - Math.log(slip.probability),
+        choices: asDeclared.fits[0].choices,
+      };
+      const posterior = fitCandidates({ ...observed, ...slip }, waveforms, { rival });
+      return { slip, logOdds: robustEvidence(posterior) - needed };
     });
   const best = greatest(weighed, ({ logOdds }) => logOdds);
   if (!best) return undefined;

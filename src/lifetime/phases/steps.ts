@@ -72,10 +72,12 @@ export function spanOf(columns: readonly Values[]): Basis {
 function noiseRows(radians: readonly number[], count: number): Float64Array[] {
   const { length } = radians;
   const spanned = spanOf(harmonicBasis(radians, 3)).components.length;
-  // The fastest changes from frame to frame hold the least drift.
-  const waves = Array.from({ length: Math.min(length, spanned + count) }, (_, index) =>
-    radians.map((_, frame) => Math.cos((Math.PI * (length - 1 - index) * (frame + 0.5)) / length)),
-  );
+  // The fastest changes from frame to frame hold the least drift, and these heed all frames alike.
+  const waves = Array.from({ length: Math.min(length, spanned + count) }, (_, index) => {
+    const cycles = Math.floor((length - index) / 2);
+    const part = (length - index) % 2 === 0 ? Math.cos : Math.sin;
+    return radians.map((_, frame) => part((2 * Math.PI * cycles * frame) / length));
+  });
   const rows = spanOf([...harmonicBasis(radians, 3), ...waves]).components.map(
     ({ shape }) => shape,
   );

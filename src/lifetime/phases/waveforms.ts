@@ -58,7 +58,15 @@ const ANY: readonly Waveform[] = [
   },
   { kind: "smooth", probability: 0.1, spread: (k) => 0.15 * 0.3 ** (k - 2), isSymmetric: true },
   { kind: "smooth", probability: 0.04, spread: (k) => 0.1 * 0.35 ** (k - 2), isSymmetric: false },
-  { kind: "irregular", probability: 0.04, spread: (k) => 0.7 / k ** 2, isSymmetric: false },
+  { kind: "irregular", probability: 0.03, spread: (k) => 0.7 / k ** 2, isSymmetric: false },
+  // Square waves whose edges differ.
+  {
+    kind: "square",
+    probability: 0.03,
+    squares: [duty(0, 0), duty(0, 0), rounding(0.01)],
+    spread: (k) => 0.25 / k ** 2,
+    isSymmetric: false,
+  },
   // A pulsed laser and a gated camera.
   {
     kind: "pulse",
@@ -96,6 +104,15 @@ export function squareHarmonics([light, gain, edges]: Float64Array, count: numbe
 
 /** Complex numbers for the harmonics from the first on: a real part, then an imaginary part. */
 export type Spectrum = Float64Array;
+
+/** A waveform's value where `sampling` takes it. */
+export function valueAt(spectrum: Spectrum, sampling: Spectrum): number {
+  let sum = 0;
+  for (let at = 0; at < spectrum.length; at += 2) {
+    sum += spectrum[at] * sampling[at] + spectrum[at + 1] * sampling[at + 1];
+  }
+  return sum;
+}
 
 /**
  * What a sample does to each harmonic, seen through an instrument's phase φ0:
@@ -145,7 +162,7 @@ export function byInstrumentPhase(spectrum: Spectrum): Spectrum {
   return spectrum.map((_, at) => ((at >> 1) + 1) * (at & 1 ? -spectrum[at - 1] : spectrum[at + 1]));
 }
 
-/** The spectrum whose dot product with any other gives that one's weighted sum over these phases. */
+/** The sampling that gives a waveform's weighted sum over these phases. */
 export function samplingAt(
   radians: readonly number[],
   weights: ArrayLike<number>,

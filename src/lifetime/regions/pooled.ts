@@ -1,9 +1,11 @@
 // A set of pixels as one signal. Summing comes first, since the mean of noisy lifetimes is biased.
+import { varianceAt } from "../../fitting/noise.js";
 import type { Floats } from "../../wasm/arena.js";
 import { regionCorrelation, sumProducts, sumProductsAt } from "../../wasm/lifetime/sums.js";
 import type { FrameSums } from "../frames/groups.js";
 import { sumRegions } from "../frames/project.js";
 import type { Projection } from "../frames/projection.js";
+import { pixelLine } from "../smoothing/index.js";
 
 /** The usable pixels of a region or of the field. */
 export interface Pooled extends FrameSums {
@@ -40,7 +42,7 @@ export async function poolRegions(
 /** The sums of the pixels' products of a0, a1 and b1, less what their noise adds to those. */
 export function secondMoments(projection: Projection, { pixels, total }: Pooled) {
   const { a0, a1, b1, covariance } = projection.planes;
-  const noise = pixels * projection.noiseVariance(total(a0) / pixels);
+  const noise = pixels * varianceAt(pixelLine(projection.noise), total(a0) / pixels);
   return {
     noise,
     a1a1: total(a1, a1) - noise * covariance.a1,

@@ -4,7 +4,6 @@ import { smoothLinearly } from "./linear.js";
 import type { Extras, NoiseModel, PhasorPlanes, Smoothed, SmoothingSettings } from "./types.js";
 
 export { estimateNoise, noiseImagesWanted } from "./noise.js";
-export { varianceAt } from "./noise-line.js";
 export { pixelLine } from "./noise-spot.js";
 export { smoothingSettings, unusedOptions } from "./settings.js";
 export type * from "./types.js";

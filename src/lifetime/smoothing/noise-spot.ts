@@ -1,8 +1,8 @@
 // Correlated noise, as white noise plus noise that a Gaussian spot has spread. Each part's variance
 // is a line in the brightness: behind an intensifier, the first is read noise and the second shot noise.
-import { invertSymmetric, multiply } from "../../core/small-matrix.js";
-import type { VarianceLine } from "../../wasm/smoothing/pixels.js";
-import { MIN_SHARE, varianceAt } from "./noise-line.js";
+import { extent, least, max, mean } from "d3-array";
+import { fitLeastSquares, type Parameter } from "../../fitting/least-squares.js";
+import { MIN_SHARE, varianceAt, type VarianceLine } from "../../fitting/noise.js";
 import type { Difference, Scale, ScaleSample } from "./noise-scales.js";
 import type { NoiseModel } from "./types.js";
 
@@ -27,8 +27,8 @@ const MAX_LEAK = 0.2;
 /** No real spot is quite Gaussian, so no group is trusted beyond this relative error. */
 const MODEL_ERROR = 0.05;
 const GROUPS = { count: 5, minSize: 16 };
-/** The χ² that a further parameter has to save. */
-const PARAMETER_COST = 6;
+/** The prior on the logarithm of a spot's width along x over its mean width. */
+const ASPECT_SD = 0.2;
 const MIN_CORRELATION = 0.003;
 
 /** The variance of one pixel by itself. */
@@ -112,117 +112,49 @@ function gainAt({ axis, bin, lag }: Scale, spot: Spot): number {
   return second * between(0, across);
 }
 
-/** A part of the variance, `floor + slope * a0` times a weight that is not negative. */
-interface Term {
-  spread: boolean;
-  floor: number;
-  slope: number;
-}
-
-/** The terms' weights by least squares, with each group's error in proportion to its fitted variance. */
-function fitTerms(groups: Group[], gains: number[], terms: Term[]) {
-  const size = terms.length;
-  const rows = new Float64Array(groups.length * size);
-  const fitted = new Float64Array(groups.length);
-  for (let i = 0; i < groups.length; i++) {
-    const { scale, a0, variance } = groups[i];
-    fitted[i] = variance;
-    for (let j = 0; j < size; j++) {
-      const { spread, floor, slope } = terms[j];
-      rows[i * size + j] = (floor + slope * a0) * (spread ? gains[scale] : 1);
-    }
-  }
-  let weights: number[] = [];
-  for (let pass = 0; pass < 3; pass++) {
-    const normal = terms.map(() => terms.map(() => 0));
-    const right = terms.map(() => 0);
-    for (let i = 0; i < groups.length; i++) {
-      const precision = groups[i].precision / (fitted[i] * fitted[i]);
-      for (let j = 0; j < size; j++) {
-        const weighted = precision * rows[i * size + j];
-        right[j] += weighted * groups[i].variance;
-        for (let k = 0; k < size; k++) normal[j][k] += weighted * rows[i * size + k];
-      }
-    }
-    const inverse = invertSymmetric(normal);
-    if (!inverse) return undefined;
-    weights = multiply(inverse, right);
-    if (pass > 0 && !weights.every((weight) => weight > 0)) return undefined;
-    fitted.fill(0);
-    for (let i = 0; i < groups.length; i++)
-      for (let j = 0; j < size; j++) fitted[i] += weights[j] * rows[i * size + j];
-  }
-  // The deviance of variances, which is χ² where they are well measured.
-  const deviance = groups.reduce((sum, { variance, precision }, i) => {
-    const ratio = variance / fitted[i];
-    return sum + 2 * precision * (ratio - 1 - Math.log(ratio));
-  }, 0);
-  return { terms, weights, cost: deviance + PARAMETER_COST * size };
-}
-
-function cheapest<Fit extends { cost: number }>(fits: (Fit | undefined)[]): Fit | undefined {
-  return fits.reduce(
-    (best, fit) => (fit && fit.cost < (best?.cost ?? Infinity) ? fit : best),
-    undefined,
-  );
-}
-
-/** The sets of terms to choose from, with no spot and with one. */
-function candidates(darkest: number) {
-  const [white, spread] = [false, true].map((isSpread) => {
-    const flat = { spread: isSpread, floor: 1, slope: 0 };
-    const rising = { spread: isSpread, floor: -darkest, slope: 1 };
-    // Shot noise is in proportion to a0, if the dark level has been subtracted.
-    const shot = darkest > 0 ? { ...rising, floor: 0 } : rising;
-    return [[flat], [shot], [flat, rising]];
-  });
-  return {
-    white,
-    mixed: [[], ...white].flatMap((some) => spread.map((more) => [...some, ...more])),
+/**
+ * The white and the spread noise, each by its variance at the darkest and at the brightest group's
+ * level, and then the logarithms of the spot's width and of its aspect.
+ */
+function fitParts(scales: Scale[], groups: Group[], startWidth?: number) {
+  const [darkest = 0, brightest = 0] = extent(groups, ({ a0 }) => a0);
+  const unit = mean(groups, ({ variance }) => variance) ?? 1;
+  const lineOf = (dark: number, rise: number) => {
+    const slope = (unit * rise) / (brightest - darkest) || 0;
+    return { floor: unit * dark - slope * darkest, slope };
   };
-}
-
-/** The spot and the terms that fit best. It is round unless the data show otherwise. */
-function searchSpot(scales: Scale[], groups: Group[], sets: Term[][]) {
   // A spot shows its width only to differences that are twice as long.
-  const measured = groups.map(({ scale }) => scales[scale]);
   const [maxX, maxY] = ["x", "y"].map(
-    (own) => Math.max(0, ...measured.map(({ axis, lag }) => (axis === own ? lag : 0))) / 2,
+    (own) =>
+      (max(groups, ({ scale }) => (scales[scale].axis === own ? scales[scale].lag : 0)) ?? 0) / 2,
   );
-  const fitAt = (x: number, y: number, among = sets) => {
-    const spot = { x: Math.min(x, maxX), y: Math.min(y, maxY) };
-    const gains = scales.map((scale) => gainAt(scale, spot));
-    const fit = cheapest(among.map((terms) => fitTerms(groups, gains, terms)));
-    return fit && { ...fit, spot, cost: fit.cost + PARAMETER_COST };
-  };
-  /** Stretches the spot by ever smaller steps, along each of these directions. */
-  const refine = (start: ReturnType<typeof fitAt>, directions: number[][], among = sets) => {
-    let best = start;
-    for (let step = Math.SQRT2; best && step > 1.02;) {
-      const { x, y } = best.spot;
-      const moves = directions.flatMap(([p, q]) =>
-        [step, 1 / step].map((factor) => fitAt(x * factor ** p, y * factor ** q, among)),
-      );
-      const next = cheapest(moves);
-      if (next && next.cost < best.cost - 0.1) best = next;
-      else step = Math.sqrt(step);
-    }
-    return best;
-  };
-  const round = refine(cheapest([0.4, 0.8, 1.6, 3.2].map((sd) => fitAt(sd, sd))), [[1, 1]]);
-  const stretched = refine(
-    round,
-    [
-      [1, 0],
-      [0, 1],
-    ],
-    round && [round.terms],
-  );
-  if (!round || !stretched || stretched.cost > round.cost - PARAMETER_COST) return round;
-  return refine(fitAt(stretched.spot.x, stretched.spot.y), [
-    [1, 0],
-    [0, 1],
-  ]);
+  const partsOf = (values: Float64Array) => ({
+    white: lineOf(values[0], values[1]),
+    spread: lineOf(values[2], values[3]),
+    spot: {
+      x: Math.min(Math.exp(values[4] + values[5]), maxX),
+      y: Math.min(Math.exp(values[4] - values[5]), maxY),
+    },
+  });
+  const size = { start: 0.3, lower: 0, prior: { mean: 0, sd: 100 } };
+  const ifSpread = (parameter: Parameter) =>
+    startWidth ? parameter : { start: 0, prior: { mean: 0, sd: 0 } };
+  const width = { start: Math.log(startWidth ?? 1), prior: { mean: 0, sd: 2 } };
+  const aspect = { start: 0, prior: { mean: 0, sd: ASPECT_SD } };
+  const { values, chiSquare } = fitLeastSquares({
+    parameters: [size, size, ...[size, size, width, aspect].map(ifSpread)],
+    residuals(at) {
+      const { white, spread, spot } = partsOf(at);
+      const gains = scales.map((scale) => gainAt(scale, spot));
+      return Float64Array.from(groups, ({ scale, a0, variance, precision }) => {
+        const fitted =
+          white.floor + white.slope * a0 + gains[scale] * (spread.floor + spread.slope * a0);
+        // The cube root of a measured variance is nearly normal.
+        return 3 * Math.sqrt(precision) * (1 - Math.cbrt(variance / fitted));
+      });
+    },
+  });
+  return { ...partsOf(values), darkest, chiSquare };
 }
 
 /** The correlation of spread noise at 1, 2, ... pixels, as far as it matters. */
@@ -234,21 +166,18 @@ function correlationOf(sd: number): number[] {
 /** The model of correlated noise, or undefined if white noise explains the differences. */
 export function fitSpot(scales: ScaleSample[]): NoiseModel | undefined {
   const groups = scales.flatMap(groupsOf);
-  const darkest = Math.min(...groups.map(({ a0 }) => a0));
-  const { white, mixed } = candidates(darkest);
-  const best = searchSpot(scales, groups, mixed);
-  const plain = cheapest(white.map((terms) => fitTerms(groups, [], terms)));
-  if (!best || (plain && plain.cost < best.cost + SIGNIFICANT ** 2)) return undefined;
+  const best = least(
+    [0.8, 2.4].map((width) => fitParts(scales, groups, width)),
+    (fit) => fit.chiSquare,
+  );
+  const plain = fitParts(scales, groups);
+  if (!best || !(plain.chiSquare > best.chiSquare + 2 * SIGNIFICANT ** 2)) return undefined;
 
   /** The white part's line times one factor, plus the spread part's times another. */
   const lineOf = (ofWhite: number, ofSpread: number): VarianceLine => {
-    let [floor, slope] = [0, 0];
-    for (const [index, term] of best.terms.entries()) {
-      const weight = best.weights[index] * (term.spread ? ofSpread : ofWhite);
-      floor += weight * term.floor;
-      slope += weight * term.slope;
-    }
-    return { floor, slope, least: Math.max(floor, MIN_SHARE * (floor + slope * darkest)) };
+    const floor = ofWhite * best.white.floor + ofSpread * best.spread.floor;
+    const slope = ofWhite * best.white.slope + ofSpread * best.spread.slope;
+    return { floor, slope, least: Math.max(floor, MIN_SHARE * (floor + slope * best.darkest)) };
   };
   const pixel = lineOf(1, 1);
   const [alongX, alongY] = [best.spot.x, best.spot.y].map(correlationOf);

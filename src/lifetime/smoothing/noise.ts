@@ -1,3 +1,4 @@
+import { fitNoise, type NoiseSample } from "../../fitting/noise.js";
 import {
   measurePatches,
   PATCH_SIDE,
@@ -6,7 +7,6 @@ import {
   type VarianceLine,
 } from "../../wasm/smoothing/pixels.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { fitVarianceLine, type Sample } from "./noise-line.js";
 import { GOLDEN_RATIO, measureScales } from "./noise-scales.js";
 import { fitSpot, mayBeCorrelated } from "./noise-spot.js";
 import type { NoiseModel, PhasorPlanes } from "./types.js";
@@ -17,13 +17,15 @@ const PIXELS = 16_384;
 const MIN_DIFFERENCES = 200;
 /** Subtracting the dark level leaves less than this of a pixel that had no light. */
 const BLACK_COUNTS = 0.01;
+/** An evenly bright scene cannot show how the noise follows the brightness. */
+const EVEN_NOISE = { shape: { floor: 1, slope: 0, least: 1 }, sigmas: 4 };
 
 /** How many noise images are worth making for an image of this many pixels. */
 export function noiseImagesWanted(pixels: number): number {
   return Math.min(32, Math.ceil(PIXELS / pixels));
 }
 
-const countOf = (samples: Sample[]) => samples.reduce((sum, { count }) => sum + count, 0);
+const countOf = (samples: NoiseSample[]) => samples.reduce((sum, { freedom }) => sum + freedom, 0);
 
 /** Samples of the pixels themselves, and of their second differences. */
 function measure(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseImage[]) {
@@ -34,7 +36,7 @@ function measure(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseI
     const patches = Array.from({ length: count }, (_, index) =>
       Math.floor(((index + ((index * GOLDEN_RATIO) % 1)) * total) / count),
     );
-    const [pixels, differences]: Sample[][] = [[], []];
+    const [pixels, differences]: NoiseSample[][] = [[], []];
     for (const image of images) {
       workspace.scope(() => {
         const sums = workspace.view(
@@ -45,9 +47,9 @@ function measure(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseI
           const isBlack = sums[at + 1] === 0 && Math.abs(sums[at + 2]) < BLACK_COUNTS * sums[at];
           if (sums[at] === 0 || isBlack) continue;
           (at % PATCH_VALUES === 0 ? pixels : differences).push({
-            count: sums[at],
+            freedom: sums[at],
             variance: sums[at + 1] / sums[at],
-            a0: sums[at + 2] / sums[at],
+            level: sums[at + 2] / sums[at],
           });
         }
       });
@@ -72,9 +74,9 @@ export function estimateNoise(workspace: Workspace, planes: PhasorPlanes): Noise
   const { images, scales } = measureScales(workspace, planes, "first");
   const { pixels, differences } = measure(workspace, planes, images);
   if (countOf(differences) < MIN_DIFFERENCES) {
-    return white(fitVarianceLine(images.length > 0 ? pixels : differences));
+    return white(fitNoise(images.length > 0 ? pixels : differences, EVEN_NOISE));
   }
-  const line = fitVarianceLine(differences);
+  const line = fitNoise(differences, EVEN_NOISE);
   if (line.least === 0 || !mayBeCorrelated(scales, line)) return white(line);
   return fitSpot(measureScales(workspace, planes, "full").scales) ?? white(line);
 }

@@ -36,7 +36,7 @@ function checkedWeights(weights: readonly number[]): number[] {
   const sum = valid ? weights[0] + 4 * weights[1] + 4 * weights[2] : NaN;
   if (Math.abs(sum - 1) <= WEIGHT_SUM_TOLERANCE) return weights.map((weight) => weight / sum);
   const remedy = "Give three numbers l, p, q, none negative, with l + 4p + 4q = 1.";
-  throw badOption("weights", weights, remedy);
+  throw badOption("weights", Array.isArray(weights) ? weights : [weights], remedy);
 }
 
 function checkedWindow(window: number): number {

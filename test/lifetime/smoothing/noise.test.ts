@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Stack } from "../../../src/core/images.js";
+import { varianceAt } from "../../../src/fitting/noise.js";
 import { estimateOxygen } from "../../../src/lifetime/index.js";
 import {
   oxygenScene,
@@ -8,10 +9,11 @@ import {
   type RenderOptions,
   type Scene,
 } from "../../../src/lifetime/phantoms/index.js";
-import { estimateNoise, pixelLine, varianceAt } from "../../../src/lifetime/smoothing/index.js";
+import { estimateNoise, pixelLine } from "../../../src/lifetime/smoothing/index.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
 import { intensified, READ_NOISE, SHOT_GAIN, wideVessels } from "../../support/intensifier.js";
 import { errorBarScores, gaussianBlur } from "../../support/oxygen-scenes.js";
+import { waveformFor } from "../../support/phase-stacks.js";
 import { oxygenMaps, PHANTOM_OPTIONS, projectFrames } from "../../support/smoothing.js";
 
 function noiseIn(stack: Stack) {
@@ -150,7 +152,7 @@ describe("behind an intensifier, with harmonics, bleaching, flicker and hot pixe
       const camera = { spot, frames: FRAMES[seed % 6], seed, faulty: seed % 12 < 6 };
       const { corrections, warnings } = await estimateOxygen(
         intensified(() => scene, camera),
-        options,
+        { ...options, waveform: waveformFor(camera.frames, camera.faulty ? "square" : "sine") },
       );
       expect(corrections.shifts).toBeUndefined();
       expect(warnings.join()).not.toMatch(/At edges|moved/);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { renderPhaseStack, retinaPhantom } from "../../../src/lifetime/phantoms/index.js";
-import { smoothingSettings, unusedOptionWarnings } from "../../../src/lifetime/smoothing/index.js";
+import { smoothingSettings, unusedOptions } from "../../../src/lifetime/smoothing/index.js";
 import { solveByDescent, solveExactly } from "../../../src/lifetime/smoothing/solvers.js";
 import { rlsWindow, roughness } from "../../../src/lifetime/smoothing/window.js";
 import { solveBanded } from "../../../src/wasm/banded.js";
@@ -132,7 +132,7 @@ describe("settings", () => {
   });
 
   test("an option that the method ignores gets a warning", () => {
-    expect(unusedOptionWarnings({ beta: 3 })).toEqual([expect.stringContaining("`beta` has no")]);
-    expect(unusedOptionWarnings({ method: "rls", beta: 3 })).toEqual([]);
+    expect(unusedOptions({ beta: 3 })).toEqual([{ name: "beta", method: "edge", usedBy: "rls" }]);
+    expect(unusedOptions({ method: "rls", beta: 3 })).toEqual([]);
   });
 });

@@ -5,7 +5,14 @@ import {
   turnPhasors,
   weighUsable,
 } from "../../../src/wasm/lifetime/calibration.js";
-import { addVariance, lifetimeFromPhase, phasorMaps } from "../../../src/wasm/lifetime/maps.js";
+import {
+  addPromptVariance,
+  addVariance,
+  blankNegative,
+  correctPhasors,
+  lifetimeFromPhase,
+  phasorMaps,
+} from "../../../src/wasm/lifetime/maps.js";
 import { loudPixels } from "../../../src/wasm/lifetime/spikes.js";
 import type { KernelCase } from "../kernel-case.js";
 import { planeCase } from "../plane-case.js";
@@ -16,7 +23,60 @@ const [POSITIVE, SIGNED]: [number, number][] = [
 ];
 const NOISE = { floor: 0.1, slope: 0.2, least: 0.3, scale: 1.5, largestVariance: 1.2 };
 
+const TABLE_STEPS = 8;
+const TABLE = Float32Array.from({ length: 4 * (TABLE_STEPS + 1) }, (_, i) => Math.sin(i));
+
 export const cases: KernelCase[] = [
+  planeCase("correctPhasors", {
+    ranges: [POSITIVE, SIGNED, SIGNED, POSITIVE],
+    gaps: [1],
+    tolerance: 3e-6,
+    kernel: (workspace, [a0, a1, b1, phaseSd]) =>
+      correctPhasors(workspace, { a0, a1, b1, phaseSd }, TABLE),
+    plain([a0, a1, b1, sd]) {
+      for (let i = 0; i < a1.length; i++) {
+        const [x, y] = [a1[i], b1[i]];
+        if (Number.isNaN(x)) continue;
+        const at = (TABLE_STEPS / 2) * (1 + (Math.sign(x) * y) / (Math.abs(x) + Math.abs(y)));
+        const [real, imaginary, slope, leak] = [0, 1, 2, 3].map(
+          (part) =>
+            TABLE[4 * Math.floor(at) + part] * (1 - (at % 1)) +
+            TABLE[4 * Math.ceil(at) + part] * (at % 1),
+        );
+        [a1[i], b1[i]] = [x * real - y * imaginary, x * imaginary + y * real];
+        sd[i] *= slope;
+        a0[i] -= Math.sign(x) * Math.hypot(x, y) * leak;
+      }
+    },
+  }),
+  planeCase("addPromptVariance", {
+    ranges: [POSITIVE, [0.4, 0.8], [0.1, 0.5], [0.8, 1], [0, 0.05], [0, 0.1]],
+    tolerance: 3e-6,
+    kernel: (workspace, [a0, a1, b1, depth, phaseSd, variance]) =>
+      addPromptVariance(
+        workspace,
+        { a0, a1, b1, depth, phaseSd, variance },
+        { tolerance: 0.03, sigmas: 3 },
+      ),
+    plain([a0, a1, b1, depth, sd, variance]) {
+      for (let i = 0; i < a1.length; i++) {
+        const [g, s] = [a1[i], b1[i]].map((part) => part / (a0[i] * depth[i]));
+        const phase = Math.atan2(s, g);
+        const shortfall = 1 - Math.hypot(g, s) / Math.cos(phase);
+        const certainty = 1 - (0.03 ** 2 + ((3 * sd[i]) / Math.cos(phase)) ** 2) / shortfall ** 2;
+        const turn = Math.min(Math.tan(Math.atan2(1 - g, s) - phase), 1);
+        if (shortfall > 0 && certainty > 0) variance[i] += (certainty * turn ** 2) / 3;
+      }
+    },
+  }),
+  planeCase("blankNegative", {
+    ranges: [SIGNED, POSITIVE],
+    gaps: [0],
+    kernel: (workspace, [values, sd]) => blankNegative(workspace, values, sd),
+    plain([values, sd]) {
+      for (let i = 0; i < values.length; i++) if (values[i] < 0) values[i] = sd[i] = NaN;
+    },
+  }),
   planeCase("lifetimeFromPhase", {
     ranges: [POSITIVE, SIGNED, SIGNED, POSITIVE],
     gaps: [0],

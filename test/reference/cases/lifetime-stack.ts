@@ -1,9 +1,11 @@
+import { subBlock } from "../../../src/wasm/arena.js";
 import {
   allocatePlane,
   copyWeightsIn,
   OVERRUN,
   projectFrames,
-  sumFrames,
+  sumPixels,
+  sumTiles,
   tallyPixels,
 } from "../../../src/wasm/lifetime/project.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
@@ -11,13 +13,17 @@ import { randomValues, type KernelCase } from "../kernel-case.js";
 const FRAMES = 10;
 const CEILING = 64_000;
 
-/** One band's whole pass, as its three kernels make it: the planes, the tally and the frames' means. */
+/** One band's whole pass, as its kernels make it: the planes, the tally, and the sums of tiles and of a region. */
 function passCase(type: Uint16ArrayConstructor | Float32ArrayConstructor): KernelCase {
   return {
-    name: `projectFrames, tallyPixels and sumFrames (${type.name})`,
+    name: `projectFrames, tallyPixels, sumTiles and sumPixels (${type.name})`,
     tolerance: 1e-6,
     prepare(workspace, size) {
-      const count = size === "test" ? 107 : 14_400;
+      const [width, height, side] = size === "test" ? [19, 11, 8] : [600, 24, 40];
+      const count = width * height;
+      const tiles = Math.ceil(width / side) * Math.ceil(height / side);
+      const region = Uint32Array.from({ length: count >> 3 }, (_, i) => 5 * i);
+      const chosen = workspace.copyIn(region);
       const stride = OVERRUN * Math.ceil(count / OVERRUN);
       const data = new type(randomValues(FRAMES * stride, 1, 0, 65_535));
       const rows = [2, 3, 4, 5].map((seed) => Array.from(randomValues(FRAMES, seed)));
@@ -37,10 +43,10 @@ function passCase(type: Uint16ArrayConstructor | Float32ArrayConstructor): Kerne
       const [peaks, ...planes] = [0, 1, 2, 3, 4].map(() => allocatePlane(workspace, count));
       const limits = { peaks, mask: workspace.copyIn(mask), ceiling: CEILING };
       const keep = workspace.allocate(Int16Array, stride);
-      const sums = workspace.zeros(Float64Array, FRAMES);
+      const sums = workspace.zeros(Float64Array, FRAMES * (tiles + 1));
       const expected = {
         planes: new Float64Array(4 * count),
-        sums: new Float64Array(FRAMES),
+        sums: new Float64Array(FRAMES * (tiles + 1)),
         tally: [0],
       };
       let tally = [0];
@@ -49,7 +55,13 @@ function passCase(type: Uint16ArrayConstructor | Float32ArrayConstructor): Kerne
         kernel() {
           projectFrames(workspace, band, inputs, peaks, planes);
           const counted = tallyPixels(workspace, planes[1], limits, keep);
-          sumFrames(workspace, band, { keep, usable: counted.usable }, sums);
+          sumTiles(workspace, band, keep, { width, row: 0, side }, sums);
+          sumPixels(
+            workspace,
+            band,
+            { pixels: chosen, first: 0, gate: planes[1] },
+            subBlock(sums, FRAMES * tiles),
+          );
           tally = Object.values(counted);
         },
         plain() {
@@ -69,8 +81,14 @@ function passCase(type: Uint16ArrayConstructor | Float32ArrayConstructor): Kerne
             usable++;
             if (peak > top) [top, pixelsAtTop] = [peak, 0];
             if (peak === top) pixelsAtTop++;
-            for (let frame = 0; frame < FRAMES; frame++)
-              expected.sums[frame] += data[frame * stride + i];
+            const tile =
+              Math.floor(i / width / side) * Math.ceil(width / side) +
+              Math.floor((i % width) / side);
+            const isChosen = i % 5 === 0 && i < 5 * region.length;
+            for (let frame = 0; frame < FRAMES; frame++) {
+              expected.sums[FRAMES * tile + frame] += data[frame * stride + i];
+              if (isChosen) expected.sums[FRAMES * tiles + frame] += data[frame * stride + i];
+            }
           }
           expected.tally = [usable, clipped, top, pixelsAtTop];
         },

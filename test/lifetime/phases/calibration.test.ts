@@ -1,11 +1,11 @@
 import { mean } from "d3-array";
 import { expect, test } from "vitest";
-import { estimateLifetime, estimateOxygen, prepareReference } from "../../src/index.js";
+import { estimateLifetime, estimateOxygen, prepareReference } from "../../../src/index.js";
 import {
   oxygenScene,
   renderPhaseStack,
   type RenderOptions,
-} from "../../src/lifetime/phantoms/index.js";
+} from "../../../src/lifetime/phantoms/index.js";
 import {
   edited,
   flatScene,
@@ -16,7 +16,7 @@ import {
   steps,
   UNCALIBRATED,
   worstError,
-} from "../support/phase-stacks.js";
+} from "../../support/phase-stacks.js";
 
 /** An instrument that adds `degrees` to every phase. */
 const seen = (microseconds: number, degrees: number, options: RenderOptions = {}, direction = 1) =>
@@ -37,13 +37,12 @@ function seenUnevenly(microseconds: number, degrees: number, options: RenderOpti
 
 const reference = (stack: ReturnType<typeof seen>) => ({ stack, lifetimeSeconds: 100e-6 });
 
-test("without a calibration, the notes say what a degree is worth", async () => {
+test("the result says what a degree is worth", async () => {
   const stack = renderPhaseStack(flatScene(60));
-  const { notes, mmHgPerDegree } = await estimateOxygen(stack, OXYGEN);
+  const { mmHgPerDegree, notes } = await estimateOxygen(stack, OXYGEN);
   const turned = await estimateOxygen(stack, { ...OXYGEN, phaseOffsetDegrees: 0.1 });
   expect(mmHgPerDegree).toBeCloseTo(10 * (turned.field.po2MmHg - 60), 1);
-  expect(notes).toEqual([expect.stringMatching(/no `reference`.*3\.2 mmHg/)]);
-  expect(turned.notes).toEqual([]);
+  expect(notes).toEqual([]);
 });
 
 test.each([12, 170, -179, 300])("an instrument phase of %d° is taken out", async (degrees) => {
@@ -68,7 +67,10 @@ test.each([12, 170, -179, 300])("an instrument phase of %d° is taken out", asyn
 test.each([50, 75, 180])(
   "with a reference, a %d µs sample whose phases run the other way is refused",
   async (microseconds) => {
-    const options = { ...UNCALIBRATED, reference: reference(seen(100, 20, { snrDb: 25, seed: 2 }, -1)) };
+    const options = {
+      ...UNCALIBRATED,
+      reference: reference(seen(100, 20, { snrDb: 25, seed: 2 }, -1)),
+    };
     const stack = seen(microseconds, 20, { snrDb: 25 }, -1);
     await expect(estimateLifetime(stack, options)).rejects.toThrow(/`reverse`.*calibration/);
     const { field, warnings } = await estimateLifetime(stack, { ...options, reverse: true });
@@ -122,7 +124,10 @@ test("an instrument that varies across the field is calibrated pixel by pixel", 
   expect(worstError(exact.lifetime, 50)).toBeLessThan(0.01);
 
   // Each reference pixel's own noise would be worth 15 µs, and one figure would be 11 µs off at the edges.
-  const prepared = await prepareReference(reference(seenUnevenly(100, 10, { snrDb: 20 })), UNCALIBRATED);
+  const prepared = await prepareReference(
+    reference(seenUnevenly(100, 10, { snrDb: 20 })),
+    UNCALIBRATED,
+  );
   const { lifetime, lifetimeSd } = await estimateLifetime(stack, {
     ...UNCALIBRATED,
     reference: structuredClone(prepared),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { estimateLifetime, estimateOxygen, inspectPixel } from "../../src/index.js";
-import { renderFaultyStack, renderPhaseStack } from "../../src/lifetime/phantoms/index.js";
+import { estimateLifetime, estimateOxygen, inspectPixel } from "../../../src/index.js";
+import { renderFaultyStack, renderPhaseStack } from "../../../src/lifetime/phantoms/index.js";
 import {
   edited,
   flatScene,
@@ -8,8 +8,9 @@ import {
   mmHgAt,
   OXYGEN,
   steps,
+  waveformFor,
   worstError,
-} from "../support/phase-stacks.js";
+} from "../../support/phase-stacks.js";
 
 const FIFTY = flatScene(mmHgAt(50));
 
@@ -22,7 +23,11 @@ describe("declared phases", () => {
     ["three", steps(3, 120)],
   ])("%s give 50 µs", async (_, phasesDegrees) => {
     const stack = renderPhaseStack(FIFTY, { phasesDegrees });
-    const { lifetime, field, warnings } = await estimateLifetime(stack, { ...LS, phasesDegrees });
+    const { lifetime, field, warnings } = await estimateLifetime(stack, {
+      ...LS,
+      phasesDegrees,
+      waveform: waveformFor(phasesDegrees.length),
+    });
     expect(worstError(lifetime, 50)).toBeLessThan(1e-3);
     expect(field.lifetimeSeconds).toBeCloseTo(50e-6, 9);
     expect(warnings).toEqual([]);

@@ -1,15 +1,15 @@
 import { randomPoisson } from "d3-random";
 import { describe, expect, test } from "vitest";
-import { seededUniform } from "../../src/core/random.js";
-import { estimateOxygen } from "../../src/index.js";
+import { seededUniform } from "../../../src/core/random.js";
+import { estimateOxygen } from "../../../src/index.js";
 import {
   digitise,
   oxygenScene,
   renderFaultyStack,
   renderPhaseStack,
   retinaPhantom,
-} from "../../src/lifetime/phantoms/index.js";
-import { meanError } from "../support/oxygen-scenes.js";
+} from "../../../src/lifetime/phantoms/index.js";
+import { meanError } from "../../support/oxygen-scenes.js";
 import {
   edited,
   flatScene,
@@ -18,8 +18,9 @@ import {
   regionOf,
   steps,
   vesselScene,
+  waveformFor,
   worstError,
-} from "../support/phase-stacks.js";
+} from "../../support/phase-stacks.js";
 
 const RETINA = retinaPhantom({ width: 120, height: 100 });
 const tenPercent = (frame: number) => 1 - frame / 90;
@@ -169,6 +170,7 @@ test.each([[[0, 180, 90, 270]], [steps(5, 72)], [steps(10, 36)]])(
     const { po2, field, corrections } = await estimateOxygen(stack, {
       ...OXYGEN,
       method: "edge",
+      waveform: waveformFor(frames),
       phasesDegrees,
     });
     expect(missing(po2)).toEqual(rays);
@@ -191,7 +193,7 @@ test.each([4, 10])(
     const { po2, field, notes, warnings } = await estimateOxygen(stack, {
       ...OXYGEN,
       method: "edge",
-      phaseOffsetDegrees: 0,
+      waveform: waveformFor(frames),
     });
     expect([...notes, ...warnings]).toEqual([]);
     expect(Math.abs(field.po2MmHg - 35)).toBeLessThan(3 * field.po2SeMmHg);
@@ -307,7 +309,7 @@ test("no correction, warning or refusal fires on clean data", async () => {
     const { notes, warnings } = await estimateOxygen(seed % 13 < 7 ? digitise(stack) : stack, {
       ...OXYGEN,
       dark: 5000,
-      phaseOffsetDegrees: 0,
+      waveform: waveformFor(frames),
     });
     fired.push(...[...notes, ...warnings].map((message) => `${seed}: ${message}`));
   }

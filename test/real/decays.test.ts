@@ -1,0 +1,45 @@
+import { median } from "d3-array";
+import { expect, test } from "vitest";
+import { estimateLifetime, fitDecays, type DecayOptions } from "../../src/index.js";
+import { readDecayTable } from "../../src/io/decay-table.js";
+import { openSeries } from "../../src/io/series.js";
+import { openData } from "../support/shared-data.js";
+
+async function fitTable(name: string, options: DecayOptions = {}) {
+  const { timesSeconds, points } = await readDecayTable(await openData(`decays/${name}`));
+  const decays = points.map(({ name, counts }) => ({ name, values: counts }));
+  return fitDecays(decays, { decay: { gateTimesSeconds: [...timesSeconds], ...options } });
+}
+
+test("a gated camera's stack gives 1.35 to 1.6 ns, in the field and in its bright pixels", async () => {
+  const [stack, dark] = await Promise.all(
+    ["gated-camera.tif", "gated-camera-dark.tif"].map(async (name) =>
+      (await openSeries([await openData(`decays/${name}`)], {})).readPoint(0),
+    ),
+  );
+  const options = { decay: { binWidthSeconds: 1e-9 }, dark, maps: ["intensity"] } as const;
+  const { field, lifetime, intensity } = await estimateLifetime(stack, options);
+  const bright = lifetime.data.filter((_, pixel) => intensity.data[pixel] > 3 * field.intensity);
+  for (const nanoseconds of [1e9 * field.lifetimeSeconds, 1e3 * median(bright)!]) {
+    expect(nanoseconds).toBeGreaterThan(1.35);
+    expect(nanoseconds).toBeLessThan(1.6);
+  }
+  expect(lifetime.data.some((value) => value < 0)).toBe(false);
+});
+
+test("rhodamine 800 gives 2.12 to 2.22 ns", async () => {
+  const [{ lifetimeSeconds }] = (await fitTable("rhodamine-800.csv")).points;
+  expect(lifetimeSeconds).toBeGreaterThan(2.12e-9);
+  expect(lifetimeSeconds).toBeLessThan(2.22e-9);
+});
+
+test("Oxyphor PtG4 gives its published lifetimes by the published protocol", async () => {
+  const { points, notes } = await fitTable("oxyphor-ptg4.csv", {
+    fitFromSeconds: 21.5e-6,
+    weighting: "equal",
+  });
+  for (const [index, microseconds] of [47.04, 46.79, 16.99, 16.49].entries()) {
+    expect(Math.abs((1e6 * points[index].lifetimeSeconds) / microseconds - 1)).toBeLessThan(0.01);
+  }
+  expect(notes).toEqual([]);
+});
