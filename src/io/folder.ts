@@ -2,7 +2,7 @@
 import { groups } from "d3-array";
 import { concerning, LumitauError } from "../core/errors.js";
 import { findImageAxes } from "./arrays/axes.js";
-import { MOST_PLANES, requireAtMost } from "./arrays/limits.js";
+import { MAX_PLANES, requireAtMost } from "./arrays/limits.js";
 import {
   countValues,
   longAxes,
@@ -36,7 +36,7 @@ export async function openFolder(
     const message = "The folder holds no TIFF, PNG, NumPy, MATLAB, HDF5 or NIfTI file.";
     throw new LumitauError("unreadable-file", message);
   }
-  requireAtMost(MOST_PLANES, images.length, "files");
+  requireAtMost(MAX_PLANES, images.length, "files");
   const patterns = groups(images, (source) => patternOf(fileNameOf(source))).toSorted(([a], [b]) =>
     a.localeCompare(b, "en"),
   );

@@ -4,7 +4,7 @@ import { decode, type DecodedPng } from "fast-png";
 import type { NumericArray } from "../core/images.js";
 import { copyBytesIn, lookUpBytes, unpackBits } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
-import { MOST_PLANES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
+import { MAX_PLANES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { rowMajor, type StoredArray } from "./arrays/stored-array.js";
 import {
   asciiOf,
@@ -101,7 +101,7 @@ function listChunks(bytes: Uint8Array): { name: string; whole: Uint8Array }[] {
     const end = at + BEFORE_CONTENT + viewOf(bytes).getUint32(at) + AFTER_CONTENT;
     name = asciiOf(bytes.subarray(at + 4, at + BEFORE_CONTENT));
     requireAtMost(
-      MOST_PLANES,
+      MAX_PLANES,
       chunks.push({ name, whole: bytes.subarray(at, end) }),
       "chunks or more",
     );

@@ -12,7 +12,7 @@ import {
 } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { readGreyPlanes } from "./arrays/colour.js";
-import { MOST_PLANES, MOST_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
+import { MAX_PLANES, MAX_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { allocatePixels, bytesPerValue, type PixelType } from "./arrays/pixel-types.js";
 import { isInterleaved } from "./arrays/planes.js";
 import { countValues, longAxes, type Axis, type StoredArray } from "./arrays/stored-array.js";
@@ -60,10 +60,10 @@ export interface Series extends Remarks {
 }
 
 /** Points that are interleaved pixel by pixel are kept in memory up to this size. */
-const MOST_KEPT_BYTES = 2 ** 30;
+const MAX_KEPT_BYTES = 2 ** 30;
 
 /** More frames than this could be the rows of an array that was saved the other way round. */
-const MOST_PLAIN_FRAMES = 16;
+const MAX_PLAIN_FRAMES = 16;
 
 /**
  * Opens a file of frames, or the files of a folder, in any image format that lumitau reads.
@@ -117,7 +117,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   const points = countValues(planeAxes) / frames;
   const valueBytes = bytesPerValue(array.pixelType);
   requirePlaneSize(width, height);
-  requireAtMost(MOST_PLANES, frames * points, "frames");
+  requireAtMost(MAX_PLANES, frames * points, "frames");
 
   const stored = points > 1 && isInterleaved(roles) && !roles.colour ? keptInMemory(array) : array;
   const first = ((options.channel ?? 1) - 1) * (roles.channel?.stride ?? 0);
@@ -133,7 +133,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   const reading = { shape, axes, basis: roles.basis, points, frames, width, height };
   const worthNoting =
     roles.basis !== "option" &&
-    (roles.points.length > 0 || (array.convention !== "pages" && framesOnAxis > MOST_PLAIN_FRAMES));
+    (roles.points.length > 0 || (array.convention !== "pages" && framesOnAxis > MAX_PLAIN_FRAMES));
   const { pixelType, bitDepth, calibration } = array;
   const pointAxis =
     roles.points.length === 1 && frames === framesOnAxis ? roles.points[0] : undefined;
@@ -163,7 +163,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
           `There is no point ${point}: they run from 0 to ${points - 1}.`,
         );
       }
-      if (width * height * frames * valueBytes > MOST_POINT_BYTES) {
+      if (width * height * frames * valueBytes > MAX_POINT_BYTES) {
         const message = words`${frames} frames of ${width}×${height} pixels are more than the 4 GiB that one point may have. If it is a series, give ${option("framesPerPoint")}.`;
         throw new LumitauError("too-large", message);
       }
@@ -192,7 +192,7 @@ function colourRemedy(array: StoredArray, roles: AxisRoles): Message {
 /** Spares a pass through the whole file for each point. */
 function keptInMemory(array: StoredArray): StoredArray {
   const length = countValues(array.axes);
-  if (length * bytesPerValue(array.pixelType) > MOST_KEPT_BYTES) return array;
+  if (length * bytesPerValue(array.pixelType) > MAX_KEPT_BYTES) return array;
   let kept: Promise<NumericArray> | undefined;
   const readAll = async () => {
     const values = allocatePixels(array.pixelType, length);

@@ -5,7 +5,7 @@ import { timesPowerOfTen } from "../core/units.js";
 import { findImageAxes } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { readGreyPlanes } from "./arrays/colour.js";
-import { MOST_PLANES, MOST_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
+import { MAX_PLANES, MAX_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { bytesPerValue } from "./arrays/pixel-types.js";
 import { countValues, longAxes, shapeText, type StoredArray } from "./arrays/stored-array.js";
 import { gapError } from "./frame-names.js";
@@ -81,12 +81,8 @@ export async function volumeOf(array: StoredArray): Promise<Volume<NumericArray>
   }
   const z = others.at(0) ?? { length: 1, stride: 0 };
   requirePlaneSize(x.length, y.length);
-  requireAtMost(MOST_PLANES, z.length, "slices");
-  requireAtMost(
-    MOST_POINT_BYTES,
-    countValues(array.axes) * bytesPerValue(array.pixelType),
-    "bytes",
-  );
+  requireAtMost(MAX_PLANES, z.length, "slices");
+  requireAtMost(MAX_POINT_BYTES, countValues(array.axes) * bytesPerValue(array.pixelType), "bytes");
 
   const offsets = Array.from({ length: z.length }, (_, page) => page * z.stride);
   const data = await readGreyPlanes(array, { x, y, colour }, offsets, "Save it as a grey image.");

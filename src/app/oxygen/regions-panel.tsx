@@ -9,7 +9,7 @@ import { freeName } from "./drawing.js";
 import type { Looking } from "./looking.js";
 import { estimateOf, formatEstimate, shownAs } from "./units.js";
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 
 export function titleOf({ name, kind }: Row): string {
   return kind === "field" ? "Whole field" : kind === "difference" ? "Arteries − veins" : name;
@@ -73,7 +73,7 @@ export function RegionsPanel({ view, ...looking }: Looking & { view: OxygenView 
             </tr>
           </thead>
           <tbody>
-            {rows.slice(0, MOST_ROWS).map((row, index) => (
+            {rows.slice(0, MAX_ROWS).map((row, index) => (
               <tr key={index} class={isSelected(row) ? "selected" : undefined}>
                 <th scope="row">
                   <RegionName row={row} {...looking} />
@@ -92,7 +92,7 @@ export function RegionsPanel({ view, ...looking }: Looking & { view: OxygenView 
         From the summed signal, so bright pixels count for more.
         {rows.length === 1 && " Draw regions with the tools above the map."}
       </p>
-      {rows.length > MOST_ROWS && <p class="remark">The export has all {rows.length - 1} rows.</p>}
+      {rows.length > MAX_ROWS && <p class="remark">The export has all {rows.length - 1} rows.</p>}
     </Panel>
   );
 }

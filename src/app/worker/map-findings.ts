@@ -1,31 +1,34 @@
 import type { Finding } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import type { Acquisition } from "../../jobs/oxygen/acquisition.js";
-import type { Course } from "../../jobs/oxygen/course.js";
+import type { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { appNote } from "../messages.js";
 
 /** A map with fewer of its pixels filled than this share needs a word of explanation. */
 const WELL_FILLED = 0.9;
 
-const methodOf = ({ shown }: Course) => shown.result.settings.smoothing.method ?? "edge";
+const methodOf = ({ shown }: PointRecords) => shown.result.settings.smoothing.method ?? "edge";
 
-function blanksOf({ geometry }: Acquisition, course: Course): Finding[] {
-  const filledShare = course.shown.record.map.count / (geometry.width * geometry.height);
+function blanksOf({ geometry }: Acquisition, records: PointRecords): Finding[] {
+  const filledShare = records.shown.record.map.count / (geometry.width * geometry.height);
   if (filledShare >= WELL_FILLED) return [];
-  return [appNote("pixels-blank", { method: methodOf(course), filledShare })];
+  return [appNote("pixels-blank", { method: methodOf(records), filledShare })];
 }
 
 /** The first map's findings, and under its method's name what only a compared one has to say. */
-export function findingsOnMaps(acquisition: Acquisition, courses: readonly Course[]): Finding[] {
-  const [first, ...compared] = courses;
+export function findingsOnMaps(
+  acquisition: Acquisition,
+  byMethod: readonly PointRecords[],
+): Finding[] {
+  const [first, ...compared] = byMethod;
   const findings = new Findings({});
   findings.add(first.findings);
-  for (const course of compared) {
+  for (const records of compared) {
     findings.add(
-      course.findings.filter((finding) => !findings.has(finding)),
-      methodOf(course),
+      records.findings.filter((finding) => !findings.has(finding)),
+      methodOf(records),
     );
   }
-  findings.add(courses.flatMap((course) => blanksOf(acquisition, course)));
+  findings.add(byMethod.flatMap((records) => blanksOf(acquisition, records)));
   return findings.list;
 }

@@ -7,7 +7,7 @@ import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js
 import { findCommand, type Job } from "../../jobs/job.js";
 import { parseSettings } from "../../jobs/options.js";
 import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition.js";
-import { Course } from "../../jobs/oxygen/course.js";
+import { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
 import { mapAxes } from "../../jobs/oxygen/main-figure.js";
 import type { OxygenValues } from "../../jobs/oxygen/options.js";
@@ -85,7 +85,7 @@ export interface OxygenView extends Colouring, Distributions {
 
 interface Estimated {
   result: PointResult;
-  course: Course;
+  records: PointRecords;
 }
 
 const acquisitions = new Memo<Acquisition>();
@@ -110,9 +110,9 @@ async function estimate(
 ) {
   const options = { ...acquisition.options, ...optionsFromSettings(valuesOf(job)), ...run };
   const result = await concerning(acquisition.path, () => estimatePoint(stack, options, only));
-  const course = new Course(acquisition);
-  await course.add(result);
-  return { result, course };
+  const records = new PointRecords(acquisition);
+  await records.add(result);
+  return { result, records };
 }
 
 function unsmoothedPoints(acquisition: Acquisition, run: RunOptions) {
@@ -177,12 +177,12 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     );
   }
 
-  const [{ result, course }] = all;
+  const [{ result, records }] = all;
   const isBrief = onlyFor(job) !== undefined;
   const images = all.map((each) => each.result[layer] as Image);
   // It stays as it is from point to point, so that their colours can be compared.
   const automatic = async () =>
-    (layer === quantity && course.robustRange) || (await spreadOf(images[0].data)).robustRange;
+    (layer === quantity && records.robustRange) || (await spreadOf(images[0].data)).robustRange;
   const range =
     request.ranges[layer] ?? (await automaticRanges.get([job, files, layer], automatic));
   const maps = [];
@@ -217,7 +217,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     )),
     findings: findingsOnMaps(
       acquisition,
-      all.map((each) => each.course),
+      all.map((each) => each.records),
     ),
   };
 }

@@ -6,7 +6,7 @@ import { seriesPolygons } from "./marks.js";
 import { fitScale, type Scale } from "./scale.js";
 
 const CAP_HALF_WIDTH = 3;
-const MOST_CAPPED = 60;
+const MAX_CAPPED = 60;
 
 function scaleFor(axis: Axis, values: number[]): Scale {
   const shown = values.filter((value) => Number.isFinite(value) && (!axis.log || value > 0));
@@ -22,7 +22,7 @@ function heightsOf({ y, error }: Series): number[] {
 }
 
 function errorBars({ place, area }: View, { x, y, error = [] }: Series): Polygon[] {
-  const cap = error.length > MOST_CAPPED ? 0 : CAP_HALF_WIDTH;
+  const cap = error.length > MAX_CAPPED ? 0 : CAP_HALF_WIDTH;
   return Array.from(error).flatMap((reach, index) => {
     const top = place(x[index], y[index] + reach);
     if (!isFinitePoint(top)) return [];

@@ -37,8 +37,8 @@ export interface AxisRoles extends ImageAxes {
 export const FEWEST_FRAMES = 3;
 /** Beside another axis, fewer channels than this may well be dyes or wavelengths. */
 const FEWEST_PHASE_CHANNELS = 6;
-const MOST_USUAL_PHASES = 32;
-const MOST_USUAL_FRAMES = 64;
+const MAX_USUAL_PHASES = 32;
+const MAX_USUAL_FRAMES = 64;
 
 export function decideAxes(array: StoredArray, options: AxisOptions): AxisRoles {
   const roles =
@@ -176,13 +176,13 @@ function fitsConvention(
   if (middle === other && usual !== other) return true;
   if (usual === middle && 2 * other <= usual) return false;
   const narrow = (factor: number) =>
-    other <= MOST_USUAL_FRAMES && factor * other <= Math.min(usual, middle);
+    other <= MAX_USUAL_FRAMES && factor * other <= Math.min(usual, middle);
   if (convention !== "frames-first") return !narrow(convention === "pages" ? 3 : 2);
   // A photon counter's bins number a power of two, and Python's readers put them last.
-  if (usual > MOST_USUAL_PHASES && Number.isInteger(Math.log2(other))) return false;
+  if (usual > MAX_USUAL_PHASES && Number.isInteger(Math.log2(other))) return false;
   return (
     usual < other &&
-    (usual <= MOST_USUAL_FRAMES ? usual !== middle : 2 * usual <= Math.min(middle, other))
+    (usual <= MAX_USUAL_FRAMES ? usual !== middle : 2 * usual <= Math.min(middle, other))
   );
 }
 

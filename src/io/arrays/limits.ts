@@ -4,8 +4,8 @@ import { LumitauError } from "../../core/errors.js";
 /** 16384 × 16384. */
 const MOST_PLANE_PIXELS = 2 ** 28;
 /** One point of a series, or one volume: 4096 × 4096 × 32 in double precision. */
-export const MOST_POINT_BYTES = 2 ** 32;
-export const MOST_PLANES = 2 ** 20;
+export const MAX_POINT_BYTES = 2 ** 32;
+export const MAX_PLANES = 2 ** 20;
 export const MOST_ARRAYS = 10_000;
 export const MOST_REGIONS = 10_000;
 export const MOST_AXES = 8;

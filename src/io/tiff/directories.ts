@@ -1,5 +1,5 @@
 // The chain of directories, each of which describes one page with tagged fields.
-import { MOST_METADATA_BYTES, MOST_PLANES, requireAtMost } from "../arrays/limits.js";
+import { MOST_METADATA_BYTES, MAX_PLANES, requireAtMost } from "../arrays/limits.js";
 import { damaged, readExactly, viewOf } from "../binary.js";
 import type { Source } from "../source.js";
 import { BIG, CLASSIC, FIELD_TYPE, TAG, type Flavour, type Tag } from "./tags.js";
@@ -117,7 +117,7 @@ export async function readDirectories(source: Source): Promise<Directory[]> {
   let totalBytes = 0;
   for (let at = unsignedAt(header, flavour.offset, flavour.offset, littleEndian); at !== 0;) {
     if (seen.has(at)) throw damaged("its pages' directories form a loop");
-    requireAtMost(MOST_PLANES, seen.add(at).size, "pages or more");
+    requireAtMost(MAX_PLANES, seen.add(at).size, "pages or more");
     const bytes = await readEntries(file, at);
     totalBytes += bytes.length;
     if (totalBytes > source.size) throw damaged("its pages' directories overlap");

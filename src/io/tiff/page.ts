@@ -1,10 +1,5 @@
 // What a directory says about its page's pixels.
-import {
-  MOST_COMPRESSION,
-  MOST_PLANES,
-  requireAtMost,
-  requirePlaneSize,
-} from "../arrays/limits.js";
+import { MOST_COMPRESSION, MAX_PLANES, requireAtMost, requirePlaneSize } from "../arrays/limits.js";
 import { storedTypeOf, type NumberKind, type StoredType } from "../arrays/pixel-types.js";
 import { damaged, requireBytes, unsupported } from "../binary.js";
 import type { Directory } from "./directories.js";
@@ -121,7 +116,7 @@ export async function readSegments(page: Page, { compression }: Encoding): Promi
   const count = across * down * (page.planar ? page.samples : 1);
   const parts = tiled ? "tiles" : "strips";
   if (width === 0) throw damaged("its tiles have no width");
-  requireAtMost(MOST_PLANES, count, `${parts} for a page`);
+  requireAtMost(MAX_PLANES, count, `${parts} for a page`);
   const inTileTags = directory.count("tileOffsets") > 0;
   const offsets = await directory.integers(inTileTags ? "tileOffsets" : "stripOffsets", count);
   const byteLengths = await directory.integers(inTileTags ? "tileBytes" : "stripBytes", count);

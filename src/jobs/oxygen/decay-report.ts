@@ -9,9 +9,9 @@ import { TITLES } from "./describe.js";
 import { displayFor, toMicroseconds, valueOf, type Quantity } from "./quantity.js";
 import { findingsSection, settingsSection } from "./report-parts.js";
 
-const MOST_NAMED_POINTS = 24;
-const MOST_CURVES = 12;
-const MOST_TABLE_ROWS = 500;
+const MAX_NAMED_POINTS = 24;
+const MAX_CURVES = 12;
+const MAX_TABLE_ROWS = 500;
 
 /** A table's decays with their fits. */
 export interface FittedTable extends Omit<DecayFits, "notes" | "warnings"> {
@@ -24,7 +24,7 @@ export interface FittedTable extends Omit<DecayFits, "notes" | "warnings"> {
 function drawPoints({ path, quantity, points }: FittedTable): Promise<Uint8Array> {
   const display = displayFor(quantity, points);
   const values = points.map((point) => valueOf(display, point));
-  const named = points.length <= MOST_NAMED_POINTS;
+  const named = points.length <= MAX_NAMED_POINTS;
   const series = {
     x: points.map((_, index) => (named ? index : index + 1)),
     y: values.map(([value]) => value),
@@ -42,7 +42,7 @@ function drawPoints({ path, quantity, points }: FittedTable): Promise<Uint8Array
 function drawCurves({ points, decays, timesSeconds }: FittedTable): Promise<Uint8Array> {
   const { unit, unitFactor } = displayFor("lifetime", points);
   const x = timesSeconds.map((seconds) => toMicroseconds(seconds) * unitFactor);
-  const panels = points.slice(0, MOST_CURVES).map(({ name, fitted }, index): PlotPanel => ({
+  const panels = points.slice(0, MAX_CURVES).map(({ name, fitted }, index): PlotPanel => ({
     kind: "plot",
     title: name,
     x: { label: `Time (${unit})` },
@@ -66,7 +66,7 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
     `Fitted from (${lifetime.unit})`,
   ];
   const rows = points
-    .slice(0, MOST_TABLE_ROWS)
+    .slice(0, MAX_TABLE_ROWS)
     .map((point) => [
       point.name,
       ...displays.map((display) => formatWithError(...valueOf(display, point))),
@@ -85,7 +85,7 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
 
 export async function decayPictures(fits: FittedTable): Promise<OutputFile[]> {
   const [figure, curves] = await Promise.all([drawPoints(fits), drawCurves(fits)]);
-  const which = fits.points.length > MOST_CURVES ? `The first ${MOST_CURVES} decays` : "The decays";
+  const which = fits.points.length > MAX_CURVES ? `The first ${MAX_CURVES} decays` : "The decays";
   const report = reportPage({
     title: TITLES[fits.quantity],
     subtitle: fits.path,

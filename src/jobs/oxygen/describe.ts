@@ -2,12 +2,12 @@
 import { formatNumber } from "../../figures/index.js";
 import { baseName } from "../paths.js";
 import type { Acquisition } from "./acquisition.js";
-import type { Course, PointRecord } from "./course.js";
+import type { PointRecords, PointRecord } from "./point-records.js";
 import type { FigureRecord } from "./main-figure.js";
 import { describeEstimate, displayFor, valueOf, type Display } from "./quantity.js";
 import { rowsOf, type Row } from "./regions-table.js";
 
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 export const TITLES = { po2: "Oxygen tension", lifetime: "Lifetime" };
 
@@ -24,10 +24,10 @@ export function leadingRows(rows: readonly Row[], most: number): number[] {
   return ranked.slice(0, most).sort((a, b) => a - b);
 }
 
-export function displayOfCourse({ quantity }: Acquisition, course: Course): Display {
+export function displayOfRecords({ quantity }: Acquisition, records: PointRecords): Display {
   return displayFor(
     quantity,
-    course.estimated.map(({ field }) => field),
+    records.estimated.map(({ field }) => field),
   );
 }
 
@@ -38,9 +38,9 @@ export function coverage({ geometry }: Acquisition, records: readonly PointRecor
   return `${Math.floor((1000 * count) / pixels) / 10}%`;
 }
 
-export function figureRecord(acquisition: Acquisition, course: Course): FigureRecord {
+export function figureRecord(acquisition: Acquisition, records: PointRecords): FigureRecord {
   const { quantity, path, values, geometry } = acquisition;
-  const { shown, robustRange } = course;
+  const { shown, robustRange } = records;
   const band = values.enFace;
   const details = [
     baseName(path),
@@ -61,7 +61,7 @@ export function figureRecord(acquisition: Acquisition, course: Course): FigureRe
 }
 
 /** One row at every point: its value, or over a series its lowest and highest. */
-export function describeCourse(display: Display, rows: readonly Row[]): string {
+export function describeOverPoints(display: Display, rows: readonly Row[]): string {
   const values = rows.map((row) => valueOf(display, row)[0]).filter(Number.isFinite);
   if (rows.length === 1 || values.length === 0) return describeEstimate(display, rows[0]);
   values.sort((a, b) => a - b);
@@ -72,27 +72,27 @@ export function describeCourse(display: Display, rows: readonly Row[]): string {
 /** A line for each of the leading rows. `byPoint` has the same rows for each point. */
 export function rowLines(display: Display, byPoint: readonly (readonly Row[])[]): string[] {
   const [rows] = byPoint;
-  const shown = leadingRows(rows, MOST_LINES);
+  const shown = leadingRows(rows, MAX_LINES);
   const width = Math.max(...shown.map((index) => rowName(rows[index]).length));
   const lines = shown.map((index) => {
-    const course = describeCourse(
+    const value = describeOverPoints(
       display,
       byPoint.map((each) => each[index]),
     );
-    return `  ${rowName(rows[index]).padEnd(width)}  ${course}`;
+    return `  ${rowName(rows[index]).padEnd(width)}  ${value}`;
   });
   const more = rows.length - shown.length;
   return more > 0 ? [...lines, `  and ${more} more in regions.csv`] : lines;
 }
 
-export function resultLines(acquisition: Acquisition, course: Course): string[] {
+export function resultLines(acquisition: Acquisition, records: PointRecords): string[] {
   const { width, height, points } = acquisition.geometry;
-  const display = displayOfCourse(acquisition, course);
+  const display = displayOfRecords(acquisition, records);
   const maps = `${points > 1 ? `${points} maps` : "a map"} of ${width}×${height} pixels`;
-  const { method } = course.shown.result.settings.smoothing;
-  const share = coverage(acquisition, course.estimated);
+  const { method } = records.shown.result.settings.smoothing;
+  const share = coverage(acquisition, records.estimated);
   return [
     `${TITLES[display.quantity]}: ${maps} by ${method}, ${share} with an estimate`,
-    ...rowLines(display, course.estimated.map(rowsOf)),
+    ...rowLines(display, records.estimated.map(rowsOf)),
   ];
 }

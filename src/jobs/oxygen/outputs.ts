@@ -3,7 +3,7 @@ import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { inFlags } from "../flags.js";
 import type { Acquisition } from "./acquisition.js";
-import { Course } from "./course.js";
+import { PointRecords } from "./point-records.js";
 import { figureRecord, resultLines } from "./describe.js";
 import { drawMainFigure } from "./main-figure.js";
 import { MapFiles } from "./map-files.js";
@@ -12,7 +12,7 @@ import { mainMap, type PointResult, type Refusal } from "./points.js";
 import { regionsPiece } from "./regions-table.js";
 import { mapReport } from "./report.js";
 
-function settingsOf({ values, series, geometry }: Acquisition, { shown }: Course) {
+function settingsOf({ values, series, geometry }: Acquisition, { shown }: PointRecords) {
   const { dark, reference, blank, mask, regions, probe, regionNames, groups, arteries, veins } =
     values;
   return {
@@ -45,26 +45,26 @@ export async function* resultFiles(
   acquisition: Acquisition,
   results: AsyncIterable<PointResult | Refusal> | Iterable<PointResult | Refusal>,
 ): AsyncGenerator<OutputFile, JobResult> {
-  const [course, maps] = [new Course(acquisition), new MapFiles(acquisition)];
+  const [records, maps] = [new PointRecords(acquisition), new MapFiles(acquisition)];
   yield* maps.headers();
   for await (const result of results) {
     yield* maps.pages("refusal" in result ? {} : result);
-    yield regionsPiece(acquisition, course.records.length, result);
-    await course.add(result);
+    yield regionsPiece(acquisition, records.all.length, result);
+    await records.add(result);
   }
-  const figure = figureRecord(acquisition, course);
-  const settings = settingsOf(acquisition, course);
-  const main = await drawMainFigure(mainMap(course.shown.result), figure);
+  const figure = figureRecord(acquisition, records);
+  const settings = settingsOf(acquisition, records);
+  const main = await drawMainFigure(mainMap(records.shown.result), figure);
   yield main;
-  const report = await mapReport({ acquisition, course, figure }, main.content, settings);
+  const report = await mapReport({ acquisition, records, figure }, main.content, settings);
   yield { name: REPORT_FILE, content: report };
 
   const { width, height, frames, points, pixelType } = acquisition.series;
   const statistics =
-    course.records.length === 1
-      ? course.shown.record
+    records.all.length === 1
+      ? records.shown.record
       : {
-          points: course.records.map((record, point) => ({
+          points: records.all.map((record, point) => ({
             point: point + 1,
             ...("refusal" in record
               ? { refusal: inFlags(record.refusal, OXYGEN_OPTIONS) }
@@ -72,8 +72,8 @@ export async function* resultFiles(
           })),
         };
   return {
-    lines: resultLines(acquisition, course),
-    findings: course.findings,
+    lines: resultLines(acquisition, records),
+    findings: records.findings,
     summary: {
       stack: { width, height, frames, points, pixelType },
       settings,

@@ -5,29 +5,29 @@ import type { HistogramPanel, Panel, PlotPanel } from "../../figures/index.js";
 import { formatNumber, SERIES_COLOURS } from "../../figures/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import type { Acquisition } from "./acquisition.js";
-import type { Course } from "./course.js";
-import { displayOfCourse, leadingRows, rowName } from "./describe.js";
+import type { PointRecords } from "./point-records.js";
+import { displayOfRecords, leadingRows, rowName } from "./describe.js";
 import { pointAxisOf } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { mainMap, type PointResult } from "./points.js";
 import { displayFor, displayOf, toMicroseconds, valueOf } from "./quantity.js";
 import { rowsOf } from "./regions-table.js";
 
-const MOST_MARKED_REGIONS = 16;
-const MOST_PHASOR_PIXELS = 2 ** 20;
-const MOST_POINTS_WITH_BARS = 60;
+const MAX_MARKED_REGIONS = 16;
+const MAX_PHASOR_PIXELS = 2 ** 20;
+const MAX_POINTS_WITH_BARS = 60;
 
 /** What a report is about. */
 export interface Subject {
   acquisition: Acquisition;
-  course: Course;
+  records: PointRecords;
   figure: FigureRecord;
 }
 
 /** Each region's name, on one of its own pixels. */
 function regionMarkers({ options, geometry }: Acquisition): Marker[] {
   const { regions = [] } = options;
-  if (regions.length > MOST_MARKED_REGIONS) return [];
+  if (regions.length > MAX_MARKED_REGIONS) return [];
   const { x, y } = mapAxes(geometry);
   return regions
     .filter(({ pixels }) => pixels.length > 0)
@@ -38,9 +38,9 @@ function regionMarkers({ options, geometry }: Acquisition): Marker[] {
     });
 }
 
-export function furtherMaps({ acquisition, course }: Subject): Figure {
-  const { result } = course.shown;
-  const { unit, unitFactor } = displayOfCourse(acquisition, course);
+export function furtherMaps({ acquisition, records }: Subject): Figure {
+  const { result } = records.shown;
+  const { unit, unitFactor } = displayOfRecords(acquisition, records);
   const lifetime = displayFor("lifetime", [result.field]);
   const maps: [Image | undefined, Omit<MapPanel, "kind" | "image">][] = [
     [
@@ -81,9 +81,9 @@ export function furtherMaps({ acquisition, course }: Subject): Figure {
   return { columns: 2, panelWidth: 340, panels };
 }
 
-function histograms({ acquisition, course }: Subject): HistogramPanel[] {
-  const { label, unitFactor } = displayOfCourse(acquisition, course);
-  const values = mainMap(course.shown.result).data;
+function histograms({ acquisition, records }: Subject): HistogramPanel[] {
+  const { label, unitFactor } = displayOfRecords(acquisition, records);
+  const values = mainMap(records.shown.result).data;
   const common = { kind: "histogram", label, unitFactor } as const;
   const regions = acquisition.options.regions ?? [];
   const sets = regions
@@ -99,7 +99,7 @@ function histograms({ acquisition, course }: Subject): HistogramPanel[] {
 /** Evenly spaced rows of a large map, whose values are spread as the whole map's are. */
 function sampleRows(image: Image): Image {
   const { width } = image;
-  const step = Math.ceil(image.data.length / MOST_PHASOR_PIXELS);
+  const step = Math.ceil(image.data.length / MAX_PHASOR_PIXELS);
   if (step === 1) return image;
   const height = Math.ceil(image.height / step);
   const data = new Float32Array(width * height);
@@ -135,18 +135,18 @@ function meanFrames({ settings, frameMeans }: PointResult): PlotPanel {
 }
 
 export async function distributions(subject: Subject): Promise<Figure> {
-  const { result } = subject.course.shown;
+  const { result } = subject.records.shown;
   const panels = [...histograms(subject), ...(await phasorPlots(result)), meanFrames(result)];
   return { columns: 2, panelWidth: 340, panelHeight: 238, panels };
 }
 
-export function timeCourse({ acquisition, course }: Subject): Figure {
-  const display = displayOfCourse(acquisition, course);
+export function timeCourse({ acquisition, records }: Subject): Figure {
+  const display = displayOfRecords(acquisition, records);
   const axis = pointAxisOf(acquisition.geometry);
-  const x = course.records.map((_, point) => (axis ? point * axis.step : point + 1));
-  const byPoint = course.records.map((record) => ("refusal" in record ? [] : rowsOf(record)));
-  const rows = byPoint[course.shown.point];
-  const few = x.length <= MOST_POINTS_WITH_BARS;
+  const x = records.all.map((_, point) => (axis ? point * axis.step : point + 1));
+  const byPoint = records.all.map((record) => ("refusal" in record ? [] : rowsOf(record)));
+  const rows = byPoint[records.shown.point];
+  const few = x.length <= MAX_POINTS_WITH_BARS;
   const series = leadingRows(rows, SERIES_COLOURS.length).map((index) => {
     const values = byPoint.map((each) => valueOf(display, each.at(index) ?? {}));
     return {
@@ -165,11 +165,11 @@ export function timeCourse({ acquisition, course }: Subject): Figure {
   };
 }
 
-export function previews({ acquisition, course, figure }: Subject): Figure {
-  const { label, unitFactor } = displayOfCourse(acquisition, course);
+export function previews({ acquisition, records, figure }: Subject): Figure {
+  const { label, unitFactor } = displayOfRecords(acquisition, records);
   const axis = pointAxisOf(acquisition.geometry);
-  const columns = Math.min(course.previews.length, 4);
-  const panels = course.previews.map(({ point, image }, index): MapPanel => ({
+  const columns = Math.min(records.previews.length, 4);
+  const panels = records.previews.map(({ point, image }, index): MapPanel => ({
     kind: "map",
     title: `Point ${point + 1}${axis ? `, ${formatNumber(point * axis.step)} ${axis.unit}` : ""}`,
     image,

@@ -4,8 +4,8 @@ import { renderFigure, reportPage, section, table } from "../../figures/index.js
 import type { Content, Figure, Html } from "../../figures/index.js";
 import {
   coverage,
-  describeCourse,
-  displayOfCourse,
+  describeOverPoints,
+  displayOfRecords,
   leadingRows,
   rowName,
   TITLES,
@@ -21,30 +21,30 @@ import {
 } from "./report-figures.js";
 import { findingsSection, settingsSection } from "./report-parts.js";
 
-const MOST_KEY_FIGURES = 4;
-const MOST_TABLE_ROWS = 500;
+const MAX_KEY_FIGURES = 4;
+const MAX_TABLE_ROWS = 500;
 const SCALE = 1.5;
 
 async function drawn(figure: Figure, caption: string): Promise<Html> {
   return embeddedFigure(await renderFigure({ ...figure, scale: SCALE }), caption, SCALE);
 }
 
-function headline({ acquisition, course }: Subject): Html {
-  const display = displayOfCourse(acquisition, course);
-  const byPoint = course.estimated.map(rowsOf);
-  const figures = leadingRows(byPoint[0], MOST_KEY_FIGURES).map((index) => ({
+function headline({ acquisition, records }: Subject): Html {
+  const display = displayOfRecords(acquisition, records);
+  const byPoint = records.estimated.map(rowsOf);
+  const figures = leadingRows(byPoint[0], MAX_KEY_FIGURES).map((index) => ({
     label: rowName(byPoint[0][index]),
-    value: describeCourse(
+    value: describeOverPoints(
       display,
       byPoint.map((rows) => rows[index]),
     ),
   }));
-  const covered = coverage(acquisition, course.estimated);
+  const covered = coverage(acquisition, records.estimated);
   return keyFigures([...figures, { label: "pixels with an estimate", value: covered }]);
 }
 
-function regionsSection({ acquisition, course }: Subject, where: string): Html {
-  const { record } = course.shown;
+function regionsSection({ acquisition, records }: Subject, where: string): Html {
+  const { record } = records.shown;
   const rows = record.regions.length > 0 ? [...rowsOf(record), record.field] : rowsOf(record);
   const estimate = (display: Display) =>
     [display.label, (row: Row) => formatWithError(...valueOf(display, row))] as const;
@@ -60,7 +60,7 @@ function regionsSection({ acquisition, course }: Subject, where: string): Html {
     ["Intensity", (row) => row.intensity ?? NaN],
     ["Pixels used", (row) => row.usedPixels ?? NaN],
   ];
-  const cells = leadingRows(rows, MOST_TABLE_ROWS).map((index) =>
+  const cells = leadingRows(rows, MAX_TABLE_ROWS).map((index) =>
     columns.map(([, cell]) => cell(rows[index])),
   );
   return section(
@@ -88,11 +88,11 @@ async function seriesSection(subject: Subject): Promise<Content> {
       "Points of the series, on one colour range. The TIFF files have a page for every point.",
     ),
   ];
-  return section("Course of the series", figures);
+  return section("The series", figures);
 }
 
-function distributionCaption({ course }: Subject): string {
-  const { phase, corrections } = course.shown.result;
+function distributionCaption({ records }: Subject): string {
+  const { phase, corrections } = records.shown.result;
   const phasor = ["none", "offset"].includes(corrections.calibration.kind)
     ? " With no reference, the phasor plot includes the instrument's modulation, so it need not meet the semicircle."
     : " In the phasor plot, single exponentials lie on the semicircle.";
@@ -104,8 +104,8 @@ export async function mapReport(
   mainFigure: Uint8Array,
   settings: object,
 ): Promise<string> {
-  const { acquisition, course } = subject;
-  const where = acquisition.geometry.points > 1 ? ` at point ${course.shown.point + 1}` : "";
+  const { acquisition, records } = subject;
+  const where = acquisition.geometry.points > 1 ? ` at point ${records.shown.point + 1}` : "";
   const further = await drawn(
     furtherMaps(subject),
     "The other maps, each on its own colour range. Intensity is unsmoothed.",
@@ -117,7 +117,7 @@ export async function mapReport(
     subtitle: acquisition.path,
     body: [
       headline(subject),
-      findingsSection(course.findings),
+      findingsSection(records.findings),
       series,
       section(`Maps${where}`, embeddedFigure(mainFigure, "Grey pixels have no estimate."), further),
       regionsSection(subject, where),

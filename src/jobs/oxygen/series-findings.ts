@@ -1,15 +1,15 @@
 import { about, type Finding } from "../../core/finding.js";
 import { render, words } from "../../core/message.js";
 
-const MOST_RUNS = 8;
+const MAX_RUNS = 8;
 
 /** Such as `1–4, 7`, for ascending numbers. */
 function describeRuns(points: readonly number[]): string {
   const starts = points.filter((point, index) => points[index - 1] !== point - 1);
   const ends = points.filter((point, index) => points[index + 1] !== point + 1);
   const runs = starts.map((start, run) => (start === ends[run] ? start : `${start}–${ends[run]}`));
-  const more = runs.length > MOST_RUNS ? ` and others, ${points.length} in all` : "";
-  return runs.slice(0, MOST_RUNS).join(", ") + more;
+  const more = runs.length > MAX_RUNS ? ` and others, ${points.length} in all` : "";
+  return runs.slice(0, MAX_RUNS).join(", ") + more;
 }
 
 const isFigure = (value: unknown): boolean =>

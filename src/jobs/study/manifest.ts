@@ -26,7 +26,7 @@ export interface Manifest {
   rows: ManifestRow[];
 }
 
-const MOST_ROWS = 10_000;
+const MAX_ROWS = 10_000;
 const FILE_ENDING =
   /\.(tiff?|png|zip|roi|csv|txt|asc|ya?ml|json|np[yz]|mat|h5|hdf5|nii|gz|snirf)$/i;
 
@@ -104,8 +104,8 @@ export async function readManifest(
   const written = await readTextTable(source, { keys: argumentNames.slice(-1) });
   const pathColumn = written.columns.findIndex(({ name }) => name === command.manifestColumn);
   const table = withoutTotals(withUnitsInHeader(written, pathColumn), pathColumn, findings);
-  if (table.rows.length === 0 || table.rows.length > MOST_ROWS) {
-    const fault = `It has ${table.rows.length} rows. Give 1 to ${MOST_ROWS}.`;
+  if (table.rows.length === 0 || table.rows.length > MAX_ROWS) {
+    const fault = `It has ${table.rows.length} rows. Give 1 to ${MAX_ROWS}.`;
     throw new LumitauError(table.rows.length === 0 ? "invalid-input" : "too-large", fault, {
       subject: source.name,
     });

@@ -38,7 +38,7 @@ describe("a series", () => {
     expect(mean(await map("po2.tif", 2))).toBeCloseTo(60, 0);
     expect(summary.points[1].field.po2MmHg).toBeCloseTo(40, 0);
     expect(summary.figure.range[1]).toBeGreaterThan(59);
-    expect(report).toContain("Course of the series");
+    expect(report).toContain("<h2>The series");
   });
 
   it("is never fitted as one point", async () => {

@@ -8,7 +8,7 @@ import { OxygenFindings, pointRefused } from "./messages.js";
 import { mainMap, type PointResult, type Refusal } from "./points.js";
 import { SeriesFindings } from "./series-findings.js";
 
-const MOST_PREVIEWS = 12;
+const MAX_PREVIEWS = 12;
 const PREVIEW_SIDE = 320;
 const RANGE_MARGIN = 0.1;
 const RANGE_STEPS = 20;
@@ -39,9 +39,9 @@ function roomyRange({ robustRange: [low, high], minimum, maximum }: Spread): Ran
   return [low - margin(low - minimum), high + margin(maximum - high)];
 }
 
-/** The course of a job over its points. Its memory holds the maps of one point only. */
-export class Course {
-  readonly records: (PointRecord | Refusal)[] = [];
+/** A record of each point of a job. It holds the maps of one point only. */
+export class PointRecords {
+  readonly all: (PointRecord | Refusal)[] = [];
   /** Small copies of the main map at points spread over a series. */
   readonly previews: { point: number; image: Image }[] = [];
   readonly #acquisition: Acquisition;
@@ -53,9 +53,9 @@ export class Course {
   }
 
   async add(result: PointResult | Refusal): Promise<void> {
-    const point = this.records.length;
+    const point = this.all.length;
     if ("refusal" in result) {
-      this.records.push(result);
+      this.all.push(result);
       this.#findings.add(point + 1, [pointRefused(result.refusal)]);
       return;
     }
@@ -73,7 +73,7 @@ export class Course {
       fitFromSeconds,
       frameMeans,
     };
-    this.records.push(record);
+    this.all.push(record);
     this.#shown ??= { point, result, record };
     const own = new OxygenFindings();
     if (map.count === 0) own.warn("maps-empty");
@@ -88,7 +88,7 @@ export class Course {
   }
 
   get estimated(): PointRecord[] {
-    return this.records.filter((record): record is PointRecord => !("refusal" in record));
+    return this.all.filter((record): record is PointRecord => !("refusal" in record));
   }
 
   /** A colour range that suits every point, unless all maps are empty. */
@@ -108,7 +108,7 @@ export class Course {
 
   #isPreviewed(point: number): boolean {
     const { points } = this.#acquisition.geometry;
-    const step = Math.max(1, (points - 1) / (MOST_PREVIEWS - 1));
+    const step = Math.max(1, (points - 1) / (MAX_PREVIEWS - 1));
     return points > 1 && Math.round(Math.round(point / step) * step) === point;
   }
 }
