@@ -114,6 +114,8 @@ export interface PlotPanel {
   x: Axis;
   y: Axis;
   series: readonly Series[];
+  /** A low plot under this one, on the same x axis, as for residuals. */
+  strip?: { y: Axis; series: readonly Series[] };
 }
 
 export interface HistogramSet {

@@ -6,7 +6,7 @@ import { fitText, textWidth } from "./drawing/text.js";
 import type { Colouring, Figure, Panel } from "./figure.js";
 import { fitShape, type Chart, type Size } from "./panels/chart.js";
 import { densityChart } from "./panels/density.js";
-import { frameChart, type Frame } from "./panels/frame.js";
+import { frameChart, stackFrames, type Frame } from "./panels/frame.js";
 import { histogramChart } from "./panels/histogram.js";
 import { mapChart } from "./panels/map.js";
 import { plotChart } from "./panels/plot.js";
@@ -17,6 +17,8 @@ const COLUMN_GAP = 22;
 const ROW_GAP = 16;
 const HEADING_HEIGHT = 22;
 const WIDTH_FOR_HEADINGS = 480;
+/** The height of a plot's strip, over that of the plot. */
+const STRIP_SHARE = 0.55;
 /** By the number of columns. */
 const PANEL_WIDTHS = [520, 380, 260, 200];
 
@@ -34,6 +36,13 @@ function chartOf(workspace: Workspace, panel: Panel, figure: Figure, columns: nu
     case "density":
       return densityChart(workspace, panel, room);
   }
+}
+
+function frameOf(panel: Panel, chart: Chart): Frame {
+  if (panel.kind !== "plot" || !panel.strip) return frameChart(chart);
+  const room = { width: chart.width, height: Math.round(STRIP_SHARE * chart.height) };
+  const strip = { ...plotChart({ kind: "plot", x: panel.x, ...panel.strip }, room), x: chart.x };
+  return stackFrames(frameChart({ ...chart, x: { ...chart.x, label: "" } }), frameChart(strip));
 }
 
 /** Lines up the data areas of each column or row. Gives where each starts, and where the last ends. */
@@ -76,7 +85,7 @@ export function renderFigure(figure: Figure): Promise<Uint8Array> {
     const count = figure.panels.length;
     const columns = Math.max(1, Math.min(count, figure.columns ?? (count === 4 ? 2 : 3)));
     const frames = figure.panels.map((panel) =>
-      frameChart(chartOf(workspace, panel, figure, columns)),
+      frameOf(panel, chartOf(workspace, panel, figure, columns)),
     );
     const headings = [
       { text: figure.title ?? "", style: { size: 17, bold: true }, colour: INK },

@@ -27,3 +27,19 @@ test("probe fit writes a probe file that reads back", async () => {
 test("its errors name the file and the flag", async () => {
   await expect(fit({ model: "two-exponential" })).rejects.toThrow(/^batch\.csv: .*--model/);
 });
+
+test("it states a reduced χ² only for lifetimes that have errors", async () => {
+  const measured = [0, 10, 20, 40, 80, 160].map(
+    (po2, index) => `${po2},${1e6 / (1 / 637e-6 + 381 * po2) + 0.5 * (-1) ** index},0.5`,
+  );
+  const { lines, files, summary } = await runInMemory(
+    { command: "probe fit", inputs: ["a.csv"], settings: { model: "linear" } },
+    { "a.csv": ["pO2 (mmHg),lifetime (us),lifetime sd (us)", ...measured].join("\n") },
+  );
+  // Six residuals of at most one SD in RMS, over four degrees of freedom.
+  expect(summary.reducedChi2).toBeGreaterThan(1);
+  expect(summary.reducedChi2).toBeLessThanOrEqual(1.5);
+  expect(lines.join()).toMatch(/reduced χ² of 1\.\d/);
+  expect(String(files["report.html"])).toContain("Reduced χ²");
+  expect((await fit({})).lines.join()).not.toContain("χ²");
+});

@@ -46,3 +46,19 @@ export function frameChart(chart: Chart): Frame {
     },
   };
 }
+
+/** Two frames of one width as one, with the second under the first. */
+export function stackFrames(upper: Frame, lower: Frame): Frame {
+  const drop = Math.ceil(upper.height + upper.bottom + lower.top);
+  return {
+    ...upper,
+    height: drop + lower.height,
+    left: Math.max(upper.left, lower.left),
+    right: Math.max(upper.right, lower.right),
+    bottom: lower.bottom,
+    draw(canvas, left, top) {
+      upper.draw(canvas, left, top);
+      lower.draw(canvas, left, top + drop);
+    },
+  };
+}

@@ -1,13 +1,14 @@
 // The figure and the report for a table of point decays.
 import { embeddedFigure, formatWithError, paragraph, renderFigure } from "../../figures/index.js";
-import { reportPage, section, table, type PlotPanel } from "../../figures/index.js";
+import { reportPage, section, table, formatNumber, type Html } from "../../figures/index.js";
 import type { DecayFits, PointDecay } from "../../lifetime/decays/index.js";
 import type { OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { baseName } from "../paths.js";
 import { TITLES } from "./describe.js";
+import { fitFigure, timeAxis } from "./fit-figure.js";
 import { displayFor, toMicroseconds, valueOf, type Quantity } from "./quantity.js";
-import { findingsSection, settingsSection } from "./report-parts.js";
+import { drawn, findingsSection, settingsSection } from "./report-parts.js";
 
 const MAX_NAMED_POINTS = 24;
 const MAX_CURVES = 12;
@@ -39,20 +40,13 @@ function drawPoints({ path, quantity, points }: FittedTable): Promise<Uint8Array
   });
 }
 
-function drawCurves({ points, decays, timesSeconds }: FittedTable): Promise<Uint8Array> {
-  const { unit, unitFactor } = displayFor("lifetime", points);
-  const x = timesSeconds.map((seconds) => toMicroseconds(seconds) * unitFactor);
-  const panels = points.slice(0, MAX_CURVES).map(({ name, fitted }, index): PlotPanel => ({
-    kind: "plot",
-    title: name,
-    x: { label: `Time (${unit})` },
-    y: { label: "Counts", log: true },
-    series: [
-      { x, y: decays[index].values, style: "points" },
-      { x, y: fitted },
-    ],
-  }));
-  return renderFigure({ panels, columns: 3, panelWidth: 220 });
+async function fitsSection({ points, decays, timesSeconds }: FittedTable): Promise<Html> {
+  const fits = points
+    .slice(0, MAX_CURVES)
+    .map((point, index) => ({ ...point, values: decays[index].values }));
+  const { figure, caption } = fitFigure(fits, timeAxis(timesSeconds));
+  const which = fits.length < points.length ? `The first ${fits.length} decays. ` : "";
+  return section("Fits", await drawn(figure, `${which}${caption} fit.csv has every fit.`));
 }
 
 function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
@@ -61,18 +55,22 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
   const headings = [
     "Point",
     ...displays.map(({ label }) => label),
+    "Reduced χ²",
     "Amplitude",
     "Background",
     `Fitted from (${lifetime.unit})`,
+    `Fitted to (${lifetime.unit})`,
   ];
   const rows = points
     .slice(0, MAX_TABLE_ROWS)
     .map((point) => [
       point.name,
       ...displays.map((display) => formatWithError(...valueOf(display, point))),
+      formatNumber(point.reducedChi2, 3),
       point.amplitude,
       point.background,
       toMicroseconds(point.fitFromSeconds) * lifetime.unitFactor,
+      toMicroseconds(point.fitToSeconds) * lifetime.unitFactor,
     ]);
   return section(
     "Points",
@@ -84,18 +82,14 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
 }
 
 export async function decayPictures(fits: FittedTable): Promise<OutputFile[]> {
-  const [figure, curves] = await Promise.all([drawPoints(fits), drawCurves(fits)]);
-  const which = fits.points.length > MAX_CURVES ? `The first ${MAX_CURVES} decays` : "The decays";
+  const figure = await drawPoints(fits);
   const report = reportPage({
     title: TITLES[fits.quantity],
     subtitle: fits.path,
     body: [
       findingsSection(fits.findings),
       pointsSection(fits, figure),
-      section(
-        "Decays",
-        embeddedFigure(curves, `${which} as dots, with the fit as a line. fit.csv has every fit.`),
-      ),
+      await fitsSection(fits),
       settingsSection(fits.settings),
     ],
   });

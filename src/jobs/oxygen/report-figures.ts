@@ -1,18 +1,20 @@
 // The figures of the report on maps.
 import type { Image } from "../../core/images.js";
 import { phasorPanel, type Figure, type MapPanel, type Marker } from "../../figures/index.js";
-import type { HistogramPanel, Panel, PlotPanel } from "../../figures/index.js";
+import type { HistogramPanel, Panel } from "../../figures/index.js";
 import { formatNumber, SERIES_COLOURS } from "../../figures/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import type { Acquisition } from "./acquisition.js";
 import type { PointRecords } from "./point-records.js";
 import { displayOfRecords, leadingRows, rowName } from "./describe.js";
+import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
 import { pointAxisOf } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { mainMap, type PointResult } from "./points.js";
-import { displayFor, displayOf, toMicroseconds, valueOf } from "./quantity.js";
+import { displayFor, valueOf } from "./quantity.js";
 import { rowsOf } from "./regions-table.js";
 
+const MAX_FITS = 6;
 const MAX_MARKED_REGIONS = 16;
 const MAX_PHASOR_PIXELS = 2 ** 20;
 const MAX_POINTS_WITH_BARS = 60;
@@ -120,24 +122,37 @@ async function phasorPlots({ phase, modulation, field, regions }: PointResult): 
   return [await phasorPanel(sampleRows(phase), sampleRows(modulation), known)];
 }
 
-function meanFrames({ settings, frameMeans }: PointResult): PlotPanel {
-  const times =
-    settings.decay && openingTimes(settings.decay, frameMeans.length).map(toMicroseconds);
-  const { unit, unitFactor } = displayOf("lifetime", times?.at(-1) ?? 1);
-  const x = times?.map((time) => time * unitFactor) ?? settings.phasesDegrees ?? [];
-  return {
-    kind: "plot",
-    title: "Mean of each frame",
-    x: { label: times ? `Time (${unit})` : "Phase (degrees)" },
-    y: { label: "Counts" },
-    series: [{ x, y: frameMeans, style: "points" }],
-  };
+export function frameAxisOf({ settings, frameMeans }: PointResult): FrameAxis {
+  const { decay, phasesDegrees = [] } = settings;
+  return decay ? timeAxis(openingTimes(decay, frameMeans.length)) : phaseAxis(phasesDegrees);
+}
+
+/** The fits of the field and of the first regions. */
+export function shownFits({
+  curves,
+  field,
+  regions,
+  frameMeans,
+  settings,
+}: PointResult): ShownFit[] {
+  const rows = [field, ...regions];
+  return curves.slice(0, MAX_FITS).map((curve, index) => ({
+    ...curve,
+    // A decay's means also cover the bins outside a range that the user chose.
+    values: index === 0 && settings.decay ? frameMeans : curve.values,
+    name: rowName(rows[index]),
+    reducedChi2: rows[index].reducedChi2,
+  }));
 }
 
 export async function distributions(subject: Subject): Promise<Figure> {
   const { result } = subject.records.shown;
-  const panels = [...histograms(subject), ...(await phasorPlots(result)), meanFrames(result)];
-  return { columns: 2, panelWidth: 340, panelHeight: 238, panels };
+  const panels = [...histograms(subject), ...(await phasorPlots(result))];
+  const size =
+    panels.length > 2
+      ? { panelWidth: 220, panelHeight: 180 }
+      : { panelWidth: 340, panelHeight: 238 };
+  return { ...size, panels };
 }
 
 export function timeCourse({ acquisition, records }: Subject): Figure {

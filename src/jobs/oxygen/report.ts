@@ -1,7 +1,13 @@
 // report.html for a stack or a series.
-import { embeddedFigure, formatWithError, keyFigures, paragraph } from "../../figures/index.js";
-import { renderFigure, reportPage, section, table } from "../../figures/index.js";
-import type { Content, Figure, Html } from "../../figures/index.js";
+import {
+  embeddedFigure,
+  formatNumber,
+  formatWithError,
+  keyFigures,
+  paragraph,
+} from "../../figures/index.js";
+import { reportPage, section, table } from "../../figures/index.js";
+import type { Content, Html } from "../../figures/index.js";
 import {
   coverage,
   describeOverPoints,
@@ -10,24 +16,22 @@ import {
   rowName,
   TITLES,
 } from "./describe.js";
-import { displayFor, valueOf, type Display } from "./quantity.js";
+import { fitFigure } from "./fit-figure.js";
+import { displayFor, toMicroseconds, valueOf, type Display } from "./quantity.js";
 import { rowsOf, type Row } from "./regions-table.js";
 import {
   distributions,
+  frameAxisOf,
   furtherMaps,
   previews,
+  shownFits,
   timeCourse,
   type Subject,
 } from "./report-figures.js";
-import { findingsSection, settingsSection } from "./report-parts.js";
+import { drawn, findingsSection, settingsSection } from "./report-parts.js";
 
 const MAX_KEY_FIGURES = 4;
 const MAX_TABLE_ROWS = 500;
-const SCALE = 1.5;
-
-async function drawn(figure: Figure, caption: string): Promise<Html> {
-  return embeddedFigure(await renderFigure({ ...figure, scale: SCALE }), caption, SCALE);
-}
 
 function headline({ acquisition, records }: Subject): Html {
   const display = displayOfRecords(acquisition, records);
@@ -52,11 +56,18 @@ function regionsSection({ acquisition, records }: Subject, where: string): Html 
     ["Phase (°)", (row) => formatWithError(row.phaseDegrees ?? NaN, row.phaseSeDegrees ?? NaN)],
     ["Modulation", (row) => row.modulation?.toFixed(3).replace("NaN", "–") ?? NaN],
   ];
+  const lifetime = displayFor("lifetime", rows);
+  const byModulation: (typeof phasor)[number] = [
+    `Modulation lifetime (${lifetime.unit})`,
+    (row) => lifetime.unitFactor * toMicroseconds(row.modulationLifetimeSeconds ?? NaN),
+  ];
   const columns: typeof phasor = [
     ["Region", (row) => rowName(row) + (row.kind === "group" ? " (group)" : "")],
     ...(acquisition.quantity === "po2" ? [estimate(displayFor("po2", rows))] : []),
-    estimate(displayFor("lifetime", rows)),
+    estimate(lifetime),
+    ...(acquisition.options.reference ? [byModulation] : []),
     ...(acquisition.options.decay ? [] : phasor),
+    ["Reduced χ²", (row) => formatNumber(row.reducedChi2 ?? NaN, 3)],
     ["Intensity", (row) => row.intensity ?? NaN],
     ["Pixels used", (row) => row.usedPixels ?? NaN],
   ];
@@ -74,6 +85,17 @@ function regionsSection({ acquisition, records }: Subject, where: string): Html 
       cells.length < rows.length && ` These are ${cells.length} of the rows in regions.csv.`,
     ),
   );
+}
+
+async function fitsSection({ records }: Subject, where: string): Promise<Html> {
+  const { result } = records.shown;
+  const fits = shownFits(result);
+  const { figure, caption } = fitFigure(fits, frameAxisOf(result));
+  const count = fits.length - 1;
+  const regions =
+    count < result.regions.length ? ` and of the first ${count} regions` : " and of each region";
+  const lead = `The mean of the field${count > 0 ? regions : ""}, in each frame as it was measured.`;
+  return section(`Fits${where}`, await drawn(figure, `${lead} ${caption}`));
 }
 
 async function seriesSection(subject: Subject): Promise<Content> {
@@ -96,7 +118,7 @@ function distributionCaption({ records }: Subject): string {
   const phasor = ["none", "offset"].includes(corrections.calibration.kind)
     ? " With no reference, the phasor plot includes the instrument's modulation, so it need not meet the semicircle."
     : " In the phasor plot, single exponentials lie on the semicircle.";
-  return `The map's values, and the frames after corrections.${phase ? `${phasor} Its dots are summed signals.` : ""}`;
+  return `The map's values.${phase ? `${phasor} Its dots are summed signals.` : ""}`;
 }
 
 export async function mapReport(
@@ -121,6 +143,7 @@ export async function mapReport(
       series,
       section(`Maps${where}`, embeddedFigure(mainFigure, "Grey pixels have no estimate."), further),
       regionsSection(subject, where),
+      await fitsSection(subject, where),
       section(`Distributions${where}`, spread),
       settingsSection(settings),
     ],

@@ -39,6 +39,10 @@ function constantFigures({ probe, standardErrors }: ProbeFit) {
   });
 }
 
+/** Only lifetimes with errors give one. */
+const misfitOf = ({ reducedChi2 }: ProbeFit) =>
+  Number.isFinite(reducedChi2) ? formatNumber(reducedChi2, 3) : undefined;
+
 function residualRows({ residuals }: ProbeFit): number[][] {
   return residuals.map((point) => [
     point.po2MmHg,
@@ -50,6 +54,7 @@ function residualRows({ residuals }: ProbeFit): number[][] {
 
 function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: object): string {
   const scatter = { label: "RMS residual", value: `${formatNumber(fit.rmsErrorMmHg, 2)} mmHg` };
+  const misfit = misfitOf(fit);
   const headings = [
     "Known pO₂ (mmHg)",
     "Lifetime (µs)",
@@ -62,7 +67,11 @@ function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: o
     body: [
       section(
         "Result",
-        keyFigures([...constantFigures(fit), scatter]),
+        keyFigures([
+          ...constantFigures(fit),
+          scatter,
+          ...(misfit ? [{ label: "Reduced χ²", value: misfit }] : []),
+        ]),
         embeddedFigure(figure, describeProbe(fit.probe)),
       ),
       section(
@@ -85,7 +94,8 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
   const fit = await concerning(path, () => fitProbe(points, { model, force }));
   const { findings, warnings: _warnings, notes: _notes, ...result } = fit;
   const tensions = [0, points.length - 1].map((i) => formatNumber(fit.residuals[i].po2MmHg));
-  const basis = `Fitted to ${points.length} points from ${tensions.join(" to ")} mmHg, with an RMS residual of ${formatNumber(fit.rmsErrorMmHg, 2)} mmHg.`;
+  const misfit = misfitOf(fit);
+  const basis = `Fitted to ${points.length} points from ${tensions.join(" to ")} mmHg, with an RMS residual of ${formatNumber(fit.rmsErrorMmHg, 2)} mmHg${misfit ? ` and a reduced χ² of ${misfit}` : ""}.`;
   const title = name ?? baseName(path);
   const settings = { model, name, force };
   const figure = await renderFigure(calibrationFigure(fit, title));

@@ -65,6 +65,17 @@ describe("a table of decays", () => {
       "summary.json",
     ]);
     expect(report).not.toContain("<b>");
+    expect(report).toMatch(/Reduced χ²[^]*<h2>Fits[^]*Residuals are/);
+    expect(Math.abs(rows[0].reduced_chi2 - 1)).toBeLessThan(0.5);
+  });
+
+  it("takes a range to fit, bins to skip and a weighting", async () => {
+    const flags = "--fit-from 15us --fit-to 240us --skip-frames 20-22 --weighting equal";
+    const { rows, files, summary } = await runLine(`oxygen a.csv ${PROBE} ${flags}`, timed);
+    expect(rounded(rows)).toEqual([60, 30]);
+    expect(rows[0]).toMatchObject({ fit_from_us: 15, fit_to_us: 240 });
+    expect(String(files["fit.csv"])).toMatch(/^57,,\s+60,,\s+63,,\s+66,\d/m);
+    expect(summary).toMatchObject({ settings: { decay: { weighting: "equal" } }, warnings: [] });
   });
 
   it.each([
@@ -103,7 +114,7 @@ describe("a table of decays", () => {
   });
 
   it("warns of flags that are for maps", async () => {
-    const { summary } = await runLine("lifetime a.csv --method rls", timed);
-    expect(summary.warnings.join()).toContain("no use of --method");
+    const { summary } = await runLine("lifetime a.csv --method rls --blank none.tif", timed);
+    expect(summary.warnings.join()).toContain("no use of --method, --blank");
   });
 });
