@@ -3,7 +3,8 @@ import { encodeTiff, formatCurves } from "lumitau/io";
 import { scratch } from "./hosts.js";
 import { measure, retinaStack, SQUARE, THREE_DISCS } from "./inputs.js";
 
-export const OXYGEN_FLAGS = "--frequency 1600Hz --tau0 637us --kq 381 --dark 1500".split(" ");
+export const OXYGEN_FLAGS =
+  "--frequency 1600Hz --phase-offset 0 --tau0 637us --kq 381 --dark 1500".split(" ");
 
 export function stackFile(name: string, width?: number, height?: number): string {
   const { frames, ...image } = retinaStack(width, height);

@@ -5,6 +5,7 @@ import { renderPhaseStack, retinaPhantom } from "../src/lifetime/phantoms/index.
 
 export const OXYGEN_SETTINGS = {
   frequencyHz: 1600,
+  phaseOffsetDegrees: 0,
   probe: { tau0Seconds: 637e-6, kq: 381 },
   dark: 1500,
 };

@@ -14,8 +14,9 @@ if ispc
 end
 
 probe = '--tau0 637us --kq 381'; % Use your own probe's constants.
-[status, messages] = system(sprintf('lumitau oxygen --frequency 1600Hz %s --dark %g %s', ...
-                                    probe, dark_counts, paths));
+instrument = '--frequency 1600Hz --phase-offset 0'; % Use your own, or --reference.
+[status, messages] = system(sprintf('lumitau oxygen %s %s --dark %g %s', ...
+                                    instrument, probe, dark_counts, paths));
 printed = fileread(getenv('LUMITAU_PRINTED'));
 delete(getenv('LUMITAU_PRINTED'));
 if status ~= 0

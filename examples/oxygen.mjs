@@ -10,6 +10,7 @@ const [stackPath, darkCounts, mapPath] = process.argv.slice(2);
 const series = await openSeries([sourceFromBlob(stackPath, await openAsBlob(stackPath))]);
 const { po2, field, warnings } = await estimateOxygen(await series.readPoint(0), {
   frequencyHz: 1600,
+  phaseOffsetDegrees: 0, // Use your own instrument's phase, or a reference.
   probe: { tau0Seconds: 637e-6, kq: 381 }, // Use your own probe's constants.
   dark: Number(darkCounts),
 });

@@ -15,7 +15,8 @@ import tifffile
 stack, dark_counts, out = sys.argv[1:]
 
 probe = ["--tau0", "637us", "--kq", "381"]  # Use your own probe's constants.
-flags = ["--frequency", "1600Hz", *probe, "--dark", dark_counts, "--out", out, "--json"]
+instrument = ["--frequency", "1600Hz", "--phase-offset", "0"]  # Use your own, or --reference.
+flags = [*instrument, *probe, "--dark", dark_counts, "--out", out, "--json"]
 program = shutil.which("lumitau") or sys.exit("lumitau is not on the path.")
 # Warnings and errors go to standard error, which is left on the terminal.
 run = subprocess.run([program, "oxygen", stack, *flags], stdout=subprocess.PIPE, check=True)

@@ -29,4 +29,6 @@ function show(po2) {
   document.querySelector("output").textContent = `The centre is at ${centre.toFixed(0)} mmHg.`;
 }
 
-void estimateOxygen(acquire(), { frequencyHz, probe }).then(({ po2 }) => show(po2));
+void estimateOxygen(acquire(), { frequencyHz, phaseOffsetDegrees: 0, probe }).then(({ po2 }) =>
+  show(po2),
+);

@@ -8,6 +8,7 @@ import { gatherStudy, STUDY_FILES } from "../jobs/study/gather.js";
 import { loadStudyView, pathsOf, planStudy, type Study } from "../jobs/study/plan.js";
 import { isFinished, rowsToRedraw, type RowResult } from "../jobs/study/results.js";
 import { parseRegions } from "../jobs/study/table.js";
+import { requireUsableRow } from "../jobs/study/usage.js";
 import type { Analysis, Outcome, Redrawing } from "./chores.js";
 import { removeEarlierOutputs, removeStaleRows } from "./earlier-outputs.js";
 import { onPath } from "./file-errors.js";
@@ -88,6 +89,7 @@ export async function runStudy(
 ): Promise<void> {
   const inputs = new InputFiles(run.signal);
   const study = await planStudy(job, flags, inputs.open);
+  await requireUsableRow(study);
   for (const row of study.rows) pathsOf(row.job).forEach((path) => inputs.protect(path));
   inputs.refuseAsOutput(out);
   requireReplaceable(out, STUDY_FILES, inputs);

@@ -6,9 +6,11 @@ import {
   axisLetters,
   decideAxes,
   findImageAxes,
+  otherReading,
   transpositionDoubt,
   type AxisOptions,
   type AxisRoles,
+  type OtherReading,
 } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { readGreyPlanes } from "./arrays/colour.js";
@@ -54,6 +56,8 @@ export interface Series extends Remarks {
   axes: string;
   /** One sentence on how the axes were decided. */
   reading: string;
+  /** Present if only the format's convention says at which end of the array the frames are. */
+  otherReading?: OtherReading;
 
   /** Reads the frames of one point, counted from 0, and little else of the file. */
   readPoint: (point: number) => Promise<Stack>;
@@ -150,6 +154,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     pointSpacingMicrometres: pointAxis?.name === "z" ? calibration?.zStepMicrometres : undefined,
     axes,
     reading: describeAxes(reading),
+    otherReading: otherReading(array, roles),
     ...remarksOf([
       ...(array.findings ?? []),
       ...(worthNoting ? [readingNote("axes-inferred", reading)] : []),

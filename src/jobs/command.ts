@@ -56,6 +56,8 @@ export interface Command<Table extends OptionTable = OptionTable> {
   manifestColumn?: string;
   /** If it can run as a batch: how a study shows its results. */
   loadStudyView?(): Promise<StudyView>;
+  /** Throws if settings are missing or at odds. It reads no file, so a batch can ask at once. */
+  check?(inputs: readonly string[], values: Values<Table>): Promise<void>;
   /** One typical command line for the help. */
   example: string;
   options: Table;

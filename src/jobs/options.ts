@@ -26,7 +26,18 @@ export interface Option<Value = unknown> {
   example?: string;
   /** The library's options that it sets. Messages name it by those, or by its key in the table. */
   sets?: readonly string[];
+  /**
+   * Whether a job has a use for it. Every option since release 0.1.0 says so, because manifests
+   * may have labels of its name.
+   */
+  appliesTo?: (job: TypedJob) => boolean;
   parse(text: string): Value;
+}
+
+/** One acquisition's path and settings, unparsed. */
+export interface TypedJob {
+  input: string;
+  settings: Settings;
 }
 
 export type OptionTable = Readonly<Record<string, Option>>;

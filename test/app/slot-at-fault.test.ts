@@ -16,10 +16,11 @@ test.each([
   ["the option whose value is malformed", "eye.tif", { "pixel-size": "wide" }, "pixel-size"],
   ["the option that the library names", "eye.tif", { "frames-per-point": "3" }, "frames-per-point"],
   ["the option whose file is damaged", "eye.tif", { mask: "--frequency.tif" }, "mask"],
+  ["the waveform, which four frames cannot show", "eye.tif", {}, "waveform"],
   ["the input, even if its name looks like a flag", "--frequency.tif", {}, "input"],
   ["the input whose folder holds the file", "frames", {}, "input"],
 ])("the control at fault is %s", async (_, input, given, slot) => {
-  const settings = { frequency: "1600Hz", ...given };
+  const settings = { frequency: "1600Hz", "phase-offset": "0", ...given };
   const error = await runInMemory({ command: "lifetime", inputs: [input], settings }, files).catch(
     (thrown: unknown) => thrown,
   );

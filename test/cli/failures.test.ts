@@ -8,6 +8,7 @@ import { STACK_FLAGS, uniformStackFile } from "../support/stack-files.js";
 const isPosix = process.platform !== "win32";
 const stack = uniformStackFile(40);
 const OXYGEN = ["oxygen", "eye.tif", ...STACK_FLAGS, "--out", "deep/out"];
+const UNCALIBRATED = ["--frequency", "1kHz", "--out", "out"];
 const setup = (changes: object = {}) =>
   JSON.stringify({
     units: { length: "mm", time: "ns" },
@@ -31,6 +32,19 @@ test.each([
   ["a time with no unit", [...OXYGEN, "--tau0", "637"], 2, /--tau0: "637" has no unit/],
   ["an unknown method", [...OXYGEN, "--method", "best"], 2, /--method: "best" is not one of/],
   ["no probe", ["oxygen", "eye.tif", "--frequency", "1kHz", "--out", "out"], 2, /--tau0/],
+  ["no calibration", ["lifetime", "absent.tif", ...UNCALIBRATED], 2, /--reference.*--phase-offset/],
+  [
+    "a batch with no calibration",
+    ["lifetime", "eye.tif", "cut.tif", ...UNCALIBRATED],
+    2,
+    /^error: .*--phase-offset.*\n$/,
+  ],
+  [
+    "no waveform for four phases",
+    [...OXYGEN, "--skip-frames", "2,4,6,8-10"],
+    2,
+    /4 phases.*--waveform/,
+  ],
   ["no stack", OXYGEN.toSpliced(1, 1), 2, /STACK is missing/],
   ["no --out", OXYGEN.slice(0, -2), 2, /--out/],
   ["an unknown command", ["oxigen"], 2, /oxygen/],

@@ -1,13 +1,32 @@
 import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { encodeTiff } from "../../src/io/index.js";
 import { folderWith, listing, lumitau } from "../support/command.js";
 import { STACK_FLAGS, uniformStackFile } from "../support/stack-files.js";
 
 const stack = uniformStackFile(40);
+const blankFile = (counts: number) =>
+  encodeTiff({
+    data: new Uint16Array(64 * 48 * 10).fill(counts),
+    width: 64,
+    height: 48,
+    depth: 10,
+  });
 const oxygen = (folder: string, ...words: string[]) =>
   lumitau(folder, "oxygen", ...STACK_FLAGS, ...words);
-const LIFETIME = ["lifetime", "eye.tif", "--frequency", "1600Hz", "--dark", "100", "--out", "out"];
+const LIFETIME = [
+  "lifetime",
+  "eye.tif",
+  "--frequency",
+  "1600Hz",
+  "--phase-offset",
+  "0",
+  "--dark",
+  "100",
+  "--out",
+  "out",
+];
 
 test("--json prints the summary that is stored, which lists every output", async () => {
   const folder = folderWith({ "eye.tif": stack });
@@ -69,14 +88,22 @@ test("--resume skips a result only while its input, settings and outputs are as 
   copyFileSync(join(folder, "other.tif"), join(folder, "eye.tif"));
   expect(await reruns()).toBe(true);
   expect(await reruns("--method", "ls")).toBe(true);
+  for (const [counts, isNew] of [
+    [100, true],
+    [100, false],
+    [101, true],
+  ] as const) {
+    writeFileSync(join(folder, "pre.tif"), blankFile(counts));
+    expect(await reruns("--blank", "pre.tif")).toBe(isNew);
+  }
 });
 
 test("--resume keeps a result whose summary has no findings", async () => {
-  const folder = folderWith({ "eye.tif": stack });
-  const words = ["eye.tif", "--out", "out", "--resume", "--json"];
+  const folder = folderWith({ "eye.tif": stack, "pre.tif": blankFile(100) });
+  const words = ["eye.tif", "--blank", "pre.tif", "--out", "out", "--resume", "--json"];
   const { findings, ...old } = JSON.parse((await oxygen(folder, ...words)).stdout);
   expect(findings).toContainEqual(
-    expect.objectContaining({ severity: "note", option: "reference" }),
+    expect.objectContaining({ severity: "note", code: "blank-subtracted" }),
   );
   writeFileSync(join(folder, "out/summary.json"), JSON.stringify(old));
   const kept = JSON.parse((await oxygen(folder, ...words)).stdout);

@@ -154,6 +154,19 @@ describe("a batch", () => {
     expect(listing(join(folder, "out"))).toEqual(after);
   });
 
+  test("takes the calibration from a column, and fails only the row that has none", async () => {
+    const folder = folderWith({
+      ...stacks,
+      "m.csv": "stack,phase offset\na/eye.tif,0\nb/eye.tif,\n",
+    });
+    const words = ["lifetime", "--manifest", "m.csv", "--frequency", "1600Hz", "--out", "out"];
+    expect((await lumitau(folder, ...words)).status).toBe(1);
+    expect(JSON.parse(textAt(folder, "out/summary.json")).acquisitions).toMatchObject([
+      { status: "done" },
+      { status: "failed", findings: [{ code: "calibration-missing", option: "reference" }] },
+    ]);
+  });
+
   test("never replaces its manifest", async () => {
     const manifest = "stack\n../a/eye.tif\n";
     const folder = folderWith({ ...stacks, "out/regions.csv": manifest });

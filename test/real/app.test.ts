@@ -6,7 +6,7 @@ import { dataPath } from "../support/shared-data.js";
 test("the app refuses the algae until their phases are reversed, and then gives their phase", async () => {
   const app = await openApp();
   await app.drop(dataPath("algae/stack.tif"));
-  await app.type({ Frequency: "80.652MHz", "Dark level or frame": "59" });
+  await app.type({ Frequency: "80.652MHz", "Phase offset (°)": "0", "Dark level or frame": "59" });
   await app.screen
     .getByRole("alert")
     .getByRole("button", { name: "Phases run the other way" })

@@ -8,7 +8,8 @@ import { sourcesAt } from "../support/disk.js";
 import { readAll } from "../support/image-files.js";
 import { dataPath } from "../support/shared-data.js";
 
-const SETTINGS = "--frequency 1600Hz --tau0 637us --kq 381 --dark 1500 --out out".split(" ");
+const SETTINGS =
+  "--frequency 1600Hz --phase-offset 0 --tau0 637us --kq 381 --dark 1500 --out out".split(" ");
 
 describe("one stack that was saved in 19 ways", () => {
   const names = readdirSync(dataPath("formats/same-stack"));

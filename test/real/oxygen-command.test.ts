@@ -41,7 +41,8 @@ describe("the simulated retina", () => {
 
 describe("the measured algae", () => {
   const inputs = load("algae/stack.tif");
-  const line = "lifetime algae/stack.tif --frequency 80.652MHz --dark 59 --reverse";
+  const line =
+    "lifetime algae/stack.tif --frequency 80.652MHz --phase-offset 0 --dark 59 --reverse";
 
   it("has the known phases without corrections", async () => {
     const { map, rows } = await runLine(`${line} --method ls --fading off --align off`, inputs);

@@ -74,6 +74,7 @@ export class App {
   describeStack(dark = "100"): Promise<void> {
     return this.type({
       Frequency: "1600Hz",
+      "Phase offset (°)": "0",
       "Lifetime without oxygen, τ0": "637us",
       "Quenching constant, kq (1/(mmHg s))": "381",
       "Dark level or frame": dark,

@@ -6,7 +6,8 @@ import { encodeTiff } from "../../src/io/tiff/writer.js";
 import { runInMemory, type Files } from "./jobs.js";
 
 export const PROBE = "--tau0 637us --kq 381";
-export const USUAL = `--frequency 1600Hz ${PROBE}`;
+export const UNCALIBRATED = `--frequency 1600Hz ${PROBE}`;
+export const USUAL = `${UNCALIBRATED} --phase-offset 0`;
 
 /** The frames of all these stacks, as the pages of one file. */
 export function tiffOf(stacks: Stack[], options?: Parameters<typeof encodeTiff>[1]): Uint8Array {

@@ -44,7 +44,13 @@ export function Prompt({
   );
 }
 
-export function Stopped({ activity: { status, fault, retry } }: { activity: Activity }) {
+interface StoppedProps {
+  activity: Activity;
+  /** Titles, by the finding's code, for errors that only ask for a setting not yet given. */
+  questions?: Partial<Record<string, string>>;
+}
+
+export function Stopped({ activity: { status, fault, retry }, questions }: StoppedProps) {
   const { set, options } = useForm();
   if (status === "cancelled") {
     return (
@@ -55,11 +61,10 @@ export function Stopped({ activity: { status, fault, retry } }: { activity: Acti
   }
   if (!fault) return null;
   const isRefusal = fault.code === "refused" && options.some(({ flag }) => flag === "force");
+  const question = fault.finding && questions?.[fault.finding.code];
+  const verdict = isRefusal ? "This would give a wrong answer" : "No result with these settings";
   return (
-    <Prompt
-      isFault
-      title={isRefusal ? "This would give a wrong answer" : "No result with these settings"}
-    >
+    <Prompt isFault={!question} title={question ?? verdict}>
       <p>
         <Sentence text={wordingOf(fault)} />
       </p>

@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
+import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { isDecayTable } from "../../jobs/oxygen/settings.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
@@ -23,6 +23,10 @@ import { RegionsPanel } from "./regions-panel.js";
 
 const REST_MILLISECONDS = 250;
 const TIMING_FLAGS = ["frequency", "bin-width", "gate-times"];
+const QUESTIONS = {
+  "calibration-missing": "How was the instrument calibrated?",
+  "waveform-missing": "What is the instrument's waveform?",
+};
 
 /** Whether a value has just changed, as it keeps doing under a moving slider. */
 function useIsMoving(value: unknown): boolean {
@@ -114,8 +118,8 @@ function Waiting({ stack }: { stack?: string }) {
     return (
       <Prompt title="Open a stack">
         <p>
-          Drop a file or a folder of frames here. Its dark frame, reference, probe and regions can
-          come with it.
+          Drop a file or a folder of frames here. Its dark frame, reference, blank, probe and
+          regions can come with it.
         </p>
       </Prompt>
     );
@@ -182,7 +186,11 @@ export function OxygenScreen() {
   const over = (
     <>
       {activity.isSlow && <Busy {...activity} />}
-      {isWaiting ? <Waiting stack={shown} /> : <Stopped activity={activity} />}
+      {isWaiting ? (
+        <Waiting stack={shown} />
+      ) : (
+        <Stopped activity={activity} questions={QUESTIONS} />
+      )}
     </>
   );
   const remarks = isTable ? decays.result : view;

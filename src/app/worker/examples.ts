@@ -8,6 +8,7 @@ async function seriesExample(): Promise<Example> {
   const { files, job } = await oxygenExample();
   const settings = {
     frequency: job.settings.frequency,
+    "phase-offset": "0",
     probe: job.settings.probe,
     dark: "1500",
     regions: "examples/series-vessels.tif",

@@ -83,13 +83,18 @@ export interface OxygenView extends Colouring, Distributions {
   isBrief: boolean;
 }
 
+interface Frames {
+  stack: Stack;
+  blank?: Stack;
+}
+
 interface Estimated {
   result: PointResult;
   records: PointRecords;
 }
 
 const acquisitions = new Memo<Acquisition>();
-const stacks = new Memo<Stack>();
+const stacks = new Memo<Frames>();
 const estimates = [new Memo<Estimated>(), new Memo<Estimated>()];
 const distributions = new Memo<Distributions>();
 const firstPoints = new Memo<number>();
@@ -103,12 +108,12 @@ function valuesOf({ command, inputs, settings }: Job): OxygenValues {
 
 async function estimate(
   acquisition: Acquisition,
-  stack: Stack,
+  { stack, blank }: Frames,
   job: Job,
   run: RunOptions,
   only?: Layer[],
 ) {
-  const options = { ...acquisition.options, ...optionsFromSettings(valuesOf(job)), ...run };
+  const options = { ...acquisition.options, ...optionsFromSettings(valuesOf(job)), blank, ...run };
   const result = await concerning(acquisition.path, () => estimatePoint(stack, options, only));
   const records = new PointRecords(acquisition);
   await records.add(result);
@@ -133,7 +138,7 @@ async function firstSoundPoint(acquisition: Acquisition, run: RunOptions): Promi
 
 async function inspect(
   { options }: Acquisition,
-  stack: Stack,
+  { stack, blank }: Frames,
   result: PointResult,
   pixel: OxygenRequest["pixel"],
 ) {
@@ -142,7 +147,7 @@ async function inspect(
   const { po2, po2Sd, lifetime, lifetimeSd } = result;
   return {
     ...pixel,
-    ...(await inspectPixel(stack, result, { ...pixel, dark: options.dark, blank: options.blank })),
+    ...(await inspectPixel(stack, result, { ...pixel, dark: options.dark, blank })),
     isDecay: options.decay !== undefined,
     estimate: [at(po2 ?? lifetime), at(po2Sd ?? lifetimeSd)],
   } satisfies InspectedPixel;
@@ -163,7 +168,10 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
   const wanted =
     request.point ?? (await firstPoints.get(source, () => firstSoundPoint(acquisition, run)));
   const point = Math.min(wanted, geometry.points - 1);
-  const stack = await stacks.get([source, point], () => acquisition.readPoint(point));
+  const frames = await stacks.get([source, point], async () => ({
+    stack: await acquisition.readPoint(point),
+    blank: await acquisition.readBlank(point),
+  }));
   const layers = mapNames(options);
   const layer = layers.includes(request.layer) ? request.layer : quantity;
   const onlyFor = ({ settings }: Job) =>
@@ -172,7 +180,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
   for (const [side, each] of (compared ? [job, compared] : [job]).entries()) {
     all.push(
       await estimates[side].get([each, files, point, onlyFor(each)], () =>
-        estimate(acquisition, stack, each, run, onlyFor(each)),
+        estimate(acquisition, frames, each, run, onlyFor(each)),
       ),
     );
   }
@@ -209,7 +217,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     field: result.field,
     rows: rowsOf(result),
     region: region && { name: region.name, veil: shadeAround(region, geometry) },
-    pixel: isBrief ? undefined : await inspect(acquisition, stack, result, request.pixel),
+    pixel: isBrief ? undefined : await inspect(acquisition, frames, result, request.pixel),
     isBrief,
     ...(await distributions.get(
       [job, compared, files, point, layer, range, region?.name, isBrief],

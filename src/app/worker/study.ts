@@ -10,6 +10,7 @@ import { gatherStudy } from "../../jobs/study/gather.js";
 import { loadStudyView, planStudy } from "../../jobs/study/plan.js";
 import { isFinished, rowsToRedraw, type RowResult } from "../../jobs/study/results.js";
 import { parseRegions } from "../../jobs/study/table.js";
+import { requireUsableRow } from "../../jobs/study/usage.js";
 import { Lane, type Ending } from "../lanes/lane.js";
 import type { Context } from "../lanes/protocol.js";
 import { blobOf, type Work } from "../project/files.js";
@@ -72,6 +73,7 @@ function failureOf(ending: Ending<unknown>): Finding {
 
 async function runStudy({ job, manifest, files }: Work, lanes: Lane[], run: RunOptions) {
   const study = await planStudy(job, { manifest }, openerOf(files));
+  await requireUsableRow(study);
   const results: RowResult[] = [];
   const stored = new Map<string, Outputs>();
   await share(

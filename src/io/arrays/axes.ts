@@ -73,6 +73,25 @@ export function axisLetters(array: StoredArray, roles: AxisRoles): string {
   return array.axes.map(letterOf).join("");
 }
 
+/** The reading with the frames at the array's other end. */
+export interface OtherReading {
+  /** As the `axes` option would give it. */
+  axes: string;
+  /** The axis of the image, as it is read now, that would hold the frames. */
+  framesAlong: "x" | "y";
+}
+
+/** Undefined unless convention alone says which end of the array holds the frames. */
+export function otherReading(array: StoredArray, roles: AxisRoles): OtherReading | undefined {
+  const { x, y, frame, basis } = roles;
+  if (basis === "option" || !frame) return undefined;
+  if (array.convention === "frames-last") {
+    return { axes: axisLetters(array, { ...roles, frame: y, y: x, x: frame }), framesAlong: "y" };
+  }
+  if (x.name && y.name) return undefined;
+  return { axes: axisLetters(array, { ...roles, y: frame, x: y, frame: x }), framesAlong: "x" };
+}
+
 /** What to tell a user whose file leaves open which axis is the rows. */
 export function transpositionDoubt(array: StoredArray, roles: AxisRoles): Finding[] {
   if (!array.mayBeTransposed || roles.basis === "option") return [];

@@ -3,6 +3,7 @@ import { option, words } from "../../core/message.js";
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption } from "../options.js";
 import { listOf, parseSeconds } from "../values.js";
+import { readsDecays, readsPhases, readsStack } from "./input-kind.js";
 import {
   parseDegrees,
   parseDepthBand,
@@ -13,10 +14,46 @@ import {
   parsePixelSize,
 } from "./option-values.js";
 
+export const EVERYDAY = "Everyday";
 const INSTRUMENT = "Instrument";
 const CORRECTIONS = "Corrections";
 const DECAYS = "Decays";
 const GEOMETRY = "Series and geometry";
+
+/** Every phase stack needs the first, or the other two. */
+export const CALIBRATION_OPTIONS = {
+  phaseOffset: textOption(
+    {
+      flag: "phase-offset",
+      label: "Phase offset (°)",
+      help: words`The instrument's phase, which is subtracted; 0 if it is calibrated already. Phase stacks need this or ${option("reference")}.`,
+      group: EVERYDAY,
+      placeholder: "DEGREES",
+      sets: ["phaseOffsetDegrees"],
+    },
+    parseDegrees,
+  ),
+  reference: fileOption({
+    flag: "reference",
+    label: "Reference stack",
+    help: "A sample of known lifetime, which calibrates phase and modulation.",
+    group: EVERYDAY,
+    placeholder: "STACK",
+    sets: ["reference.stack"],
+  }),
+  referenceLifetime: textOption(
+    {
+      flag: "reference-lifetime",
+      label: "Reference lifetime",
+      help: "That sample's lifetime, such as 100us.",
+      example: "100us",
+      group: EVERYDAY,
+      placeholder: "TIME",
+      sets: ["reference.lifetimeSeconds"],
+    },
+    parseSeconds,
+  ),
+};
 
 export const INSTRUMENT_OPTIONS = {
   phases: textOption(
@@ -49,42 +86,12 @@ export const INSTRUMENT_OPTIONS = {
     help: "The phases run the other way.",
     group: INSTRUMENT,
   }),
-  phaseOffset: textOption(
-    {
-      flag: "phase-offset",
-      label: "Phase offset (°)",
-      help: words`The instrument's phase, which is subtracted; 0 if it is calibrated already. Phase stacks need this or ${option("reference")}.`,
-      group: INSTRUMENT,
-      placeholder: "DEGREES",
-      sets: ["phaseOffsetDegrees"],
-    },
-    parseDegrees,
-  ),
-  reference: fileOption({
-    flag: "reference",
-    label: "Reference stack",
-    help: "A sample of known lifetime, which calibrates phase and modulation.",
-    group: INSTRUMENT,
-    placeholder: "STACK",
-    sets: ["reference.stack"],
-  }),
-  referenceLifetime: textOption(
-    {
-      flag: "reference-lifetime",
-      label: "Reference lifetime",
-      help: "That sample's lifetime, such as 100us.",
-      example: "100us",
-      group: INSTRUMENT,
-      placeholder: "TIME",
-      sets: ["reference.lifetimeSeconds"],
-    },
-    parseSeconds,
-  ),
   waveform: choiceOption(
     {
       flag: "waveform",
       label: "Waveform",
       help: "sine if the light or the gain is a sine, square if both are square waves, or unknown for error bars that cover any. Three or four frames cannot use auto.",
+      appliesTo: readsPhases,
       group: INSTRUMENT,
       default: "auto",
     },
@@ -98,6 +105,8 @@ export const INSTRUMENT_OPTIONS = {
       group: INSTRUMENT,
       placeholder: "PERCENT",
       default: "50%",
+      appliesTo: (job) =>
+        readsPhases(job) && job.settings.waveform?.trim().toLowerCase() === "square",
     },
     parseDuty,
   ),
@@ -106,6 +115,7 @@ export const INSTRUMENT_OPTIONS = {
     label: "Blank stack",
     help: "The subject before the probe was given, which is subtracted.",
     group: INSTRUMENT,
+    appliesTo: readsStack,
     placeholder: "STACK",
   }),
   saturation: textOption(
@@ -215,6 +225,7 @@ export const DECAY_OPTIONS = {
       group: DECAYS,
       placeholder: "TIME",
       sets: ["fitToSeconds", "decay.fitToSeconds"],
+      appliesTo: readsDecays,
     },
     parseSeconds,
   ),
@@ -226,6 +237,7 @@ export const DECAY_OPTIONS = {
       group: DECAYS,
       default: "noise",
       sets: ["decay.weighting"],
+      appliesTo: readsDecays,
     },
     ["noise", "equal"],
   ),

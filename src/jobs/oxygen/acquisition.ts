@@ -7,12 +7,14 @@ import { assembleEnFace, prepareReference } from "../../lifetime/index.js";
 import type { Open } from "../command.js";
 import {
   allowsGaps,
+  openBlank,
   probeOf,
   readFrames,
   readMask,
   readNamedRegions,
   type Reading,
 } from "./companions.js";
+import { withDecayAxisChecked } from "./decay-axis.js";
 import { geometryOf, pixelAspectOf, type Geometry } from "./geometry.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
@@ -33,16 +35,17 @@ export interface Acquisition {
   findings: OxygenFindings;
   /** The frames of one map, counted from 0. */
   readPoint(point: number): Promise<Stack>;
+  /** The `blank` option that goes with those frames. */
+  readBlank(point: number): Promise<Stack | undefined>;
 }
 
 async function instrumentOptions(series: Series, reading: Reading, run: RunOptions) {
   const { values } = reading;
-  const { dark, blank, reference: path, referenceLifetime: lifetimeSeconds } = values;
+  const { dark, reference: path, referenceLifetime: lifetimeSeconds } = values;
   const options: LibraryOptions = {
     ...optionsFromSettings(values),
     saturation: values.saturation ?? series.saturation,
     dark: typeof dark === "string" ? await readFrames("dark", dark, series, reading) : dark,
-    blank: blank === undefined ? undefined : await readFrames("blank", blank, series, reading),
   };
   if (path === undefined || lifetimeSeconds === undefined) return options;
   const stack = await readFrames("reference", path, series, reading);
@@ -84,6 +87,10 @@ export async function openAcquisition(
   if (instrument.decay && values.frequency !== undefined) {
     findings.warn("frequency-unused");
   }
+  const blankAt =
+    values.blank === undefined ? undefined : await openBlank(values.blank, series, reading);
+  const readBlank = async (point: number) => blankAt?.(point);
+  const frames = withDecayAxisChecked(series, reading);
   const band = values.enFace;
   const sectionOptions = { ...instrument, ...run, onProgress: undefined };
   return {
@@ -94,9 +101,15 @@ export async function openAcquisition(
     geometry,
     options: { ...instrument, ...forMaps, probe },
     findings,
+    readBlank,
     readPoint: (point) =>
-      band
-        ? concerning(path, () => assembleEnFace(sectionsOf(series, run), band, sectionOptions))
-        : series.readPoint(point),
+      concerning(path, async () =>
+        band
+          ? assembleEnFace(sectionsOf(frames, run), band, {
+              ...sectionOptions,
+              blank: await readBlank(0),
+            })
+          : frames.readPoint(point),
+      ),
   };
 }

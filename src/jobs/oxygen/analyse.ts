@@ -1,10 +1,11 @@
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { openAcquisition } from "./acquisition.js";
+import { isDecayTable } from "./input-kind.js";
 import type { OXYGEN_OPTIONS } from "./options.js";
 import { resultFiles } from "./outputs.js";
 import { estimatePoints } from "./points.js";
 import type { Quantity } from "./quantity.js";
-import { checkSettings, isDecayTable } from "./settings.js";
+import { checkSettings } from "./settings.js";
 
 /** The work of `oxygen` and `lifetime` on one input. */
 export async function* analyse(

@@ -1,5 +1,5 @@
 import type { Command, JobContext } from "../command.js";
-import { LIFETIME_OPTIONS, OXYGEN_OPTIONS } from "./options.js";
+import { LIFETIME_OPTIONS, OXYGEN_OPTIONS, type OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 
 function common(quantity: Quantity) {
@@ -9,6 +9,9 @@ function common(quantity: Quantity) {
     output: "folder" as const,
     manifestColumn: "stack",
     loadStudyView: async () => (await import("./study-view.js")).VIEW,
+    async check([path]: readonly string[], values: OxygenValues) {
+      (await import("./settings.js")).checkSettings(quantity, path, values);
+    },
     async load() {
       const { analyse } = await import("./analyse.js");
       return {
@@ -21,7 +24,8 @@ function common(quantity: Quantity) {
 export const OXYGEN: Command<typeof OXYGEN_OPTIONS> = {
   name: "oxygen",
   description: "Make maps of pO2 and lifetime from phase steps or decays.",
-  example: "lumitau oxygen eye.tif --frequency 1600Hz --tau0 637us --kq 381 --dark 100 --out eye",
+  example:
+    "lumitau oxygen eye.tif --frequency 1600Hz --phase-offset 8 --tau0 637us --kq 381 --dark 100 --out eye",
   options: OXYGEN_OPTIONS,
   ...common("po2"),
 };

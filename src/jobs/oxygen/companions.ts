@@ -1,4 +1,4 @@
-// The files that go with a stack: its dark frames, reference, mask, regions and probe.
+// The files that go with a stack: its dark frames, reference, blank, mask, regions and probe.
 import { LumitauError } from "../../core/errors.js";
 import { sentenceOf, type Finding } from "../../core/finding.js";
 import type { Image, NumericArray, Region, Stack } from "../../core/images.js";
@@ -16,6 +16,8 @@ interface Size {
   width: number;
   height: number;
 }
+
+type Role = "dark" | "reference" | "blank";
 
 /** What the readers here share. */
 export interface Reading {
@@ -61,12 +63,7 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
 }
 
 /** Dark frames, a reference or a blank, which must be as large as the frames of `size`. */
-export async function readFrames(
-  role: "dark" | "reference" | "blank",
-  path: string,
-  size: Size,
-  reading: Reading,
-): Promise<Stack> {
+async function openFrames(role: Role, path: string, size: Size, reading: Reading): Promise<Series> {
   const { values, findings } = reading;
   const flags =
     role === "dark"
@@ -74,11 +71,45 @@ export async function readFrames(
       : { ...values, force: allowsGaps(values) };
   const series = await openLikeStack(path, flags, reading);
   requireSize(path, role, series, size);
+  findings.add(
+    series.findings.filter(({ severity }) => severity === "warning"),
+    path,
+  );
+  return series;
+}
+
+function firstPointOf(series: Series, path: string, { findings }: Reading): Promise<Stack> {
   const own = new OxygenFindings();
-  own.add(series.findings.filter(({ severity }) => severity === "warning"));
   if (series.points > 1) own.note("first-point-used", { points: series.points });
   findings.add(own.list, path);
   return series.readPoint(0);
+}
+
+export async function readFrames(
+  role: Exclude<Role, "blank">,
+  path: string,
+  size: Size,
+  reading: Reading,
+): Promise<Stack> {
+  return firstPointOf(await openFrames(role, path, size, reading), path, reading);
+}
+
+/** Gives the blank of each point. One with the stack's own points, such as its depths, follows it. */
+export async function openBlank(
+  path: string,
+  stack: Series,
+  reading: Reading,
+): Promise<(point: number) => Promise<Stack>> {
+  const { values, findings } = reading;
+  const blank = await openFrames("blank", path, stack, reading);
+  if (values.enFace && blank.points > 1) {
+    throw findings.error("invalid-input", "blank-has-sections", { sections: blank.points });
+  }
+  const isPaired = blank.points > 1 && blank.points === stack.points;
+  findings.note("blank-subtracted", { path, isPaired });
+  if (isPaired) return blank.readPoint;
+  const first = await firstPointOf(blank, path, reading);
+  return () => Promise.resolve(first);
 }
 
 export async function readMask(

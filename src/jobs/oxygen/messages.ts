@@ -2,12 +2,27 @@ import { causedBy, type Finding } from "../../core/finding.js";
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 
+interface AxesInDoubt {
+  axes: string;
+  frames: number;
+  otherAxes: string;
+  otherFrames: number;
+}
+
 const MESSAGES = {
   "frequency-unused": () =>
     words`${option("frequency")} has no effect, since the frames are read as a decay.`,
   "section-spacing-assumed": () =>
     words`The sections are taken to lie one pixel apart. If they do not, give ${option("lineSpacing")} and ${option("pixelSize")}.`,
   "first-point-used": (v: { points: number }) => `The first of its ${v.points} points is used.`,
+  "blank-subtracted": (v: { path: string; isPaired: boolean }) =>
+    `The blank, ${v.path}, is subtracted${v.isPaired ? " point by point" : ""}.`,
+  "blank-has-sections": (v: { sections: number }) =>
+    words`${option("blank")} holds ${v.sections} sections, but ${option("enFace")} subtracts one blank from them all. Give one section that stands for all, or map the sections as a series.`,
+  "decay-on-other-axis": (v: AxesInDoubt) =>
+    words`Nothing says which axis holds the bins, and the values fall more like a decay along the axis of ${v.otherFrames} than along that of ${v.frames}. Set ${option("axes")} to ${v.otherAxes} if there are ${v.otherFrames} bins, or to ${v.axes} if there are ${v.frames}.`,
+  "decay-on-both-axes": (v: AxesInDoubt) =>
+    words`The axis of ${v.frames} is read as the bins, but the values also fall like a decay along that of ${v.otherFrames}. Set ${option("axes")} to ${v.otherAxes} if that holds the bins, or to ${v.axes} to confirm this reading.`,
   "maps-empty": () => "No pixel has an estimate, so the maps are empty.",
   "options-unused-by-table": (v: { options: string[] }) => {
     const names = v.options.flatMap((name) => [", ", option(name)]).slice(1);

@@ -35,7 +35,7 @@ const MAX_FRAME = 65_536;
 /** Frames and ranges of them, such as `1,241-256`. */
 export function parseFrames(text: string): number[] {
   const ranges = listOf((item) => {
-    const ends = item.split(/(?<=\d\s*)[-–:]/).map(parseWholeNumber);
+    const ends = item.split(/(?<=\d\s*)[-–—−:]/).map(parseWholeNumber);
     const [first, last = first] = ends;
     if (ends.length <= 2 && first <= last && last <= MAX_FRAME) return range(first, last + 1);
     throw malformed(text, `a list of frames up to ${MAX_FRAME}`, "1,241-256");
@@ -45,6 +45,8 @@ export function parseFrames(text: string): number[] {
 
 /** `50%` or `0.5`, or the light's and then the gain's. `0,5` and `37,5%` have a decimal comma. */
 export function parseDuty(text: string): number | [number, number] {
+  if (/^\s*[1-9]\d*,\d\s*$/.test(text))
+    throw malformed(text, "clearly one share or two", "37,5% or 37%,5%");
   const isOne = /^\s*(0,\d+|\d+,\d\s*%)\s*$/.test(text);
   const shares = (isOne ? [text] : text.split(text.includes(";") ? ";" : ",")).map((item) => {
     const value = parseNumber(item.replace(/%\s*$/, ""));

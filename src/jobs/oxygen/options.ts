@@ -11,14 +11,15 @@ import {
 import { READING_OPTIONS } from "../reading-options.js";
 import { listOf, parseNames, parseRegionNames, parseSeconds, parseWholeNumber } from "../values.js";
 import {
+  CALIBRATION_OPTIONS,
   CORRECTION_OPTIONS,
   DECAY_OPTIONS,
+  EVERYDAY,
   GEOMETRY_OPTIONS,
   INSTRUMENT_OPTIONS,
 } from "./acquisition-options.js";
 import { parseGroups, parseLifetimeRange, parseOxygenRange } from "./option-values.js";
 
-const EVERYDAY = "Everyday";
 const REGIONS = "Regions";
 const SMOOTHING = "Smoothing";
 const FIGURE = "Figure";
@@ -236,6 +237,7 @@ const FURTHER_OPTIONS = {
 
 export const OXYGEN_OPTIONS = {
   ...FREQUENCY_OPTIONS,
+  ...CALIBRATION_OPTIONS,
   ...PROBE_OPTIONS,
   ...EVERYDAY_OPTIONS,
   ...INSTRUMENT_OPTIONS,
@@ -247,6 +249,7 @@ export const OXYGEN_OPTIONS = {
 
 export const LIFETIME_OPTIONS = {
   ...FREQUENCY_OPTIONS,
+  ...CALIBRATION_OPTIONS,
   ...EVERYDAY_OPTIONS,
   ...INSTRUMENT_OPTIONS,
   ...REGION_OPTIONS,

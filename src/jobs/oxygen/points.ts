@@ -76,8 +76,9 @@ export async function* estimatePoints(
     if (isSeries) run.onProgress?.({ stage: "points", done: point, total: geometry.points });
     yield await concerning(path, async () => {
       const stack = await acquisition.readPoint(point);
+      const blank = await acquisition.readBlank(point);
       try {
-        return await estimatePoint(stack, { ...options, ...pointRun });
+        return await estimatePoint(stack, { ...options, blank, ...pointRun });
       } catch (error) {
         if (!isSeries || !(error instanceof LumitauError) || error.code !== "refused") throw error;
         const [refusal] = error.findings;

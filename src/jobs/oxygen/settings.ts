@@ -1,8 +1,10 @@
 // From parsed settings to the library's options, as far as that needs no file.
 import { LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
+import { checkAcquisition } from "../../lifetime/check.js";
 import type { DecayOptions, OxygenOptions, RegionGroup } from "../../lifetime/index.js";
 import { smoothingSettings } from "../../lifetime/smoothing/settings.js";
+import { isDecayTable } from "./input-kind.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 
@@ -28,12 +30,40 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
   ["probe", "tau0"],
   ["probe", "kq"],
   ["phases", "delay"],
+  ["reference", "phaseOffset"],
   ["binWidth", "gateTimes"],
   ["interval", "enFace"],
 ];
 
-export function isDecayTable(path: string): boolean {
-  return /\.(csv|tsv|txt|asc|dat)$/i.test(path);
+const FOR_DECAYS = ["gateWidth", "fitFrom", "fitTo", "weighting", "background"] as const;
+const FOR_PHASES = [
+  "phases",
+  "delay",
+  "reverse",
+  "phaseOffset",
+  "reference",
+  "waveform",
+  "duty",
+] as const;
+
+/** Stands for a reference that has not been read yet. */
+const UNREAD_REFERENCE = {
+  stack: { data: new Uint8Array(), width: 0, height: 0, frames: 0 },
+  lifetimeSeconds: 0,
+};
+
+/** A stack is either phase steps or a decay, and each has flags of its own. */
+function kindFault(values: OxygenValues): Message | undefined {
+  const given = (key: Key) => values[key] !== undefined && values[key] !== false;
+  const timing = (["binWidth", "gateTimes"] as const).find(given);
+  const misplaced = timing ? FOR_PHASES.find(given) : FOR_DECAYS.find(given);
+  if (misplaced) {
+    return timing
+      ? words`${option(misplaced)} is for phase steps, but ${option(timing)} says that the frames are a decay. Leave one of them out.`
+      : words`${option(misplaced)} is for decays. Add ${option("binWidth")} or ${option("gateTimes")}.`;
+  }
+  if (timing || given("frequency")) return undefined;
+  return words`The modulation frequency is missing. Give it as ${option("frequency")} 1600Hz, or for decays give ${option("binWidth")} or ${option("gateTimes")}.`;
 }
 
 function usageFault(quantity: Quantity, path: string, values: OxygenValues): Message | undefined {
@@ -45,16 +75,8 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
   const both = values.arteries?.find((name) => values.veins?.includes(name));
   if (both !== undefined)
     return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;
-  if (!isDecayTable(path) && !given("binWidth") && !given("gateTimes")) {
-    const forDecays = (["gateWidth", "fitFrom", "fitTo", "weighting", "background"] as const).find(
-      given,
-    );
-    if (forDecays)
-      return words`${option(forDecays)} is for decays. Add ${option("binWidth")} or ${option("gateTimes")}.`;
-    if (!given("frequency")) {
-      return words`The modulation frequency is missing. Give it as ${option("frequency")} 1600Hz, or for decays give ${option("binWidth")} or ${option("gateTimes")}.`;
-    }
-  }
+  const ofKind = isDecayTable(path) ? undefined : kindFault(values);
+  if (ofKind) return ofKind;
   if (quantity === "po2" && !given("probe") && !given("tau0")) {
     return words`The probe is missing, and its constants vary by batch. Give ${option("tau0")} and ${option("kq")}, or ${option("probe")} FILE; lumitau lifetime needs neither.`;
   }
@@ -66,6 +88,9 @@ export function checkSettings(quantity: Quantity, path: string, values: OxygenVa
   const fault = usageFault(quantity, path, values);
   if (fault) throw new LumitauError("invalid-option", fault);
   smoothingSettings(values);
+  if (isDecayTable(path)) return;
+  const reference = values.reference === undefined ? undefined : UNREAD_REFERENCE;
+  checkAcquisition({ ...optionsFromSettings(values), reference });
 }
 
 export function decayOptions(values: OxygenValues): DecayOptions {

@@ -1,4 +1,4 @@
-import { mean } from "d3-array";
+import { mean, sum } from "d3-array";
 import { decode } from "fast-png";
 import { describe, expect, it } from "vitest";
 import { sourceFromBytes } from "../../../src/io/source.js";
@@ -14,7 +14,7 @@ import {
   type RenderOptions,
 } from "../../../src/lifetime/phantoms/index.js";
 import { runInMemory } from "../../support/jobs.js";
-import { PROBE, runLine, tiffOf, USUAL } from "../../support/oxygen-jobs.js";
+import { PROBE, runLine, tiffOf, UNCALIBRATED, USUAL } from "../../support/oxygen-jobs.js";
 
 const [width, height] = [32, 20];
 const TRUTH = [60, 50, 35, 25];
@@ -50,6 +50,7 @@ describe("outputs", () => {
     );
     const options = {
       frequencyHz: 1600,
+      phaseOffsetDegrees: 0,
       probe: PHANTOM_PROBE,
       method: "rls",
       pixelAspect: 1.6,
@@ -74,10 +75,14 @@ describe("outputs", () => {
       smoothing: { beta: 5, window: 13 },
       pixelSize,
     });
-    expect(summary.notes.concat(summary.warnings).join()).toContain("--phase-offset");
+    expect(summary.warnings).toEqual([]);
+    expect(rows[0].reduced_chi2).toBeCloseTo(summary.regions[0].reducedChi2, 5);
+    expect(rows[0]).not.toHaveProperty("modulation_lifetime_us");
+    expect(report).toMatch(/Reduced χ²[^]*<h2>Fits[^]*Residuals are/);
+    expect(report).not.toContain("Modulation lifetime");
     expect(lines[1]).toMatch(/region 1 +(59\.9|60\.0)\d* ± 0\.\d+ mmHg/);
     expect(decode(files["po2.png"]).width).toBeGreaterThan(1000);
-    expect(report.match(/<img/g)).toHaveLength(3);
+    expect(report.match(/<img/g)).toHaveLength(4);
     expect(report).not.toMatch(/https?:|`|NaN |undefined/);
   });
 
@@ -86,9 +91,12 @@ describe("outputs", () => {
       { brightness: plane(() => 900), lifetimeSeconds: plane(() => 2.5e-9) },
       { frequencyHz: 8e7, snrDb: 60 },
     );
-    const { files, rows, lines } = await runLine("lifetime cells.tif --frequency 80MHz", {
-      "cells.tif": tiffOf([flat]),
-    });
+    const { files, rows, lines } = await runLine(
+      "lifetime cells.tif --frequency 80MHz --phase-offset 0",
+      {
+        "cells.tif": tiffOf([flat]),
+      },
+    );
     expect(Object.keys(files).filter((name) => /^(po2|lifetime)/.test(name))).toEqual([
       "lifetime.tif",
       "lifetime-sd.tif",
@@ -148,12 +156,32 @@ describe("the instrument's flags", () => {
   it.each<[string, RenderOptions]>([
     ["--phases 0,40,100,200,300", { phasesDegrees: [0, 40, 100, 200, 300] }],
     ["--delay 74us", { phasesDegrees: steps(10, 360 * 1600 * 74e-6) }],
+    ["--waveform sine", { phasesDegrees: steps(4, 90) }],
     ["--reverse", { phasesDegrees: steps(10, -36) }],
     ["--phase-offset 20", { phasesDegrees: steps(10, 36, -20) }],
   ])("%s", async (flag, options) => {
     expectTruth(
       (await runLine(`${EYE} ${flag}`, { ...inputs, "eye.tif": tiffOf([render(options)]) })).rows,
     );
+  });
+
+  it("--waveform square --duty, on four frames", async () => {
+    const [light, gain] = [0.3, 0.5];
+    const data = new Float32Array(4 * width * height).map((_, index) => {
+      const [frame, pixel] = [Math.floor(index / (width * height)), index % (width * height)];
+      const tangent = 2 * Math.PI * 1600 * scene.lifetimeSeconds.data[pixel];
+      const sinc = (x: number) => Math.sin(Math.PI * x) / (Math.PI * x);
+      const harmonic = (n: number) =>
+        (2 *
+          sinc(n * light) *
+          sinc(n * gain) *
+          Math.cos((n * frame * Math.PI) / 2 - Math.atan(n * tangent))) /
+        Math.hypot(1, n * tangent);
+      return 1000 * (1 + sum(steps(60, 1, 1), harmonic)) + Math.sin(index ** 2);
+    });
+    const files = { ...inputs, "eye.tif": tiffOf([{ data, width, height, frames: 4 }]) };
+    expectTruth((await runLine(`${EYE} --waveform square --duty 30%,50%`, files)).rows);
+    await expect(runLine(EYE, files)).rejects.toThrow(/4 phases.*--waveform/);
   });
 
   it("calibrate on a reference, with the dark level as a number or a frame", async () => {
@@ -165,12 +193,14 @@ describe("the instrument's flags", () => {
       "known.tif": tiffOf([renderPhaseStack(sample, { ...instrument, seed: 2 })]),
       "dark.tif": encodeTiff(plane(() => 500)),
     };
-    const line = `${EYE} --reference known.tif --reference-lifetime 100us --axes fyx --dark`;
+    const line = `oxygen eye.tif ${UNCALIBRATED} --regions labels.tif --reference known.tif --reference-lifetime 100us --axes fyx --dark`;
     const [number, frame] = [
       await runLine(`${line} 500`, files),
       await runLine(`${line} dark.tif`, files),
     ];
     expectTruth(number.rows);
+    expect(number.rows[0].modulation_lifetime_us / number.rows[0].lifetime_us).toBeCloseTo(1, 1);
+    expect(number.report).toContain("Modulation lifetime (µs)");
     expect(number.rows[0].intensity).toBeCloseTo(2000, -1);
     expect(frame.rows[0].modulation).toBeCloseTo(number.rows[0].modulation, 5);
     expect(frame.summary.settings.files).toMatchObject({
@@ -205,7 +235,7 @@ describe("the instrument's flags", () => {
     ]);
     const files = { ...Object.fromEntries(frames.reverse()), "probe.yaml": "tau0: 637us\nkq: 381" };
     const { map } = await runLine(
-      "oxygen eye --frequency 1.6kHz --probe probe.yaml --method ls",
+      "oxygen eye --frequency 1.6kHz --phase-offset 0 --probe probe.yaml --method ls",
       files,
     );
     expect(mean(await map("po2.tif"))).toBeCloseTo(42.5, 0);
@@ -223,9 +253,32 @@ describe("errors name the flag", () => {
     ["--frequency 1600Hz", "invalid-option", /--tau0 and --kq, or --probe/],
     ["--frequency 1600Hz --tau0 637 --kq 381", "invalid-option", /--tau0.*unit/],
     ["--frequency 1600Hz --tau0 637us", "invalid-option", /--tau0 also needs --kq/],
-    ["--frequency 1600Hz --tau0 637us --kq -3", "invalid-option", /--kq/],
+    ["--frequency 1600Hz --phase-offset 0 --tau0 637us --kq -3", "invalid-option", /--kq/],
     [`${USUAL} --probe p.yaml`, "invalid-option", /--probe or --tau0/],
-    [`${USUAL} --reference eye.tif`, "invalid-option", /--reference-lifetime/],
+    [UNCALIBRATED, "invalid-option", /--reference.*--phase-offset/],
+    [
+      `${USUAL} --reference none.tif --reference-lifetime 1us`,
+      "invalid-option",
+      /--reference or --phase-offset, not both/,
+    ],
+    [`${USUAL} --duty 30%`, "invalid-option", /--duty.*--waveform must be square/],
+    [`${USUAL} --weighting equal`, "invalid-option", /--weighting is for decays/],
+    [`${USUAL} --fit-to 5us`, "invalid-option", /--fit-to is for decays/],
+    [
+      `${USUAL} --bin-width 2us`,
+      "invalid-option",
+      /--phase-offset is for phase steps.*--bin-width/,
+    ],
+    [
+      `${PROBE} --gate-times 1us,2us --waveform sine`,
+      "invalid-option",
+      /--waveform is for phase steps.*--gate-times/,
+    ],
+    [`${PROBE} --bin-width 2us --duty 30%`, "invalid-option", /--duty is for phase steps/],
+    [`${USUAL} --skip-frames 9-12`, "invalid-input", /--skip-frames names frame 11/],
+    [`${USUAL} --blank small.tif`, "invalid-input", /small\.tif.*--blank/],
+    [`${USUAL} --blank labels.tif`, "invalid-input", /--blank has 1 frames?, but the stack has 10/],
+    [`${UNCALIBRATED} --reference eye.tif`, "invalid-option", /--reference-lifetime/],
     [`${USUAL} --regions labels.tif --arteries 1,2 --veins 2`, "invalid-option", /both name "2"/],
     [`${USUAL} --method rls --window 12`, "invalid-option", /--window is 12/],
     [`${USUAL} --method blur`, "invalid-option", /--method.*edge/],
@@ -242,6 +295,13 @@ describe("errors name the flag", () => {
   ])("%s", async (flags, code, message) => {
     const expected = { code, message: expect.stringMatching(message) };
     await expect(runLine(`oxygen eye.tif ${flags}`, files)).rejects.toMatchObject(expected);
+  });
+
+  it("before any file is read, if the calibration is missing", async () => {
+    await expect(runLine(`oxygen none.tif ${UNCALIBRATED}`, {})).rejects.toMatchObject({
+      code: "invalid-option",
+      findings: [{ code: "calibration-missing" }],
+    });
   });
 
   it("and --force turns a refusal into a warning", async () => {

@@ -21,6 +21,18 @@ it.each([
       { name: "b", regions: ["3"] },
     ],
   ],
+  ["skip-frames", "1,241-244", [1, 241, 242, 243, 244]],
+  ["skip-frames", " 1 , 7 – 9 ", [1, 7, 8, 9]],
+  ["skip-frames", "2; 3—4; 4:5", [2, 3, 4, 5]],
+  ["duty", "50 %", 0.5],
+  ["duty", "0,35", 0.35],
+  ["duty", "37,5 %", 0.375],
+  ["duty", "35%, 50%", [0.35, 0.5]],
+  ["duty", "35,50", [0.35, 0.5]],
+  ["duty", "37,5%; 50%", [0.375, 0.5]],
+  ["waveform", " Square ", "square"],
+  ["weighting", "Equal", "equal"],
+  ["fit-to", "0,25 ms", 250e-6],
   ["colour-range", "0:80 mmHg", [0, 80]],
 ])("reads --%s %s", (flag, text, value) => {
   expect(parse(flag, text)).toEqual(value);
@@ -33,6 +45,14 @@ it.each([
   ["region-names", "1=a,1=b"],
   ["groups", "a,b"],
   ["colour-range", "80,0"],
+  ["skip-frames", "9-7"],
+  ["skip-frames", "7-"],
+  ["skip-frames", "1-2-3"],
+  ["skip-frames", "1-99999999"],
+  ["duty", "100%"],
+  ["duty", "37,5"],
+  ["duty", "10%,20%,30%"],
+  ["fit-to", "250"],
 ])("refuses --%s %s", (flag, text) => {
   expect(() => parse(flag, text)).toThrow(`--${flag}: `);
 });

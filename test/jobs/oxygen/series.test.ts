@@ -57,7 +57,12 @@ describe("a series", () => {
       (bytesRead += length),
       source.read(offset, length)
     );
-    const settings = { frequency: "1600Hz", "frames-per-point": "10", method: "ls" };
+    const settings = {
+      frequency: "1600Hz",
+      "phase-offset": "0",
+      "frames-per-point": "10",
+      method: "ls",
+    };
     const files = runJob(
       { command: "lifetime", inputs: ["run.tif"], settings },
       async () => [{ ...source, read }],
