@@ -5,7 +5,9 @@ import { readTextTable, type Heading, type TextTable } from "../../io/table/inde
 import type { Command } from "../command.js";
 import { isPath, type Option, type OptionTable, type Settings } from "../options.js";
 import { relativeToFile } from "../paths.js";
+import { isFileName, parses, withUnit } from "./cells.js";
 import type { StudyFindings } from "./messages.js";
+import type { NewerColumn } from "./newer-columns.js";
 import { withDecimalPoints, withoutTotals, withUnitsInHeader } from "./spreadsheet.js";
 
 /** One acquisition of a manifest, with its paths resolved. */
@@ -24,13 +26,11 @@ export interface Manifest {
   /** The headers of the rows' `labels`. */
   labelColumns: string[];
   rows: ManifestRow[];
+  /** They are among the labels, and not yet among the rows' settings. */
+  newerColumns: NewerColumn[];
 }
 
 const MAX_ROWS = 10_000;
-const FILE_ENDING =
-  /\.(tiff?|png|zip|roi|csv|txt|asc|ya?ml|json|np[yz]|mat|h5|hdf5|nii|gz|snirf)$/i;
-
-const UNTYPED_UNIT = /^(deg|degrees?|°|counts?|adu|px|pixels?|%|.*mmhg.*)$/i;
 
 const squeezed = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
@@ -47,14 +47,21 @@ function checkLabel(
   findings: StudyFindings,
 ): void {
   const name = squeezed(heading.name);
+  const namesFiles = cells.some(isFileName);
+  const mayBeMeant = (option: Option) =>
+    option.kind === "file"
+      ? namesFiles
+      : cells.some((cell) => parses(option, withUnit(cell, heading, option)));
   const [key, near] =
-    Object.entries(options).find(([, { flag }]) => {
+    Object.entries(options).find(([, option]) => {
+      const { flag, appliesTo } = option;
+      // Labels such as "lighting" or "blink" are older than the flags that they resemble.
+      if (appliesTo && !mayBeMeant(option)) return false;
       const typos = distance(name, squeezed(flag));
       return typos <= Math.floor(flag.length / 4) || name.replace(/(file|path)s?$/, "") === flag;
     }) ?? [];
-  const namesFiles = cells.some((cell) => FILE_ENDING.test(cell));
   const column = heading.label;
-  if (near && namesFiles && near.kind.endsWith("file")) {
+  if (near && !near.appliesTo && namesFiles && near.kind.endsWith("file")) {
     findings.refuse("file-column-misspelt", { column, flag: near.flag });
   } else if (key && near) {
     findings.warn("column-misspelt", { column, flag: near.flag, name: key });
@@ -72,26 +79,6 @@ function requireDistinct({ columns }: TextTable, isSetting: (heading: Heading) =
     }
     seen.add(squeezed(heading.name));
   }
-}
-
-function parses(option: Option, text: string): boolean {
-  try {
-    option.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Under `frequency (Hz)`, each bare number is in hertz. Degrees and counts are never typed. */
-function withUnit(cell: string, { unit }: Heading, option: Option): string {
-  if (unit === undefined || option.kind !== "text") return cell;
-  if (UNTYPED_UNIT.test(unit) && parses(option, cell)) return cell;
-  // A comma is a decimal one, unless the cell only makes sense as a list.
-  const readings = [/(?<=\d)(?=\s*(;|$))/g, /(?<=\d)(?=\s*(,|$))/g].map((ends) =>
-    cell.replace(ends, () => unit),
-  );
-  return readings.find((reading) => parses(option, reading)) ?? readings[0];
 }
 
 /** Reads a study's manifest: a row for each acquisition, with arguments, flags and labels. */
@@ -120,23 +107,30 @@ export async function readManifest(
     if (argumentNames.includes(heading.name)) return [];
     const option = optionFor(heading);
     // A wavelength tells rows apart as an animal does; a mask's path does not.
-    if (option) return option.kind.endsWith("file") ? [] : [index];
+    if (option) return option.kind.endsWith("file") && !option.appliesTo ? [] : [index];
     checkLabel(heading, cellsOf(index), command.options, findings);
     return [index];
   });
 
   const labels = labelIndices.map((index) => withDecimalPoints(cellsOf(index)));
   const resolve = (path: string) => relativeToFile(source.name, path);
+  const settingOf = (cell: string, heading: Heading, option: Option) =>
+    isPath(option, cell) ? resolve(cell) : withUnit(cell, heading, option);
+  const newerColumns = Object.entries(command.options).flatMap(([name, option]) => {
+    const index = table.columns.findIndex((heading) => optionFor(heading) === option);
+    if (index < 0 || !option.appliesTo) return [];
+    const [heading, cells] = [table.columns[index], cellsOf(index)];
+    const texts = cells.map((cell) => cell && settingOf(cell, heading, option));
+    return [{ heading: heading.label, name, option, cells, texts }];
+  });
   const rows = table.rows.map(({ line, cells }, row): ManifestRow => {
     const typed = argumentNames.map(
       (name) => cells[table.columns.findIndex((column) => column.name === name)],
     );
     const settings = table.columns.flatMap((heading, index): [string, string][] => {
       const [option, cell] = [optionFor(heading), cells[index]];
-      if (!option || cell === "") return [];
-      return [
-        [option.flag, isPath(option, cell) ? resolve(cell) : withUnit(cell, heading, option)],
-      ];
+      if (!option || option.appliesTo || cell === "") return [];
+      return [[option.flag, settingOf(cell, heading, option)]];
     });
     return {
       line,
@@ -149,5 +143,5 @@ export async function readManifest(
   const labelColumns = labelIndices.map(
     (index) => table.columns[index].label || `column ${index + 1}`,
   );
-  return { labelColumns, rows };
+  return { labelColumns, rows, newerColumns };
 }

@@ -15,6 +15,10 @@ const MESSAGES = {
     words`${notAFlag(v.column)} Head it "${v.flag}" if it is meant to set ${option(v.name)}.`,
   "column-files-unread": (v: { column: string }) =>
     `${notAFlag(v.column)} The files that it names are not read.`,
+  "column-now-setting": (v: { column: string; name: string; rows: number }) =>
+    words`The manifest's column "${v.column}" sets ${option(v.name)} for ${v.rows === 1 ? "1 row" : `${v.rows} rows`}. If it is meant only as a label, as in release 0.1.0, rename it.`,
+  "column-stays-label": (v: { column: string; name: string; cell: string }) =>
+    words`The manifest's column "${v.column}" is only copied into the table, since ${quote(v.cell)} is nothing that ${option(v.name)} takes.`,
   "acquisition-repeated": (v: { input: string; times: number }) =>
     `${v.input} is listed ${v.times} times with the same settings, so the study counts one measurement as several.`,
   "row-incomplete": (v: { line: number; column: string }) =>

@@ -9,6 +9,7 @@ import { isPath, parseSettings } from "../options.js";
 import { folderNames } from "./folder-names.js";
 import { readManifest, type Manifest } from "./manifest.js";
 import { StudyFindings } from "./messages.js";
+import { withNewerColumns } from "./newer-columns.js";
 import type { StudyView } from "./view.js";
 
 /** One acquisition of a study. */
@@ -64,7 +65,7 @@ function manifestOfArguments({ inputs }: Job, command: Command): Manifest {
     settings: {},
     labels: [],
   }));
-  return { labelColumns: [], rows };
+  return { labelColumns: [], rows, newerColumns: [] };
 }
 
 function findLabel(name: string, labelColumns: readonly string[]): string {
@@ -94,11 +95,17 @@ async function plan(job: Job, command: Command, options: StudyOptions, open: Ope
     const fault = `Both --manifest and ${job.inputs.at(-1)} name acquisitions. Give one or the other.`;
     throw new LumitauError("invalid-option", fault);
   }
-  const { labelColumns, rows } =
+  const { labelColumns, newerColumns, ...listed } =
     options.manifest === undefined
       ? manifestOfArguments(job, command)
       : await readManifest(await openFile(open, options.manifest), command, findings);
 
+  const jobs = listed.rows.map(({ name, settings }) => ({
+    input: name,
+    settings: { ...job.settings, ...settings },
+  }));
+  const settings = await withNewerColumns(jobs, newerColumns, open, findings);
+  const rows = listed.rows.map((row, index) => ({ ...row, settings: settings[index] }));
   warnOfRepeats(rows, findings);
   const folders = folderNames(rows.map(({ name, line }) => name || `line ${line}`));
   return {
@@ -114,7 +121,7 @@ async function plan(job: Job, command: Command, options: StudyOptions, open: Ope
         name,
         folder: folders[index],
         labels,
-        job: { command: job.command, inputs, settings: { ...job.settings, ...row.settings } },
+        job: { command: job.command, inputs, settings: row.settings },
         fault:
           missing &&
           findings.error("invalid-input", "row-incomplete", {
