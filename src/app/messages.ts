@@ -13,6 +13,8 @@ const MESSAGES = {
     `Several files could serve as “${v.control}”. Choose one there.`,
   "files-unplaced": ({ paths: [path, ...others] }: { paths: string[] }) =>
     `${path}${others.length > 0 ? ` and ${others.length} more` : ""} can now be chosen in any file control.`,
+  "maybe-blank": (v: { path: string }) =>
+    `${v.path} may be a blank or an acquisition. Choose it under “Blank stack” or “Stack”.`,
   "image-unplaced": (v: { path: string }) =>
     `${v.path}: It has too few frames for a phase stack. It can be chosen as a dark frame, regions or a mask.`,
   "photons-assumed": () => "Each curve was given a million photons.",

@@ -164,13 +164,57 @@ test("companions find their controls by name, but a dark-adapted eye is no dark 
   };
   const [app, folder] = [await openApp(), folderWith(files)];
   await app.drop(...Object.keys(files).map((name) => join(folder, name)));
-  await app.type({ Frequency: "1600Hz" });
+  await app.type({ Frequency: "1600Hz", "Phase offset (°)": "0" });
   await app.settled();
   const chosen = ["Stack", "Dark level or frame", "Probe file"].map((name) =>
     app.field(name).inputValue(),
   );
   expect(await Promise.all(chosen)).toEqual(Object.keys(files));
   expect(await app.valueOf(0)).toBeCloseTo(30, 0);
+});
+
+test("the app asks for the calibration and the waveform at their controls, and finds the blank", async () => {
+  const scene = oxygenScene(64, 48, () => ({ mmHg: 40 }));
+  const camera = { snrDb: 45, darkCounts: 100, phasesDegrees: [0, 90, 180, 270] };
+  const stack = digitise(renderPhaseStack(scene, camera));
+  const files = {
+    "eye.tif": tiffOf(stack),
+    "blank.tif": tiffOf({ ...stack, data: stack.data.map(() => 100) }),
+  };
+  const [app, folder] = [await openApp(), folderWith(files)];
+  await app.drop(...Object.keys(files).map((name) => join(folder, name)));
+  await app.type({ Frequency: "1600Hz" });
+  await app.screen.getByText("How was the instrument calibrated?").waitFor();
+  expect(await app.screen.locator("#oxygen-reference-fault").innerText()).toContain("Phase offset");
+  await app.describeStack();
+  await app.screen.getByText("What is the instrument's waveform?").waitFor();
+  expect(await app.screen.locator("#oxygen-waveform-fault").innerText()).toContain("4 phases");
+  await app.field("Waveform").selectOption("sine");
+  await app.settled();
+  expect(await app.field("Blank stack").inputValue()).toBe("blank.tif");
+  expect(await app.valueOf(0)).toBeCloseTo(40, 0);
+  await expectRepeatable(folder, await app.exported());
+});
+
+test("settings of release 0.1.0 open, and need only the calibration", async () => {
+  const settings = {
+    frequency: "1600Hz",
+    tau0: "637us",
+    kq: "381",
+    dark: "100",
+    "skip-frames": "2,3",
+  };
+  const oxygen = { paths: ["eye.tif"], shown: "eye.tif", settings, drawn: [], ranges: {} };
+  const saved = JSON.stringify({ formatVersion: 1, program: "lumitau app", oxygen });
+  const [app, folder] = [
+    await openApp(),
+    folderWith({ "eye.tif": uniformStackFile(40), "old.json": saved }),
+  ];
+  await app.drop(join(folder, "old.json"), join(folder, "eye.tif"));
+  await app.screen.getByText("How was the instrument calibrated?").waitFor();
+  await app.type({ "Phase offset (°)": "0" });
+  await app.settled();
+  expect(await app.valueOf(0)).toBeCloseTo(40, 0);
 });
 
 test("saved settings bring back the same result, and newer ones are refused", async () => {
@@ -198,6 +242,7 @@ test("a series has a time course, and the user's own stack inherits nothing from
   await app.button(/^Time series/).click();
   await app.screen.getByRole("img", { name: "Course of pO₂ (mmHg)" }).waitFor();
   await app.settled();
+  expect(await app.screen.locator(".remarks .warning").count()).toBe(0);
   const first = await app.valueOf(1);
   await app.field("Point").fill("5");
   await app.settled();

@@ -69,6 +69,7 @@ export function RegionsPanel({ view, ...looking }: Looking & { view: OxygenView 
               <th>Region</th>
               <th>{shown.label}</th>
               {hasPhase && <th>Phase</th>}
+              <th title="Reduced χ²: near 1 if the model fits">χ²</th>
               <th>Pixels</th>
             </tr>
           </thead>
@@ -82,6 +83,7 @@ export function RegionsPanel({ view, ...looking }: Looking & { view: OxygenView 
                 {hasPhase && (
                   <td>{Number.isFinite(row.phaseDegrees) && `${row.phaseDegrees?.toFixed(2)}°`}</td>
                 )}
+                <td>{row.reducedChi2 !== undefined && formatNumber(row.reducedChi2, 2)}</td>
                 <td>{row.usedPixels !== undefined && formatNumber(row.usedPixels)}</td>
               </tr>
             ))}

@@ -35,11 +35,17 @@ export interface Intake {
 const oxygen = (slot: string): Place => ({ screen: "oxygen", slot });
 const tomography = (slot: string): Place => ({ screen: "tomography", slot });
 
+/** No control: the user must say what the file is. */
+const MAYBE_BLANK = "maybe-blank";
+
 /** The first row that fits a file's kind and its name gives its place. */
 const GUESSES: readonly (readonly [kind: RegExp, name: RegExp, Place])[] = [
   [/^image$/, /dark/i, oxygen("dark")],
   // An eye may be dark-adapted, so a stack must be called nothing else.
   [/^stack$/, /^dark[ _-]?(s|frames?)?[ _\d-]*(\.|$)/i, oxygen("dark")],
+  [/^stack$/, /^blanks?[ _\d-]*(\.|$)/i, oxygen("blank")],
+  // It may be some subject's blank, the reference's, or an acquisition with a blank stimulus.
+  [/^stack$/, /(^|[^a-z])blanks?([^a-z]|$)/i, oxygen(MAYBE_BLANK)],
   [/^(image|regions)$/, /mask/i, oxygen("mask")],
   [/^image$/, /label|region|vessel|roi/i, oxygen("regions")],
   [/^regions$/, /./, oxygen("regions")],
@@ -162,7 +168,7 @@ function guessPlaces(project: Project, items: readonly Item[], current?: ScreenN
   });
   // A reference with nothing to refer to is itself the measurement.
   for (const each of guesses) {
-    if (each.slot !== "reference" || each.screen === "phantom") continue;
+    if (!["reference", MAYBE_BLANK].includes(each.slot) || each.screen === "phantom") continue;
     const { shown, isExample } = project[each.screen];
     const hasInput = guesses.some(({ screen, slot }) => screen === each.screen && slot === "input");
     if (!hasInput && (shown === undefined || isExample)) each.slot = "input";
@@ -204,11 +210,15 @@ export function takeIn(
   ).filter(({ screen }) => screen === "phantom" || !byPath.has(saved?.[screen]?.shown ?? ""));
   project = guesses.reduce(withoutExample, project);
   for (const first of guesses) {
-    const rivals = guesses.filter(
+    if (first.slot === MAYBE_BLANK) {
+      notes.push(appNote("maybe-blank", { path: first.path }));
+      continue;
+    }
+    const alternatives = guesses.filter(
       ({ screen, slot }) => screen === first.screen && slot === first.slot,
     );
-    if (rivals[0] !== first) continue;
-    const all = rivals.map(({ path }) => path);
+    if (alternatives[0] !== first) continue;
+    const all = alternatives.map(({ path }) => path);
     const namesakes = all.filter((path) => stemOf(path) === first.slot && first.slot !== "input");
     const paths = namesakes.length > 0 ? namesakes : all;
     const control = labelOf(first);
