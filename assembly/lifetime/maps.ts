@@ -147,10 +147,10 @@ export function addPromptVariance(
   }
 }
 
-/** Makes both planes NaN where `values` is negative. `sd` may be 0. */
-export function blankNegative(values: usize, sd: usize, count: i32): void {
+/** Makes both planes NaN where `values` is below `least`. `sd` may be 0. */
+export function blankBelow(values: usize, sd: usize, count: i32, least: f32): void {
   for (let at: usize = 0; at < <usize>count * 4; at += 16) {
-    const poison = f32x4.lt(v128.load(values + at), splat(0));
+    const poison = f32x4.lt(v128.load(values + at), splat(least));
     v128.store(values + at, v128.or(v128.load(values + at), poison));
     if (sd) v128.store(sd + at, v128.or(v128.load(sd + at), poison));
   }

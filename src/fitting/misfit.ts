@@ -9,6 +9,8 @@ export interface Misfit {
   excess: number;
   /** The root of that excess over the signal's power: the misfit as a share of the signal. */
   share: number;
+  /** The part of the excess, from 0 to 1, that a known cause accounts for. */
+  explained?: number;
   /** The factor on the variance of the fit's results. */
   inflation: number;
 }
@@ -32,7 +34,7 @@ export type Verdict = "sound" | "doubtful" | "gross";
 export const NO_MISFIT: Misfit = { reducedChi2: NaN, excess: 0, share: 0, inflation: 1 };
 
 /** The shares of the signal from which misfit earns a warning, and a refusal. */
-const LIMITS = { doubtful: 0.015, gross: 0.15 };
+const LIMITS = { doubtful: 0.015, gross: 0.1 };
 /** Standard deviations of chance beyond which misfit widens the error bars, and is judged. */
 const SIGMAS = { widens: 1, certain: 4 };
 /** Smooth misfit lies in about this many shapes, and may have as much in that of a result. */
@@ -62,16 +64,21 @@ export function measureMisfit(leftover: Leftover): Misfit {
   };
 }
 
-/** The one rule. Bright data always have a large χ², so it goes by the share of the signal. */
-export function judge({ share }: Pick<Misfit, "share">): Verdict {
-  return share > LIMITS.gross ? "gross" : share > LIMITS.doubtful ? "doubtful" : "sound";
+/**
+ * The one rule. Bright data always have a large χ², so it goes by the share of the signal. A result
+ * whose misfit has a known cause, such as a mixture, is still an apparent value, and is not refused.
+ */
+export function judge({ share, explained = 0 }: Pick<Misfit, "share" | "explained">): Verdict {
+  if (share * Math.sqrt(1 - explained) > LIMITS.gross) return "gross";
+  return share > LIMITS.doubtful ? "doubtful" : "sound";
 }
 
 /** The cause that would remove the most χ², if that is most of the excess. */
 export function diagnose<Cause extends { removes: number }>(
-  { excess }: Pick<Misfit, "excess">,
+  misfit: Misfit,
   causes: readonly Cause[],
-): Cause | undefined {
-  const best = greatest(causes, ({ removes }) => removes);
-  return best && best.removes > excess / 2 ? best : undefined;
+): { misfit: Misfit; cause?: Cause } {
+  const cause = greatest(causes, ({ removes }) => removes);
+  if (!(cause && cause.removes > misfit.excess / 2)) return { misfit };
+  return { misfit: { ...misfit, explained: Math.min(cause.removes / misfit.excess, 1) }, cause };
 }

@@ -8,7 +8,7 @@ import { allocatePatch, filterPlane, type Patch } from "../wasm/lifetime/resampl
 import type { Workspace } from "../wasm/workspace.js";
 import { withCompute, type Compute } from "../workers/compute.js";
 import { badOption, checkAcquisition, checkStack, requireSameSize } from "./check.js";
-import { surveyDecays } from "./decays/measure.js";
+import { surveyDecays } from "./decays/planes.js";
 import { copyWindow, readWindow, type Window } from "./frames/frames.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";
 import type { AcquisitionOptions, DepthBand } from "./options.js";

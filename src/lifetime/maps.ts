@@ -1,6 +1,6 @@
 // From the corrected planes to the maps that the caller asked for.
 import type { Floats } from "../wasm/arena.js";
-import { blankNegative, phasorMaps } from "../wasm/lifetime/maps.js";
+import { blankBelow, phasorMaps } from "../wasm/lifetime/maps.js";
 import { addScaledPlane } from "../wasm/lifetime/resample.js";
 import { copy } from "../wasm/vector.js";
 import type { Measurement } from "./model.js";
@@ -48,10 +48,10 @@ export async function makeMaps(
   }
   measurement.toLifetimes(smoothed, spare);
   if (names.has("lifetime") || names.has("lifetimeSd")) {
-    // No lifetime is negative. pO2 follows the decay rate, which noise may take through 0.
+    // No lifetime is negative. pO2 keeps a phase that noise takes past 90°, or its mean would be biased.
     copy(workspace, a1, spare);
     if (sd) copy(workspace, b1, sd);
-    blankNegative(workspace, a1, sd && b1);
+    blankBelow(workspace, 0, a1, sd && b1);
     await deliver("lifetime", a1);
     await deliver("lifetimeSd", sd && b1);
   }

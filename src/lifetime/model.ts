@@ -38,6 +38,8 @@ export interface PooledFit {
   >;
   /** Present if the modulation falls short: the lifetime if prompt light is all of the reason. */
   longestLifetimeSeconds?: number;
+  /** The phase's error without that doubt. */
+  measuredPhaseSeDegrees?: number;
 }
 
 /** Two planes that a conversion may fill. */

@@ -73,8 +73,11 @@ describe("misfit", () => {
   });
 
   test("a cause is named only if it removes most of the misfit", () => {
-    expect(diagnose({ excess: 100 }, [{ removes: 60 }, { removes: 90 }])).toEqual({ removes: 90 });
-    expect(diagnose({ excess: 100 }, [{ removes: 40 }])).toBeUndefined();
+    const misfit = { reducedChi2: 9, excess: 100, share: 0.2, inflation: 9 };
+    const known = diagnose(misfit, [{ removes: 60 }, { removes: 90 }]);
+    expect([known.cause, judge(known.misfit)]).toEqual([{ removes: 90 }, "doubtful"]);
+    const unknown = diagnose(misfit, [{ removes: 40 }]);
+    expect([unknown.cause, judge(unknown.misfit)]).toEqual([undefined, "gross"]);
   });
 });
 

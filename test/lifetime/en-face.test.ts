@@ -79,7 +79,7 @@ test("each section is corrected by itself, and a blink costs only its own line",
   ).toBeLessThan(0.02);
   expect(notes.slice(0, 2)).toEqual([
     "Movement was undone in 1 of the 4 sections.",
-    "Fading was divided out in 1 of the 4 sections.",
+    "Fading or flicker was divided out in 1 of the 4 sections.",
   ]);
   expect(warnings).toEqual([
     expect.stringMatching(/1 of the 4 sections are left out. Section 4: Frame 5/),

@@ -11,7 +11,7 @@ async function fitTable(name: string, options: DecayOptions = {}) {
   return fitDecays(decays, { decay: { gateTimesSeconds: [...timesSeconds], ...options } });
 }
 
-test("a gated camera's stack gives 1.35 to 1.6 ns, in the field and in its bright pixels", async () => {
+test("a gated camera's stack gives 1.35 to 1.6 ns, and its bright pixels agree", async () => {
   const [stack, dark] = await Promise.all(
     ["gated-camera.tif", "gated-camera-dark.tif"].map(async (name) =>
       (await openSeries([await openData(`decays/${name}`)], {})).readPoint(0),
@@ -20,11 +20,11 @@ test("a gated camera's stack gives 1.35 to 1.6 ns, in the field and in its brigh
   const options = { decay: { binWidthSeconds: 1e-9 }, dark, maps: ["intensity"] } as const;
   const { field, lifetime, intensity } = await estimateLifetime(stack, options);
   const bright = lifetime.data.filter((_, pixel) => intensity.data[pixel] > 3 * field.intensity);
-  for (const nanoseconds of [1e9 * field.lifetimeSeconds, 1e3 * median(bright)!]) {
-    expect(nanoseconds).toBeGreaterThan(1.35);
-    expect(nanoseconds).toBeLessThan(1.6);
-  }
-  expect(lifetime.data.some((value) => value < 0)).toBe(false);
+  expect(field.lifetimeSeconds).toBeGreaterThan(1.35e-9);
+  expect(field.lifetimeSeconds).toBeLessThan(1.6e-9);
+  expect(Math.abs(median(bright)! / (1e6 * field.lifetimeSeconds) - 1)).toBeLessThan(0.1);
+  // No gate of 1 ns can show a lifetime of 0.1 ns.
+  expect(lifetime.data.some((microseconds) => microseconds < 1e-4)).toBe(false);
 });
 
 test("rhodamine 800 gives 2.12 to 2.22 ns", async () => {

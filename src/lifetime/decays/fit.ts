@@ -1,10 +1,10 @@
 // The lifetime of one decay, whether a point's, a region's or the field's: an average over its first gate.
 import { mean } from "d3-array";
-import { average, meanOver, weigh } from "../../fitting/evidence.js";
+import { average, meanOver } from "../../fitting/evidence.js";
 import { diagnose, type Misfit } from "../../fitting/misfit.js";
 import type { LifetimeEntry } from "../messages.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
-import { scanStarts, startPrior, startsBetween } from "./ranges.js";
+import { scanStarts, startsBetween, weighStarts } from "./ranges.js";
 import { findTail, isClear, misfitOf, type Decay, type Tail } from "./tail.js";
 import type { DecayOptions } from "./timing.js";
 
@@ -16,6 +16,8 @@ export interface DecayFit {
   modelVariance: number;
   /** The most probable range's. */
   best: RangeFit;
+  /** Whether the data rule out a start at the first gate. */
+  startsLater: boolean;
   /** For each gate; NaN outside that range. */
   signal: number[];
   fitted: number[];
@@ -31,7 +33,7 @@ export interface DecayRange {
   end: number;
 }
 
-function causeOf(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
+function explain(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
   const { sigmas } = fit.second;
   const causes: { finding: LifetimeEntry; removes: number }[] = [
     { finding: [sigmas > 0 ? "mixture" : "peak-flattened"], removes: sigmas ** 2 },
@@ -41,7 +43,7 @@ function causeOf(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: Ran
     const removes = fit.chiSquare - fit.freedom - (later.chiSquare - later.freedom);
     causes.push({ finding: ["start-too-early", { fromSeconds }], removes });
   }
-  return diagnose(misfit, causes)?.finding;
+  return diagnose(misfit, causes);
 }
 
 /** A start that the user chose stands, and the weights follow the fit from there. */
@@ -66,12 +68,14 @@ export function fitOneDecay(
     options.fitFromSeconds === undefined
       ? { fits: scanStarts(fitter, tail, starts), later: undefined }
       : fromChosenStart(fitter, tail, first);
-  let weighted = weigh(
-    fits.map((fit) => ({ ...fit, logEvidence: (fit.logEvidence || 0) + startPrior(fit.first) })),
+  const weighing = weighStarts(fits);
+  let { weighted } = weighing;
+  const { misfit, cause } = explain(
+    fitter,
+    weighted[0],
+    misfitOf(fitter, weighted[0], noise),
+    later,
   );
-  if (weighted.length === 0) weighted = [{ ...fits[0], weight: 1 }];
-  const misfit = misfitOf(fitter, weighted[0], noise);
-  const cause = causeOf(fitter, weighted[0], misfit, later);
   const isFound = isClear(
     fitter,
     weighted[0],
@@ -101,12 +105,13 @@ export function fitOneDecay(
     noiseVariance,
     modelVariance: variance + (misfit.inflation - 1) * noiseVariance,
     best,
+    startsLater: weighing.startsLater,
     signal: inRange(signal),
     fitted: inRange(fitted),
     sds: inRange(fitter.variances.map(Math.sqrt)),
     noise,
     misfit: isFound ? misfit : { ...misfit, share: 0 },
-    cause,
+    cause: cause?.finding,
   };
 }
 

@@ -1,65 +1,28 @@
-// A stack of decays as a measurement. Each pixel's decay is projected on two sets of weights, whose
-// ratio gives its lifetime, while the field and the regions are fitted as points are.
-import { mean } from "d3-array";
+// A stack of decays as a measurement. The field and the regions are fitted as points are.
 import type { Stack } from "../../core/images.js";
-import { varianceOfSum } from "../../fitting/linear.js";
+import { judge } from "../../fitting/misfit.js";
 import { averagedOver } from "../../fitting/noise.js";
 import { copyCurveIn, lifetimeFromCurve } from "../../wasm/conversion.js";
-import { addVariance } from "../../wasm/lifetime/maps.js";
+import { addVariance, blankBelow } from "../../wasm/lifetime/maps.js";
 import type { Compute } from "../../workers/compute.js";
-import { evaluateCurve } from "../curve.js";
-import { subtractBlank } from "../frames/blank.js";
-import { findCeiling, reportClipping } from "../frames/clipping.js";
-import { byFrame, framesOf, type Frames } from "../frames/frames.js";
+import { reportClipping } from "../frames/clipping.js";
+import { byFrame, type Frames } from "../frames/frames.js";
 import { meansOf, type FrameSums } from "../frames/groups.js";
-import { Projection } from "../frames/projection.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
-import { poolField, secondMoments, type Pooled } from "../regions/pooled.js";
-import { noiseImagesWanted } from "../smoothing/index.js";
-import { fitOneDecay, type DecayFit } from "./fit.js";
-import { DecayFitter, weightingVariances, type DecayNoise } from "./fitter.js";
+import { poolField, type Pooled } from "../regions/pooled.js";
+import { fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
+import { DecayFitter, type DecayNoise } from "./fitter.js";
 import { pixelNoise } from "./pixel-noise.js";
+import { intrinsicShare, projectDecays, surveyDecays } from "./planes.js";
 import { COUNTS } from "./tail.js";
-import { decayShape, endOf, parameterCount, sliceTiming, timingOf } from "./timing.js";
+import { endOf, parameterCount, resolvableRates, sliceTiming, timingOf } from "./timing.js";
 import type { DecayOptions, Timing } from "./timing.js";
-import { decayBasis, designWeights, responseCurve } from "./weights.js";
 import { findWindow, liveGates, sharedStart } from "./window.js";
 
-const UNCORRELATED = { a0: 1, a1: 1, b1: 1, a1b1: 0 };
 const NO_CALIBRATION = { kind: "none", phaseDegrees: 0, phaseSeDegrees: 0, modulation: 1 } as const;
 /** Over fewer lifetimes than this, a decay is a straight line. */
 const MIN_LIFETIMES = 0.1;
-/** The spread of the pixels' lifetimes is only roughly known, so it may explain this multiple of its own bend. */
-const SPREAD_ALLOWANCE = 1.5;
-
-/** A first pass, for the sums of the tiles and the noise's correlation. */
-export function surveyDecays(compute: Compute, stack: Stack, options: MeasureOptions) {
-  const { maskData: mask, pixelAspect = 1, blank } = options;
-  const raw = framesOf(compute.workspace, stack, options);
-  const late = raw.used.slice(raw.used.length >> 1);
-  const even = Array<number>(stack.frames).fill(1 / raw.used.length);
-  const zigzag = even.map(() => 0);
-  late.forEach((frame, index) => (zigzag[frame] = (-1) ** index));
-  const weights = { a0: even, a1: even, b1: even, noise: [zigzag] };
-  return compute.workspace.scopeAsync(async () => {
-    const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
-    const first = await Projection.of(compute, raw, plan);
-    if (options.saturation === undefined) await findCeiling(first);
-    const { clipped, usable } = first.survey;
-    const less = async (frames: Frames) => (blank ? subtractBlank(compute, frames, blank) : frames);
-    const frames = await less(first.frames);
-    // Prompt light may clip every pixel, in frames that will be left out.
-    if (clipped > usable) await first.correct(await less({ ...raw, ceiling: Infinity }));
-    else if (blank) await first.correct(frames);
-    return {
-      frames,
-      clippedPixels: clipped,
-      survey: first.survey,
-      inflation: first.noise.inflation,
-    };
-  });
-}
 
 /** The noise of a sum of pixels, each of this noise. */
 function noiseOfSum(noise: DecayNoise | undefined, pixels: number, correlation: number) {
@@ -75,63 +38,6 @@ function inGates({ gates }: Timing, frames: Frames) {
     pixels,
     sums: Float64Array.from(gates, ({ frame }) => sums[places[frame]] ?? NaN),
   });
-}
-
-/** The planes of the fit at `rate`. The field's phase comes out near 45°. */
-async function projectDecays(
-  compute: Compute,
-  frames: Frames,
-  fit: { timing: Timing; rate: number; noise: DecayNoise; levels: number[] },
-  options: MeasureOptions & { decay: DecayOptions },
-) {
-  const { timing, rate } = fit;
-  const { width, height } = frames.stack;
-  const { assumed } = weightingVariances(fit.noise, fit.levels);
-  const variances = {
-    assumed: options.decay.weighting === "equal" ? assumed.map(() => 1) : assumed,
-    actual: assumed,
-  };
-  const rows = designWeights(timing, rate, variances, noiseImagesWanted(width * height));
-  const perFrame = (weightOf: (gate: number) => number) => {
-    const weights = Array<number>(frames.stack.frames).fill(0);
-    for (const [gate, { frame }] of timing.gates.entries()) weights[frame] = weightOf(gate);
-    return weights;
-  };
-  const weights = {
-    a0: perFrame(() => 1 / timing.gates.length),
-    a1: perFrame((gate) => (rows.along[gate] - rows.across[gate]) * Math.SQRT1_2),
-    b1: perFrame((gate) => (rows.along[gate] + rows.across[gate]) * Math.SQRT1_2),
-    noise: rows.noise.map((row) => perFrame((gate) => row[gate])),
-  };
-  const { maskData: mask, pixelAspect = 1 } = options;
-  const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
-  const projection = await Projection.of(compute, frames, plan);
-  const scale =
-    projection.noiseVariance(mean(fit.levels) ?? 0) / varianceOfSum(rows.along, assumed);
-  const curve = responseCurve(timing, rows, rate);
-  const { y, slope } = evaluateCurve(curve, 0);
-  return { projection, curve, logLifetimePerRadian: Math.abs(slope / y), noiseScale: scale };
-}
-
-/** The share of a sum's misfit that is the pixels' own, and not that of their different lifetimes. */
-function intrinsicShare(
-  { projection, logLifetimePerRadian }: Awaited<ReturnType<typeof projectDecays>>,
-  timing: Timing,
-  pooled: Pooled,
-  { best, signal, sds, misfit }: DecayFit,
-): number {
-  const { a1a1, b1b1, a1b1 } = secondMoments(projection, pooled);
-  const across = (a1a1 + b1b1) / 2 - Math.hypot((a1a1 - b1b1) / 2, a1b1);
-  const spread = (Math.max(across, 0) / (a1a1 + b1b1)) * logLifetimePerRadian ** 2;
-  const range = sliceTiming(timing, best.first, best.end);
-  const variances = sds.slice(best.first, best.end).map((sd) => sd ** 2 || Infinity);
-  const size = (spread / 2) * (signal[best.first] / decayShape(range, best.rate)[0]);
-  const bend = decayBasis(range, best.rate, variances)?.basis.chiSquare(
-    decayShape(range, best.rate, 2),
-  );
-  const explained =
-    size * Math.sqrt((bend ?? 0) / Math.max(misfit.excess, best.second.sigmas ** 2));
-  return Math.max(0, 1 - SPREAD_ALLOWANCE * (explained || 0));
 }
 
 export async function measureDecays(
@@ -165,35 +71,41 @@ export async function measureDecays(
   const { end } = window;
   const fitField = () =>
     fitOneDecay(fitter, { values: whole.sums, noise: noiseOf(whole.pixels) }, window, decay);
-  const { best, lifetimeSeconds } = fitField();
+  const pilot = fitField();
+  const spanFrom = (first: number) => gates[end - 1].opensSeconds - gates[first].opensSeconds;
+  const projectFrom = (first: number) => {
+    const used = gates.slice(first, end).map(({ frame }) => frame);
+    const design = {
+      timing: sliceTiming(timing, first, end),
+      // Without a decay any rate serves, since every pixel will be NaN.
+      rate: 1 / pilot.lifetimeSeconds || 3 / spanFrom(first),
+      noise: noise ?? COUNTS,
+      levels: meansOf(whole)
+        .slice(first, end)
+        .map((level) => level || 0),
+    };
+    return projectDecays(compute, { ...frames, used: used.sort((a, b) => a - b) }, design, options);
+  };
 
   const isChosen = decay.fitFromSeconds !== undefined;
-  const shared = isChosen
-    ? { likeliest: 0, latest: 0 }
+  let { first, startsLater } = isChosen
+    ? { first: 0, startsLater: false }
     : sharedStart(fitter, tiles, window, noiseOf);
-  const first = Math.max(shared.likeliest, Math.min(best.first, shared.latest));
-  const mapped = sliceTiming(timing, first, end);
-  const span = gates[end - 1].opensSeconds - gates[first].opensSeconds;
-  if (first > 0) findings.note("decay-starts-later", { fromSeconds: gates[first].opensSeconds });
+  let projected = await projectFrom(first);
+  const ownShare = intrinsicShare(projected, timing, poolField(projected.projection), pilot);
+  // Where each pixel is a mixture, the map must show the same apparent lifetime as the field.
+  if (pilot.best.first > first && judge({ share: ownShare * pilot.misfit.share }) !== "sound") {
+    [first, startsLater] = [pilot.best.first, true];
+    projected = await projectFrom(first);
+  }
+  if (startsLater) findings.note("decay-starts-later", { fromSeconds: gates[first].opensSeconds });
   else if (!isChosen && end <= parameterCount(timing))
     findings.note("too-few-gates", { frames: end });
-  if (timing.backgrounds > 0 && best.amplitude > 0 && best.rate * span < MIN_LIFETIMES) {
-    findings.warn("decay-too-slow", { spanSeconds: span });
+  const spanSeconds = spanFrom(first);
+  const { amplitude, rate } = pilot.best;
+  if (timing.backgrounds > 0 && amplitude > 0 && rate * spanSeconds < MIN_LIFETIMES) {
+    findings.warn("decay-too-slow", { spanSeconds });
   }
-  const used = gates
-    .slice(shared.likeliest, end)
-    .map(({ frame }) => frame)
-    .sort((a, b) => a - b);
-  const design = {
-    timing: mapped,
-    // Without a decay any rate serves, since every pixel will be NaN.
-    rate: 1 / lifetimeSeconds || 3 / span,
-    noise: noise ?? COUNTS,
-    levels: meansOf(whole)
-      .slice(first, end)
-      .map((level) => level || 0),
-  };
-  const projected = await projectDecays(compute, { ...frames, used }, design, options);
   const { projection, curve } = projected;
   // With no gate to spare, only neighbouring pixels show the noise.
   noise ??= {
@@ -212,7 +124,7 @@ export async function measureDecays(
     const pooledFit: PooledFit = {
       intensity: pooled.total(projection.planes.a0) / pooled.pixels,
       lifetimeSeconds: fit.lifetimeSeconds,
-      ownSdSeconds: fit.lifetimeSeconds * Math.sqrt(fit.noiseVariance + fit.modelVariance),
+      ownSdSeconds: lifetimeSdOf(fit),
       sharedErrorsSeconds: [],
       misfit: { ...fit.misfit, share: intrinsic * fit.misfit.share },
       cause: fit.cause,
@@ -222,7 +134,7 @@ export async function measureDecays(
   };
   const field = describe(poolField(projection), whole, fitField());
   const toGates = inGates(timing, projection.frames);
-  const range = { first: Math.max(window.first, shared.likeliest), end };
+  const range = { first: Math.max(window.first, first), end };
   return {
     projection,
     corrections: { ...reportClipping(projection, findings), calibration: NO_CALIBRATION },
@@ -248,7 +160,9 @@ export async function measureDecays(
         .fill(field.sharedVariance / projected.logLifetimePerRadian ** 2 || 0);
       addVariance(workspace, phaseSd, variance);
     },
-    toLifetimes: ({ a1, b1, phaseSd }, out) =>
-      lifetimeFromCurve(workspace, [a1, b1, out, phaseSd], copyCurveIn(workspace, curve)),
+    toLifetimes({ a1, b1, phaseSd }, out) {
+      lifetimeFromCurve(workspace, [a1, b1, out, phaseSd], copyCurveIn(workspace, curve));
+      blankBelow(workspace, 1e6 / resolvableRates(timing, first, end).fastest, out, phaseSd);
+    },
   };
 }

@@ -5,7 +5,7 @@ const fitFrom = option("decay.fitFromSeconds");
 
 export const DECAY_MESSAGES = {
   "decay-starts-later": ({ fromSeconds }: { fromSeconds: number }) =>
-    words`The first frames hold the pulse, prompt light or the signal's rise, so the decay is fitted from about ${formatTime(fromSeconds)}. ${fitFrom} sets another start.`,
+    words`The first frames do not follow one decay, as with the pulse, prompt light or mixed lifetimes, so the decay is fitted from about ${formatTime(fromSeconds)}. ${fitFrom} sets another start.`,
   "decay-ends-early": ({ frames, toSeconds }: { frames: number; toSeconds: number }) =>
     words`The last ${frames === 1 ? "frame is empty or does" : `${frames} frames are empty or do`} not follow the decay, so it is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
   "too-few-gates": ({ frames }: { frames: number }) =>

@@ -57,7 +57,7 @@ export function pixelNoise(
     const total = sumProducts.bind(undefined, workspace, combined);
     const pixels = total();
     const levels = planes.map((plane) => total(plane) / pixels);
-    const squares = total(combined, combined) - total(combined) ** 2 / pixels;
+    const squares = Math.max(total(combined, combined) - total(combined) ** 2 / pixels, 0);
     const level = varianceOfSum(filter, levels);
     return pixels > 1 ? [{ level, variance: squares / (pixels - 1), freedom: pixels - 1 }] : [];
   };

@@ -142,20 +142,30 @@ async function fitPoints(
   const live = liveGates(fitter, (frame) => decays.every((point) => !point.values[frame]));
   const window = findWindow(fitter, { values, live }, decay, findings);
   const isShared = decay.fitFromSeconds === undefined && complete.length > 1;
-  const first = isShared ? sharedStart(fitter, complete, window).likeliest : window.first;
+  const shared = isShared ? sharedStart(fitter, complete, window) : undefined;
+  const first = shared?.first ?? window.first;
 
   const rows = [];
   for (const [done, point] of decays.entries()) {
     await pacer.checkpoint({ stage: "fitting decays", done, total: decays.length });
     const fit = fitOneDecay(fitter, { values: sets[done].sums }, { ...window, first }, decay);
-    const { misfit, cause, noise, best } = fit;
+    const { misfit, cause, noise, best, startsLater } = fit;
     const described = describePoint(point, fit, timing, options);
-    rows.push({ name: point.name, misfit, cause, noise, first: best.first, described });
+    rows.push({
+      name: point.name,
+      misfit,
+      cause,
+      noise,
+      first: best.first,
+      startsLater,
+      described,
+    });
   }
   const hasLifetime = ({ described }: { described: PointFit }) => described.lifetimeSeconds > 0;
   const found = rows.filter(hasLifetime);
   const start = Math.round(median(found, (row) => row.first) ?? 0);
-  if (start > 0) findings.note("decay-starts-later", { fromSeconds: gates[start].opensSeconds });
+  if (start > 0 && (shared?.startsLater ?? found.some((row) => row.startsLater)))
+    findings.note("decay-starts-later", { fromSeconds: gates[start].opensSeconds });
   const failed = reportMisfit(found, findings, force);
   const names = rows.filter((row) => !hasLifetime(row)).map(({ name }) => name);
   if (names.length > 0) findings.warn("no-decay", { names });

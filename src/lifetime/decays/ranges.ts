@@ -1,20 +1,23 @@
 // Fits over different ranges of gates, weighed as Jay and Neil do (Phys. Rev. D 103, 114502): by
 // exp(−χ²/2), with a penalty for each stretch of gates that is left out.
 import { greatest, sum } from "d3-array";
+import { weigh } from "../../fitting/evidence.js";
 import { chanceLimit } from "../../fitting/misfit.js";
 import type { DecayFitter, RangeFit } from "./fitter.js";
 import type { Tail } from "./tail.js";
 
 export interface StartFit extends RangeFit {
   logEvidence: number;
+  /** What a second, faster decay would add to that. */
+  mixtureEvidence: number;
   /** The variance of ln τ from the chance that the decay is no single exponential. */
   mixtureVariance: number;
 }
 
 /** In χ². An end is chosen and not averaged over, so it moves only for clear evidence. */
-const PENALTY = { start: 2, end: 8 };
+const PENALTY = { start: 3, end: 8 };
 /** The odds that a record which begins at its peak has no prompt light, against any one later start. */
-const CLEAN_START_ODDS = 4;
+const CLEAN_START_ODDS = 10;
 /** The odds of a second, faster decay, whose amplitude may be about as large as the first's. */
 const MIXTURE_ODDS = 0.05;
 /** A misfit of this share of the signal is worth a χ² of 1, however bright the data. */
@@ -47,7 +50,7 @@ function scoring(fitter: DecayFitter, { fit, noise }: Tail) {
     deviance: (chiSquare: number, spare: number) =>
       isKnown ? chiSquare / scale : spare * Math.log(chiSquare + spare * floor),
     /** A stretch that is left out gets a mean of its own, and keeps its scatter about that. */
-    scatter(from: number, to: number): number {
+    scatter: (from: number, to: number): number => {
       const part = residuals.subarray(from, to);
       const within = sum(part, (value) => value ** 2) - sum(part) ** 2 / part.length;
       return part.length > 1 ? Math.min(within, scale * chanceLimit(part.length - 1, 2)) : 0;
@@ -69,21 +72,34 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
     // The share of the second decay's amplitude that the data determine, and not its prior.
     const seen = 1 / (1 + scale * relativeSd ** 2);
     const isTestable = fitter.spare(first, fit.end) > (tail.noise.freedom === Infinity ? 0 : 1);
-    if (!isTestable || !(seen > 0)) return { ...fit, logEvidence: single, mixtureVariance: 0 };
+    if (!isTestable || !(seen > 0))
+      return { ...fit, logEvidence: single, mixtureEvidence: 0, mixtureVariance: 0 };
     const gain =
       deviance(chiSquare, spare) - deviance(Math.max(chiSquare - seen * sigmas ** 2, 0), spare);
     const logOdds = Math.log(MIXTURE_ODDS) + (gain + Math.log(1 - seen + 1e-12)) / 2;
     return {
       ...fit,
-      logEvidence: single + Math.max(logOdds, 0) + Math.log1p(Math.exp(-Math.abs(logOdds))),
+      logEvidence: single,
+      mixtureEvidence: Math.max(logOdds, 0) + Math.log1p(Math.exp(-Math.abs(logOdds))),
       // The apparent lifetime stands, and the longer one may lie anywhere up to that far from it.
       mixtureVariance: (seen * logLifetimeChange) ** 2 / 3 / (1 + Math.exp(-logOdds)),
     };
   });
 }
 
-/** The log prior of a start. */
-export const startPrior = (first: number) => (first === 0 ? Math.log(CLEAN_START_ODDS) : 0);
+/** The starts by their probability, and whether the record's first gate is ruled out. */
+export function weighStarts<Start extends { first: number; logEvidence: number }>(
+  starts: readonly Start[],
+) {
+  const weighted = weigh(
+    starts.map((start) => ({
+      ...start,
+      logEvidence: (start.logEvidence || 0) + (start.first === 0 ? Math.log(CLEAN_START_ODDS) : 0),
+    })),
+  );
+  if (weighted.length === 0) weighted.push({ ...starts[0], weight: 1 });
+  return { weighted, startsLater: weighted.every(({ first }) => first > 0) };
+}
 
 /**
  * The most probable of the ascending `ends`, which the tail has been fitted up to the first of, or
@@ -91,12 +107,15 @@ export const startPrior = (first: number) => (first === 0 ? Math.log(CLEAN_START
  */
 export function chooseEnd(fitter: DecayFitter, tail: Tail, ends: readonly number[]): number {
   const { floor, scatter } = scoring(fitter, tail);
-  // A mixture's misfit grows with the range too, while a window closes suddenly.
+  // A mixture's misfit grows with the range too, but has died away by halfway.
+  const { first, rate, second, freedom } = tail.fit;
+  const isMixed = second.sigmas ** 2 > PENALTY.end * (1 + floor) && freedom > PENALTY.end;
+  const from = isMixed ? (first + ends[0]) >> 1 : first;
   const misfitTo = (end: number) => {
-    const { chiSquare, second } = fitter.fit(tail.fit.first, end, tail.fit.rate);
-    return chiSquare - second.sigmas ** 2;
+    const fit = fitter.fit(from, end, rate);
+    return fit.chiSquare - fit.second.sigmas ** 2;
   };
-  const smooth = Math.max(misfitTo(ends[0]) - chanceLimit(tail.fit.freedom, 2), 0) || 0;
+  const smooth = Math.max(misfitTo(ends[0]) - chanceLimit(freedom, 2), 0) || 0;
   let scatterKept = 0;
   const scored = ends.map((end, index) => {
     if (index > 0) scatterKept += scatter(ends[index - 1], end);

@@ -27,7 +27,7 @@ export interface Tail {
 export const COUNTS: DecayNoise = { line: PHOTON_NOISE, isCounts: true, freedom: Infinity };
 
 /** A true mixture would push the start ever later as the photons grow, so it stops this many lifetimes after the pulse. */
-const MAX_DELAY_LIFETIMES = 0.5;
+const MAX_DELAY_LIFETIMES = 0.4;
 /** A tail whose lifetime is less certain than this share says nothing about where it lies. */
 const MAX_TAIL_ERROR = 0.3;
 /** Finer bins are averaged down to this many, so that noise makes no peaks. */

@@ -1,12 +1,19 @@
 // The gates that hold the decay: after the pulse, and before the detector's window closes. They
 // belong to the instrument, so they are found once, from all pixels or points together.
-import { greatest, min, sum } from "d3-array";
+import { mean, sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
 import { varianceAt } from "../../fitting/noise.js";
 import { groupAlike, merge, type FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { DecayFitter, DecayNoise } from "./fitter.js";
-import { chooseEnd, growingSteps, scanStarts, startPrior, startsBetween } from "./ranges.js";
+import {
+  chooseEnd,
+  growingSteps,
+  scanStarts,
+  startsBetween,
+  weighStarts,
+  type StartFit,
+} from "./ranges.js";
 import { findTail, isClear, peakOf, profileOf, type Decay, type Tail } from "./tail.js";
 import { endOf, parameterCount, sliceTiming, type DecayOptions } from "./timing.js";
 import { decayBasis } from "./weights.js";
@@ -92,17 +99,24 @@ export function findWindow(
   return { first, end, tail };
 }
 
+/** Pixels of different lifetimes can only steepen the start of their sum. */
+const asMixture = ({ logEvidence, mixtureEvidence, second }: StartFit) =>
+  logEvidence + (second.sigmas > 0 ? mixtureEvidence : 0);
+
 /**
  * The most probable first gate for all the pixels or points, which shows prompt light that each is
- * too dim to show, and the latest that suits them all. Their lifetimes differ, so like ones are pooled.
+ * too dim to show. Their lifetimes differ, so like ones are
+ * pooled, and each pool may still be a mixture.
  */
 export function sharedStart(
   fitter: DecayFitter,
   sets: readonly FrameSums[],
   { first, end, tail }: DecayWindow,
   noiseOf: (pixels: number) => DecayNoise | undefined = () => undefined,
-): { likeliest: number; latest: number } {
-  const parts = decayBasis(sliceTiming(fitter.timing, first, end), tail.fit.rate);
+): { first: number; startsLater: boolean } {
+  // Under the fit's own weights, sorting by a noisy lifetime leaves no misfit in the groups.
+  const variances = fitter.weights.slice(first, end).map((weight) => 1 / weight);
+  const parts = decayBasis(sliceTiming(fitter.timing, first, end), tail.fit.rate, variances);
   const decays = groupAlike(sets, LIFETIME_GROUPS, ({ sums }) => {
     const [along, across] = [parts?.along, parts?.across].map((part) =>
       dot(part?.filter ?? [], sums.subarray(first)),
@@ -116,12 +130,16 @@ export function sharedStart(
     const { fit, noise } = findTail(fitter, decay, first, end);
     return isClear(fitter, fit, 1, noise.freedom) ? [{ decay, latest: fit.first }] : [];
   });
-  const latest = min(clear, (group) => group.latest) ?? first;
+  const latest = Math.round(mean(clear, (group) => group.latest) ?? first);
   const starts = startsBetween(first, latest);
   const scans = clear.map(({ decay }) =>
     scanStarts(fitter, findTail(fitter, decay, first, end), starts),
   );
-  const evidence = (index: number) =>
-    startPrior(starts[index]) + sum(scans, (scan) => scan[index].logEvidence);
-  return { likeliest: starts[greatest(starts.keys(), evidence) ?? 0], latest };
+  const { weighted, startsLater } = weighStarts(
+    starts.map((start, index) => ({
+      first: start,
+      logEvidence: sum(scans, (scan) => asMixture(scan[index])),
+    })),
+  );
+  return { first: weighted[0].first, startsLater };
 }

@@ -1,5 +1,5 @@
 // Sets of pixels, or of point decays, as their sum in each frame.
-import { sort, sum } from "d3-array";
+import { groups, minIndex, sort, sum } from "d3-array";
 import { accumulate } from "../../fitting/linear.js";
 
 export interface FrameSums {
@@ -16,7 +16,9 @@ export function merge(sets: readonly FrameSums[], frames: number): FrameSums {
   return { pixels: sum(sets, ({ pixels }) => pixels), sums };
 }
 
-/** Up to `count` groups of sets with like keys, which hold about equal shares of the weight. */
+const PASSES = 3;
+
+/** Up to `count` groups of sets with like keys, by k-means from equal shares of the weight. */
 export function groupAlike<Set extends FrameSums>(
   sets: readonly Set[],
   count: number,
@@ -27,12 +29,17 @@ export function groupAlike<Set extends FrameSums>(
     ({ key }) => key,
   );
   const total = sum(ranked, ({ weight }) => weight);
-  const groups = Array.from({ length: count }, (): Set[] => []);
   let before = 0;
-  for (const { set, weight } of ranked) {
-    const place = Math.floor((count * (before + weight / 2)) / total) || 0;
-    groups[Math.min(place, count - 1)].push(set);
+  let found = groups(ranked, ({ weight }) => {
     before += weight;
+    return Math.min(Math.floor((count * (before - weight / 2)) / total) || 0, count - 1);
+  });
+  for (let pass = 0; pass < PASSES; pass++) {
+    const centres = found.map(
+      ([, members]) =>
+        sum(members, ({ key, weight }) => key * weight) / sum(members, ({ weight }) => weight),
+    );
+    found = groups(ranked, ({ key }) => minIndex(centres, (centre) => Math.abs(centre - key)));
   }
-  return groups.filter(({ length }) => length > 0);
+  return found.map(([, members]) => members.map(({ set }) => set));
 }

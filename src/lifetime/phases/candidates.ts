@@ -26,11 +26,14 @@ export interface Posterior {
   misfit: Misfit;
 }
 
-/** None, at a steady rate, or at one that changes. */
+const CHANGING_RATE = [0.12, 0.04, 0.012, 0.005, 0.002, 0.001];
+
+/** None, at a nearly steady rate, at one that changes, or at one that also differs across the field. */
 const FADINGS = [
-  { probability: 0.6, sds: [] },
-  { probability: 0.2, sds: [0.08] },
-  { probability: 0.2, sds: [0.12, 0.04, 0.012, 0.005, 0.002, 0.001] },
+  { probability: 0.6, fading: [], unevenFading: 0 },
+  { probability: 0.2, fading: [0.08, 0.001], unevenFading: 0 },
+  { probability: 0.15, fading: CHANGING_RATE, unevenFading: 0 },
+  { probability: 0.05, fading: CHANGING_RATE, unevenFading: 0.015 },
 ];
 
 /** Flicker is tried at this share of the light, at half of it, and so on down to the noise. */
@@ -38,7 +41,7 @@ const FLICKER = { largest: 0.032, probabilityEach: 0.04 };
 
 /** In χ²: a last step that moves the evidence by a tenth, and leaves far less. */
 const SETTLED = 0.2;
-/** A waveform that trails another by this much log evidence is not tried with other gains. */
+/** A waveform that trails another by this much log evidence is not tried with other flicker. */
 const HOPELESS = 20;
 
 /** The noise of a frame's mean over the field, as a share of it. */
@@ -78,6 +81,15 @@ export function fitCandidates(
   const flickers = flickerLevels(observed.subject).slice(0, showsGain ? undefined : 1);
   const flexible = [waveforms.length - 1, fadings.length - 1, Math.max(flickers.length - 3, 0)];
   const hopeful = new Set(waveforms.keys());
+  // Fading, flicker and harmonics resemble each other, so each waveform is also tried with less of the others.
+  const otherWaveforms = ([waveform, fading, flicker]: readonly number[]) => {
+    const alike = [...hopeful].map((other) => [other, fading, flicker]);
+    if (waveform + fading + flicker === 0 || !showsGain) return alike;
+    const steadier = [0, 1, fading].flatMap((each) =>
+      waveforms.map((_, other) => [other, each, 0]),
+    );
+    return [...steadier, ...alike, [0, fadings.length - 1, flicker]];
+  };
   const space: ModelSpace<InstrumentFit> = {
     starts: [[0, 0, 0], rival?.choices ?? flexible],
     neighbours: ([waveform, fading, flicker], isBest) => [
@@ -85,7 +97,7 @@ export function fitCandidates(
         .filter((other) => other in flickers)
         .map((other) => [waveform, fading, other]),
       ...fadings.map((_, other) => [waveform, other, flicker]),
-      ...[...(isBest ? hopeful : [])].map((other) => [other, fading, flicker]),
+      ...(isBest ? otherWaveforms([waveform, fading, flicker]) : []),
     ],
     fit(choices, minLogEvidence, near) {
       const [waveform, fading, flicker] = [
@@ -93,14 +105,16 @@ export function fitCandidates(
         fadings[choices[1]],
         flickers[choices[2]],
       ];
-      const allowed = { waveform, fading: fading.sds, flicker: flicker.sd };
+      const allowed = { waveform, ...fading, flicker: flicker.sd };
       const logPrior = Math.log(waveform.probability * fading.probability * flicker.probability);
-      const problem = model.problem(allowed, near);
+      // Another waveform's fit can lead to a local minimum, and a simple candidate is quick to fit afresh.
+      const isSimple = choices[1] <= 1 && flicker.sd === 0 && near?.waveform !== waveform;
+      const problem = model.problem(allowed, isSimple ? undefined : near);
       const limits = { tolerance: SETTLED, minLogEvidence: minLogEvidence - logPrior };
       const solution = fitLeastSquares(problem, limits);
       const logEvidence = solution.logEvidence + logPrior;
-      const isNewWaveform = near && near.waveform !== waveform;
-      if (isNewWaveform && logEvidence < near.logEvidence - HOPELESS) hopeful.delete(choices[0]);
+      const isComparable = near && flicker.sd > 0 && near.waveform !== waveform;
+      if (isComparable && logEvidence < near.logEvidence - HOPELESS) hopeful.delete(choices[0]);
       return { ...allowed, ...solution, choices, problem, logEvidence };
     },
   };

@@ -91,7 +91,10 @@ export async function measurePhases(
   }
   // The groups were fitted with every frame's gain free, so theirs is the field's misfit.
   const field = { ...fitter.fit(poolField(projection)), misfit };
-  if (field.phasor) checkDirection(field.phasor, projection, { reverse, calibration }, findings);
+  if (field.phasor) {
+    const measured = { ...field.phasor, phaseSeDegrees: field.measuredPhaseSeDegrees ?? 0 };
+    checkDirection(measured, projection, { reverse, calibration }, findings);
+  }
 
   const means = meansOf(projection.survey.field);
   const { relativeDepth, phaseVariance } = fitter.maps;

@@ -22,6 +22,8 @@ export interface Imperfections {
   waveform: Waveform;
   /** Of the log gain's Legendre coefficients over the time of the stack. */
   fading: readonly number[];
+  /** Of each group's own first coefficient about the stack's. */
+  unevenFading: number;
   /** Of each frame's gain. */
   flicker: number;
 }
@@ -52,8 +54,6 @@ const MIXING = { mean: 0.05, sd: 0.15 };
 /** Steady counts, as a share of the dimmest group's mean, where `dark` was given. */
 const STEADY_SHARE = 0.2;
 const OUTLIER_SD = 0.5;
-/** Parts of a field fade at rates that differ by about this share of the fading's prior. */
-const UNEVEN_FADING = 0.12;
 export const FADING_ORDERS = 6;
 
 /** Legendre's polynomials from the first order on. */
@@ -175,7 +175,7 @@ export class InstrumentModel {
     };
   }
 
-  #parameters({ waveform, fading, flicker }: Imperfections): Parameter[] {
+  #parameters({ waveform, fading, unevenFading, flicker }: Imperfections): Parameter[] {
     const { instrumentPhase, hasDark, outlier = -1 } = this.#observed;
     const dimmest = min(this.subject.groups, ({ start }) => Math.abs(start.mean)) ?? 0;
     const isSteady = fading.length === 0 && flicker === 0 && outlier < 0;
@@ -194,7 +194,7 @@ export class InstrumentModel {
           near(start.amplitude, size),
           near(stack.ownPhase ?? start.phase - instrumentPhase, isKnown ? 0 : 1),
           isKnown || isSine ? held(0) : near(MIXING.mean, MIXING.sd),
-          near(0, stack.groups.length > 1 ? UNEVEN_FADING * (fading[0] ?? 0) : 0),
+          near(0, stack.groups.length > 1 ? unevenFading : 0),
         ];
       }),
       ...range(FADING_ORDERS).map((order) => near(0, fading[order] ?? 0)),

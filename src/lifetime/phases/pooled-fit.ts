@@ -158,6 +158,7 @@ export class PhaseFitter {
         modulation,
         modulationLifetimeSeconds: this.#hasReference ? secondsOf(Math.acos(modulation)) : NaN,
       },
+      measuredPhaseSeDegrees: phaseSd / DEGREE,
       ...(prompt && { longestLifetimeSeconds: secondsOf(sample.phase + prompt.radians) }),
     };
   }

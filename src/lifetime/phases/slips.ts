@@ -57,10 +57,15 @@ function fieldOf({ radians, times, groups }: GroupedFrames): Field {
 const misfitBy = ({ means, variances }: Field, columns: readonly Values[]) =>
   new Basis(columns, variances).chiSquare(means);
 
-/** The χ² that a plain sinusoid leaves, which ranks the slips cheaply. */
-function plainMisfit(field: Field, { radians = field.radians, outlier }: Partial<Slip>): number {
+/** The χ² that a linear fit leaves, which ranks the slips cheaply. With harmonics, it allows for fading too. */
+function linearMisfit(
+  field: Field,
+  { radians = field.radians, outlier }: Partial<Slip>,
+  order = 1,
+) {
   const lone = radians.map((_, frame) => Number(frame === outlier));
-  return misfitBy(field, [...harmonicBasis(radians, 1), lone]);
+  const faded = field.means.map((y, frame) => (order > 1 ? y * field.times[frame] : 0));
+  return misfitBy(field, [...harmonicBasis(radians, order), lone, faded]);
 }
 
 function bothEnds({ radians }: Field, { frames, source }: Declared): Slip[] {
@@ -86,7 +91,7 @@ function otherSteps(field: Field, { frames, source }: Declared): Slip[] {
   // Beyond half a period a frame, steps look like smaller ones.
   const [lower, upper] = [PERIODS.fewest, Math.min((field.radians.length - 1) / 2, PERIODS.most)];
   const tried = range(lower, upper, 0.2).map((count) => count / periods);
-  const start = least(tried, (by) => plainMisfit(field, { radians: stretched(by) })) ?? 1;
+  const start = least(tried, (by) => linearMisfit(field, { radians: stretched(by) })) ?? 1;
   const model = {
     nonlinear: [{ start, lower: lower / periods, upper: upper / periods }],
     basis: ([by]: Float64Array) => harmonicBasis(stretched(by), 1),
@@ -156,11 +161,20 @@ export function findSlip(
   declared: Declared,
 ): { finding: Named; probability: number; turnRadians: number } | undefined {
   const field = fieldOf(observed.subject);
-  const before = plainMisfit(field, {});
-  const odds = (slip: Slip) => Math.log(slip.probability) + (before - plainMisfit(field, slip)) / 2;
+  const orders = [...new Set([1, Math.min(Math.max((field.means.length - 4) >> 1, 1), 3)])];
+  const before = orders.map((order) => linearMisfit(field, {}, order));
+  // Only a slip that removes most of the misfit is worth a full fit.
+  const odds = (slip: Slip) =>
+    Math.log(slip.probability) +
+    Math.max(
+      ...orders.map((order, index) => {
+        const left = linearMisfit(field, slip, order);
+        return left < before[index] / 2 ? (before[index] - left) / 2 : 0;
+      }),
+    );
   // A slip cannot remove more misfit than there is.
   const canWin = (slip: keyof typeof PROBABILITIES) =>
-    Math.log(PROBABILITIES[slip]) + before / 2 > 0;
+    Math.log(PROBABILITIES[slip]) + before[0] / 2 > 0;
   const proposals = { bothEnds, lostFrame, otherSteps, outlier };
   const weighed = (Object.keys(proposals) as (keyof typeof proposals)[])
     .filter(canWin)

@@ -51,8 +51,8 @@ export function addPromptVariance(
   arena.kernels.addPromptVariance(...pointers, variance.pointer, a1.length, tolerance, sigmas);
 }
 
-/** Makes both planes NaN where `values` is negative. */
-export function blankNegative(arena: Arena, values: Floats, sd?: Floats): void {
+/** Makes both planes NaN where `values` is below `least`. */
+export function blankBelow(arena: Arena, least: number, values: Floats, sd?: Floats): void {
   requireLength(values.length, sd ?? values);
-  arena.kernels.blankNegative(values.pointer, sd?.pointer ?? 0, values.length);
+  arena.kernels.blankBelow(values.pointer, sd?.pointer ?? 0, values.length, least);
 }

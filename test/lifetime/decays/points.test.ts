@@ -64,9 +64,8 @@ test.each<[string, DecayLight, GateList, object]>([
     expect(fits.every((fit) => fit.lifetimeSeconds > 0)).toBe(true);
     expect(Math.abs(mean(fits, (fit) => fit.lifetimeSeconds)! - 40e-6)).toBeLessThan(0.3 * scatter);
     expect(Math.abs(mean(fits, (fit) => fit.lifetimeSeSeconds)! / scatter - 1)).toBeLessThan(0.2);
-    expect(fits.filter((fit) => fit.fitFromSeconds > gates[0][0])).toHaveLength(
-      light.prompt ? 150 : 0,
-    );
+    const noted = fits.filter(({ findings }) => findings[0]?.code === "decay-starts-later");
+    expect(Math.abs(noted.length - (light.prompt ? 150 : 0))).toBeLessThan(3);
     expect(fits.flatMap((fit) => fit.warnings)).toEqual([]);
   },
 );

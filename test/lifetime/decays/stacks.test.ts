@@ -13,7 +13,7 @@ import {
 } from "../../support/decays.js";
 import { flatScene } from "../../support/phase-stacks.js";
 
-const SIDE = 24;
+const SIDE = 32;
 const PIXELS = range(SIDE * SIDE);
 const HALVES = ["left", "right"].map((name, half) => ({
   name,
@@ -71,7 +71,7 @@ test.each<[string, GateList, Scene]>([
   const [left, right] = scene.microseconds ?? [40, 70];
   expect(Math.abs(lifetime.data[0] / left - 1)).toBeLessThan(1e-3);
   expect(Math.abs(lifetime.data[SIDE - 1] / right - 1)).toBeLessThan(1e-3);
-  expect(/holds? prompt light/.test(notes.join())).toBe("promptShare" in scene);
+  expect(/prompt light or mixed/.test(notes.join())).toBe("promptShare" in scene);
 });
 
 test.each<[string, GateList, number, object]>([
@@ -114,8 +114,8 @@ test.each<[string, GateList, object]>([
   }
 });
 
-test("four frames get a note that prompt light cannot be seen", async () => {
-  expect((await analyse(evenBins(4, 30e-6))).notes.join()).toMatch(/too few to show prompt light/);
+test("three frames get a note that prompt light cannot be seen", async () => {
+  expect((await analyse(evenBins(3, 30e-6))).notes.join()).toMatch(/too few to show prompt light/);
 });
 
 test("a background of a tenth of the peak leaves a decay that is cut off at 80 µs exact", async () => {

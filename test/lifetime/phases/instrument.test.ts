@@ -154,7 +154,10 @@ test("intervals hold for eight steps under 1% flicker", async () => {
 
 test("regions' intervals hold behind an intensifier, and no still stack is aligned", async () => {
   const scene = wideVessels(96, 3000);
-  const pixels = Uint32Array.from(scene.po2.data.keys()).filter((i) => scene.po2.data[i] === 60);
+  const pixels = Uint32Array.from(scene.po2.data.keys()).filter((i) =>
+    // The spot mixes tissue into the vessel's rim.
+    [-6, 0, 6].every((x) => scene.po2.data[i + x] === 60),
+  );
   const covered = [];
   for (const seed of range(60)) {
     const stack = intensified(() => scene, { spot: 1.5, frames: 10, seed });

@@ -30,6 +30,7 @@ test.each(waveformsOf({}).map((waveform, index) => [waveform.kind, index, wavefo
     const problem = new InstrumentModel(observed).problem({
       waveform,
       fading: [0.1, 0.05],
+      unevenFading: 0.01,
       flicker: 0.01,
     });
     const { parameters } = problem;

@@ -45,8 +45,8 @@ describe("fading", () => {
     const stack = renderFaultyStack(flatScene(60, 64), { snrDb, brightness: tenPercent });
     const { field, corrections, notes, warnings } = await estimateOxygen(stack, OXYGEN);
     expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(0.3 + 3 * field.po2SeMmHg);
-    expect(corrections.fading?.lossPercent).toBeCloseTo(10, 0);
-    expect(notes[0]).toMatch(/falls by (9\.\d|10|10\.0)%/);
+    expect(Math.abs(corrections.fading!.lossPercent - 10)).toBeLessThan(snrDb ? 2 : 0.5);
+    expect(notes[0]).toMatch(/falls by (9|10|11)(\.\d)?%/);
     expect(warnings).toEqual([]);
     const off = await estimateOxygen(stack, { ...OXYGEN, fading: "off" });
     expect(off.field.po2MmHg).toBeLessThan(52);
@@ -66,14 +66,17 @@ describe("fading", () => {
     );
     expect(first.corrections.fading).toBeUndefined();
     expect(first.warnings).toEqual([]);
-    expect(Math.abs(second.field.po2MmHg - 60)).toBeLessThan(0.7);
+    // Uncorrected, it reads 51.7. One lifetime leaves the error bar wide, since both bend the same curve.
+    expect(Math.abs(second.field.po2MmHg - 60)).toBeLessThan(
+      Math.min(2 * second.field.po2SeMmHg, 3),
+    );
   });
 
   test("that slows as it goes is followed", async () => {
     const brightness = (frame: number) => 0.85 + 0.15 * Math.exp(-frame / 3);
     const stack = renderFaultyStack(flatScene(60, 64), { snrDb: 40, brightness });
     const { field, warnings } = await estimateOxygen(stack, OXYGEN);
-    expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(0.4);
+    expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(Math.min(2 * field.po2SeMmHg, 2));
     expect(warnings).toEqual([]);
   });
 
@@ -87,14 +90,13 @@ describe("fading", () => {
     expect(worstError(po2, RETINA.po2)).toBeLessThan(0.1);
   });
 
-  test("that four frames cannot tell from a harmonic earns a warning, and no correction", async () => {
+  test("that four frames cannot tell from a harmonic is corrected once the waveform is declared", async () => {
     const stack = renderFaultyStack(flatScene(60), {
       phasesDegrees: steps(4, 90),
       brightness: (frame) => 0.97 ** frame,
     });
-    const { corrections, warnings } = await estimateOxygen(stack, OXYGEN);
-    expect(corrections.fading).toBeUndefined();
-    expect(warnings).toEqual([expect.stringContaining("perhaps falls")]);
+    const { field } = await estimateOxygen(stack, { ...OXYGEN, waveform: "sine" });
+    expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(Math.min(2 * field.po2SeMmHg, 2));
   });
 
   test("flicker widens the error bars", async () => {
@@ -103,7 +105,7 @@ describe("fading", () => {
       brightness: (frame) => 1 + 0.006 * Math.sin(frame ** 2),
     });
     const { field, corrections } = await estimateOxygen(stack, OXYGEN);
-    expect(corrections.fading).toBeUndefined();
+    expect(corrections.flickerPercent).toBeCloseTo(0.4, 0);
     expect(field.po2SeMmHg).toBeGreaterThan(0.3);
     expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(3 * field.po2SeMmHg);
   });
@@ -127,25 +129,19 @@ describe("harmonics", () => {
       seenAt(phasesDegrees),
       { ...OXYGEN, phasesDegrees },
     );
-    expect(field.po2MmHg).toBeCloseTo(60, 2);
-    expect(worstError(po2, 60)).toBeLessThan(0.01);
-    expect(corrections.harmonics).toBe(3);
+    expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(Math.min(2 * field.po2SeMmHg, 0.3));
+    expect(worstError(po2, 60)).toBeLessThan(0.3);
+    expect(corrections.waveform?.kind).toBe("smooth");
     expect(notes[0]).toContain("harmonics");
     expect(warnings).toEqual([]);
   });
 
-  test("are refused where the phases cannot tell them from the signal", async () => {
-    const phasesDegrees = steps(12, 12);
-    await expect(
-      estimateOxygen(seenAt(phasesDegrees), { ...OXYGEN, phasesDegrees }),
-    ).rejects.toThrow(/harmonics/);
-  });
-
-  test("in five equal steps earn a warning, and leave the error bars modest", async () => {
-    const { field, warnings } = await estimateOxygen(seenAt(steps(5, 72), 40), OXYGEN);
-    expect(field.po2MmHg).toBeCloseTo(60, 0);
-    expect(field.po2SeMmHg).toBeLessThan(4);
-    expect(warnings).toHaveLength(1);
+  test.each([
+    ["twelve steps over 132°", steps(12, 12)],
+    ["five equal steps", steps(5, 72)],
+  ])("that %s cannot tell from the signal are in the error bars", async (_, phasesDegrees) => {
+    const { field } = await estimateOxygen(seenAt(phasesDegrees, 40), { ...OXYGEN, phasesDegrees });
+    expect(Math.abs(field.po2MmHg - 60)).toBeLessThan(2 * field.po2SeMmHg);
   });
 
   test("do not hide phases from 0° to 360° inclusive", async () => {

@@ -8,7 +8,7 @@ import {
 import {
   addPromptVariance,
   addVariance,
-  blankNegative,
+  blankBelow,
   correctPhasors,
   lifetimeFromPhase,
   phasorMaps,
@@ -69,12 +69,12 @@ export const cases: KernelCase[] = [
       }
     },
   }),
-  planeCase("blankNegative", {
+  planeCase("blankBelow", {
     ranges: [SIGNED, POSITIVE],
     gaps: [0],
-    kernel: (workspace, [values, sd]) => blankNegative(workspace, values, sd),
+    kernel: (workspace, [values, sd]) => blankBelow(workspace, 0.25, values, sd),
     plain([values, sd]) {
-      for (let i = 0; i < values.length; i++) if (values[i] < 0) values[i] = sd[i] = NaN;
+      for (let i = 0; i < values.length; i++) if (values[i] < 0.25) values[i] = sd[i] = NaN;
     },
   }),
   planeCase("lifetimeFromPhase", {

@@ -1,0 +1,109 @@
+// Each pixel's decay is projected on two sets of weights, whose ratio gives its lifetime.
+import { mean } from "d3-array";
+import type { Stack } from "../../core/images.js";
+import { varianceOfSum } from "../../fitting/linear.js";
+import type { Compute } from "../../workers/compute.js";
+import { evaluateCurve } from "../curve.js";
+import { subtractBlank } from "../frames/blank.js";
+import { findCeiling } from "../frames/clipping.js";
+import { framesOf, type Frames } from "../frames/frames.js";
+import { Projection } from "../frames/projection.js";
+import type { MeasureOptions } from "../model.js";
+import { secondMoments, type Pooled } from "../regions/pooled.js";
+import { noiseImagesWanted } from "../smoothing/index.js";
+import type { DecayFit } from "./fit.js";
+import { weightingVariances, type DecayNoise } from "./fitter.js";
+import { decayShape, sliceTiming, type DecayOptions, type Timing } from "./timing.js";
+import { decayBasis, designWeights, responseCurve } from "./weights.js";
+
+const UNCORRELATED = { a0: 1, a1: 1, b1: 1, a1b1: 0 };
+/** The spread of the pixels' lifetimes is only roughly known, so it may explain this multiple of its own bend. */
+const SPREAD_ALLOWANCE = 1.5;
+
+/** A first pass, for the sums of the tiles and the noise's correlation. */
+export function surveyDecays(compute: Compute, stack: Stack, options: MeasureOptions) {
+  const { maskData: mask, pixelAspect = 1, blank } = options;
+  const raw = framesOf(compute.workspace, stack, options);
+  const late = raw.used.slice(raw.used.length >> 1);
+  const even = Array<number>(stack.frames).fill(1 / raw.used.length);
+  const zigzag = even.map(() => 0);
+  // The taper makes the alternating sum cancel a smooth decay.
+  for (const [index, frame] of late.entries()) {
+    zigzag[frame] = (-1) ** index * Math.sin((Math.PI * (index + 0.5)) / late.length) ** 4;
+  }
+  const weights = { a0: even, a1: even, b1: even, noise: [zigzag] };
+  return compute.workspace.scopeAsync(async () => {
+    const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
+    const first = await Projection.of(compute, raw, plan);
+    if (options.saturation === undefined) await findCeiling(first);
+    const { clipped, usable } = first.survey;
+    const less = async (frames: Frames) => (blank ? subtractBlank(compute, frames, blank) : frames);
+    const frames = await less(first.frames);
+    // Prompt light may clip every pixel, in frames that will be left out.
+    if (clipped > usable) await first.correct(await less({ ...raw, ceiling: Infinity }));
+    else if (blank) await first.correct(frames);
+    return {
+      frames,
+      clippedPixels: clipped,
+      survey: first.survey,
+      inflation: first.noise.inflation,
+    };
+  });
+}
+
+/** The planes of the fit at `rate`. The field's phase comes out near 45°. */
+export async function projectDecays(
+  compute: Compute,
+  frames: Frames,
+  fit: { timing: Timing; rate: number; noise: DecayNoise; levels: number[] },
+  options: MeasureOptions & { decay: DecayOptions },
+) {
+  const { timing, rate } = fit;
+  const { width, height } = frames.stack;
+  const { assumed } = weightingVariances(fit.noise, fit.levels);
+  const variances = {
+    assumed: options.decay.weighting === "equal" ? assumed.map(() => 1) : assumed,
+    actual: assumed,
+  };
+  const rows = designWeights(timing, rate, variances, noiseImagesWanted(width * height));
+  const perFrame = (weightOf: (gate: number) => number) => {
+    const weights = Array<number>(frames.stack.frames).fill(0);
+    for (const [gate, { frame }] of timing.gates.entries()) weights[frame] = weightOf(gate);
+    return weights;
+  };
+  const weights = {
+    a0: perFrame(() => 1 / timing.gates.length),
+    a1: perFrame((gate) => (rows.along[gate] - rows.across[gate]) * Math.SQRT1_2),
+    b1: perFrame((gate) => (rows.along[gate] + rows.across[gate]) * Math.SQRT1_2),
+    noise: rows.noise.map((row) => perFrame((gate) => row[gate])),
+  };
+  const { maskData: mask, pixelAspect = 1 } = options;
+  const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
+  const projection = await Projection.of(compute, frames, plan);
+  const scale =
+    projection.noiseVariance(mean(fit.levels) ?? 0) / varianceOfSum(rows.along, assumed);
+  const curve = responseCurve(timing, rows, rate);
+  const { y, slope } = evaluateCurve(curve, 0);
+  return { projection, curve, logLifetimePerRadian: Math.abs(slope / y), noiseScale: scale };
+}
+
+/** The share of a sum's misfit that is the pixels' own, and not that of their different lifetimes. */
+export function intrinsicShare(
+  { projection, logLifetimePerRadian }: Awaited<ReturnType<typeof projectDecays>>,
+  timing: Timing,
+  pooled: Pooled,
+  { best, signal, sds, misfit }: DecayFit,
+): number {
+  const { a1a1, b1b1, a1b1 } = secondMoments(projection, pooled);
+  const across = (a1a1 + b1b1) / 2 - Math.hypot((a1a1 - b1b1) / 2, a1b1);
+  const spread = (Math.max(across, 0) / (a1a1 + b1b1)) * logLifetimePerRadian ** 2;
+  const range = sliceTiming(timing, best.first, best.end);
+  const variances = sds.slice(best.first, best.end).map((sd) => sd ** 2 || Infinity);
+  const size = (spread / 2) * (signal[best.first] / decayShape(range, best.rate)[0]);
+  const bend = decayBasis(range, best.rate, variances)?.basis.chiSquare(
+    decayShape(range, best.rate, 2),
+  );
+  const explained =
+    size * Math.sqrt((bend ?? 0) / Math.max(misfit.excess, best.second.sigmas ** 2));
+  return Math.max(0, 1 - SPREAD_ALLOWANCE * (explained || 0));
+}
