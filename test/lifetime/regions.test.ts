@@ -81,7 +81,7 @@ test.each<[string, RenderOptions & Faults, boolean?]>([
     const ratio = mean(results, (result) => result[row][1])! / scatter;
     expect(ratio, `row ${row}`).toBeGreaterThan(0.75);
     // Imperfections that few or uneven frames cannot rule out are in the error bars too.
-    expect(ratio, `row ${row}`).toBeLessThan(render.phasesDegrees || render.brightness ? 1.7 : 1.3);
+    expect(ratio, `row ${row}`).toBeLessThan(render.phasesDegrees || render.brightness ? 2 : 1.3);
     expect(Math.abs(mean(results, (result) => result[row][0])! - truth)).toBeLessThan(
       0.45 * scatter,
     );

@@ -1,7 +1,7 @@
 // Each pixel's decay is projected on two sets of weights, whose ratio gives its lifetime.
 import { mean } from "d3-array";
 import type { Stack } from "../../core/images.js";
-import { varianceOfSum } from "../../fitting/linear.js";
+import { dot, varianceOfSum } from "../../fitting/linear.js";
 import type { Compute } from "../../workers/compute.js";
 import { evaluateCurve } from "../curve.js";
 import { subtractBlank } from "../frames/blank.js";
@@ -31,7 +31,8 @@ export function surveyDecays(compute: Compute, stack: Stack, options: MeasureOpt
   for (const [index, frame] of late.entries()) {
     zigzag[frame] = (-1) ** index * Math.sin((Math.PI * (index + 0.5)) / late.length) ** 4;
   }
-  const weights = { a0: even, a1: even, b1: even, noise: [zigzag] };
+  const scale = Math.sqrt(dot(even, even) / dot(zigzag, zigzag));
+  const weights = { a0: even, a1: even, b1: even, noise: [zigzag.map((weight) => weight * scale)] };
   return compute.workspace.scopeAsync(async () => {
     const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
     const first = await Projection.of(compute, raw, plan);

@@ -81,13 +81,18 @@ export async function dropSpikes(
   radians: readonly number[],
   findings: LifetimeFindings,
 ): Promise<number> {
-  const spikes = radians.length > 3 ? await findSpikes(projection, radians) : [];
-  if (spikes.length === 0) return 0;
-  const mask = new Float32Array(projection.planes.a0.length).fill(1);
-  mask.set(projection.mask ?? []);
-  for (const pixel of spikes) mask[pixel] = 0;
-  projection.mask = mask;
-  await projection.correct({});
-  findings.note("pixels-spiked", { pixels: spikes.length });
-  return spikes.length;
+  let pixels = 0;
+  // The largest spikes raise the estimate of the noise, and so hide smaller ones at first.
+  for (let round = 0; round < 2 && radians.length > 3; round++) {
+    const spikes = await findSpikes(projection, radians);
+    if (spikes.length === 0) break;
+    const mask = new Float32Array(projection.planes.a0.length).fill(1);
+    mask.set(projection.mask ?? []);
+    for (const pixel of spikes) mask[pixel] = 0;
+    projection.mask = mask;
+    await projection.correct({});
+    pixels += spikes.length;
+  }
+  if (pixels > 0) findings.note("pixels-spiked", { pixels });
+  return pixels;
 }

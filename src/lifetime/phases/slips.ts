@@ -34,7 +34,7 @@ interface Field extends Pick<GroupedFrames, "radians" | "times"> {
 }
 
 /** How common each slip is, among all stacks. */
-const PROBABILITIES = { bothEnds: 0.02, lostFrame: 0.003, otherSteps: 0.003, outlier: 0.01 };
+const PROBABILITIES = { bothEnds: 0.02, lostFrame: 0.003, otherSteps: 0.01, outlier: 0.01 };
 /** Other steps are sought between these numbers of periods in the stack. */
 const PERIODS = { fewest: 0.25, most: 64 };
 /** A frame that is off by less than this share is flicker, which the model corrects. */
@@ -99,7 +99,8 @@ function otherSteps(field: Field, { frames, source }: Declared): Slip[] {
   const { values, errors } = fitLeastSquares(separable(model, field.means, field.variances));
   const [factor] = values;
   // The factor was fitted, so it holds only the share of its prior that its error spans.
-  const probability = PROBABILITIES.otherSteps * Math.min(1, Math.abs(errors()?.[0][0] ?? 0));
+  const span = Math.sqrt(2 * Math.PI) * Math.abs(errors()?.[0][0] ?? 0);
+  const probability = PROBABILITIES.otherSteps * Math.min(1, span);
   const finding: Named = ["other-phase-steps", { frames, factor, source }];
   return [{ radians: stretched(factor), probability, finding }];
 }
