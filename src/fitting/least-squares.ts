@@ -32,7 +32,7 @@ export interface Solution {
    * Independent errors of the values, each of one standard deviation: their outer products sum to
    * the covariance. Undefined if the data and the priors do not determine the values.
    */
-  errors(): Float64Array[] | undefined;
+  errors: () => Float64Array[] | undefined;
 }
 
 export interface FitOptions {

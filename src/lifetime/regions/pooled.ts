@@ -12,7 +12,7 @@ export interface Pooled extends FrameSums {
   /** The variance of their sum over the sum of their variances. */
   correlation: number;
   /** The sum of x · y over them, with 1 in place of a missing plane. */
-  total(x?: Floats, y?: Floats): number;
+  total: (x?: Floats, y?: Floats) => number;
 }
 
 export function poolField({ compute, planes, noise, survey }: Projection): Pooled {
