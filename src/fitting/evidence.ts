@@ -10,7 +10,7 @@ export type Weighted<Fit> = Fit & { weight: number };
 
 /** Occam's window: a candidate's weight fades to nothing at this share of the best one's. */
 const WINDOW = 0.01;
-/** A challenger that starts further below its rival than this, in log evidence, does not catch up. */
+/** A search that starts further below the evidence to beat than this does not reach it. */
 const MAX_CLIMB = 15;
 
 /** The candidates that count, best first, with weights that sum to 1. */
@@ -52,14 +52,14 @@ export interface ModelSpace<Fit> {
 }
 
 /**
- * Fits the models in Occam's window and their neighbours, which is a small part of them all. To
- * challenge a `rival` log evidence, it only climbs to the best, from starts that are not far below.
+ * Fits the models in Occam's window and their neighbours, which is a small part of them all. Given
+ * a log evidence `toBeat`, it only climbs to the best, from starts that are not far below.
  */
-export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, rival?: number): Fit[] {
+export function explore<Fit extends Candidate>(space: ModelSpace<Fit>, toBeat?: number): Fit[] {
   const fits = new Map<string, Fit>();
   const open = new Set<{ choices: readonly number[]; fit: Fit }>();
-  const depth = rival === undefined ? -Math.log(WINDOW) : 0;
-  let best = (rival ?? -Infinity) - MAX_CLIMB;
+  const depth = toBeat === undefined ? -Math.log(WINDOW) : 0;
+  let best = (toBeat ?? -Infinity) - MAX_CLIMB;
   const visit = (choices: readonly number[], near?: Fit) => {
     if (fits.has(choices.join())) return;
     const fit = space.fit(choices, best - depth, near);

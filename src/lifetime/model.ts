@@ -38,7 +38,7 @@ export interface PooledFit {
   >;
   /** Present if the modulation falls short: the lifetime if prompt light is all of the reason. */
   longestLifetimeSeconds?: number;
-  /** The phase's error without that doubt. */
+  /** The phase's error without that range. */
   measuredPhaseSeDegrees?: number;
 }
 

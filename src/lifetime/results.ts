@@ -47,7 +47,7 @@ export interface LifetimeStatistics {
 /** The mean of some pixels in each frame, as measured and as fitted. NaN marks a frame that was left out. */
 export interface FittedCurve {
   name: string;
-  /** In counts above the dark level. */
+  /** In counts above the dark level, before any fading is divided out. */
   values: number[];
   fitted: number[];
   /** The noise of each value. */

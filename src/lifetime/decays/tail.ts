@@ -109,13 +109,13 @@ export function misfitOf(
     ? sum(shares, (share, k) => share * fitter.weights[fit.first + k])
     : 0;
   const kurtosis = (sum(shares, (share) => share ** 2) + sparseness / 2) / sum(shares);
-  const doubt = 1 + 8 / freedom;
+  const noiseError = 1 + 8 / freedom;
   return measureMisfit({
     residuals,
     signalPower: fitter.signalPower(fit),
     freedom: fit.freedom,
-    kurtosis: kurtosis * doubt,
-    alongShape: fit.second.sigmas ** 2 / doubt,
+    kurtosis: kurtosis * noiseError,
+    alongShape: fit.second.sigmas ** 2 / noiseError,
   });
 }
 

@@ -16,7 +16,7 @@ import { RUN, Sample, type Axis } from "./sample.js";
 export interface Edges {
   /** The residuals follow the image's slope, as a small shift makes them. */
   shifted: boolean;
-  /** The residual that neither noise nor the field's own course explains, over the amplitude. */
+  /** The residual that neither noise nor the field's frame means explain, over the amplitude. */
   mismatch: number;
   /** Where each run of pixels starts, and every pixel's squared slope. */
   starts: Uint32Array;

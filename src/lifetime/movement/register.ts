@@ -12,21 +12,21 @@ type Shifted = Frames & { shifts: Shift[] };
 
 /** The window is this many pixels a side, or a quarter of the frame's if that is more. */
 const WINDOW_SIDE = 320;
-const MOST_ROUNDS = 6;
+const MAX_ROUNDS = 6;
 const SETTLED = 0.01;
 /** A direction is fixed by the image if the slopes along it agree by this many standard errors. */
 const SIGNIFICANT = 6;
 /** And if it has at least this share of the other direction's squared slopes. */
-const LEAST_CURVATURE = 0.005;
+const MIN_CURVATURE = 0.005;
 /** A shift this near to whole pixels is taken as whole, which spares the frame any interpolation. */
 const SNAP = { least: 0.03, most: 0.15, errors: 3 };
 const SLOPE = [-0.5, 0, 0.5];
 const CURVATURE = [0.5, -1, 0.5];
 /** Less softening than this is what interpolation itself shows. */
-const LEAST_SOFTENING = 0.25;
+const MIN_SOFTENING = 0.25;
 /** A frame that correlates less than this share of the best frame's has matched something else. */
 const POOR_MATCH = 0.6;
-const MOST_WINDOWS = 128;
+const MAX_WINDOWS = 128;
 /** Blurring makes about this many pixels share their noise. */
 const BLURRED_PIXELS = 5;
 
@@ -42,7 +42,7 @@ function steepestWindow({ width, height }: Frames["stack"], edges: Edges): Windo
     height: Math.min(height, Math.max(WINDOW_SIDE, height >> 2)),
   };
   let best = { column: 0, row: 0, weight: -1 };
-  const step = Math.ceil(runs.length / MOST_WINDOWS);
+  const step = Math.ceil(runs.length / MAX_WINDOWS);
   for (const centre of runs.filter((_, index) => index % step === 0)) {
     const column = Math.max(0, Math.min(centre.x - (size.width >> 1), width - size.width));
     const row = Math.max(0, Math.min(centre.y - (size.height >> 1), height - size.height));
@@ -74,7 +74,7 @@ function fineStep(slopes: Comparison, shift: Shift): Shift & { error: number } {
     const squares = slopes.between("template", axis, "template") / slopes.pixels;
     const chance = Math.sqrt(squares * slopes.between("frame", axis, "frame"));
     const isFixed =
-      curvature > SIGNIFICANT * chance && curvature > LEAST_CURVATURE * curvatureOf(axes[0]);
+      curvature > SIGNIFICANT * chance && curvature > MIN_CURVATURE * curvatureOf(axes[0]);
     const newton = Math.max(-1, Math.min(-slopes.withFrame(axis) / curvature, 1));
     // Along a straight vessel no shift is better than another, so it goes back to none.
     const distance = isFixed ? newton : -(axis[0] * shift.x + axis[1] * shift.y);
@@ -97,7 +97,7 @@ function snap(shift: number, error: number): number {
 async function refine(projection: Projection, frames: Shifted, window: Window): Promise<void> {
   const { used, shifts } = frames;
   const errors = shifts.map(() => 0);
-  for (let round = 0, largest = Infinity; round < MOST_ROUNDS && largest > SETTLED; round++) {
+  for (let round = 0, largest = Infinity; round < MAX_ROUNDS && largest > SETTLED; round++) {
     largest = 0;
     await compareFrames(projection, { frames, window, taps: SLOPE }, (frame, slopes) => {
       const { x, y, error } = fineStep(slopes, shifts[frame]);
@@ -135,7 +135,7 @@ async function findSoftening(
     found += curvatures.withFrame(excess);
     expected += curvatures.between("template", excess, "frame");
   });
-  return found / expected > LEAST_SOFTENING
+  return found / expected > MIN_SOFTENING
     ? Math.min(1, Math.round((100 * found) / expected) / 100)
     : 0;
 }

@@ -9,11 +9,11 @@ import type { Shift } from "../results.js";
 const COARSEST_SIDE = 24;
 /** At the coarsest level, every shift of up to this many of its pixels is tried. */
 const COARSE_REACH = 6;
-const MOST_STEPS = 4;
+const MAX_STEPS = 4;
 /** A longer shift must fit better by this many standard errors, or noise would lead it along a straight vessel. */
 const RELUCTANCE = 3;
 /** Frames at different phases never match better than this. */
-const LEAST_MISMATCH = 1e-4;
+const MIN_MISMATCH = 1e-4;
 
 /** The patch, then its halves, down to the coarsest. */
 export function pyramid(workspace: Workspace, patch: Patch): Patch[] {
@@ -84,7 +84,7 @@ function bestNear(
       const correlation = Math.max(matrix[0][1], 0) / Math.sqrt(matrix[0][0] * matrix[1][1]);
       const reluctance = (RELUCTANCE * Math.hypot(x, y)) / Math.sqrt(pixels);
       const cost =
-        Math.log(1 - correlation ** 2 + LEAST_MISMATCH) + 2 * correlation ** 2 * reluctance;
+        Math.log(1 - correlation ** 2 + MIN_MISMATCH) + 2 * correlation ** 2 * reluctance;
       if (cost < best.cost) best = { shift: { x, y }, correlation, cost };
     }
   }
@@ -103,7 +103,7 @@ export function wholeShift(workspace: Workspace, fixed: Patch[], moving: Patch[]
   let correlation = 0;
   for (let level = coarsest; level >= 0; level--) {
     if (level < coarsest) shift = { x: 2 * shift.x, y: 2 * shift.y };
-    for (let step = 0, moved = true; step < MOST_STEPS && moved; step++) {
+    for (let step = 0, moved = true; step < MAX_STEPS && moved; step++) {
       const match = bestNear(workspace, fixed[level], moving[level], shift, 1);
       moved = match.shift.x !== shift.x || match.shift.y !== shift.y;
       shift = match.shift;

@@ -66,14 +66,14 @@ export interface SearchOptions {
   /** Multiplies every variance. */
   noiseScale?: number;
   /** Stops early unless these observations may beat that log evidence, which those `choices` gave. */
-  rival?: { logEvidence: number; choices: readonly number[] };
+  toBeat?: { logEvidence: number; choices: readonly number[] };
 }
 
 /** Fits the candidates. Three frames can show no change of the light, so it is taken to be steady. */
 export function fitCandidates(
   observed: Observations,
   waveforms: readonly Waveform[],
-  { noiseScale = 1, rival }: SearchOptions = {},
+  { noiseScale = 1, toBeat }: SearchOptions = {},
 ): Posterior {
   const model = new InstrumentModel(observed, noiseScale);
   const showsGain = observed.subject.radians.length > 3;
@@ -91,7 +91,7 @@ export function fitCandidates(
     return [...steadier, ...alike, [0, fadings.length - 1, flicker]];
   };
   const space: ModelSpace<InstrumentFit> = {
-    starts: [[0, 0, 0], rival?.choices ?? flexible],
+    starts: [[0, 0, 0], toBeat?.choices ?? flexible],
     neighbours: ([waveform, fading, flicker], isBest) => [
       ...[flicker - 1, flicker + 1]
         .filter((other) => other in flickers)
@@ -118,7 +118,7 @@ export function fitCandidates(
       return { ...allowed, ...solution, choices, problem, logEvidence };
     },
   };
-  const all = explore(space, rival?.logEvidence);
+  const all = explore(space, toBeat?.logEvidence);
   const fits = weigh(all);
   const [{ residuals, values, problem, errors }] = fits;
   const best = max(all, (fit) => fit.logEvidence) ?? NaN;

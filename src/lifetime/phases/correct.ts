@@ -1,33 +1,28 @@
 // From a phase stack to its corrected planes, and the instrument that explains them.
-import { median, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Stack } from "../../core/images.js";
 import { findingIn } from "../../core/findings.js";
 import { meanOver } from "../../fitting/evidence.js";
-import { dot } from "../../fitting/linear.js";
 import type { Misfit } from "../../fitting/misfit.js";
 import type { Compute } from "../../workers/compute.js";
 import { subtractBlank } from "../frames/blank.js";
 import { findCeiling, reportClipping } from "../frames/clipping.js";
-import { byFrame, framesOf, typicalDark } from "../frames/frames.js";
-import { groupAlike, meansOf, merge, type FrameSums } from "../frames/groups.js";
+import { byFrame, framesOf } from "../frames/frames.js";
 import { Projection } from "../frames/projection.js";
 import { dropSpikes } from "../frames/spikes.js";
 import { covarianceOf } from "../frames/weights.js";
 import { MESSAGES, type LifetimeFindings } from "../messages.js";
 import type { MeasureOptions } from "../model.js";
 import { correctMovement } from "../movement/correct.js";
-import type { Calibration, Corrections, GroupedFrames } from "../results.js";
+import type { Corrections, GroupedFrames } from "../results.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
 import { fitCandidates, relativeNoise, type InstrumentFit, type Posterior } from "./candidates.js";
 import { averageInstrument, emptyState, type Instrument } from "./instrument.js";
 import type { Observations } from "./model.js";
+import { observe, offsetOf, type Known } from "./observe.js";
 import { findSeries, findSlip } from "./slips.js";
-import { DEGREE, distinctPhases, framePhases, phaseWeights, sinusoidOf } from "./steps.js";
+import { DEGREE, distinctPhases, framePhases, phaseWeights } from "./steps.js";
 import { waveformsOf } from "./waveforms.js";
-
-/** What fixes the instrument's phase: a figure, a reference, or the stack's own known phase. */
-export type Known = { offsetDegrees: number } | Calibration | { ownPhase: number };
 
 export interface PhaseStack {
   projection: Projection;
@@ -41,76 +36,11 @@ export interface PhaseStack {
   corrections: Omit<Corrections, "calibration">;
 }
 
-/** The bright tiles are grouped by phase into this many groups. The dim ones are one more. */
-const PHASE_GROUPS = 3;
-/** No model of an instrument holds to a smaller share of the signal than this. */
-const MODEL_ACCURACY = 1e-4;
 /** Below these probabilities, an imperfection is not remarked on, and a slip is not warned of. */
 const SURE = 0.95;
 const LIKELY = 0.5;
 /** These frames cannot show the harmonics that alias onto the first. */
 const MAX_BLIND_PHASES = 4;
-
-function groupTiles({ survey, weights, frames }: Projection): FrameSums[] {
-  const { tiles, field } = survey;
-  const rows = [weights.a1, weights.b1].map((row) => frames.used.map((frame) => row[frame]));
-  const [x, y] = rows.map((row) => dot(row, field.sums));
-  const brightness = ({ sums, pixels }: FrameSums) => sum(sums) / pixels;
-  const typical = median(tiles, brightness) ?? 0;
-  const isBright = (tile: FrameSums) => brightness(tile) >= typical;
-  const bright = groupAlike(tiles.filter(isBright), PHASE_GROUPS, ({ sums }) => {
-    const [a1, b1] = rows.map((row) => dot(row, sums));
-    return { key: Math.atan2(x * b1 - y * a1, x * a1 + y * b1), weight: Math.hypot(a1, b1) };
-  });
-  return [...bright, tiles.filter((tile) => !isBright(tile))]
-    .filter(({ length }) => length > 0)
-    .map((group) => merge(group, frames.used.length));
-}
-
-/** The variance of some pixels' mean in each frame. */
-export function meanVariances(projection: Projection, set: FrameSums, correlation: number) {
-  const means = meansOf(set);
-  const level = sum(means) / means.length;
-  const floor =
-    projection.roundingVariance(level) +
-    (MODEL_ACCURACY * Math.max(...means.map(Math.abs))) ** 2 +
-    (1e-6 * (1e-6 + Math.abs(typicalDark(projection.frames)))) ** 2;
-  return means.map((mean) => (projection.frameVariance(mean) * correlation) / set.pixels + floor);
-}
-
-function groupedFrames(
-  projection: Projection,
-  radians: number[],
-  sets: FrameSums[],
-): GroupedFrames {
-  const { used } = projection.frames;
-  return {
-    radians,
-    times: used.map((frame) => (2 * (frame - used[0])) / (used[used.length - 1] - used[0]) - 1),
-    groups: sets.map((set) => ({
-      pixels: set.pixels,
-      means: meansOf(set),
-      variances: meanVariances(projection, set, Math.min(projection.noise.inflation, set.pixels)),
-    })),
-  };
-}
-
-function observe(projection: Projection, radians: number[], known: Known, hasDark: boolean) {
-  const { usable, field } = projection.survey;
-  // With no usable pixel, a dark one stands in, so that the result has every part.
-  const whole = usable > 0 ? field : { pixels: 1, sums: field.sums };
-  const sets = "ownPhase" in known || usable === 0 ? [whole] : groupTiles(projection);
-  const subject = groupedFrames(projection, radians, sets);
-  if ("ownPhase" in known) {
-    const instrumentPhase = sinusoidOf(radians, whole.sums).phase - known.ownPhase;
-    return { subject: { ...subject, phase: known.ownPhase }, instrumentPhase, hasDark };
-  }
-  const reference = "frames" in known ? known.frames : undefined;
-  return { subject, reference, instrumentPhase: offsetOf(known) * DEGREE, hasDark };
-}
-
-const offsetOf = (known: Known) =>
-  "summary" in known ? known.summary.phaseDegrees : "ownPhase" in known ? 0 : known.offsetDegrees;
 
 /** Fits the instrument, and refuses frames that a slip explains better than their phases do. */
 function fitInstrument(

@@ -3,8 +3,9 @@ import { range } from "d3-array";
 import { meanOver } from "../../fitting/evidence.js";
 import { accumulate, dot } from "../../fitting/linear.js";
 import type { GroupedFrames } from "../results.js";
+import { FADING_ORDERS, fadingShapes } from "./binned-stack.js";
 import type { InstrumentFit, Posterior } from "./candidates.js";
-import { FADING_ORDERS, fadingShapes, InstrumentModel } from "./model.js";
+import { InstrumentModel } from "./model.js";
 import type { Spectrum } from "./waveforms.js";
 
 /**

@@ -2,15 +2,14 @@
 //   B + g_n (a − B + b Σ_k Re[c_k e^(ik(θ_n − φ0)) / (cos φ + ik sin φ)]).
 // a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's, but for a tilt. The
 // harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
-import { mean, min, range, sort, sum } from "d3-array";
+import { min, range } from "d3-array";
 import { differentiate, type Parameter, type Problem } from "../../fitting/least-squares.js";
 import type { GroupedFrames } from "../results.js";
-import { sinusoidOf, type Sinusoid } from "./steps.js";
+import { binStack, FADING_ORDERS, MAX_BINS, type StackModel } from "./binned-stack.js";
 import {
   byInstrumentPhase,
   multiplySpectra,
   sampleResponse,
-  samplingAt,
   squareHarmonics,
   valueAt,
   type Spectrum,
@@ -43,8 +42,6 @@ export interface Observations {
   outlier?: number;
 }
 
-/** More frames than this are averaged in order of phase, which bounds the cost of a fit. */
-const MAX_BINS = 32;
 /** Harmonics are modelled up to the second pair that aliases onto the first, and at least this far. */
 const MIN_HARMONICS = 23;
 /** A harmonic whose prior is narrower than this is held. */
@@ -54,43 +51,11 @@ const MIXING = { mean: 0.05, sd: 0.15 };
 /** Steady counts, as a share of the dimmest group's mean, where `dark` was given. */
 const STEADY_SHARE = 0.2;
 const OUTLIER_SD = 0.5;
-export const FADING_ORDERS = 6;
-
-/** Legendre's polynomials from the first order on. */
-export function fadingShapes(time: number): number[] {
-  const shapes = [1, time];
-  for (let n = 1; n < FADING_ORDERS; n++) {
-    shapes.push(((2 * n + 1) * time * shapes[n] - n * shapes[n - 1]) / (n + 1));
-  }
-  return shapes.slice(1);
-}
-
-/** The frames that each of the fit's data points averages. */
-function binsOf(radians: readonly number[]): number[][] {
-  if (radians.length <= MAX_BINS) return radians.map((_, frame) => [frame]);
-  const turns = radians.map((angle) => (((angle / (2 * Math.PI) + 1e-9) % 1) + 1) % 1);
-  const order = sort(radians.keys(), (frame) => turns[frame].toFixed(6));
-  const edge = (bin: number) => Math.round((bin * order.length) / MAX_BINS);
-  return range(MAX_BINS).map((bin) => order.slice(edge(bin), edge(bin + 1)));
-}
-
 const held = (value: number): Parameter => ({ start: value, prior: { mean: value, sd: 0 } });
 const near = (value: number, sd: number): Parameter => ({
   start: value,
   prior: { mean: value, sd },
 });
-
-/** One stack, binned, with the place of each of its parameters. */
-interface StackModel {
-  bins: number[][];
-  sampling: Spectrum[];
-  shapes: number[][];
-  /** `share` is of the stack's light. */
-  groups: { at: number; share: number; values: number[]; sds: number[]; start: Sinusoid }[];
-  fadingAt: number;
-  flickerAt: number;
-  ownPhase?: number;
-}
 
 // The places of the shared parameters. Each harmonic's deviation follows, and then the stacks' own.
 const [STEADY, PHASE, SQUARES, DEVIATIONS] = [0, 1, 2, 5];
@@ -118,46 +83,12 @@ export class InstrumentModel {
     this.#freeOrders = Math.min(bins + 1, MAX_BINS / 2);
     this.#observed = observed;
     this.#size = DEVIATIONS + 2 * (this.#freeOrders - 1);
-    this.subject = this.#addStack(subject, radians, noiseScale);
-    this.reference = reference && this.#addStack(reference, reference.radians, noiseScale);
+    const reserve = (count: number) => (this.#size += count) - count;
+    const plan = { noiseScale, harmonicCount: this.harmonicCount, groupSize: GROUP_SIZE, reserve };
+    this.subject = binStack(subject, radians, plan);
+    this.reference = reference && binStack(reference, reference.radians, plan);
     this.#stacks = [this.subject, ...(this.reference ? [this.reference] : [])];
     this.#rows = this.#stacks.reduce((sum, each) => sum + each.bins.length * each.groups.length, 0);
-  }
-
-  #addStack(
-    data: GroupedFrames & { phase?: number },
-    radians: readonly number[],
-    noiseScale: number,
-  ): StackModel {
-    const bins = binsOf(data.radians);
-    const binned = (valueOf: (frame: number) => number) =>
-      bins.map((frames) => mean(frames, valueOf) ?? NaN);
-    const reserve = (count: number) => (this.#size += count) - count;
-    const shapes = data.times.map(fadingShapes);
-    const lights = data.groups.map(({ pixels, means }) => pixels * Math.abs(sum(means)));
-    return {
-      bins,
-      sampling: bins.map((frames) =>
-        samplingAt(
-          frames.map((frame) => radians[frame]),
-          frames.map(() => 1 / frames.length),
-          this.harmonicCount,
-        ),
-      ),
-      shapes: range(FADING_ORDERS).map((order) => binned((frame) => shapes[frame][order])),
-      groups: data.groups.map(({ means, variances }, index) => ({
-        at: reserve(GROUP_SIZE),
-        share: lights[index] / sum(lights) || 0,
-        values: binned((frame) => means[frame]),
-        sds: binned((frame) => noiseScale * variances[frame]).map((variance, bin) =>
-          Math.sqrt(variance / bins[bin].length),
-        ),
-        start: sinusoidOf(radians, means),
-      })),
-      fadingAt: reserve(FADING_ORDERS),
-      flickerAt: reserve(bins.length),
-      ownPhase: data.phase,
-    };
   }
 
   /** The problem of fitting one candidate. It starts from the `earlier` values, if there are any. */

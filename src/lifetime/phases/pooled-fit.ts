@@ -8,9 +8,10 @@ import { meansOf } from "../frames/groups.js";
 import { ROUNDING_SHARE } from "../frames/projection.js";
 import type { PooledFit } from "../model.js";
 import type { Pooled } from "../regions/pooled.js";
-import { meanVariances, type PhaseStack } from "./correct.js";
+import type { PhaseStack } from "./correct.js";
 import { emptyState } from "./instrument.js";
 import { promptLightTurn } from "./modulation.js";
+import { meanVariances } from "./observe.js";
 import { PhaseResponse } from "./response.js";
 import { DEGREE, type Sinusoid } from "./steps.js";
 

@@ -183,11 +183,11 @@ export function findSlip(
     .filter((slip) => odds(slip) > 0)
     .map((slip) => {
       const needed = robustEvidence(asDeclared) - Math.log(slip.probability);
-      const rival = {
+      const toBeat = {
         logEvidence: asDeclared.logEvidence - Math.log(slip.probability),
         choices: asDeclared.fits[0].choices,
       };
-      const posterior = fitCandidates({ ...observed, ...slip }, waveforms, { rival });
+      const posterior = fitCandidates({ ...observed, ...slip }, waveforms, { toBeat });
       return { slip, logOdds: robustEvidence(posterior) - needed };
     });
   const best = greatest(weighed, ({ logOdds }) => logOdds);
