@@ -139,10 +139,10 @@ export function addPromptVariance(
     const power = squaredLength(g, s);
     const shortfall = larger(zero, sub(one, div(power, g)));
     const noise = div(mul(square(mul(splat(sigmas), v128.load(sd + at))), power), square(g));
-    const doubt = div(add(splat(tolerance * tolerance), noise), square(shortfall));
+    const allowed = div(add(splat(tolerance * tolerance), noise), square(shortfall));
     // The tangent of the angle from (G, S) to (S, 1 − G), which is capped at that of 45°.
     const turn = f32x4.pmin(one, square(div(sub(g, power), s)));
-    const added = mul(larger(zero, sub(one, doubt)), div(turn, splat(3)));
+    const added = mul(larger(zero, sub(one, allowed)), div(turn, splat(3)));
     v128.store(variance + at, add(v128.load(variance + at), added));
   }
 }

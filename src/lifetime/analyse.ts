@@ -65,12 +65,17 @@ function reportEmptyField({ field, projection }: Measurement, findings: Lifetime
   else if (field.intensity < 0) findings.warn("below-dark", { counts: -field.intensity });
 }
 
+/** A narrower range of lifetimes than this is only in the error bars. */
+const MIN_TOLD_RANGE = 1.03;
+
 function reportShortfall(
   rows: readonly (PooledFit & { name?: string })[],
   findings: LifetimeFindings,
 ) {
   const short = rows.flatMap(({ name, lifetimeSeconds, longestLifetimeSeconds }) =>
-    longestLifetimeSeconds ? [{ name, lifetimeSeconds, longestLifetimeSeconds }] : [],
+    longestLifetimeSeconds && longestLifetimeSeconds > MIN_TOLD_RANGE * lifetimeSeconds
+      ? [{ name, lifetimeSeconds, longestLifetimeSeconds }]
+      : [],
   );
   const worst = greatest(short, (row) => row.longestLifetimeSeconds / row.lifetimeSeconds);
   if (!worst) return;

@@ -91,7 +91,7 @@ async function correctSection(
   findings: LifetimeFindings,
 ) {
   if (options.decay) {
-    const { frames, clippedPixels } = await surveyDecays(compute, stack, options);
+    const { frames, clippedPixels } = await surveyDecays(compute, stack, options, findings);
     return { frames, corrections: { clippedPixels } };
   }
   const known = options.calibration ?? { offsetDegrees: options.phaseOffsetDegrees ?? 0 };

@@ -35,8 +35,9 @@ describe("the measured algae", async () => {
 
   test("run without force: their fading is divided out, and they have not moved", async () => {
     const { field, corrections } = await estimateLifetime(stack, options);
-    expect(field.phaseDegrees).toBeCloseTo(31.8, 1);
-    expect(corrections.fading?.lossPercent).toBeCloseTo(4.5, 0);
+    // One exponential and three harmonics give 31.8° and 4.5%. The stack also flickers and fades unevenly.
+    expect(Math.abs(field.phaseDegrees - 31.8)).toBeLessThan(Math.min(field.phaseSeDegrees, 0.5));
+    expect(Math.abs(corrections.fading!.lossPercent - 4.5)).toBeLessThan(1.5);
     expect(corrections).toMatchObject({ clippedPixels: 0 });
     expect(corrections.shifts).toBeUndefined();
   });

@@ -4,7 +4,7 @@ import { average, meanOver } from "../../fitting/evidence.js";
 import { diagnose, type Misfit } from "../../fitting/misfit.js";
 import type { LifetimeEntry } from "../messages.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
-import { scanStarts, startsBetween, weighStarts } from "./ranges.js";
+import { scanStarts, startsBetween, weighStarts, type StartFit } from "./ranges.js";
 import { findTail, isClear, misfitOf, type Decay, type Tail } from "./tail.js";
 import type { DecayOptions } from "./timing.js";
 
@@ -14,6 +14,8 @@ export interface DecayFit {
   /** The variances of its logarithm: from the noise, and from misfit and the choice of the first gate. */
   noiseVariance: number;
   modelVariance: number;
+  /** The part of that which flicker may cause, and which every pixel would share. */
+  flickerVariance: number;
   /** The most probable range's. */
   best: RangeFit;
   /** Whether the data rule out a start at the first gate. */
@@ -31,6 +33,8 @@ export interface DecayFit {
 export interface DecayRange {
   first: number;
   end: number;
+  /** No start is tried after this gate. */
+  latest?: number;
 }
 
 function explain(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
@@ -55,15 +59,32 @@ function fromChosenStart(fitter: DecayFitter, tail: Tail, first: number) {
   return { fits: scanStarts(fitter, { ...tail, fit: later }, [0]), later };
 }
 
+/** Flicker of a few gates moves a lifetime by no more than this share. */
+const MAX_FLICKER_ERROR = 0.07;
+
+/** Student's t over the normal deviate, for a 95% interval. */
+const studentFactor = (freedom: number) => 1 + 1.2 / freedom + 1.5 / freedom ** 2;
+
+/** The starts' weights if the decay may be no single exponential, which a late start would hide. */
+const asMixtures = (fits: readonly StartFit[]) =>
+  weighStarts(fits.map((fit) => ({ ...fit, logEvidence: fit.logEvidence + fit.mixtureEvidence })))
+    .weighted;
+
+/** With no gate left to spare, flicker would have passed for prompt light. */
+function ifFlickered(fits: readonly RangeFit[], best: RangeFit): number {
+  const { rate } = fits.findLast((fit) => fit.first < best.first) ?? best;
+  return Math.min(Math.abs(Math.log(rate / best.rate)), MAX_FLICKER_ERROR) ** 2;
+}
+
 export function fitOneDecay(
   fitter: DecayFitter,
   decay: Decay,
-  { first, end }: DecayRange,
+  { first, end, latest = Infinity }: DecayRange,
   options: DecayOptions,
 ): DecayFit {
   const tail = findTail(fitter, decay, first, end);
   const { noise } = tail;
-  const starts = startsBetween(first, tail.fit.first);
+  const starts = startsBetween(first, Math.min(tail.fit.first, latest));
   const { fits, later } =
     options.fitFromSeconds === undefined
       ? { fits: scanStarts(fitter, tail, starts), later: undefined }
@@ -76,6 +97,9 @@ export function fitOneDecay(
     misfitOf(fitter, weighted[0], noise),
     later,
   );
+  const mixtures = asMixtures(fits);
+  const hidden = explain(fitter, mixtures[0], misfitOf(fitter, mixtures[0], noise), later);
+  const told = hidden.misfit.share > misfit.share && hidden.cause ? hidden : { misfit, cause };
   const isFound = isClear(
     fitter,
     weighted[0],
@@ -89,12 +113,17 @@ export function fitOneDecay(
 
   const [best] = weighted;
   // Noise that was estimated from few gates is wider than it seems.
-  const scale = Number.isNaN(noise.line.floor) ? NaN : 1 + 1 / noise.freedom;
+  const scale = Number.isNaN(noise.line.floor) ? NaN : studentFactor(noise.freedom) ** 2;
   const noiseVariance = scale * meanOver(weighted, (fit) => fit.logRateVariance);
   const { value, variance } = average(weighted, (fit) => ({
     value: -Math.log(fit.rate),
     variance: fit.mixtureVariance,
   }));
+  // An earlier start that a second decay would explain has a lifetime of its own.
+  const shiftOf = (fit: RangeFit) =>
+    fit.first < best.first ? Math.log(fit.rate / weighing.weighted[0].rate) : 0;
+  const ifMixed = meanOver(mixtures, (fit) => fit.mixtureVariance + shiftOf(fit) ** 2);
+  const flickerVariance = fitter.spare(best.first, end) < 1 ? ifFlickered(fits, best) : 0;
   const inRange = (values: ArrayLike<number>) =>
     Array.from(values, (each, k) =>
       k >= best.first && k < end && fitter.weights[k] > 0 ? each : NaN,
@@ -103,15 +132,17 @@ export function fitOneDecay(
   return {
     lifetimeSeconds: isFound ? Math.exp(value) : NaN,
     noiseVariance,
-    modelVariance: variance + (misfit.inflation - 1) * noiseVariance,
+    modelVariance:
+      Math.max(variance, ifMixed, flickerVariance) + (misfit.inflation - 1) * noiseVariance,
+    flickerVariance,
     best,
     startsLater: weighing.startsLater,
     signal: inRange(signal),
     fitted: inRange(fitted),
     sds: inRange(fitter.variances.map(Math.sqrt)),
     noise,
-    misfit: isFound ? misfit : { ...misfit, share: 0 },
-    cause: cause?.finding,
+    misfit: isFound ? { ...told.misfit, reducedChi2: misfit.reducedChi2 } : { ...misfit, share: 0 },
+    cause: told.cause?.finding,
   };
 }
 

@@ -11,18 +11,21 @@ import { meansOf, type FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
 import { poolField, type Pooled } from "../regions/pooled.js";
+import { sumByLifetime, typicalMisfit } from "./classes.js";
 import { fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
 import { DecayFitter, type DecayNoise } from "./fitter.js";
 import { pixelNoise } from "./pixel-noise.js";
 import { intrinsicShare, projectDecays, surveyDecays } from "./planes.js";
-import { COUNTS } from "./tail.js";
+import { COUNTS, type Decay } from "./tail.js";
 import { endOf, parameterCount, resolvableRates, sliceTiming, timingOf } from "./timing.js";
 import type { DecayOptions, Timing } from "./timing.js";
-import { findWindow, liveGates, sharedStart } from "./window.js";
+import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
 const NO_CALIBRATION = { kind: "none", phaseDegrees: 0, phaseSeDegrees: 0, modulation: 1 } as const;
 /** Over fewer lifetimes than this, a decay is a straight line. */
 const MIN_LIFETIMES = 0.1;
+/** The variance from misfit, over that from noise, beyond which its cause is worth a further pass. */
+const CLEAR_MISFIT = 4;
 
 /** The noise of a sum of pixels, each of this noise. */
 function noiseOfSum(noise: DecayNoise | undefined, pixels: number, correlation: number) {
@@ -48,11 +51,11 @@ export async function measureDecays(
 ): Promise<Measurement> {
   const { workspace } = compute;
   const { decay } = options;
-  const { frames, survey, inflation } = await surveyDecays(compute, stack, options);
+  const { frames, survey, inflation } = await surveyDecays(compute, stack, options, findings);
   const timing = timingOf(decay, stack.frames, frames.used);
   const { gates } = timing;
   const fitter = new DecayFitter(workspace, timing);
-  const [whole, ...tiles] = [survey.field, ...survey.tiles].map(inGates(timing, frames));
+  const whole = inGates(timing, frames)(survey.field);
   const count = stack.width * stack.height;
   const isEmpty = (frame: number) =>
     stack.data.subarray(frame * count, (frame + 1) * count).every((value) => value === 0);
@@ -88,16 +91,28 @@ export async function measureDecays(
   };
 
   const isChosen = decay.fitFromSeconds !== undefined;
-  let { first, startsLater } = isChosen
-    ? { first: 0, startsLater: false }
-    : sharedStart(fitter, tiles, window, noiseOf);
-  let projected = await projectFrom(first);
-  const ownShare = intrinsicShare(projected, timing, poolField(projected.projection), pilot);
-  // Where each pixel is a mixture, the map must show the same apparent lifetime as the field.
-  if (pilot.best.first > first && judge({ share: ownShare * pilot.misfit.share }) !== "sound") {
-    [first, startsLater] = [pilot.best.first, true];
-    projected = await projectFrom(first);
+  const poolsOf = (sets: readonly FrameSums[]) =>
+    poolByLifetime(fitter, sets.map(inGates(timing, frames)), window, noiseOf);
+  const startOf = (pools: readonly Decay[]) =>
+    isChosen ? { first: 0, latest: 0, startsLater: false } : sharedStart(fitter, pools, window);
+  let shared = startOf(isChosen ? [] : poolsOf(survey.tiles));
+  let own = { share: pilot.misfit.share, variance: pilot.modelVariance };
+  // What looks like prompt light or a mixture in the tiles may be only their different lifetimes.
+  if (shared.first > window.first || own.variance > CLEAR_MISFIT * pilot.noiseVariance) {
+    const classes = await workspace.scopeAsync(async () =>
+      sumByLifetime((await projectFrom(isChosen ? 0 : window.first)).projection, frames),
+    );
+    const pools = poolsOf(classes);
+    if (pools.length > 0) {
+      shared = startOf(pools);
+      own = typicalMisfit(pools.map((pool) => fitOneDecay(fitter, pool, window, decay)));
+    }
   }
+  // Where each pixel is a mixture, the map must show the same apparent lifetime as the field.
+  const asField = judge(own) === "sound" ? 0 : Math.min(pilot.best.first, shared.latest);
+  const first = Math.max(shared.first, asField);
+  const startsLater = shared.startsLater || asField > 0;
+  const projected = await projectFrom(first);
   if (startsLater) findings.note("decay-starts-later", { fromSeconds: gates[first].opensSeconds });
   else if (!isChosen && end <= parameterCount(timing))
     findings.note("too-few-gates", { frames: end });
@@ -130,11 +145,15 @@ export async function measureDecays(
       cause: fit.cause,
       curve: { values: perFrame(sums), fitted: perFrame(fit.fitted), sds: perFrame(fit.sds) },
     };
-    return { pooledFit, sharedVariance: intrinsic ** 2 * fit.modelVariance };
+    return { pooledFit, variance: intrinsic ** 2 * fit.modelVariance };
   };
-  const field = describe(poolField(projection), whole, fitField());
+  const { pooledFit: field, variance } = describe(poolField(projection), whole, fitField());
+  field.misfit.share = Math.min(field.misfit.share, own.share);
+  const unchecked = end - first > parameterCount(timing) ? 0 : pilot.flickerVariance;
+  const sharedVariance = Math.max(Math.min(variance, own.variance), unchecked) || 0;
   const toGates = inGates(timing, projection.frames);
-  const range = { first: Math.max(window.first, first), end };
+  const latest = Math.max(first, shared.latest, window.tail.fit.first);
+  const range = { first: Math.max(window.first, first), end, latest };
   return {
     projection,
     corrections: { ...reportClipping(projection, findings), calibration: NO_CALIBRATION },
@@ -146,18 +165,19 @@ export async function measureDecays(
       },
     },
     frameMeans: byFrame(frames, meansOf(survey.field)),
-    field: field.pooledFit,
+    field,
     fit(pooled) {
       const set = toGates(pooled);
       const own = { values: set.sums, noise: noiseOf(pooled.pixels, pooled.correlation) };
-      return describe(pooled, set, fitOneDecay(fitter, own, range, decay)).pooledFit;
+      const fit = fitOneDecay(fitter, own, range, decay);
+      // A region may be too dim to show a misfit that all pixels have.
+      const modelVariance = Math.max(fit.modelVariance, sharedVariance);
+      return describe(pooled, set, { ...fit, modelVariance }).pooledFit;
     },
     errorsNeedMean: false,
     finishPhasors({ phaseSd }, [variance]) {
       if (!phaseSd) return;
-      workspace
-        .view(variance)
-        .fill(field.sharedVariance / projected.logLifetimePerRadian ** 2 || 0);
+      workspace.view(variance).fill(sharedVariance / projected.logLifetimePerRadian ** 2 || 0);
       addVariance(workspace, phaseSd, variance);
     },
     toLifetimes({ a1, b1, phaseSd }, out) {

@@ -5,9 +5,10 @@ import { dot, varianceOfSum } from "../../fitting/linear.js";
 import type { Compute } from "../../workers/compute.js";
 import { evaluateCurve } from "../curve.js";
 import { subtractBlank } from "../frames/blank.js";
-import { findCeiling } from "../frames/clipping.js";
+import { findCeiling, withFloorRestored } from "../frames/clipping.js";
 import { framesOf, type Frames } from "../frames/frames.js";
 import { Projection } from "../frames/projection.js";
+import type { LifetimeFindings } from "../messages.js";
 import type { MeasureOptions } from "../model.js";
 import { secondMoments, type Pooled } from "../regions/pooled.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
@@ -17,13 +18,18 @@ import { decayShape, sliceTiming, type DecayOptions, type Timing } from "./timin
 import { decayBasis, designWeights, responseCurve } from "./weights.js";
 
 const UNCORRELATED = { a0: 1, a1: 1, b1: 1, a1b1: 0 };
-/** The spread of the pixels' lifetimes is only roughly known, so it may explain this multiple of its own bend. */
-const SPREAD_ALLOWANCE = 1.5;
+/** The bend that a spread of lifetimes may explain, over its estimate. That holds only for a narrow spread. */
+const SPREAD_ALLOWANCE = { narrow: 1.5, perVariance: 15 };
 
 /** A first pass, for the sums of the tiles and the noise's correlation. */
-export function surveyDecays(compute: Compute, stack: Stack, options: MeasureOptions) {
+export function surveyDecays(
+  compute: Compute,
+  stack: Stack,
+  options: MeasureOptions,
+  findings: LifetimeFindings,
+) {
   const { maskData: mask, pixelAspect = 1, blank } = options;
-  const raw = framesOf(compute.workspace, stack, options);
+  const raw = withFloorRestored(framesOf(compute.workspace, stack, options), findings);
   const late = raw.used.slice(raw.used.length >> 1);
   const even = Array<number>(stack.frames).fill(1 / raw.used.length);
   const zigzag = even.map(() => 0);
@@ -106,5 +112,6 @@ export function intrinsicShare(
   );
   const explained =
     size * Math.sqrt((bend ?? 0) / Math.max(misfit.excess, best.second.sigmas ** 2));
-  return Math.max(0, 1 - SPREAD_ALLOWANCE * (explained || 0));
+  const allowance = SPREAD_ALLOWANCE.narrow + SPREAD_ALLOWANCE.perVariance * spread;
+  return Math.max(0, 1 - (allowance * explained || 0));
 }

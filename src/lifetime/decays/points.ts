@@ -13,7 +13,7 @@ import { reportMisfit } from "../regions/verdict.js";
 import { backgroundOf, fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
 import { DecayFitter } from "./fitter.js";
 import { endOf, openingTimes, timingOf, type DecayOptions, type Timing } from "./timing.js";
-import { findWindow, liveGates, sharedStart } from "./window.js";
+import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
 /** The decay at one point. */
 export interface PointDecay {
@@ -142,7 +142,9 @@ async function fitPoints(
   const live = liveGates(fitter, (frame) => decays.every((point) => !point.values[frame]));
   const window = findWindow(fitter, { values, live }, decay, findings);
   const isShared = decay.fitFromSeconds === undefined && complete.length > 1;
-  const shared = isShared ? sharedStart(fitter, complete, window) : undefined;
+  const shared = isShared
+    ? sharedStart(fitter, poolByLifetime(fitter, complete, window), window)
+    : undefined;
   const first = shared?.first ?? window.first;
 
   const rows = [];

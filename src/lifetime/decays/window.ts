@@ -1,6 +1,6 @@
 // The gates that hold the decay: after the pulse, and before the detector's window closes. They
 // belong to the instrument, so they are found once, from all pixels or points together.
-import { mean, sum } from "d3-array";
+import { mean, min, sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
 import { varianceAt } from "../../fitting/noise.js";
 import { groupAlike, merge, type FrameSums } from "../frames/groups.js";
@@ -23,8 +23,9 @@ export interface DecayWindow {
   first: number;
   /** The gate after the last that counts. */
   end: number;
-  /** The field's tail. */
+  /** The field's tail, and the weights that follow it. */
   tail: Tail;
+  weights: Float64Array;
 }
 
 /** A closing window spoils at most this share of the tail, beyond the few gates that must show the decay. */
@@ -96,43 +97,51 @@ export function findWindow(
     const values = { frames: gates.length - end, toSeconds: endOf(gates[end - 1], options) };
     findings.note("decay-ends-early", values);
   }
-  return { first, end, tail };
+  return { first, end, tail, weights: fitter.weights };
 }
 
 /** Pixels of different lifetimes can only steepen the start of their sum. */
 const asMixture = ({ logEvidence, mixtureEvidence, second }: StartFit) =>
   logEvidence + (second.sigmas > 0 ? mixtureEvidence : 0);
 
-/**
- * The most probable first gate for all the pixels or points, which shows prompt light that each is
- * too dim to show. Their lifetimes differ, so like ones are
- * pooled, and each pool may still be a mixture.
- */
-export function sharedStart(
+/** The sets, pooled by like lifetime. Pools with no clear decay are left out. */
+export function poolByLifetime(
   fitter: DecayFitter,
   sets: readonly FrameSums[],
-  { first, end, tail }: DecayWindow,
+  { first, end, tail, weights }: DecayWindow,
   noiseOf: (pixels: number) => DecayNoise | undefined = () => undefined,
-): { first: number; startsLater: boolean } {
-  // Under the fit's own weights, sorting by a noisy lifetime leaves no misfit in the groups.
-  const variances = fitter.weights.slice(first, end).map((weight) => 1 / weight);
+): Decay[] {
+  // Under the fit's own weights, sorting by a noisy lifetime leaves no misfit in the pools.
+  const variances = weights.slice(first, end).map((weight) => 1 / weight);
   const parts = decayBasis(sliceTiming(fitter.timing, first, end), tail.fit.rate, variances);
-  const decays = groupAlike(sets, LIFETIME_GROUPS, ({ sums }) => {
+  const groups = groupAlike(sets, LIFETIME_GROUPS, ({ sums }) => {
     const [along, across] = [parts?.along, parts?.across].map((part) =>
       dot(part?.filter ?? [], sums.subarray(first)),
     );
     return { key: Math.atan2(across, along), weight: Math.max(along, 0) };
-  }).map((group): Decay => {
+  });
+  return groups.flatMap((group) => {
     const { sums, pixels } = merge(group, fitter.timing.gates.length);
-    return { values: sums, noise: noiseOf(pixels) };
-  });
-  const clear = decays.flatMap((decay) => {
+    const decay = { values: sums, noise: noiseOf(pixels) };
     const { fit, noise } = findTail(fitter, decay, first, end);
-    return isClear(fitter, fit, 1, noise.freedom) ? [{ decay, latest: fit.first }] : [];
+    return isClear(fitter, fit, 1, noise.freedom) ? [decay] : [];
   });
-  const latest = Math.round(mean(clear, (group) => group.latest) ?? first);
+}
+
+/**
+ * The most probable first gate for all the pools, which shows prompt light that each pixel or point
+ * is too dim to show, and the latest that suits them all. Each pool may still be a mixture.
+ */
+export function sharedStart(
+  fitter: DecayFitter,
+  pools: readonly Decay[],
+  { first, end }: DecayWindow,
+): { first: number; latest: number; startsLater: boolean } {
+  const delays = pools.map((decay) => findTail(fitter, decay, first, end).fit.first - first);
+  // The shortest-lived pool must keep enough of its light.
+  const latest = first + Math.round(Math.min(mean(delays) ?? 0, 2 * (min(delays) ?? 0)));
   const starts = startsBetween(first, latest);
-  const scans = clear.map(({ decay }) =>
+  const scans = pools.map((decay) =>
     scanStarts(fitter, findTail(fitter, decay, first, end), starts),
   );
   const { weighted, startsLater } = weighStarts(
@@ -141,5 +150,5 @@ export function sharedStart(
       logEvidence: sum(scans, (scan) => asMixture(scan[index])),
     })),
   );
-  return { first: weighted[0].first, startsLater };
+  return { first: weighted[0].first, latest, startsLater };
 }

@@ -5,6 +5,7 @@ import { allocatePlane } from "../../wasm/lifetime/project.js";
 import { cleanFrame } from "../../wasm/lifetime/resample.js";
 import type { Compute } from "../../workers/compute.js";
 import { checkStack, requireSameSize } from "../check.js";
+import { restoreFloor } from "./floor.js";
 import type { Frames } from "./frames.js";
 
 /** The frames less the blank's, and NaN where they are clipped. The dark level cancels. */
@@ -19,11 +20,12 @@ export async function subtractBlank(
     const fault = `has ${blank.frames} frames, but the stack has ${stack.frames}. They must match.`;
     throw new LumitauError("invalid-input", words`${option("blank")} ${fault}`);
   }
+  const restored = restoreFloor(blank) ?? blank;
   const count = stack.width * stack.height;
   const data = new Float32Array(stack.data.length);
   for (const frame of used) {
     workspace.scope(() => {
-      const [values, level] = [stack, blank].map((source) => {
+      const [values, level] = [stack, restored].map((source) => {
         const plane = allocatePlane(workspace, count);
         workspace.view(plane).set(source.data.subarray(frame * count, (frame + 1) * count));
         return plane;

@@ -1,7 +1,8 @@
 // Where a camera clips below the largest value of its file's type.
 import type { LifetimeFindings } from "../messages.js";
 import type { Corrections } from "../results.js";
-import { holdsIntegers } from "./frames.js";
+import { restoreFloor } from "./floor.js";
+import { holdsIntegers, type Frames } from "./frames.js";
 import type { Projection } from "./projection.js";
 
 /** Fewer pixels than this may share the highest value by chance. */
@@ -33,6 +34,13 @@ export async function findCeiling(projection: Projection): Promise<void> {
   const repeated = isFullScale && data.indexOf(top) !== data.lastIndexOf(top);
   const standsOut = isFullScale && top - below.top > 3 * Math.sqrt(variance);
   if (!piled && !repeated && !standsOut) await projection.correct({ ceiling });
+}
+
+/** Undoes the bias of a camera that cuts its noise off at 0. */
+export function withFloorRestored(frames: Frames, findings: LifetimeFindings): Frames {
+  const stack = restoreFloor(frames.stack);
+  if (stack) findings.note("floor-restored");
+  return stack ? { ...frames, stack } : frames;
 }
 
 export function reportClipping(

@@ -1,5 +1,5 @@
 // Sets of pixels, or of point decays, as their sum in each frame.
-import { groups, minIndex, sort, sum } from "d3-array";
+import { groups, maxIndex, minIndex, sort, sum } from "d3-array";
 import { accumulate } from "../../fitting/linear.js";
 
 export interface FrameSums {
@@ -16,30 +16,40 @@ export function merge(sets: readonly FrameSums[], frames: number): FrameSums {
   return { pixels: sum(sets, ({ pixels }) => pixels), sums };
 }
 
-const PASSES = 3;
+interface Keyed {
+  key: number;
+  weight: number;
+}
 
-/** Up to `count` groups of sets with like keys, by k-means from equal shares of the weight. */
+const centreOf = (members: readonly Keyed[]) =>
+  sum(members, ({ key, weight }) => key * weight) / sum(members, ({ weight }) => weight);
+
+function scatterOf(members: readonly Keyed[]): number {
+  const centre = centreOf(members);
+  return sum(members, ({ key, weight }) => weight * (key - centre) ** 2);
+}
+
+/** Up to `count` groups of sets with like keys, by k-means that splits the widest group in turn. */
 export function groupAlike<Set extends FrameSums>(
   sets: readonly Set[],
   count: number,
-  describe: (set: Set) => { key: number; weight: number },
+  describe: (set: Set) => Keyed,
 ): Set[][] {
-  const ranked = sort(
+  const all = sort(
     sets.map((set) => ({ set, ...describe(set) })),
     ({ key }) => key,
   );
-  const total = sum(ranked, ({ weight }) => weight);
-  let before = 0;
-  let found = groups(ranked, ({ weight }) => {
-    before += weight;
-    return Math.min(Math.floor((count * (before - weight / 2)) / total) || 0, count - 1);
-  });
-  for (let pass = 0; pass < PASSES; pass++) {
-    const centres = found.map(
-      ([, members]) =>
-        sum(members, ({ key, weight }) => key * weight) / sum(members, ({ weight }) => weight),
+  const byNearest = (centres: number[]) =>
+    groups(all, ({ key }) => minIndex(centres, (centre) => Math.abs(centre - key))).map(
+      ([, members]) => members,
     );
-    found = groups(ranked, ({ key }) => minIndex(centres, (centre) => Math.abs(centre - key)));
+  let found = all.length > 0 ? [all] : [];
+  for (let made = 1; made < count && found.length > 0; made++) {
+    const widest = maxIndex(found, scatterOf);
+    const centre = centreOf(found[widest]);
+    const halves = groups(found[widest], ({ key }) => key > centre).map(([, members]) => members);
+    found = byNearest(found.toSpliced(widest, 1, ...halves).map(centreOf));
+    found = byNearest(found.map(centreOf));
   }
-  return found.map(([, members]) => members.map(({ set }) => set));
+  return found.map((members) => members.map(({ set }) => set));
 }

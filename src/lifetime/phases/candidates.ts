@@ -33,7 +33,7 @@ const FADINGS = [
   { probability: 0.6, fading: [], unevenFading: 0 },
   { probability: 0.2, fading: [0.08, 0.001], unevenFading: 0 },
   { probability: 0.15, fading: CHANGING_RATE, unevenFading: 0 },
-  { probability: 0.05, fading: CHANGING_RATE, unevenFading: 0.015 },
+  { probability: 0.05, fading: CHANGING_RATE, unevenFading: 0.03 },
 ];
 
 /** Flicker is tried at this share of the light, at half of it, and so on down to the noise. */

@@ -1,4 +1,5 @@
 // From a phase stack to its corrected planes, and the instrument that explains them.
+import { deviation } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Stack } from "../../core/images.js";
 import { findingIn } from "../../core/findings.js";
@@ -6,7 +7,7 @@ import { meanOver } from "../../fitting/evidence.js";
 import type { Misfit } from "../../fitting/misfit.js";
 import type { Compute } from "../../workers/compute.js";
 import { subtractBlank } from "../frames/blank.js";
-import { findCeiling, reportClipping } from "../frames/clipping.js";
+import { findCeiling, reportClipping, withFloorRestored } from "../frames/clipping.js";
 import { byFrame, framesOf } from "../frames/frames.js";
 import { Projection } from "../frames/projection.js";
 import { dropSpikes } from "../frames/spikes.js";
@@ -39,6 +40,10 @@ export interface PhaseStack {
 /** Below these probabilities, an imperfection is not remarked on, and a slip is not warned of. */
 const SURE = 0.95;
 const LIKELY = 0.5;
+/** More flicker than this may be a spoilt frame that too few others can single out. */
+const MAX_QUIET_FLICKER = 0.025;
+/** Fading that differs by less than this across the field is only in the error bars. */
+const MIN_UNEVEN_LOSS = 0.015;
 /** These frames cannot show the harmonics that alias onto the first. */
 const MAX_BLIND_PHASES = 4;
 
@@ -83,14 +88,22 @@ function describeInstrument(
 ): Pick<Corrections, "flickerPercent" | "waveform"> {
   const isSure = (test: (fit: InstrumentFit) => boolean) =>
     meanOver(fits, (fit) => Number(test(fit))) > SURE;
-  const { loss, harmonics, phaseRadians } = instrument;
-  if (isSure((fit) => fit.fading.length > 0)) {
+  const { loss, unevenLoss, harmonics, phaseRadians } = instrument;
+  const fades = isSure((fit) => fit.fading.length > 0);
+  if (fades) {
     if (fading === "off") findings.warn("fading-left-in", { loss });
     else findings.note("fading-corrected", { loss });
   }
+  if (isSure((fit) => fit.unevenFading > 0) && unevenLoss > MIN_UNEVEN_LOSS) {
+    findings.warn("fading-uneven", { share: unevenLoss });
+  }
   const flickers = isSure((fit) => fit.flicker > 0);
   const flicker = Math.sqrt(meanOver(fits, (fit) => fit.flicker ** 2));
-  if (flickers) findings.note("flicker", { share: flicker });
+  const unsteady = deviation(instrument.mean.gains) ?? 0;
+  const changes = isSure((fit) => fit.flicker > 0 || fit.fading.length > 0);
+  if (changes && Math.max(flicker, fades ? 0 : unsteady) > MAX_QUIET_FLICKER) {
+    findings.warn("light-unsteady", { share: unsteady });
+  } else if (flickers) findings.note("flicker", { share: flicker });
   const { kind } = fits[0].waveform;
   if (isSure((fit) => fit.waveform.kind !== "sine")) findings.note("harmonics", { kind });
   const waveform = { kind, phaseDegrees: phaseRadians / DEGREE, harmonics: [...harmonics] };
@@ -129,7 +142,7 @@ export async function correctPhaseStack(
   findings: LifetimeFindings,
 ): Promise<PhaseStack> {
   const { pixelAspect = 1, maskData: mask, blank, waveform = "auto" } = options;
-  const frames = framesOf(compute.workspace, stack, options);
+  const frames = withFloorRestored(framesOf(compute.workspace, stack, options), findings);
   const { used } = frames;
   const phasesDegrees = framePhases(options, stack.frames);
   const radians = used.map((frame) => phasesDegrees[frame] * DEGREE);

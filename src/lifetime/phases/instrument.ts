@@ -31,6 +31,8 @@ export interface Instrument {
   steadyCounts: number;
   /** The share of the light that fading took between the first frame and the last. */
   loss: number;
+  /** The most by which that differs in a part of the field. */
+  unevenLoss: number;
   phaseRadians: number;
   harmonics: Spectrum;
   /** The modulation that a sample with no lifetime would have; 1 without a reference. */
@@ -90,6 +92,12 @@ export function averageInstrument(
     }),
   ]);
 
+  // Only the field's mean rate is divided out, so each pixel keeps its own difference from that.
+  const rateSpread = Math.sqrt(meanOver(fits, ({ values }) => model.rateSpread(values) ** 2));
+  const uneven = empty();
+  uneven.gains.set(model.subject.shapes[0].map((time) => rateSpread * time));
+  errors.push(uneven);
+
   const meanValue = (index: number) => meanOver(fits, ({ values }) => values[index]);
   const fading = range(FADING_ORDERS).map((order) => meanValue(fadingAt + order));
   const faded = (time: number) => Math.exp(dot(fadingShapes(time), fading));
@@ -104,6 +112,7 @@ export function averageInstrument(
     gains,
     steadyCounts: dot(mean.additions, lost) / dot(lost, lost) || 0,
     loss: 1 - faded(1) / faded(-1),
+    unevenLoss: 2 * rateSpread,
     phaseRadians: mean.phase[0],
     harmonics: mean.harmonics,
     depth: meanOver(fits, ({ values }) => model.depth(values)),

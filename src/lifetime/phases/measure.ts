@@ -20,7 +20,7 @@ import type { Measurement, MeasureOptions } from "../model.js";
 import { poolField } from "../regions/pooled.js";
 import type { Calibration, CalibrationSummary } from "../results.js";
 import { correctPhaseStack, type PhaseStack } from "./correct.js";
-import { checkDirection, SHORTFALL } from "./modulation.js";
+import { checkDirection, KNOWN_SHORTFALL } from "./modulation.js";
 import { PhaseFitter, type InstrumentMaps } from "./pooled-fit.js";
 import { DEGREE } from "./steps.js";
 
@@ -91,6 +91,7 @@ export async function measurePhases(
   }
   // The groups were fitted with every frame's gain free, so theirs is the field's misfit.
   const field = { ...fitter.fit(poolField(projection)), misfit };
+  if (field.longestLifetimeSeconds) fitter.shortfall = KNOWN_SHORTFALL;
   if (field.phasor) {
     const measured = { ...field.phasor, phaseSeDegrees: field.measuredPhaseSeDegrees ?? 0 };
     checkDirection(measured, projection, { reverse, calibration }, findings);
@@ -124,7 +125,7 @@ export async function measurePhases(
       if (!calibration || !a0) return;
       fillDepth(depth);
       workspace.view(variance).fill(0);
-      addPromptVariance(workspace, { ...smoothed, a0, phaseSd, depth, variance }, SHORTFALL);
+      addPromptVariance(workspace, { ...smoothed, a0, phaseSd, depth, variance }, fitter.shortfall);
       addVariance(workspace, phaseSd, variance);
     },
     toLifetimes: ({ a1, b1, phaseSd }, out) =>

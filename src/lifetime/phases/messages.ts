@@ -37,6 +37,10 @@ export const PHASE_MESSAGES = {
     `${change(loss)}, and that fading was divided out.`,
   "fading-left-in": ({ loss }: { loss: number }) =>
     words`${change(loss)}, and ${option("fading")} is off. That shifts the phase, and the error bars are widened for it.`,
+  "fading-uneven": ({ share }: { share: number }) =>
+    words`Parts of the field fade by amounts that differ from the mean by up to ${percent(share)}. Only the mean was divided out, and the error bars are widened for the rest. ${option("mask")} can keep one part.`,
+  "light-unsteady": ({ share }: { share: number }) =>
+    words`The brightness changes by about ${percent(share)} from frame to frame. The error bars include flicker, but not a spoilt frame or wrong phases. Check ${phases}, and ${option("skipFrames")}.`,
   flicker: ({ share }: { share: number }) =>
     `The brightness flickers by about ${percent(share)} from frame to frame, which the error bars include.`,
   harmonics: ({ kind }: { kind: WaveformKind }) =>
@@ -48,7 +52,7 @@ export const PHASE_MESSAGES = {
     lifetimeSeconds: number;
     longestLifetimeSeconds: number;
   }) =>
-    words`The modulation of ${values.names.length > 0 ? listNames(values.names) : "the field"} is too low for one lifetime. If prompt light or a mixture is the cause, a lifetime that reads ${formatTime(values.lifetimeSeconds, 3)} may be as long as ${formatTime(values.longestLifetimeSeconds, 3)}, and the error bars cover that range. ${option("blank")} subtracts prompt light, and ${option("dark")} steady light.`,
+    words`The modulation of ${values.names.length > 0 ? listNames(values.names) : "the field"} is too low for one lifetime. Check that ${option("dark")} holds the camera's offset and any steady light. If prompt light or a mixture is the cause, a lifetime that reads ${formatTime(values.lifetimeSeconds, 3)} may be as long as ${formatTime(values.longestLifetimeSeconds, 3)}, and the error bars cover that range. ${option("blank")} subtracts prompt light.`,
   "modulation-too-high": (values: Modulation) =>
     words`${mismatch(values)} or less. Check ${option("dark")}, ${reverse} and the reference's lifetime.`,
   "phases-reversed": (values: Modulation) =>

@@ -2,7 +2,7 @@
 //   B + g_n (a − B + b Σ_k Re[c_k e^(ik(θ_n − φ0)) / (cos φ + ik sin φ)]).
 // a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's, but for a tilt. The
 // harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
-import { min, range } from "d3-array";
+import { min, range, sum } from "d3-array";
 import { differentiate, type Parameter, type Problem } from "../../fitting/least-squares.js";
 import type { GroupedFrames } from "../results.js";
 import { binStack, FADING_ORDERS, MAX_BINS, type StackModel } from "./binned-stack.js";
@@ -166,6 +166,13 @@ export class InstrumentModel {
       ),
     );
     return { faded, gains: faded.map((gain, bin) => gain * (1 + values[flickerAt + bin])) };
+  }
+
+  /** The most by which a group of the subject's fades faster or slower than the stack. */
+  rateSpread(values: Float64Array): number {
+    const { groups } = this.subject;
+    const middle = sum(groups, ({ at, share }) => share * values[at + RATE]);
+    return Math.max(...groups.map(({ at }) => Math.abs(values[at + RATE] - middle)));
   }
 
   static shared(values: Float64Array): { steadyCounts: number; instrumentPhase: number } {

@@ -7,7 +7,9 @@ import type { Calibration } from "../results.js";
 import { DEGREE } from "./steps.js";
 
 /** A modulation may fall short by this share, and by so many of its standard errors, for no reason. */
-export const SHORTFALL = { tolerance: 0.03, sigmas: 3 };
+export const SHORTFALL = { tolerance: 0.005, sigmas: 3 };
+/** Once the whole field falls short, every shortfall in a part of it counts. */
+export const KNOWN_SHORTFALL = { tolerance: 0, sigmas: 0 };
 /** The noise's variance is known to about this share. */
 const NOISE_ACCURACY = 0.05;
 /** A lifetime near zero may come out this far below it from a slight error of calibration. */
@@ -36,8 +38,8 @@ export function promptLightTurn(
   projection: Projection,
   pooled: Pooled,
   { phase, modulation, phaseSd }: Record<"phase" | "modulation" | "phaseSd", number>,
+  { tolerance, sigmas }: typeof SHORTFALL,
 ): { radians: number; variance: number } | undefined {
-  const { tolerance, sigmas } = SHORTFALL;
   if (!(phase > 0 && modulation < (1 - tolerance) * Math.cos(phase))) return undefined;
   const { factor, sd } = unmixing(projection, pooled);
   const ratio = (factor * modulation) / Math.cos(phase);
@@ -68,7 +70,7 @@ function checkAgainstModulation(
   const fitsOtherWay =
     asGiven > 0
       ? otherWay < asGiven / 3
-      : Math.abs(otherWay) < Math.min(-asGiven / 3, SHORTFALL.tolerance + noise / 2);
+      : Math.abs(otherWay) < Math.min(-asGiven / 3, DIRECTION_TOLERANCE / 3 + noise / 2);
   const values = { modulation, phaseDegrees, reverse };
   if (mirrored > 0 && fitsOtherWay) findings.refuse("phases-reversed", values);
   else if (asGiven > 0) findings.warn("modulation-too-high", values);

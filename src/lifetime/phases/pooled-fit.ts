@@ -1,7 +1,7 @@
 // The phase and the lifetime of a set of pixels, through the instrument's model.
 import { sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
-import { measureMisfit } from "../../fitting/misfit.js";
+import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
 import type { Floats } from "../../wasm/arena.js";
 import { byFrame, typicalDark } from "../frames/frames.js";
 import { meansOf } from "../frames/groups.js";
@@ -10,7 +10,7 @@ import type { PooledFit } from "../model.js";
 import type { Pooled } from "../regions/pooled.js";
 import type { PhaseStack } from "./correct.js";
 import { emptyState } from "./instrument.js";
-import { promptLightTurn } from "./modulation.js";
+import { promptLightTurn, SHORTFALL } from "./modulation.js";
 import { meanVariances } from "./observe.js";
 import { PhaseResponse } from "./response.js";
 import { DEGREE, type Sinusoid } from "./steps.js";
@@ -33,6 +33,7 @@ export class PhaseFitter {
   readonly #hasReference: boolean;
   readonly #harmonicVariances: Float64Array;
   maps: InstrumentMaps = {};
+  shortfall = SHORTFALL;
 
   constructor(stack: PhaseStack, frequencyHz: number, hasReference: boolean) {
     const { weights, frames } = stack.projection;
@@ -132,7 +133,8 @@ export class PhaseFitter {
     const { angleVariance, strength } = this.#noiseOf(pooled, a0, a1, b1);
     const fit = { intensity: a0, misfit, curve };
     if (!(strength > SIGNAL_SIGMAS ** 2 && dot(shared, shared) < SIGNAL_SIGMAS ** -1)) {
-      return { ...fit, lifetimeSeconds: NaN, ownSdSeconds: NaN, sharedErrorsSeconds: [] };
+      const none = { misfit: NO_MISFIT, lifetimeSeconds: NaN };
+      return { ...fit, ...none, ownSdSeconds: NaN, sharedErrorsSeconds: [] };
     }
     const local = phaseVariance
       ? total(phaseVariance.values) / pixels / Math.max(1, pixels / phaseVariance.sharedPixels)
@@ -143,7 +145,12 @@ export class PhaseFitter {
     const modulation = sample.amplitude / (sample.mean * depth);
     const phaseSd = Math.sqrt(noise + dot(shared, shared));
     const prompt = this.#hasReference
-      ? promptLightTurn(projection, pooled, { phase: sample.phase, modulation, phaseSd })
+      ? promptLightTurn(
+          projection,
+          pooled,
+          { phase: sample.phase, modulation, phaseSd },
+          this.shortfall,
+        )
       : undefined;
     const ownVariance = noise + (prompt?.variance ?? 0);
     const secondsOf = (phase: number) => this.#secondsPerTangent * Math.tan(phase);

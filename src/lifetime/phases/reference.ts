@@ -35,8 +35,8 @@ async function calibrate(
   }
   reportMisfit([corrected], findings);
   const maps = await instrumentMaps(projection, instrument.depth);
-  // The subject's notes tell of the waveform, which is fitted to both stacks together.
-  const own = findings.list.filter(({ code }) => code !== "harmonics");
+  // The subject's notes tell of the waveform and the frames, which both stacks share.
+  const own = findings.list.filter(({ code }) => code !== "harmonics" && code !== "three-frames");
   return {
     summary: summaryOf(corrected, maps.phaseMaps !== undefined),
     lifetimeSeconds,

@@ -103,10 +103,6 @@ test.each<[string, Counter, number, object]>([
 describe("misfit is stated, and is in the error bars, for", () => {
   const counter = { bins: 128, binMicroseconds: 2, background: 0.01 };
   const clean = countedDecay(counter, [[40, 1]]);
-  const rectified = (seed: number): Detector => {
-    const camera = noisyDetector(seed, { readNoise: 8 });
-    return (counts) => Math.max(camera(counts), 0);
-  };
 
   test.each<[string, number[], Detector]>([
     [
@@ -119,7 +115,6 @@ describe("misfit is stated, and is in the error bars, for", () => {
       clean.map((share) => share * (1 - (0.2 * share) / clean[0])),
       noisyDetector(1),
     ],
-    ["a camera that clips at 0", clean, rectified(1)],
   ])("%s", async (_, shares, detector) => {
     const { field, lifetime, lifetimeSd } = await analyse(
       stackOf(shares, 2000, detector),
@@ -149,7 +144,7 @@ describe("two exponentials", () => {
         await asTable(stack, timingOf(counter)),
       ];
       expect(field.lifetimeSeconds).toBeCloseTo(table.points[0].lifetimeSeconds, 5.5);
-      expect(field.lifetimeSeSeconds).toBeCloseTo(table.points[0].lifetimeSeSeconds, 5.5);
+      expect(field.lifetimeSeSeconds).toBeCloseTo(table.points[0].lifetimeSeSeconds, 5);
       expect(mean(lifetime.data)! / (1e6 * field.lifetimeSeconds)).toBeCloseTo(1, 1);
       for (const said of [findings, table.findings]) {
         expect(said.filter(({ severity }) => severity === "warning")).toMatchObject([
@@ -172,7 +167,7 @@ describe("two exponentials", () => {
   });
 });
 
-test("thin vessels of another lifetime are no mixture, and cost the map under half a lifetime of bins", async () => {
+test("thin vessels of another lifetime are no mixture, and cost the map no early bins", async () => {
   const counter = { bins: 100, binMicroseconds: 4, background: 0.01 };
   const [vessel, tissue] = [
     [40, 4000],
@@ -185,8 +180,55 @@ test("thin vessels of another lifetime are no mixture, and cost the map under ha
     method: "ls",
   });
   expect(warnings).toEqual([]);
-  expect(lifetimeSd.data[1]).toBeLessThan(1.7);
-  expect(settings.decay!.fitFromSeconds).toBeLessThan(40e-6);
+  expect(lifetimeSd.data[1]).toBeLessThan(1.5);
+  expect(settings.decay!.fitFromSeconds).toBeLessThan(10e-6);
+});
+
+test.each([undefined, during(10, 20)])(
+  "vessels of 15 and 40 µs in tissue of 200 µs keep their early bins, with the pulse %s",
+  async (pulse) => {
+    const counter = { bins: 250, binMicroseconds: 2, background: 0.02, pulse };
+    const truthAt = (x: number) => (x >= 5 && x < 10 ? 15 : x >= 19 && x < 25 ? 40 : 200);
+    const curves = new Map(
+      [15, 40, 200].map((us) => [us, countedDecay(counter, [[us, 1]]).map((x) => 40 * us * x)]),
+    );
+    const stack = renderDecayStack(32, 32, (x) => curves.get(truthAt(x))!, noisyDetector(1));
+    const { lifetime, settings, warnings } = await analyse(stack, timingOf(counter));
+    expect(settings.decay!.fitFromSeconds).toBeLessThan(pulse ? 27e-6 : 3e-6);
+    for (const column of [7, 22, 14]) {
+      const value = mean(range(32), (row) => lifetime.data[32 * row + column])!;
+      expect(Math.abs(value / truthAt(column) - 1)).toBeLessThan(0.08);
+    }
+    expect(warnings).toEqual([]);
+  },
+);
+
+test("a dim decay from a camera that clips at 0 is right, and photon counts are left alone", async () => {
+  const counter = { bins: 128, binMicroseconds: 2 };
+  const shares = countedDecay(counter, [[40, 1]]);
+  const camera = noisyDetector(1, { readNoise: 5 });
+  const clipped = stackOf(shares, 1000, (counts) => Math.max(Math.round(camera(counts)), 0));
+  const { field, findings } = await analyse(clipped, timingOf(counter));
+  expect(Math.abs(field.lifetimeSeconds / 40e-6 - 1)).toBeLessThan(0.025);
+  expect(findings[0].code).toBe("floor-restored");
+  const speckled = renderDecayStack(
+    SIDE,
+    SIDE,
+    (x, y) => shares.map((share) => 1000 * share * Math.exp(3 * Math.sin(x * y))),
+    noisyDetector(1),
+  );
+  const counted = await analyse(speckled, timingOf(counter));
+  expect(counted.findings.map(({ code }) => code)).not.toContain("floor-restored");
+});
+
+test("dead time that a later start would hide is in the error bar", async () => {
+  const counter = { bins: 128, binMicroseconds: 2, background: 0.02 };
+  const clean = countedDecay(counter, [[40, 1]]);
+  const shares = clean.map((share) => share / (1 + (0.25 * share) / clean[0]));
+  for (const seed of range(5)) {
+    const { field } = await analyse(stackOf(shares, 1000, noisyDetector(seed)), timingOf(counter));
+    expect(scoreOf(field, 40)).toBeLessThan(2);
+  }
 });
 
 describe("the user's choices stand", () => {

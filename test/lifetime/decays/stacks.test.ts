@@ -13,7 +13,7 @@ import {
 } from "../../support/decays.js";
 import { flatScene } from "../../support/phase-stacks.js";
 
-const SIDE = 32;
+const SIDE = 24;
 const PIXELS = range(SIDE * SIDE);
 const HALVES = ["left", "right"].map((name, half) => ({
   name,
@@ -71,8 +71,7 @@ test.each<[string, GateList, Scene]>([
   const [left, right] = scene.microseconds ?? [40, 70];
   expect(Math.abs(lifetime.data[0] / left - 1)).toBeLessThan(2e-3);
   expect(Math.abs(lifetime.data[SIDE - 1] / right - 1)).toBeLessThan(2e-3);
-  const isMixed = "promptShare" in scene || right > 10 * left;
-  expect(/prompt light or mixed/.test(notes.join())).toBe(isMixed);
+  expect(/prompt light or mixed/.test(notes.join())).toBe("promptShare" in scene);
 });
 
 test.each<[string, GateList, number, object]>([

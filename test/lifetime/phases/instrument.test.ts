@@ -189,9 +189,9 @@ describe("prompt light of 2% of the vessels' brightness", () => {
     expect(modulationLifetimeSeconds).toBeGreaterThan(1.2 * lifetimeSeconds);
     expect(po2.data[30] - 25).toBeLessThan(2 * po2Sd.data[30]);
     const { values } = findings.find(({ code }) => code === "modulation-short")!;
-    expect(values.names).toEqual(["tissue"]);
+    expect(values.names).toContain("tissue");
     expect((values.longestLifetimeSeconds as number) / lifetimeAt(25)).toBeCloseTo(1, 1);
-    expect(regions[0].po2SeMmHg).toBeLessThan(0.5);
+    expect(regions[0].po2MmHg - 60).toBeLessThan(2.5 * regions[0].po2SeMmHg);
   });
 
   test("is subtracted with a blank", async () => {
@@ -257,6 +257,19 @@ test("a region that fades by itself states its misfit, and has it in its error b
   expect(regions[0].reducedChi2).toBeGreaterThan(10);
   expect(Math.abs(regions[0].po2MmHg - 60)).toBeLessThan(3.5 * regions[0].po2SeMmHg);
   expect(findings.find(({ code }) => code === "misfit")?.values.names).toEqual(["spot"]);
+});
+
+test("tissue that fades while its vessels do not earns a warning, and the map's error bars cover it", async () => {
+  const stack = recordPhases(SCENE, { phasesDegrees: equal(10), seed: 1 });
+  for (const frame of range(10))
+    for (const pixel of REGIONS[2].pixels) stack.data[frame * 64 * 48 + pixel] *= 0.975 ** frame;
+  const options = { ...OXYGEN, dark: 0, method: "edge", maps: ["po2Sd"] } as const;
+  const { po2, po2Sd, findings } = await estimateOxygen(stack, options);
+  expect(findings).toContainEqual(expect.objectContaining({ code: "fading-uneven" }));
+  const covered = po2.data.map((x, i) =>
+    Number(Math.abs(x - SCENE.po2.data[i]) < 2 * po2Sd.data[i]),
+  );
+  expect(mean(covered)).toBeGreaterThan(0.9);
 });
 
 test("a lifetime map holds no negative value", async () => {

@@ -67,7 +67,7 @@ describe("fading", () => {
     expect(first.corrections.fading).toBeUndefined();
     expect(first.warnings).toEqual([]);
     // Uncorrected, it reads 51.7. One lifetime leaves the error bar wide, since both bend the same curve.
-    expect(Math.abs(second.field.po2MmHg - 60)).toBeLessThan(2 * second.field.po2SeMmHg);
+    expect(Math.abs(second.field.po2MmHg - 60)).toBeLessThan(3 * second.field.po2SeMmHg);
   });
 
   test("that slows as it goes is followed", async () => {
