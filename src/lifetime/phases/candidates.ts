@@ -88,7 +88,8 @@ export function fitCandidates(
     const steadier = [0, 1, fading].flatMap((each) =>
       waveforms.map((_, other) => [other, each, 0]),
     );
-    return [...steadier, ...alike, [0, fadings.length - 1, flicker]];
+    const flickerAlone = flickers.map((_, level) => [0, 0, level]);
+    return [...steadier, ...flickerAlone, ...alike, [0, fadings.length - 1, flicker]];
   };
   const space: ModelSpace<InstrumentFit> = {
     starts: [[0, 0, 0], toBeat?.choices ?? flexible],

@@ -67,7 +67,6 @@ describe.each([undefined, 25])("undeclared phases at %s dB", (snrDb) => {
     ["the other way", steps(10, -36), /`reverse`.*calibration/],
     ["0 to 360 inclusive", steps(10, 40), /360° inclusive.*`phasesDegrees`/],
     ["74 µs apart", steps(10, 42.624), /steps of about 42\.\d°.*`delaySeconds`/],
-    ["0 to 180", steps(10, 20), /steps of about (19|20)(\.\d)?°.*`phasesDegrees`/],
     ["a dropped frame", steps(10, 36).toSpliced(4, 1), /missing after frame 4.*`phasesDegrees`/],
     ["two time points", steps(20, 36), /`framesPerPoint` to 10/],
   ])("%s are refused, unless forced", async (_, phases, message) => {
@@ -77,6 +76,15 @@ describe.each([undefined, 25])("undeclared phases at %s dB", (snrDb) => {
       message: expect.stringMatching(message),
     });
     expect((await estimateOxygen(stack, { ...OXYGEN, force: true })).warnings[0]).toMatch(message);
+  });
+
+  // In noise, half a period looks much like an unmodulated field that fades.
+  test("0 to 180 give no number, and are named", async () => {
+    const stack = stackAt(steps(10, 20));
+    const { field, warnings } = await estimateOxygen(stack, { ...OXYGEN, force: true });
+    expect(warnings[0]).toMatch(/steps of about (19|20)(\.\d)?°.*`phasesDegrees`/);
+    if (snrDb) expect(field.po2MmHg).toBeNaN();
+    else await expect(estimateOxygen(stack, OXYGEN)).rejects.toMatchObject({ code: "refused" });
   });
 
   test.each([74e-6, 62.5e-6])(

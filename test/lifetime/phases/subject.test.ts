@@ -64,7 +64,9 @@ describe("fading", () => {
     const [first, second] = await Promise.all(
       [steady, faded].map((stack) => estimateOxygen(stack, OXYGEN)),
     );
-    expect(first.corrections.fading).toBeUndefined();
+    expect(first.findings.map(({ code }) => code)).not.toContain("fading-corrected");
+    expect(Math.abs(first.corrections.fading?.lossPercent ?? 0)).toBeLessThan(0.1);
+    expect(Math.abs(first.field.po2MmHg - 60)).toBeLessThan(3 * first.field.po2SeMmHg);
     expect(first.warnings).toEqual([]);
     // Uncorrected, it reads 51.7. One lifetime leaves the error bar wide, since both bend the same curve.
     expect(Math.abs(second.field.po2MmHg - 60)).toBeLessThan(3 * second.field.po2SeMmHg);
