@@ -39,7 +39,7 @@ export {
   type ProbeFitOptions,
   type ProbeResidual,
 } from "./lifetime/probes/fit.js";
-export * from "./tomography/haemoglobin/index.js";
+export * from "./tomography/absorbers/index.js";
 export type { NoiseOptions } from "./tomography/curves/noise.js";
 export {
   simulateCurves,
@@ -56,8 +56,8 @@ export {
 export type { SmoothingMethod, SmoothingOptions } from "./lifetime/index.js";
 export type * from "./lifetime/options.js";
 export type * from "./lifetime/results.js";
-export { fitBulk } from "./tomography/bulk/fit-bulk.js";
-export { reconstructMedium } from "./tomography/inverse/reconstruct.js";
-export type * from "./tomography/inverse/options.js";
-export type * from "./tomography/inverse/results.js";
+export { fitBulk } from "./tomography/fit/fit-bulk.js";
+export { reconstructMedium } from "./tomography/image/reconstruct.js";
+export type * from "./tomography/image/options.js";
+export type * from "./tomography/image/results.js";
 export type { DecayOptions } from "./lifetime/decays/timing.js";

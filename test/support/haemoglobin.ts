@@ -1,4 +1,4 @@
-import { absorbersAt } from "../../src/tomography/haemoglobin/spectra.js";
+import { absorbersAt } from "../../src/tomography/absorbers/spectra.js";
 
 /** μa per mm of tissue with these µM of HbO2 and Hb, in 70% water. */
 export function tissueMua(wavelengthNm: number, hbo = 42, hbr = 18): number {

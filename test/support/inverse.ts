@@ -1,12 +1,12 @@
 import { range } from "d3-array";
 import type { Volume } from "../../src/core/images.js";
-import { fitBulk } from "../../src/tomography/bulk/fit-bulk.js";
+import { fitBulk } from "../../src/tomography/fit/fit-bulk.js";
 import { addNoise, type NoiseOptions } from "../../src/tomography/curves/noise.js";
 import type { Curves, InstrumentResponse } from "../../src/tomography/curves/types.js";
 import { TomographyFindings } from "../../src/tomography/findings.js";
-import type { FitOptions, ReconstructOptions } from "../../src/tomography/inverse/options.js";
-import { reconstructMedium } from "../../src/tomography/inverse/reconstruct.js";
-import { prepareProblem } from "../../src/tomography/setup/prepare.js";
+import type { FitOptions, ReconstructOptions } from "../../src/tomography/image/options.js";
+import { reconstructMedium } from "../../src/tomography/image/reconstruct.js";
+import { prepareProblem } from "../../src/tomography/domain/prepare.js";
 import type { Inclusion, Setup } from "../../src/tomography/setup/types.js";
 import { withWorkspace } from "../../src/wasm/workspace.js";
 import { boxExitance, type Tissue } from "./exact-curves.js";

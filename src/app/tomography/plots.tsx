@@ -5,7 +5,7 @@ import { formatNumber } from "../../figures/format.js";
 import { distance, printed, type MapGeometry } from "../../jobs/dot/geometry.js";
 import type { RatedPair } from "../../jobs/dot/pairs.js";
 import { pairName, type Curves, type Pair } from "../../tomography/curves/types.js";
-import type { Step } from "../../tomography/inverse/results.js";
+import type { Step } from "../../tomography/image/results.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import { Select } from "../controls/choice.js";
 import { Panel } from "../views/panel.js";

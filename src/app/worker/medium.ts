@@ -1,7 +1,7 @@
 import type { Volume } from "../../core/images.js";
 import { fibresOf, unitsOf, type MapGeometry } from "../../jobs/dot/geometry.js";
 import { checkSetupFile } from "../../jobs/dot/inputs.js";
-import type { Coefficients } from "../../tomography/problem.js";
+import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 
 /** Maps on a grid, per unit of the setup's length, with NaN outside the domain. */

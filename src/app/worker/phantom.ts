@@ -5,7 +5,7 @@ import { loadSetup } from "../../jobs/dot/inputs.js";
 import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
 import { parseSettings } from "../../jobs/options.js";
 import type { Curves } from "../../tomography/curves/types.js";
-import type { Coefficients } from "../../tomography/problem.js";
+import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { simulateCurves, type SimulatedCurves } from "../../tomography/simulate.js";
 import type { Context } from "../lanes/protocol.js";

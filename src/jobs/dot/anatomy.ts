@@ -4,7 +4,7 @@ import type { NumericArray, Volume } from "../../core/images.js";
 import { option, words } from "../../core/message.js";
 import { readRegions } from "../../io/regions.js";
 import { readDomainMap } from "../../io/setup.js";
-import type { Problem } from "../../tomography/problem.js";
+import type { Problem } from "../../tomography/domain/problem.js";
 import type { Open } from "../command.js";
 import { DotFindings } from "./messages.js";
 

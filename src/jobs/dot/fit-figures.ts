@@ -2,7 +2,7 @@
 import { max, min } from "d3-array";
 import { formatNumber, renderFigure } from "../../figures/index.js";
 import type { MapPanel, PlotPanel, Range } from "../../figures/index.js";
-import type { Step } from "../../tomography/inverse/results.js";
+import type { Step } from "../../tomography/image/results.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import { printed, type Units } from "./geometry.js";
 import { samplePairs, worstPair, type RatedPair } from "./pairs.js";

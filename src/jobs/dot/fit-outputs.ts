@@ -1,7 +1,7 @@
 import { remarksOf } from "../../core/finding.js";
 import { findingsList, keyFigures, paragraph, reportPage, section } from "../../figures/index.js";
 import { formatNumber } from "../../figures/index.js";
-import type { BulkFit } from "../../tomography/inverse/results.js";
+import type { BulkFit } from "../../tomography/image/results.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { asFlags } from "../flags.js";

@@ -1,4 +1,4 @@
-import { fitBulk } from "../../tomography/bulk/fit-bulk.js";
+import { fitBulk } from "../../tomography/fit/fit-bulk.js";
 import type { Execute } from "../command.js";
 import { fitOutputs } from "./fit-outputs.js";
 import { loadMeasurement } from "./inputs.js";

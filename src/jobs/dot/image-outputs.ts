@@ -7,8 +7,8 @@ import {
   section,
   spreadOf,
 } from "../../figures/index.js";
-import type { Unknowns } from "../../tomography/inverse/options.js";
-import type { Reconstruction } from "../../tomography/inverse/results.js";
+import type { Unknowns } from "../../tomography/image/options.js";
+import type { Reconstruction } from "../../tomography/image/results.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { asFlags } from "../flags.js";

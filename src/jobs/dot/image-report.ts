@@ -9,7 +9,7 @@ import {
   table,
 } from "../../figures/index.js";
 import type { Html } from "../../figures/index.js";
-import type { Reconstruction } from "../../tomography/inverse/results.js";
+import type { Reconstruction } from "../../tomography/image/results.js";
 import { convergenceFigure } from "./fit-figures.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { labelOf, lookOf, shownMaps, type ImageRecord } from "./image-figures.js";

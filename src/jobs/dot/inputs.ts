@@ -7,9 +7,9 @@ import { readDomainMap, readWrittenSetup, resolveMaps } from "../../io/setup.js"
 import { checkCurves, checkResponse } from "../../tomography/curves/check.js";
 import type { Pair } from "../../tomography/curves/types.js";
 import { TomographyFindings } from "../../tomography/findings.js";
-import type { ReconstructOptions } from "../../tomography/inverse/options.js";
-import type { Problem } from "../../tomography/problem.js";
-import { prepareProblem } from "../../tomography/setup/prepare.js";
+import type { ReconstructOptions } from "../../tomography/image/options.js";
+import type { Problem } from "../../tomography/domain/problem.js";
+import { prepareProblem } from "../../tomography/domain/prepare.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import { withWorkspace } from "../../wasm/workspace.js";

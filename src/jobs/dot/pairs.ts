@@ -1,6 +1,6 @@
 import { greatest, mean, sort } from "d3-array";
 import { pairName } from "../../tomography/curves/types.js";
-import type { CurveFit } from "../../tomography/inverse/results.js";
+import type { CurveFit } from "../../tomography/image/results.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { distance, fibresOf } from "./geometry.js";
 

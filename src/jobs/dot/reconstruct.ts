@@ -1,4 +1,4 @@
-import { reconstructMedium } from "../../tomography/inverse/reconstruct.js";
+import { reconstructMedium } from "../../tomography/image/reconstruct.js";
 import type { Execute } from "../command.js";
 import { imageOutputs } from "./image-outputs.js";
 import { loadMeasurement } from "./inputs.js";

@@ -2,7 +2,7 @@
 import type { Finding } from "../../core/finding.js";
 import { formatNumber, formatWithError } from "../../figures/index.js";
 import { pairName } from "../../tomography/curves/types.js";
-import type { Bulk, BulkFit, CurveFit, Misfit } from "../../tomography/inverse/results.js";
+import type { Bulk, BulkFit, CurveFit, Misfit } from "../../tomography/image/results.js";
 import type { JobResult } from "../command.js";
 import { fibresOf, perLength, unitsOf, type Fibres, type Units } from "./geometry.js";
 import type { Measurement } from "./inputs.js";

@@ -9,7 +9,7 @@ import {
 } from "../../figures/index.js";
 import type { Html } from "../../figures/index.js";
 import { formatCurves } from "../../io/curves/text.js";
-import type { BulkFit } from "../../tomography/inverse/results.js";
+import type { BulkFit } from "../../tomography/image/results.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import type { OutputFile } from "../command.js";
 import { curvesFigure, residualsFigure } from "./fit-figures.js";

@@ -1,8 +1,8 @@
 import { range } from "d3-array";
 import { renderFigure, type ColourMapName } from "../../figures/index.js";
-import type { BulkHaemoglobin, Haemoglobin } from "../../tomography/haemoglobin/index.js";
-import { absorbersAt, FIRST_NM, LAST_NM } from "../../tomography/haemoglobin/spectra.js";
-import { absorptionOf } from "../../tomography/haemoglobin/unmixing.js";
+import type { BulkHaemoglobin, Haemoglobin } from "../../tomography/absorbers/index.js";
+import { absorbersAt, FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
+import { absorptionOf } from "../../tomography/absorbers/unmixing.js";
 
 export type Pigment = keyof Haemoglobin;
 

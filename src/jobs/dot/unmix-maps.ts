@@ -3,7 +3,7 @@ import {
   unmixHaemoglobinMaps,
   type Haemoglobin,
   type UnmixOptions,
-} from "../../tomography/haemoglobin/index.js";
+} from "../../tomography/absorbers/index.js";
 import type { OutputFile } from "../command.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { mapFiles } from "./maps.js";

@@ -4,7 +4,7 @@ import {
   unmixHaemoglobin,
   type BulkHaemoglobin,
   type Haemoglobin,
-} from "../../tomography/haemoglobin/index.js";
+} from "../../tomography/absorbers/index.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { DotFindings } from "./messages.js";

@@ -11,8 +11,8 @@ import {
   table,
   type Html,
 } from "../../figures/index.js";
-import { unmixHaemoglobin, type BulkHaemoglobin } from "../../tomography/haemoglobin/index.js";
-import { DEFAULT_WATER } from "../../tomography/haemoglobin/unmixing.js";
+import { unmixHaemoglobin, type BulkHaemoglobin } from "../../tomography/absorbers/index.js";
+import { DEFAULT_WATER } from "../../tomography/absorbers/unmixing.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
 import type { Execute } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";

@@ -2,8 +2,8 @@
 import { LumitauError } from "../../core/errors.js";
 import { LENGTH, parseNumber, parseQuantity, timesPowerOfTen } from "../../core/units.js";
 import type { FrameRange } from "../../io/curves/types.js";
-import type { FitRange, TimeWindow } from "../../tomography/inverse/options.js";
-import type { Coefficients } from "../../tomography/problem.js";
+import type { FitRange, TimeWindow } from "../../tomography/image/options.js";
+import type { Coefficients } from "../../tomography/domain/problem.js";
 import { listOf, parseSeconds } from "../values.js";
 
 const WAVELENGTHS_NM = { shortest: 200, longest: 3000 };

@@ -2,7 +2,7 @@ import { formatNumber } from "../../figures/format.js";
 import { readSetup } from "../../io/setup.js";
 import type { Source } from "../../io/source.js";
 import { TomographyFindings } from "../../tomography/findings.js";
-import { prepareProblem } from "../../tomography/setup/prepare.js";
+import { prepareProblem } from "../../tomography/domain/prepare.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import type { Open } from "../command.js";
 import { relativeToFile } from "../paths.js";

@@ -1,6 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import { words, type Message } from "../../core/message.js";
-import type { Problem } from "../problem.js";
+import type { Problem } from "../domain/problem.js";
 import { pairName, type Curves, type InstrumentResponse, type Pair } from "./types.js";
 
 function fault(message: Message): LumitauError {

@@ -1,7 +1,7 @@
 import { LumitauError } from "../../core/errors.js";
 import { nodesAlong, type Extent } from "../../wasm/diffusion/domain.js";
 import type { Layout } from "../../wasm/stencil.js";
-import type { Grid, Vector } from "../problem.js";
+import type { Grid, Vector } from "./problem.js";
 import type { Point, Setup } from "../setup/types.js";
 import { brief } from "../setup/wording.js";
 import { moved, vector } from "./vectors.js";

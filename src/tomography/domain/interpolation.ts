@@ -1,5 +1,5 @@
 import { invertSymmetric, multiply } from "../../core/small-matrix.js";
-import type { Fibre, Problem, Vector } from "../problem.js";
+import type { Fibre, Problem, Vector } from "./problem.js";
 import { cornersAround, extentOf, toSpacings, type Corner } from "./grid.js";
 import { AXES, moved, vector } from "./vectors.js";
 

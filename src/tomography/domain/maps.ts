@@ -6,7 +6,7 @@ import { resampleAxis, type AxisFilter } from "../../wasm/diffusion/domain.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { TomographyFindings } from "../findings.js";
 import { describeMap, type MapName } from "../messages/setup.js";
-import type { Grid, Vector } from "../problem.js";
+import type { Grid, Vector } from "./problem.js";
 import type { SampledMap } from "../setup/types.js";
 import { extentOf } from "./grid.js";
 import { AXES } from "./vectors.js";

@@ -4,7 +4,7 @@ import { latticePoints, markValid, sampleShape } from "../../wasm/diffusion/doma
 import { addScaled } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { TomographyFindings } from "../findings.js";
-import type { Grid } from "../problem.js";
+import type { Grid } from "./problem.js";
 import { isShape } from "../setup/consistency.js";
 import type { SampledMap, Shape } from "../setup/types.js";
 import { extentOf } from "./grid.js";

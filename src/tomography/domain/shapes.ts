@@ -1,4 +1,4 @@
-import type { Grid } from "../problem.js";
+import type { Grid } from "./problem.js";
 import type { Shape } from "../setup/types.js";
 import { toSpacings, toVector } from "./grid.js";
 import { moved, vector } from "./vectors.js";

@@ -1,7 +1,7 @@
 // The domain's surface near a point. Positions and distances are in spacings from the first node.
 import { cross } from "d3-array";
 import { latticePoints, type Extent } from "../../wasm/diffusion/domain.js";
-import type { Vector } from "../problem.js";
+import type { Vector } from "./problem.js";
 import { cornersAround } from "./grid.js";
 import { AXES, distance, dot, moved, unit, vector } from "./vectors.js";
 

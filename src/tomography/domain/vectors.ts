@@ -1,4 +1,4 @@
-import type { Vector } from "../problem.js";
+import type { Vector } from "./problem.js";
 
 export const AXES = [0, 1, 2] as const;
 

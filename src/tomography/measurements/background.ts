@@ -1,7 +1,7 @@
 import { mean, sum, variance } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import type { TimeWindow } from "../inverse/options.js";
+import type { TimeWindow } from "../image/options.js";
 import { peakGate } from "./gates.js";
 import type { Variance } from "./noise.js";
 import type { Pulse } from "./pulse.js";

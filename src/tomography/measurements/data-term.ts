@@ -1,4 +1,4 @@
-import type { Misfit } from "../inverse/results.js";
+import type { Misfit } from "../image/results.js";
 import { rowOf } from "./gates.js";
 import type { Observations } from "./observations.js";
 

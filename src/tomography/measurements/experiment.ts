@@ -1,12 +1,12 @@
 import { median } from "d3-array";
 import type { Compute } from "../../workers/compute.js";
 import { checkCurves, checkResponse } from "../curves/check.js";
-import { CurveMap } from "../curves/curve-map.js";
+import { CurveMap } from "./sampling/curve-map.js";
 import type { Curves, InstrumentResponse, Pair } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
-import type { ReconstructOptions } from "../inverse/options.js";
-import type { Problem } from "../problem.js";
-import { prepareProblem } from "../setup/prepare.js";
+import type { ReconstructOptions } from "../image/options.js";
+import type { Problem } from "../domain/problem.js";
+import { prepareProblem } from "../domain/prepare.js";
 import type { Setup } from "../setup/types.js";
 import { createSolver } from "../solvers/create.js";
 import type { Solver, SolverPlan } from "../solvers/solver.js";

@@ -2,7 +2,7 @@ import { median, quantile, range, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { type Curves, type InstrumentResponse, type Pair } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
-import type { TimeWindow } from "../inverse/options.js";
+import type { TimeWindow } from "../image/options.js";
 import type { MeasurementName } from "../messages/measurements.js";
 import { findBackgrounds } from "./background.js";
 import { gateCurve, isEmptyBin, isSpike, peakGate, rowOf, type Gates } from "./gates.js";

@@ -1,6 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import type { FitRange } from "../inverse/options.js";
+import type { FitRange } from "../image/options.js";
 import type { MeasurementName } from "../messages/measurements.js";
 import { rowOf } from "./gates.js";
 import type { GatedCurve } from "./measurement.js";

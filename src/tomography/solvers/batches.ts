@@ -12,7 +12,7 @@ import {
 import { LANES } from "../../wasm/stencil.js";
 import type { Pair } from "../curves/types.js";
 import type { Corner } from "../domain/grid.js";
-import type { Coefficients, Problem } from "../problem.js";
+import type { Coefficients, Problem } from "../domain/problem.js";
 import { detectorWeights, sourceWeights } from "./coupling.js";
 
 /** Up to four sources that are swept together, one in each lane of a field. */

@@ -2,7 +2,7 @@
 import { LumitauError } from "../../core/errors.js";
 import { weightsBelow } from "../domain/interpolation.js";
 import type { Corner } from "../domain/grid.js";
-import type { Coefficients, Problem } from "../problem.js";
+import type { Coefficients, Problem } from "../domain/problem.js";
 import { unitOf, wordLength } from "../setup/wording.js";
 
 /** The nodes' shares of a source, which is a point one transport length below its fibre. */

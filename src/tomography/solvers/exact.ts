@@ -3,7 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import { advanceSeries, reverseSeries, type Series } from "../../wasm/diffusion/series.js";
 import { copyTapsIn } from "../../wasm/diffusion/taps.js";
 import { allocateField, LANES } from "../../wasm/stencil.js";
-import { separationMm, type Problem } from "../problem.js";
+import { separationMm, type Problem } from "../domain/problem.js";
 import { brief } from "../setup/wording.js";
 import { correlatePulse, injectPulse, type Batch } from "./batches.js";
 import { ChebyshevBasis, NEGLIGIBLE_EXPONENT, type SeriesRange } from "./chebyshev.js";

@@ -11,8 +11,8 @@ import {
   sweepAndCorrelate,
 } from "../../wasm/stencil.js";
 import { copy } from "../../wasm/vector.js";
-import type { Problem } from "../problem.js";
-import { requireRoom } from "../setup/limits.js";
+import type { Problem } from "../domain/problem.js";
+import { requireRoom } from "../domain/limits.js";
 import { correlatePulse, injectPulse } from "./batches.js";
 import type { Piece, Scheme, Spectrum } from "./scheme.js";
 import type { SolverPlan, TimeBasis } from "./solver.js";

@@ -11,7 +11,7 @@ import { boundSpectrum, scaleStencil } from "../../wasm/stencil.js";
 import { dotProduct } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { layoutOf } from "../domain/grid.js";
-import { diffusionMm, type Coefficients, type Medium, type Problem } from "../problem.js";
+import { diffusionMm, type Coefficients, type Medium, type Problem } from "../domain/problem.js";
 import type { Scheme, Spectrum } from "./scheme.js";
 
 /** One medium's operator, scaled for the scheme that was chosen for it. */

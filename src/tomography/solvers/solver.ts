@@ -1,5 +1,5 @@
 import type { Pair } from "../curves/types.js";
-import type { Coefficients, Medium } from "../problem.js";
+import type { Coefficients, Medium } from "../domain/problem.js";
 
 /** The functions of time that a curve is a sum of: Chebyshev terms, or a hat at each time step. */
 export interface TimeBasis {

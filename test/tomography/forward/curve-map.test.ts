@@ -1,6 +1,6 @@
 import { range, sum } from "d3-array";
 import { describe, expect, it } from "vitest";
-import { CurveMap } from "../../../src/tomography/curves/curve-map.js";
+import { CurveMap } from "../../../src/tomography/measurements/sampling/curve-map.js";
 import type { InstrumentResponse } from "../../../src/tomography/curves/types.js";
 import type { TimeBasis } from "../../../src/tomography/solvers/solver.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";

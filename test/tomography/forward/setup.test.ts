@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import { describe, expect, it } from "vitest";
 import { TomographyFindings } from "../../../src/tomography/findings.js";
-import { prepareProblem } from "../../../src/tomography/setup/prepare.js";
+import { prepareProblem } from "../../../src/tomography/domain/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
 import { difference, simulate, squareSetup, tiledMap, TISSUE } from "../../support/forward.js";

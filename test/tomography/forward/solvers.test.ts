@@ -1,9 +1,13 @@
 import { range, sum } from "d3-array";
 import { describe, expect, it } from "vitest";
-import { CurveMap } from "../../../src/tomography/curves/curve-map.js";
+import { CurveMap } from "../../../src/tomography/measurements/sampling/curve-map.js";
 import { TomographyFindings } from "../../../src/tomography/findings.js";
-import { uniformMedium, type Medium, type Problem } from "../../../src/tomography/problem.js";
-import { prepareProblem } from "../../../src/tomography/setup/prepare.js";
+import {
+  uniformMedium,
+  type Medium,
+  type Problem,
+} from "../../../src/tomography/domain/problem.js";
+import { prepareProblem } from "../../../src/tomography/domain/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { createSolver } from "../../../src/tomography/solvers/create.js";
 import type { SolverPlan } from "../../../src/tomography/solvers/solver.js";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { BulkFitter } from "../../../src/tomography/bulk/least-squares.js";
+import { BulkFitter } from "../../../src/tomography/fit/least-squares.js";
 import { TomographyFindings } from "../../../src/tomography/findings.js";
-import { findBaseline } from "../../../src/tomography/inverse/baseline.js";
-import { prepareImaging } from "../../../src/tomography/inverse/imaging.js";
-import type { ReconstructOptions } from "../../../src/tomography/inverse/options.js";
-import { Regions } from "../../../src/tomography/inverse/regions.js";
+import { findBaseline } from "../../../src/tomography/image/baseline.js";
+import { prepareImaging } from "../../../src/tomography/image/imaging.js";
+import type { ReconstructOptions } from "../../../src/tomography/image/options.js";
+import { Regions } from "../../../src/tomography/image/regions.js";
 import { prepareExperiment } from "../../../src/tomography/measurements/experiment.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withCompute } from "../../../src/workers/compute.js";

@@ -1,7 +1,7 @@
 import { cross } from "d3-array";
 import { describe, expect, test } from "vitest";
 import type { Progress } from "../../../src/core/run.js";
-import type { Iterate } from "../../../src/tomography/inverse/results.js";
+import type { Iterate } from "../../../src/tomography/image/results.js";
 import type { Inclusion, Setup } from "../../../src/tomography/setup/types.js";
 import { curveOf, difference, simulate, tiledMap, TISSUE } from "../../support/forward.js";
 import {

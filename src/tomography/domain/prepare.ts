@@ -1,0 +1,89 @@
+import { LumitauError } from "../../core/errors.js";
+import { TIME, timesPowerOfTen, unitExponent } from "../../core/units.js";
+import { measureCells } from "../../wasm/diffusion/domain.js";
+import { dotProduct } from "../../wasm/vector.js";
+import type { Workspace } from "../../wasm/workspace.js";
+import { extentOf, makeGrid } from "./grid.js";
+import { layMask } from "./mask.js";
+import { Surface } from "./surface.js";
+import type { TomographyFindings } from "../findings.js";
+import type { Problem } from "./problem.js";
+import { checkConsistency } from "../setup/consistency.js";
+import { placeFibres } from "./fibres.js";
+import { requireRoom } from "./limits.js";
+import { layMedium } from "./medium.js";
+import { warnOfOddCoefficients } from "./plausibility.js";
+import { checkSetup } from "../setup/schema.js";
+import type { Setup } from "../setup/types.js";
+import { lengthUnitMm as lengthUnitOf } from "../setup/units.js";
+
+const LIGHT_MM_PER_NS = 299.792458;
+
+/** A of the partial-current boundary condition, by Keijzer's formula. */
+function boundaryCoefficient(n: number): number {
+  const normalReflectance = ((n - 1) / (n + 1)) ** 2;
+  const cosCritical = Math.sqrt(1 - 1 / n ** 2);
+  return (2 / (1 - normalReflectance) - 1 + cosCritical ** 3) / (1 - cosCritical ** 2);
+}
+
+function timesInNs({ units, time = {} }: Setup): Problem["time"] {
+  const exponent = (unitExponent(units.time, TIME) ?? NaN) + 9;
+  const [stepNs, gateNs] = [time.step, time.gate].map(
+    (value) => value && timesPowerOfTen(value, exponent),
+  );
+  return { stepNs, count: time.count, gateNs };
+}
+
+/**
+ * Validates a setup and lays it on its grid, or on one of another `spacingMm`. It leaves nothing
+ * in the workspace.
+ */
+export function prepareProblem(
+  workspace: Workspace,
+  given: unknown,
+  findings: TomographyFindings,
+  spacingMm?: number,
+): Problem {
+  const setup = checkSetup(given);
+  checkConsistency(setup);
+  const lengthUnitMm = lengthUnitOf(setup);
+  const declared = makeGrid(setup.domain, lengthUnitMm);
+  const grid =
+    spacingMm === undefined
+      ? declared
+      : makeGrid({ ...setup.domain, spacing: spacingMm / lengthUnitMm }, lengthUnitMm);
+  const frame = { setup, lengthUnitMm, grid };
+  requireRoom(frame);
+  const site = { workspace, grid, declared, lengthUnitMm, findings };
+  const { mask } = setup.domain;
+  const problem = workspace.scope((): Problem => {
+    const { levels, blur } = mask ? layMask(site, mask) : {};
+    const { volume, apertures, surface, depth } = measureCells(workspace, extentOf(grid), levels);
+    if (dotProduct(workspace, volume, volume) < 1) {
+      throw new LumitauError(
+        "invalid-input",
+        "The setup's domain.mask leaves no medium inside the domain. A map must be above 0 in the medium, and a shape must overlap the box.",
+      );
+    }
+    const { medium, background } = layMedium(site, setup, volume);
+    const outline = new Surface(extentOf(grid), levels && workspace.view(levels), blur);
+    return {
+      ...frame,
+      ...placeFibres({ ...frame, background }, outline, findings),
+      cells: {
+        volume: workspace.copyOut(volume),
+        apertures: workspace.copyOut(apertures),
+        surface: workspace.copyOut(surface),
+        depth: workspace.copyOut(depth),
+      },
+      isBox: !mask,
+      medium,
+      background,
+      speedMmPerNs: LIGHT_MM_PER_NS / setup.medium.n,
+      boundaryA: setup.medium.A ?? boundaryCoefficient(setup.medium.n),
+      time: timesInNs(setup),
+    };
+  });
+  warnOfOddCoefficients(problem, findings);
+  return problem;
+}

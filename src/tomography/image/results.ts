@@ -1,0 +1,146 @@
+import type { Remarks } from "../../core/finding.js";
+import type { Volume } from "../../core/images.js";
+import type { Curves, Pair } from "../curves/types.js";
+import type { Coefficients } from "../domain/problem.js";
+import type { FitRange, TimeWindow, Unknowns } from "./options.js";
+
+/** The homogeneous medium that fits the curves best, per unit of the setup's length. */
+export interface Bulk extends Coefficients {
+  /** One standard error, from the noise and from how well the pairs agree with each other. */
+  muaError: number;
+  /** The same for `musp`. Neither covers a wrong refractive index, geometry or clock. */
+  muspError: number;
+}
+
+/** One pair's curve beside the model's, gate by gate, in the units of the curves given. */
+export interface CurveFit extends Pair {
+  /** The gates' centres, on the curves' clock. */
+  timesNs: Float64Array;
+  /** Each gate's mean bin, less the background. */
+  measured: Float64Array;
+  fitted: Float64Array;
+  /** (measured − fitted) in standard deviations; NaN in gates that were not fitted. */
+  residuals: Float64Array;
+  /** The centres of the first and last gates that were fitted; NaN if the pair was left out. */
+  range: TimeWindow;
+  /** What was subtracted from each bin. */
+  background: number;
+}
+
+/** How well a model explains the curves. */
+export interface Misfit {
+  /** The mean squared residual: about 1 where only noise is left, and less for noise-free curves. */
+  reducedChiSquare: number;
+  /** The weighted root mean square of (measured − fitted) / fitted. */
+  relativeRms: number;
+  /** How many gates were fitted, over all the pairs. */
+  gates: number;
+}
+
+/** The settings that a fit used, defaults included. */
+export interface FitSettings {
+  solver: "exact" | "implicit";
+  /** For the implicit solver only. */
+  substeps?: number;
+  irf: boolean;
+  fitRange: FitRange;
+  background: TimeWindow | "auto";
+  shiftNs: number | "fit";
+  /** How many of the curves' bins make a gate. */
+  binsPerGate: number;
+  force: boolean;
+}
+
+/** What `fitBulk` returns. */
+export interface BulkFit extends Remarks {
+  bulk: Bulk;
+  /** The clock's offset that was given or fitted. */
+  shiftNs: number;
+  /** The model on the curves' own bins, scaled to them and with their background, for each pair used. */
+  fitted: Curves;
+  /** The live pairs, in the order given. */
+  pairs: CurveFit[];
+  /** Pairs with no usable signal. */
+  deadPairs: Pair[];
+  misfit: Misfit;
+  settings: FitSettings;
+}
+
+/** The objective after one step. */
+export interface Step {
+  /** 0 is the starting image. */
+  iteration: number;
+  /** `data + prior`. */
+  objective: number;
+  /** Half the sum of squared residuals. */
+  data: number;
+  prior: number;
+  reducedChiSquare: number;
+}
+
+/** The image after one step. The maps are the caller's to keep. */
+export interface Iterate extends Step {
+  mua: Volume;
+  musp: Volume;
+  /** Each pair that is used, with the root mean square of its residuals in standard deviations. */
+  pairs: (Pair & { misfit: number })[];
+}
+
+/** The samples of the maps that carry one label. */
+export interface RegionStatistics {
+  label: number;
+  samples: number;
+  /** Its area in 2D, or its volume in 3D, in the setup's units. */
+  size: number;
+  /** The mean over the region. */
+  mua: number;
+  /** The spread of the map over the region, not an error bar. */
+  muaSd: number;
+  musp: number;
+  muspSd: number;
+  /** The mean of the sensitivity map. */
+  sensitivity: number;
+}
+
+/** The settings that a reconstruction used, defaults included. */
+export interface ReconstructSettings extends FitSettings {
+  reference: boolean;
+  referenceMedium?: Coefficients | "fit";
+  unknowns: Unknowns;
+  prior: "ggmrf" | "none";
+  sharpness: number;
+  /** The prior's σ, as given or as chosen. Absent with no prior. */
+  scale?: Coefficients;
+  optimizer: "lbfgs" | "cg";
+  iterations: number | "auto";
+  start: "bulk" | "guess";
+}
+
+/** What `reconstructMedium` returns. Maps are NaN outside the domain. */
+export interface Reconstruction extends Omit<BulkFit, "settings"> {
+  /** The curves' bulk fit. With a reference, and for a coefficient that is not an unknown, the map's median. */
+  bulk: Bulk;
+  /** Per unit of the setup's length. */
+  mua: Volume;
+  /** Per unit of the setup's length. */
+  musp: Volume;
+  /** D c0 / n, in the setup's length squared over its time. */
+  diffusion: Volume;
+  /**
+   * How much of the fitted light passes each sample's cell, as a share of the most. Below about 0.01 the
+   * data say next to nothing, and the maps show the prior.
+   */
+  sensitivity: Volume;
+  /** The position of the maps' first sample, and the distance between samples, in the setup's length. */
+  grid: { origin: number[]; spacing: number };
+  /** With a reference: its medium, as fitted or (with errors of 0) as given. */
+  referenceBulk?: Bulk;
+  /** With a reference: how much later the curves' clock reads than the reference's. */
+  driftNs?: number;
+  history: Step[];
+  /** False if the steps ran out while the image was still changing. */
+  converged: boolean;
+  /** One entry a label, ascending; empty without `regions`. */
+  regions: RegionStatistics[];
+  settings: ReconstructSettings;
+}
