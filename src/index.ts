@@ -24,6 +24,7 @@ export type {
   Setup,
   Shape,
   Sphere,
+  Walls,
 } from "./tomography/setup/types.js";
 export type { SolverOptions } from "./tomography/solvers/solver.js";
 export {

@@ -3,6 +3,7 @@ import { TIME, timesPowerOfTen, unitExponent } from "../../core/units.js";
 import { measureCells } from "../../wasm/diffusion/domain.js";
 import { dotProduct } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
+import { opticsOf } from "./body.js";
 import { extentOf, makeGrid } from "./grid.js";
 import { layMask } from "./mask.js";
 import { Surface } from "./surface.js";
@@ -16,15 +17,6 @@ import { warnOfOddCoefficients } from "./plausibility.js";
 import { checkSetup } from "../setup/schema.js";
 import type { Setup } from "../setup/types.js";
 import { lengthUnitMm as lengthUnitOf } from "../setup/units.js";
-
-const LIGHT_MM_PER_NS = 299.792458;
-
-/** A of the partial-current boundary condition, by Keijzer's formula. */
-function boundaryCoefficient(n: number): number {
-  const normalReflectance = ((n - 1) / (n + 1)) ** 2;
-  const cosCritical = Math.sqrt(1 - 1 / n ** 2);
-  return (2 / (1 - normalReflectance) - 1 + cosCritical ** 3) / (1 - cosCritical ** 2);
-}
 
 function timesInNs({ units, time = {} }: Setup): Problem["time"] {
   const exponent = (unitExponent(units.time, TIME) ?? NaN) + 9;
@@ -79,8 +71,8 @@ export function prepareProblem(
       isBox: !mask,
       medium,
       background,
-      speedMmPerNs: LIGHT_MM_PER_NS / setup.medium.n,
-      boundaryA: setup.medium.A ?? boundaryCoefficient(setup.medium.n),
+      ...opticsOf(setup.medium.n),
+      ...(setup.medium.A && { boundaryA: setup.medium.A }),
       time: timesInNs(setup),
     };
   });

@@ -74,6 +74,12 @@ export function setupSchema<Map>(map: z.ZodType<Map>): z.ZodType<Setup<Map>> {
           .union([shapeSchema({}), map])
           .optional()
           .describe("The part of the box that holds the medium: a shape, or a map, 0 outside"),
+        walls: z
+          .enum(["closed", "open"])
+          .optional()
+          .describe(
+            "Whether the medium ends at the faces that carry no fibre, or goes on past them",
+          ),
       })
       .describe("The space that the medium fills, and its grid"),
     medium: z

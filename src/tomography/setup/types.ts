@@ -49,6 +49,9 @@ export type Shape = Sphere | Cylinder | Box;
 /** A shape with its own coefficients. One that it leaves out stays as it is around it. */
 export type Inclusion = Shape & { mua?: number; musp?: number };
 
+/** `open`: the box is a window into a larger medium, and only its faces that carry fibres are surfaces. */
+export type Walls = "closed" | "open";
+
 /**
  * A tomography experiment. Lengths, times and coefficients per length are in its `units`.
  * `Map` is how maps and masks are given: arrays here, and paths in a setup file.
@@ -69,6 +72,11 @@ export interface Setup<Map = SampledMap> {
     origin?: Point;
     /** The part of the box that holds the medium: a shape, or a map that is 0 outside. */
     mask?: Map | Shape;
+    /**
+     * A simulation takes `closed` if this is absent. Where it matters to a fit, the curves then choose
+     * if they clearly can, and otherwise an error asks.
+     */
+    walls?: Walls;
   };
   /** The truth for a simulation, and the starting guess for a fit. */
   medium: {
