@@ -1,5 +1,5 @@
 import { formatCsv, type Cell } from "../../io/table/index.js";
-import type { RegionStatistics } from "../../tomography/image/results.js";
+import type { RegionStatistics } from "../../tomography/domain/regions.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { Units } from "./geometry.js";

@@ -1,6 +1,9 @@
 // The medium as closed-form solutions see it: a box whose sides may be infinitely far.
+import { cross, sum } from "d3-array";
 import type { Pair } from "../curves/types.js";
+import { isShape } from "../setup/consistency.js";
 import type { Walls } from "../setup/types.js";
+import { layerNodes } from "./grid.js";
 import type { Fibre, Problem, Vector } from "./problem.js";
 import { AXES, distance, vector } from "./vectors.js";
 
@@ -19,9 +22,19 @@ export interface Path {
   detector: Fibre;
 }
 
+export interface Face {
+  axis: 0 | 1 | 2;
+  /** 0 at the low end of the axis. */
+  side: 0 | 1;
+  positionMm: number;
+}
+
 const LIGHT_MM_PER_NS = 299.792458;
 /** Fibres are moved onto the surface, so this is only rounding. */
 const ON_FACE_MM = 1e-3;
+/** A face cuts the medium if its section there is this share of that a few pixels in. A tangent's is under 0.6. */
+const LEAST_SECTION_SHARE = 0.75;
+const SECTION_PIXELS = 3;
 
 /** The speed of light, and A of the partial-current boundary condition by Keijzer's formula. */
 export function opticsOf(index: number): Pick<Body, "speedMmPerNs" | "boundaryA"> {
@@ -33,24 +46,49 @@ export function opticsOf(index: number): Pick<Body, "speedMmPerNs" | "boundaryA"
   };
 }
 
-/** A setup's box. With open walls, only the faces that carry a fibre are surfaces. */
-export function bodyOf(problem: Problem, walls: Walls): Body {
-  const { grid, sources, detectors, speedMmPerNs, boundaryA } = problem;
-  const faces = (side: 0 | 1) =>
-    vector((axis) => {
-      const faceMm = grid.originMm[axis] + side * grid.sizeMm[axis];
-      const carries = ({ positionMm }: Fibre) => Math.abs(positionMm[axis] - faceMm) < ON_FACE_MM;
-      const isSurface = walls === "closed" || sources.some(carries) || detectors.some(carries);
-      return isSurface ? faceMm : (side - 0.5) * Infinity;
-    });
-  const { dimensions } = grid;
-  return { dimensions, lowMm: faces(0), highMm: faces(1), speedMmPerNs, boundaryA };
+/** The faces of the box that the medium reaches and that carry no fibre. `walls` decides on these. */
+export function bareFaces(problem: Problem): Face[] {
+  const { grid, sources, detectors } = problem;
+  return cross(AXES.slice(0, grid.dimensions), [0, 1] as const, (axis, side) => {
+    return { axis, side, positionMm: grid.originMm[axis] + side * grid.sizeMm[axis] };
+  }).filter((face) => {
+    const carries = ({ positionMm }: Fibre) =>
+      Math.abs(positionMm[face.axis] - face.positionMm) < ON_FACE_MM;
+    return !sources.some(carries) && !detectors.some(carries) && cutsMedium(problem, face);
+  });
 }
 
-/** Whether any face of the box carries no fibre, so that `walls` has something to decide. */
-export function hasBareFace(problem: Problem): boolean {
-  const { dimensions, lowMm, highMm } = bodyOf(problem, "open");
-  return AXES.some((axis) => axis < dimensions && highMm[axis] - lowMm[axis] === Infinity);
+/** A mask that only touches a face narrows quickly towards it, even if it is made of pixels. */
+function cutsMedium({ setup, grid, declared, cells }: Problem, { axis, side }: Face): boolean {
+  const { mask } = setup.domain;
+  if (!mask) return true;
+  const pixels = isShape(mask) ? Infinity : [mask.width, mask.height, mask.depth ?? 1][axis];
+  const pixelSpacings = Math.max(declared.sizeMm[axis] / pixels / grid.spacingMm, 1);
+  const last = grid.shape[axis] - 2;
+  const sectionAt = (depth: number) =>
+    sum(
+      layerNodes(grid, axis, side === 0 ? depth : last - depth),
+      (node) => cells.apertures[3 * node + axis],
+    );
+  const inside = sectionAt(Math.min(Math.round(SECTION_PIXELS * pixelSpacings), last));
+  return sectionAt(0) > LEAST_SECTION_SHARE * inside;
+}
+
+/** Whether `walls` has something to decide. */
+export const hasBareFace = (problem: Problem) => bareFaces(problem).length > 0;
+
+/** A setup's box. With open walls, its bare faces are infinitely far. */
+export function bodyOf(problem: Problem, walls: Walls): Body {
+  const { grid, speedMmPerNs, boundaryA } = problem;
+  const open = walls === "open" ? bareFaces(problem) : [];
+  const faces = (side: 0 | 1) =>
+    vector((axis) =>
+      open.some((face) => face.axis === axis && face.side === side)
+        ? (side - 0.5) * Infinity
+        : grid.originMm[axis] + side * grid.sizeMm[axis],
+    );
+  const { dimensions } = grid;
+  return { dimensions, lowMm: faces(0), highMm: faces(1), speedMmPerNs, boundaryA };
 }
 
 export function pathsOf({ sources, detectors }: Problem, pairs: readonly Pair[]): Path[] {

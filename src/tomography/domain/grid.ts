@@ -1,10 +1,11 @@
+import { cross, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { nodesAlong, type Extent } from "../../wasm/diffusion/domain.js";
 import type { Layout } from "../../wasm/stencil.js";
 import type { Grid, Vector } from "./problem.js";
 import type { Point, Setup } from "../setup/types.js";
 import { brief } from "../setup/wording.js";
-import { moved, vector } from "./vectors.js";
+import { AXES, moved, vector } from "./vectors.js";
 
 const FEWEST_SPACINGS = 2;
 
@@ -32,16 +33,29 @@ export function makeGrid({ size, spacing, origin = [] }: Setup["domain"], unitMm
       `The setup gives domain.spacing as ${spacing}, but the domain's shortest side is ${thinnest}. Use a spacing of ${brief(thinnest / 10)} or so.`,
     );
   }
-  const box = { sizeMm: toVector(size, unitMm), spacingMm: spacing * unitMm };
+  return gridOver({
+    dimensions: size.length === 2 ? 2 : 3,
+    originMm: toVector(origin, unitMm),
+    sizeMm: toVector(size, unitMm),
+    spacingMm: spacing * unitMm,
+  });
+}
+
+export function gridOver(box: Omit<Grid, "shape" | "nodeCount">): Grid {
   const extent = extentOf(box);
   const shape = vector((axis) => nodesAlong(extent[axis]));
-  return {
-    ...box,
-    dimensions: size.length === 2 ? 2 : 3,
-    shape,
-    nodeCount: shape[0] * shape[1] * shape[2],
-    originMm: toVector(origin, unitMm),
-  };
+  return { ...box, shape, nodeCount: shape[0] * shape[1] * shape[2] };
+}
+
+/** The nodes of one layer across an axis. */
+export function layerNodes({ shape }: Grid, axis: number, layer: number): number[] {
+  const strides = [1, shape[0], shape[0] * shape[1]];
+  const [u, v] = AXES.filter((other) => other !== axis);
+  return cross(
+    range(shape[u]),
+    range(shape[v]),
+    (i, j) => layer * strides[axis] + i * strides[u] + j * strides[v],
+  );
 }
 
 export function layoutOf({ shape: [x, y], dimensions, nodeCount }: Grid): Layout {

@@ -16,7 +16,7 @@ export function requireRoom(
 ): void {
   const mostNodes = MOST_BYTES / (BYTES_PER_NODE + extraBytesPerNode);
   if (grid.nodeCount <= mostNodes) return;
-  const { size } = setup.domain;
+  const size = grid.sizeMm.slice(0, grid.dimensions).map((mm) => mm / lengthUnitMm);
   const nodesAt = (spacing: number) =>
     size.reduce((nodes, side) => nodes * Math.ceil(side / spacing + 0.5), 1);
   let spacing = grid.spacingMm / lengthUnitMm;

@@ -8,7 +8,7 @@ import type { TomographyFindings } from "../findings.js";
 import { describeMap, type MapName } from "../messages/setup.js";
 import type { Grid, Vector } from "./problem.js";
 import type { SampledMap } from "../setup/types.js";
-import { extentOf } from "./grid.js";
+import { extentOf, toSpacings } from "./grid.js";
 import { AXES } from "./vectors.js";
 
 /** Where a map's samples lie along one axis, in grid spacings from the first node. */
@@ -32,7 +32,7 @@ const MOST_STRETCH = 1.1;
 
 /**
  * Lays a map over `grid`. It has a sample at each node of the `declared` grid, which is the one
- * that the setup gives, or else pixels that tile the box.
+ * that the setup gives, or else pixels that tile its box.
  */
 export function placeMap(
   { width, height, depth = 1, data }: SampledMap,
@@ -57,10 +57,11 @@ export function placeMap(
   const isNodal = AXES.every(
     (axis) => lengths[axis] === declared.shape[axis] || (axis === 2 && depth === 1),
   );
-  const extent = extentOf(grid);
+  const extent = extentOf({ ...declared, spacingMm: grid.spacingMm });
+  const corner = toSpacings(grid, declared.originMm);
   const axes = lengths.map((length, axis) => {
     const step = isNodal ? declared.spacingMm / grid.spacingMm : extent[axis] / length;
-    return { length, step, first: isNodal ? 0 : step / 2 };
+    return { length, step, first: corner[axis] + (isNodal ? 0 : step / 2) };
   });
   const stretch = axes[0].step / axes[1].step;
   if (Math.min(width, height) > 1 && Math.max(stretch, 1 / stretch) > MOST_STRETCH) {

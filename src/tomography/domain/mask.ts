@@ -15,7 +15,7 @@ import { packShape } from "./shapes.js";
 export interface Site {
   workspace: Workspace;
   grid: Grid;
-  /** The grid at the setup's own spacing. */
+  /** The setup's own box and spacing, which its maps cover. */
   declared: Grid;
   lengthUnitMm: number;
   findings: TomographyFindings;

@@ -7,8 +7,8 @@ import { opticsOf } from "./body.js";
 import { extentOf, makeGrid } from "./grid.js";
 import { layMask } from "./mask.js";
 import { Surface } from "./surface.js";
-import type { TomographyFindings } from "../findings.js";
-import type { Problem } from "./problem.js";
+import { TomographyFindings } from "../findings.js";
+import type { Grid, Problem } from "./problem.js";
 import { checkConsistency } from "../setup/consistency.js";
 import { placeFibres } from "./fibres.js";
 import { requireRoom } from "./limits.js";
@@ -44,11 +44,28 @@ export function prepareProblem(
     spacingMm === undefined
       ? declared
       : makeGrid({ ...setup.domain, spacing: spacingMm / lengthUnitMm }, lengthUnitMm);
-  const frame = { setup, lengthUnitMm, grid };
+  const problem = layProblem(workspace, { setup, lengthUnitMm, grid, declared }, findings);
+  warnOfOddCoefficients(problem, findings);
+  return problem;
+}
+
+/** The same problem on another grid. What there is to say of its setup has been said. */
+export function onGrid(workspace: Workspace, problem: Problem, grid: Grid): Problem {
+  const { setup, lengthUnitMm, declared, background } = problem;
+  const frame = { setup, lengthUnitMm, grid, declared };
+  return { ...layProblem(workspace, frame, new TomographyFindings()), background };
+}
+
+function layProblem(
+  workspace: Workspace,
+  frame: Pick<Problem, "setup" | "lengthUnitMm" | "grid" | "declared">,
+  findings: TomographyFindings,
+): Problem {
+  const { setup, lengthUnitMm, grid, declared } = frame;
   requireRoom(frame);
   const site = { workspace, grid, declared, lengthUnitMm, findings };
   const { mask } = setup.domain;
-  const problem = workspace.scope((): Problem => {
+  return workspace.scope((): Problem => {
     const { levels, blur } = mask ? layMask(site, mask) : {};
     const { volume, apertures, surface, depth } = measureCells(workspace, extentOf(grid), levels);
     if (dotProduct(workspace, volume, volume) < 1) {
@@ -76,6 +93,4 @@ export function prepareProblem(
       time: timesInNs(setup),
     };
   });
-  warnOfOddCoefficients(problem, findings);
-  return problem;
 }

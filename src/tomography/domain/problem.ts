@@ -55,6 +55,8 @@ export interface Problem {
   /** The setup's unit of length, in mm. */
   lengthUnitMm: number;
   grid: Grid;
+  /** The setup's own box and spacing. `grid` differs only past open walls, or at another spacing. */
+  declared: Grid;
   cells: Cells;
   /** Whether the domain is the whole box, with no mask. */
   isBox: boolean;

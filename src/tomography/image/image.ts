@@ -8,8 +8,7 @@ import type { Baseline } from "./baseline.js";
 import { descend, type Descent } from "./descent.js";
 import { prepareImaging } from "./imaging.js";
 import { Mapper } from "./maps.js";
-import type { Regions } from "./regions.js";
-import type { RegionStatistics } from "./results.js";
+import type { Regions, RegionStatistics } from "../domain/regions.js";
 
 /** One descent's image, in the setup's units. */
 export interface FormedImage extends Descent {

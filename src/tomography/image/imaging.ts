@@ -11,7 +11,7 @@ import { uniformMedium, type Coefficients, type Medium } from "../domain/problem
 import type { Baseline } from "./baseline.js";
 import { ImageObjective } from "./objective.js";
 import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf } from "./prior.js";
-import type { Regions } from "./regions.js";
+import type { Regions } from "../domain/regions.js";
 
 /** An image's objective, with what was found on the way to it. */
 export interface Imaging {

@@ -19,7 +19,7 @@ import { formImage, type FormedImage } from "./image.js";
 import { levelOf } from "./maps.js";
 import type { ReconstructOptions } from "./options.js";
 import { DEFAULT_SHARPNESS } from "./prior.js";
-import { Regions } from "./regions.js";
+import { Regions } from "../domain/regions.js";
 import type { Bulk, Reconstruction } from "./results.js";
 
 /** The prior's links, the optimiser's vectors and the maps, beside what the solver takes. */

@@ -2,6 +2,7 @@ import type { Remarks } from "../../core/finding.js";
 import type { Volume } from "../../core/images.js";
 import type { Curves, Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
+import type { RegionStatistics } from "../domain/regions.js";
 import type { FitRange, TimeWindow, Unknowns } from "./options.js";
 
 /** The homogeneous medium that fits the curves best, per unit of the setup's length. */
@@ -84,22 +85,6 @@ export interface Iterate extends Step {
   musp: Volume;
   /** Each pair that is used, with the root mean square of its residuals in standard deviations. */
   pairs: (Pair & { misfit: number })[];
-}
-
-/** The samples of the maps that carry one label. */
-export interface RegionStatistics {
-  label: number;
-  samples: number;
-  /** Its area in 2D, or its volume in 3D, in the setup's units. */
-  size: number;
-  /** The mean over the region. */
-  mua: number;
-  /** The spread of the map over the region, not an error bar. */
-  muaSd: number;
-  musp: number;
-  muspSd: number;
-  /** The mean of the sensitivity map. */
-  sensitivity: number;
 }
 
 /** The settings that a reconstruction used, defaults included. */

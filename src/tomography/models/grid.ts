@@ -2,9 +2,10 @@
 // only damps a curve and D scales its time.
 import type { Compute } from "../../workers/compute.js";
 import type { Pair } from "../curves/types.js";
-import { prepareProblem } from "../domain/prepare.js";
+import { gridOver } from "../domain/grid.js";
+import { extendPastOpenWalls } from "../domain/open-walls.js";
+import { onGrid } from "../domain/prepare.js";
 import { diffusionMm, uniformMedium, type Coefficients, type Problem } from "../domain/problem.js";
-import { TomographyFindings } from "../findings.js";
 import { CurveMap } from "../measurements/sampling/curve-map.js";
 import { createSolver } from "../solvers/create.js";
 import type { SolverPlan, Traces } from "../solvers/solver.js";
@@ -65,11 +66,14 @@ export class GridModel implements Model {
     if (anchor?.isFinal && distance < FINE_REACH) return false;
     const isStepped = this.#plan.steps !== undefined;
     const refines = !isStepped && distance < ROUGH_REACH;
-    const values = await this.#solve(this.#problem, medium);
+    const { timesNs } = this.#plan.basis;
+    const lastNs = timesNs[timesNs.length - 1];
+    const problem = extendPastOpenWalls(this.#compute.workspace, this.#problem, lastNs, medium);
+    const values = await this.#solve(problem, medium);
     this.#anchor = {
       medium,
       isFinal: refines || isStepped,
-      values: refines ? await this.#refine(values, medium) : values,
+      values: refines ? await this.#refine(problem, values, medium) : values,
     };
     return true;
   }
@@ -126,15 +130,23 @@ export class GridModel implements Model {
   }
 
   /** Richardson's extrapolation of the curves' logarithms, whose error goes as the spacing squared. */
-  async #refine(values: Float64Array, medium: Coefficients): Promise<Float64Array> {
-    const { setup, grid } = this.#problem;
+  async #refine(
+    problem: Problem,
+    values: Float64Array,
+    medium: Coefficients,
+  ): Promise<Float64Array> {
+    const { grid } = problem;
     const { nodeCount, dimensions, spacingMm } = grid;
     const { factor = COARSER_FACTOR } =
       SECOND_GRIDS.find(
         (each) => nodeCount / each.factor ** dimensions <= each.maxNodes[dimensions - 2],
       ) ?? {};
     const second = await this.#solve(
-      prepareProblem(this.#compute.workspace, setup, new TomographyFindings(), factor * spacingMm),
+      onGrid(
+        this.#compute.workspace,
+        problem,
+        gridOver({ ...grid, spacingMm: factor * spacingMm }),
+      ),
       medium,
     );
     const [fine, coarse] = factor < 1 ? [second, values] : [values, second];

@@ -4,7 +4,7 @@ import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { findBaseline } from "../../../src/tomography/image/baseline.js";
 import { prepareImaging } from "../../../src/tomography/image/imaging.js";
 import type { ReconstructOptions } from "../../../src/tomography/image/options.js";
-import { Regions } from "../../../src/tomography/image/regions.js";
+import { Regions } from "../../../src/tomography/domain/regions.js";
 import { prepareExperiment } from "../../../src/tomography/measurements/experiment.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withCompute } from "../../../src/workers/compute.js";

@@ -11,12 +11,27 @@ import {
   type Labels,
 } from "../../wasm/inverse.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { placeMap, type MapAxis } from "../domain/maps.js";
-import { vector } from "../domain/vectors.js";
+import { placeMap, type MapAxis } from "./maps.js";
+import { vector } from "./vectors.js";
 import { TomographyFindings } from "../findings.js";
-import type { Grid, Problem, Vector } from "../domain/problem.js";
+import type { Grid, Problem, Vector } from "./problem.js";
 import type { SampledMap } from "../setup/types.js";
-import type { RegionStatistics } from "./results.js";
+
+/** The samples of the maps that carry one label. */
+export interface RegionStatistics {
+  label: number;
+  samples: number;
+  /** Its area in 2D, or its volume in 3D, in the setup's units. */
+  size: number;
+  /** The mean over the region. */
+  mua: number;
+  /** The spread of the map over the region, not an error bar. */
+  muaSd: number;
+  musp: number;
+  muspSd: number;
+  /** The mean of the sensitivity map. */
+  sensitivity: number;
+}
 
 const LARGEST_LABEL = 65535;
 /** A cell straddles two regions if their border passes within this many spacings of its node. */
@@ -40,10 +55,10 @@ export class Regions {
     given?: SampledMap,
   ) {
     const map = given ? checked(given) : { data: new Int32Array(1), width: 1, height: 1, depth: 1 };
-    const { grid } = problem;
+    const { grid, declared } = problem;
     const axes = placeMap(
       map,
-      { grid, declared: grid, findings: given ? findings : new TomographyFindings() },
+      { grid, declared, findings: given ? findings : new TomographyFindings() },
       "regions",
     );
     this.#workspace = workspace;
