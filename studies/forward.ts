@@ -3,7 +3,16 @@ import { renderFigure, type PlotPanel } from "../src/figures/index.js";
 import type { Setup, SolverOptions } from "../src/index.js";
 import { threeInclusionPhantom } from "../src/tomography/phantoms.js";
 import { boxExitance } from "../test/support/exact-curves.js";
-import { ballErrors, boxErrors, curveOf, simulate, TISSUE } from "../test/support/forward.js";
+import {
+  ballErrors,
+  boxErrors,
+  curveOf,
+  simulate,
+  solveOnGrid,
+  TISSUE,
+  type Solve,
+} from "../test/support/forward.js";
+import { phantomErrors, PHANTOMS } from "../test/support/phantoms.js";
 import { inTurn, table } from "./support/tables.js";
 
 interface Errors {
@@ -31,13 +40,21 @@ const slab = (spacing: number): Setup => ({
 });
 
 /** The finest grid of each 3D domain would take minutes. */
-const DOMAINS: [string, (spacing: number) => Promise<Errors>, number[]][] = [
-  ["Square", (spacing) => boxErrors(square(spacing)), SPACINGS],
-  ["Disc", (spacing) => ballErrors(2, spacing), SPACINGS],
-  ["Disc of 0.1 mm pixels", (spacing) => ballErrors(2, spacing, 0.1), SPACINGS],
-  ["Disc of 1 mm pixels", (spacing) => ballErrors(2, spacing, 1), SPACINGS],
-  ["Slab", (spacing) => boxErrors(slab(spacing)), SPACINGS.slice(0, 3)],
-  ["Sphere", (spacing) => ballErrors(3, spacing), SPACINGS.slice(0, 3)],
+const DOMAINS: [string, (spacing: number, solve: Solve) => Promise<Errors>, number[]][] = [
+  ["Square", (spacing, solve) => boxErrors(square(spacing), solve), SPACINGS],
+  ["Disc", (spacing, solve) => ballErrors(2, spacing, { solve }), SPACINGS],
+  [
+    "Disc of 0.1 mm pixels",
+    (spacing, solve) => ballErrors(2, spacing, { pixel: 0.1, solve }),
+    SPACINGS,
+  ],
+  [
+    "Disc of 1 mm pixels",
+    (spacing, solve) => ballErrors(2, spacing, { pixel: 1, solve }),
+    SPACINGS,
+  ],
+  ["Slab", (spacing, solve) => boxErrors(slab(spacing), solve), SPACINGS.slice(0, 3)],
+  ["Sphere", (spacing, solve) => ballErrors(3, spacing, { solve }), SPACINGS.slice(0, 3)],
 ];
 
 const percent = (share: number) => (100 * share).toFixed(share < 0.01 ? 2 : 1);
@@ -76,17 +93,25 @@ export async function study() {
   const exact = await inTurn(DOMAINS, async ([name, errorsAt, spacings]) => ({
     name,
     spacings,
-    errors: await inTurn(spacings, errorsAt),
+    errors: await inTurn(spacings, (spacing) => errorsAt(spacing, solveOnGrid)),
   }));
+  const simulated = await inTurn(DOMAINS, async ([name, errorsAt]) => [
+    name,
+    ...(await inTurn(SPACINGS.slice(0, 2), (spacing) => errorsAt(spacing, simulate))).map(cell),
+  ]);
+  const phantoms = await inTurn(Object.entries(PHANTOMS), async ([name, inclusions]) => [
+    name,
+    ...(await phantomErrors(inclusions, SPACINGS.slice(0, 2))).map(cell),
+  ]);
   const implicit = await inTurn([1, 0.5], async (spacing) => {
     const errors = await inTurn(SUBSTEPS, (substeps) =>
-      boxErrors(square(spacing), { solver: "implicit", substeps }),
+      boxErrors(square(spacing), (setup) => simulate(setup, { solver: "implicit", substeps })),
     );
     return [`${spacing} mm`, ...errors.map(cell)];
   });
   const convergence: PlotPanel = {
     kind: "plot",
-    title: "The exact solver's worst curve",
+    title: "The grid's worst curve, uncorrected",
     x: { label: "Spacing (mm)", log: true },
     y: { label: "Error (% of the peak)", log: true },
     series: exact
@@ -103,6 +128,10 @@ export async function study() {
       "forward-exact": table(
         ["Domain", ...SPACINGS.map((spacing) => `${spacing} mm`)],
         exact.map(({ name, errors }) => [name, ...SPACINGS.map((_, i) => cell(errors[i]))]),
+      ),
+      "forward-simulated": table(
+        ["Medium", ...SPACINGS.slice(0, 2).map((spacing) => `${spacing} mm`)],
+        [...simulated, ...phantoms],
       ),
       "forward-implicit": table(
         ["Spacing", ...SUBSTEPS.map((count) => `${count} substep${count > 1 ? "s" : ""}`)],

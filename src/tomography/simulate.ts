@@ -2,7 +2,7 @@ import { LumitauError } from "../core/errors.js";
 import type { Remarks } from "../core/finding.js";
 import { option } from "../core/message.js";
 import type { RunOptions } from "../core/run.js";
-import { withCompute } from "../workers/compute.js";
+import { withCompute, type Compute } from "../workers/compute.js";
 import { checkPairs, checkResponse } from "./curves/check.js";
 import { CurveMap } from "./measurements/sampling/curve-map.js";
 import { addNoise, checkNoiseOptions, type NoiseOptions } from "./curves/noise.js";
@@ -12,9 +12,11 @@ import type { Problem } from "./domain/problem.js";
 import { requireTable } from "./domain/limits.js";
 import { warnOfCoarseGrid, warnOfOddTimes } from "./domain/plausibility.js";
 import { prepareProblem } from "./domain/prepare.js";
+import { extendPastOpenWalls } from "./domain/open-walls.js";
+import { needsGrid, phantomTraces } from "./models/phantom.js";
 import type { Setup } from "./setup/types.js";
-import { createSolver } from "./solvers/create.js";
-import type { SolverOptions } from "./solvers/solver.js";
+import { checkSolverOptions, createSolver } from "./solvers/create.js";
+import type { SolverOptions, SolverPlan, Traces } from "./solvers/solver.js";
 
 /** The settings of `simulateCurves`. */
 export interface SimulateOptions extends RunOptions, SolverOptions, NoiseOptions {
@@ -28,7 +30,8 @@ export interface SimulateOptions extends RunOptions, SolverOptions, NoiseOptions
 export interface SimulatedCurves extends Curves, Remarks {}
 
 /**
- * The time-of-flight curves that a setup's detectors would record.
+ * The time-of-flight curves that a setup's detectors would record. The grid's error is taken out,
+ * unless `solver` is `implicit`. The walls are closed unless the setup says `walls: open`.
  *
  * @example
  * const curves = await simulateCurves({
@@ -44,6 +47,7 @@ export async function simulateCurves(
   options: SimulateOptions = {},
 ): Promise<SimulatedCurves> {
   checkNoiseOptions(options);
+  const { solver, substeps } = checkSolverOptions(options);
   return withCompute(options, async (compute) => {
     const findings = new TomographyFindings();
     const problem = prepareProblem(compute.workspace, setup, findings);
@@ -53,7 +57,8 @@ export async function simulateCurves(
         ? allPairs(problem, count)
         : checkPairs(problem, options.pairs, [option("pairs")]);
     requireCurves(pairs.length, count);
-    warnOfCoarseGrid(problem, pairs, problem.background, findings);
+    if (solver === "implicit" || needsGrid(problem))
+      warnOfCoarseGrid(problem, pairs, problem.background, findings);
 
     // Rounding keeps 3 × 0.04 at 0.12.
     const timesNs = new Float64Array(count).map((_, i) =>
@@ -67,17 +72,12 @@ export async function simulateCurves(
     });
     const { horizonNs } = map;
     warnOfOddTimes(problem, pairs, horizonNs, findings);
-    const { solver, substeps } = options;
-    const plan = {
-      solver,
-      substeps,
-      pairs,
-      horizonNs,
-      stepNs,
-      expectsAdjoint: false,
-      stage: "simulating",
-    };
-    const values = map.apply(await createSolver(compute, problem, plan).forward(problem.medium));
+    const plan = { pairs, horizonNs, stage: "simulating" };
+    const values = map.apply(
+      solver === "exact"
+        ? await phantomTraces(compute, problem, plan)
+        : await steppedTraces(compute, problem, { ...plan, solver, substeps, stepNs }),
+    );
 
     const perUnitArea = problem.lengthUnitMm ** (problem.grid.dimensions - 1);
     // Before any light has arrived, rounding leaves values of either sign.
@@ -86,6 +86,13 @@ export async function simulateCurves(
 
     return { timesNs, ...(gateNs && { gateNs }), pairs, values, ...findings.remarks() };
   });
+}
+
+/** The paper's scheme, with the errors of its steps and its grid. */
+function steppedTraces(compute: Compute, problem: Problem, plan: SolverPlan): Promise<Traces> {
+  const extended = extendPastOpenWalls(compute.workspace, problem, plan.horizonNs);
+  const solver = createSolver(compute, extended, { ...plan, expectsAdjoint: false });
+  return solver.forward(extended.medium);
 }
 
 function requireTimes({ time: { stepNs, count, gateNs } }: Problem) {

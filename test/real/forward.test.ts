@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readCurves, readSetup } from "../../src/io/index.js";
 import type { SolverOptions } from "../../src/index.js";
 import { curveErrors } from "../support/exact-curves.js";
-import { boxErrors, curveOf, simulate, TISSUE } from "../support/forward.js";
+import { boxErrors, curveOf, simulate } from "../support/forward.js";
 import { openData } from "../support/shared-data.js";
 
 async function loadSetup(path: string) {
@@ -24,18 +24,14 @@ async function errorsOn(
   return curveErrors(curves, ({ row }, _, bin) => curveOf(exact, row)[bin]);
 }
 
-test("the square is within 5%, and 1.5% at half the spacing", async () => {
-  expect((await errorsOn("square", 1)).worst).toBeLessThan(0.05);
-  expect((await errorsOn("square", 0.5)).worst).toBeLessThan(0.015);
+test.each(["square", "box"])("the uniform %s has no grid's error", async (folder) => {
+  expect((await errorsOn(folder, 1)).worst).toBeLessThan(0.001);
 });
 
-test("the box is within 4%", async () => {
-  expect((await errorsOn("box", 1)).worst).toBeLessThan(0.04);
-});
-
-test("three discs match an independent simulation on the same grid", async () => {
-  const { worst } = await errorsOn("three-discs", 0.25, {}, "noise-free.csv", "truth.yaml");
-  expect(worst).toBeLessThan(0.01);
+test("three discs at 1 mm match an independent simulation at 0.25 mm", async () => {
+  const { median, worst } = await errorsOn("three-discs", 1, {}, "noise-free.csv", "truth.yaml");
+  expect(median).toBeLessThan(0.005);
+  expect(worst).toBeLessThan(0.015);
 });
 
 test("the implicit solver converges on the square", async () => {
@@ -52,7 +48,8 @@ test("the implicit solver converges on the square", async () => {
   expect(errors[3]).toBeLessThan(0.025);
 });
 
-test("the tests' own exact solution gives the same errors as the file", async () => {
-  const own = await boxErrors({ ...(await loadSetup("square/setup.yaml")), medium: TISSUE });
-  expect(own.worst).toBeCloseTo((await errorsOn("square", 1)).worst, 4);
+test("the tests' own exact solution matches the file", async () => {
+  const setup = await loadSetup("square/setup.yaml");
+  const exact = await readCurves(await openData("square/exact.csv"));
+  expect((await boxErrors(setup, () => Promise.resolve(exact))).worst).toBeLessThan(1e-4);
 });

@@ -19,7 +19,7 @@ const INCLUSIONS: (Sphere & { mua?: number; musp?: number })[] = [
   { shape: "disc", center: [0, -10], radius: 4.5, mua: 0.005, musp: 0.7 },
 ];
 
-function discSetup(spacing: number, medium: Setup["medium"]): Setup {
+function discSetup(medium: Setup["medium"]): Setup {
   const optodes = Array.from({ length: FIBRES }, (_, fibre) => {
     const angle = (2 * Math.PI * fibre) / FIBRES;
     return [Math.cos(angle), Math.sin(angle)].map(
@@ -32,7 +32,7 @@ function discSetup(spacing: number, medium: Setup["medium"]): Setup {
     domain: {
       origin: [-RADIUS_MM, -RADIUS_MM],
       size: [2 * RADIUS_MM, 2 * RADIUS_MM],
-      spacing,
+      spacing: 1,
       mask: { shape: "disc", center: [0, 0], radius: RADIUS_MM },
     },
     medium,
@@ -65,10 +65,10 @@ function anatomy(): Uint8Array {
   return encodeTiff({ data, width: side, height: side });
 }
 
-/** The curves come from a finer grid than the reconstruction's, and its guess is well off. */
+/** The curves are free of the error of the reconstruction's grid, and its guess is well off. */
 export async function tomographyExample(run: RunOptions = {}): Promise<Example> {
-  const phantom = discSetup(0.5, { ...TISSUE, inclusions: INCLUSIONS });
-  const guess = discSetup(1, { ...TISSUE, mua: 0.015, musp: 0.8 });
+  const phantom = discSetup({ ...TISSUE, inclusions: INCLUSIONS });
+  const guess = discSetup({ ...TISSUE, mua: 0.015, musp: 0.8 });
   const irf = response();
   const measure = async (setup: Setup, seed: number) =>
     formatCurves(await simulateCurves(setup, { irf, photons: PHOTONS, seed, ...run }));

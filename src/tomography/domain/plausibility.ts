@@ -1,4 +1,6 @@
 import { least, min } from "d3-array";
+import { LumitauError } from "../../core/errors.js";
+import { SETUP_MESSAGES } from "../messages/setup.js";
 import type { Pair } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import { separationMm, type Coefficients, type Problem } from "./problem.js";
@@ -13,6 +15,7 @@ const FEWEST_SPACINGS_APART = 6;
 /** The same for the spacings in one attenuation length. */
 const FEWEST_SPACINGS_PER_ATTENUATION = 1.5;
 const LONGEST_USUAL_NS = 200;
+const MAX_HORIZON_NS = 1e6;
 
 /** Warns of coefficients that are probably in the wrong unit, or beyond the diffusion equation. */
 export function warnOfOddCoefficients(problem: Problem, findings: TomographyFindings): void {
@@ -67,7 +70,7 @@ export function warnOfCoarseGrid(
   }
 }
 
-/** Warns if the curves end long before any light arrives, or long after it has all gone. */
+/** Warns if the curves end long before any light arrives, or long after it has all gone. A millisecond is refused. */
 export function warnOfOddTimes(
   problem: Problem,
   pairs: readonly Pair[],
@@ -76,6 +79,8 @@ export function warnOfOddTimes(
 ): void {
   const nearestMm = min(pairs, (pair) => separationMm(problem, pair)) ?? 0;
   const values = { endNs: horizonNs, timeUnit: problem.setup.units.time };
+  if (horizonNs > MAX_HORIZON_NS)
+    throw new LumitauError("invalid-input", SETUP_MESSAGES["curves-end-late"](values));
   if (problem.speedMmPerNs * horizonNs < nearestMm) findings.warn("curves-end-early", values);
   else if (horizonNs > LONGEST_USUAL_NS) findings.warn("curves-end-late", values);
 }

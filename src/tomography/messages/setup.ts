@@ -33,7 +33,7 @@ export const SETUP_MESSAGES = {
     return `${v.role} ${v.fibre} was moved ${wordLength(v, v.movedMm)} onto the surface${others}.`;
   },
   "inclusion-outside": (v: { inclusion: number }) =>
-    `Inclusion ${v.inclusion} covers none of the domain, so it has no effect. Check its center and its size.`,
+    `Inclusion ${v.inclusion} covers none of the domain. Check its center and its size.`,
   "map-repeated": (v: MapSize) => words`${describeMap(v)} in one plane, which is repeated along z.`,
   "map-stretched-unevenly": (v: MapSize) =>
     words`${describeMap(v)}, which are stretched unevenly to cover the domain. Check that its columns are x and its rows are y.`,

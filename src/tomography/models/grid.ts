@@ -2,13 +2,10 @@
 // only damps a curve and D scales its time.
 import type { Compute } from "../../workers/compute.js";
 import type { Pair } from "../curves/types.js";
-import { gridOver } from "../domain/grid.js";
 import { extendPastOpenWalls } from "../domain/open-walls.js";
-import { onGrid } from "../domain/prepare.js";
 import { diffusionMm, uniformMedium, type Coefficients, type Problem } from "../domain/problem.js";
-import { CurveMap } from "../measurements/sampling/curve-map.js";
-import { createSolver } from "../solvers/create.js";
 import type { SolverPlan, Traces } from "../solvers/solver.js";
+import { affordableFactor, extrapolate, gridCurves, type SecondGrid } from "./grid-curves.js";
 import type { LogTimeBasis } from "./log-time-basis.js";
 import type { Model } from "./model.js";
 
@@ -35,7 +32,7 @@ const FINE_REACH = 0.01;
  * Curved surfaces leave an error that varies from fibre to fibre, which only a much finer grid
  * removes. The second grid has the first of these spacings, over the setup's, that has few enough nodes.
  */
-const SECOND_GRIDS = [
+const SECOND_GRIDS: SecondGrid[] = [
   { factor: 1 / 8, maxNodes: [25e3, 1e5] },
   { factor: 1 / 6, maxNodes: [25e3, 1e5] },
   { factor: 1 / 4, maxNodes: [5e4, 2e5] },
@@ -44,8 +41,6 @@ const SECOND_GRIDS = [
   { factor: 2 / 3, maxNodes: [1e6, 1e6] },
 ];
 const COARSER_FACTOR = 3 / 2;
-/** Where two grids differ by more than this factor, neither has seen the light arrive. */
-const MAX_RATIO = 3;
 
 export class GridModel implements Model {
   readonly #compute: Compute;
@@ -109,50 +104,14 @@ export class GridModel implements Model {
   }
 
   #solve(problem: Problem, medium: Coefficients): Promise<Float64Array> {
-    const compute = this.#compute;
-    const { pairs, basis, steps } = this.#plan;
-    const horizonNs = basis.timesNs[basis.length - 1];
-    return compute.workspace.scopeAsync(async () => {
-      const solver = createSolver(compute, problem, {
-        pairs,
-        horizonNs,
-        background: medium,
-        expectsAdjoint: false,
-        ...(steps ? { solver: "implicit", ...steps } : { stepNs: horizonNs }),
-      });
-      const map = new CurveMap(compute.workspace, {
-        pairs,
-        centresNs: basis.timesNs,
-        widthsNs: new Float64Array(basis.length),
-      });
-      return map.apply(await solver.forward(uniformMedium(problem.grid, medium)));
-    });
+    const solve = gridCurves(this.#compute, problem, { ...this.#plan, background: medium });
+    return solve(uniformMedium(problem.grid, medium));
   }
 
-  /** Richardson's extrapolation of the curves' logarithms, whose error goes as the spacing squared. */
-  async #refine(
-    problem: Problem,
-    values: Float64Array,
-    medium: Coefficients,
-  ): Promise<Float64Array> {
-    const { grid } = problem;
-    const { nodeCount, dimensions, spacingMm } = grid;
-    const { factor = COARSER_FACTOR } =
-      SECOND_GRIDS.find(
-        (each) => nodeCount / each.factor ** dimensions <= each.maxNodes[dimensions - 2],
-      ) ?? {};
-    const second = await this.#solve(
-      onGrid(
-        this.#compute.workspace,
-        problem,
-        gridOver({ ...grid, spacingMm: factor * spacingMm }),
-      ),
-      medium,
+  #refine(problem: Problem, values: Float64Array, medium: Coefficients): Promise<Float64Array> {
+    const factor = affordableFactor(problem.grid, SECOND_GRIDS) ?? COARSER_FACTOR;
+    return extrapolate(this.#compute, problem, { values, factor }, (second) =>
+      this.#solve(second, medium),
     );
-    const [fine, coarse] = factor < 1 ? [second, values] : [values, second];
-    const power = 1 / (Math.max(factor, 1 / factor) ** 2 - 1);
-    const ratioAt = (i: number) =>
-      Math.min(Math.max(fine[i] / coarse[i] || 1, 1 / MAX_RATIO), MAX_RATIO);
-    return fine.map((value, i) => value * ratioAt(i) ** power);
   }
 }

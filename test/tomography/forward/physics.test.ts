@@ -1,28 +1,33 @@
 import { range, sum } from "d3-array";
 import { describe, expect, it } from "vitest";
 import { threeInclusionPhantom } from "../../../src/tomography/phantoms.js";
+import type { Setup } from "../../../src/tomography/setup/types.js";
 import {
   ballErrors,
   boxErrors,
   curveOf,
   difference,
   simulate,
+  solveOnGrid,
   squareSetup,
   TISSUE,
 } from "../../support/forward.js";
 
 const squareAt = (spacing: number) => ({ ...threeInclusionPhantom({ spacing }), medium: TISSUE });
+const gridErrors = (setup: Setup) => boxErrors(setup, solveOnGrid);
+const maskErrors = (dimensions: 2 | 3, spacing: number, pixel?: number) =>
+  ballErrors(dimensions, spacing, { pixel, solve: solveOnGrid });
 
 describe("the exact solver", () => {
   it("converges on a square's true curves with the square of the spacing", async () => {
-    const [coarse, fine] = [await boxErrors(squareAt(1)), await boxErrors(squareAt(0.5))];
+    const [coarse, fine] = [await gridErrors(squareAt(1)), await gridErrors(squareAt(0.5))];
     expect(coarse.worst).toBeLessThan(0.05);
     expect(coarse.worst / fine.worst).toBeGreaterThan(3.5);
   });
 
   it("is as good with fibres and sides between nodes", async () => {
-    expect((await boxErrors(squareAt(0.8))).worst).toBeLessThan(0.035);
-    expect((await boxErrors(squareAt(0.45))).worst).toBeLessThan(0.02);
+    expect((await gridErrors(squareAt(0.8))).worst).toBeLessThan(0.035);
+    expect((await gridErrors(squareAt(0.45))).worst).toBeLessThan(0.02);
   });
 
   it("matches a box's true curves", async () => {
@@ -33,19 +38,19 @@ describe("the exact solver", () => {
       [0, 18, 7],
     ];
     const setup = squareSetup({ domain: { size: [30, 26, 14], spacing: 1 }, optodes });
-    expect((await boxErrors(setup)).worst).toBeLessThan(0.05);
+    expect((await gridErrors(setup)).worst).toBeLessThan(0.05);
   });
 
   it("converges on a disc's Bessel series", async () => {
-    const errors = [await ballErrors(2, 1), await ballErrors(2, 0.5), await ballErrors(2, 0.25)];
+    const errors = [await maskErrors(2, 1), await maskErrors(2, 0.5), await maskErrors(2, 0.25)];
     expect(errors[0].worst).toBeLessThan(0.05);
     expect(errors[1].worst).toBeLessThan(0.02);
     expect(errors[2].worst).toBeLessThan(0.008);
   });
 
   it("matches a disc of pixels, and a sphere", async () => {
-    expect((await ballErrors(2, 0.5, 0.1)).worst).toBeLessThan(0.025);
-    expect((await ballErrors(3, 1)).median).toBeLessThan(0.025);
+    expect((await maskErrors(2, 0.5, 0.1)).worst).toBeLessThan(0.025);
+    expect((await maskErrors(3, 1)).median).toBeLessThan(0.025);
   });
 
   it("gives the same curve at half the time step", async () => {
@@ -59,28 +64,30 @@ describe("the exact solver", () => {
     ).toBeLessThan(1e-12);
   });
 
-  it("keeps a faint tail, where absorption is only a factor", async () => {
-    const [weak, strong] = await Promise.all(
-      [0, 0.1].map((mua) =>
-        simulate(
-          squareSetup({ medium: { ...TISSUE, mua, musp: 1 - mua }, time: { step: 1, count: 4 } }),
+  it.each([simulate, solveOnGrid])(
+    "keeps a faint tail, where absorption is only a factor",
+    async (solve) => {
+      const [weak, strong] = await Promise.all(
+        [0, 0.1].map((mua) =>
+          solve(
+            squareSetup({ medium: { ...TISSUE, mua, musp: 1 - mua }, time: { step: 1, count: 4 } }),
+          ),
         ),
-      ),
-    );
-    const lost = curveOf(strong, 0).map((value, i) => Math.log(curveOf(weak, 0)[i] / value));
-    expect(strong.values[3]).toBeLessThan(1e-38);
-    expect(lost[3] - lost[2]).toBeCloseTo((0.1 * 299.792458) / 1.4, 3);
-  });
+      );
+      const lost = curveOf(strong, 0).map((value, i) => Math.log(curveOf(weak, 0)[i] / value));
+      expect(strong.values[3]).toBeLessThan(1e-38);
+      expect(lost[3] - lost[2]).toBeCloseTo((0.1 * 299.792458) / 1.4, 3);
+    },
+  );
 });
 
 describe("the implicit solver", () => {
   it("converges on the true curves as the grid and the substeps are refined", async () => {
     const errorAt = async (spacing: number, substeps: number) =>
       (
-        await boxErrors(squareSetup({ domain: { size: [24, 24], spacing } }), {
-          solver: "implicit",
-          substeps,
-        })
+        await boxErrors(squareSetup({ domain: { size: [24, 24], spacing } }), (setup) =>
+          simulate(setup, { solver: "implicit", substeps }),
+        )
       ).worst;
     const errors = [await errorAt(1, 1), await errorAt(1, 4), await errorAt(0.5, 16)];
     expect(errors[1]).toBeLessThan(0.5 * errors[0]);
@@ -139,9 +146,10 @@ describe("fibres", () => {
       [0, 24 - along],
     ];
     const pairs = [1, 2, 3, 4].map((fibre) => ({ source: fibre, detector: fibre }));
-    const curves = await simulate(squareSetup({ sources: sides(5.3), detectors: sides(17.6) }), {
+    const curves = await solveOnGrid(
+      squareSetup({ sources: sides(5.3), detectors: sides(17.6) }),
       pairs,
-    });
+    );
     for (const row of [1, 2, 3])
       expect(difference(curveOf(curves, row), curveOf(curves, 0))).toBeLessThan(1e-9);
   });
@@ -150,7 +158,7 @@ describe("fibres", () => {
     "change the curve smoothly as %s pass nodes and a corner",
     async (role) => {
       const path = range(-60, 61).map((step) => [Math.max(step, 0) / 20, Math.max(-step, 0) / 20]);
-      const curves = await simulate(
+      const curves = await solveOnGrid(
         squareSetup({ sources: [[16, 0]], detectors: [[16, 0]], [role]: path }),
       );
       for (const row of range(120))
@@ -179,7 +187,7 @@ describe("fibres", () => {
       [12 - i, 12],
       [0, 12 - i],
     ]);
-    const { values } = await simulate(
+    const { values } = await solveOnGrid(
       squareSetup({
         domain: { size: [12, 12], spacing: 1 },
         medium: {

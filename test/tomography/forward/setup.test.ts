@@ -4,7 +4,14 @@ import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { prepareProblem } from "../../../src/tomography/domain/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
-import { difference, simulate, squareSetup, tiledMap, TISSUE } from "../../support/forward.js";
+import {
+  difference,
+  simulate,
+  solveOnGrid,
+  squareSetup,
+  tiledMap,
+  TISSUE,
+} from "../../support/forward.js";
 
 async function prepare(changes: object, spacingMm?: number) {
   const findings = new TomographyFindings();
@@ -77,8 +84,12 @@ describe("a setup that cannot be used", () => {
     [{ optodes: undefined }, /no fibres/],
     [{ sources: [[6, 0]] }, /gives sources\. Give either/],
     [{ time: { step: 0.04 } }, /lacks time\.count/],
-    [{ time: { step: 1e9, count: 50 } }, /terms to reach 50000000000 ns.*units/],
-    [{ time: { step: 1e40, count: 50 } }, /terms to reach/],
+    [
+      { ...withDomain({ mask: filled(1) }), time: { step: 1.9e4, count: 50 } },
+      /terms to reach 950000 ns.*units/,
+    ],
+    [{ time: { step: 1e9, count: 50 } }, /end 50000000000 ns after the pulse.*units\.time/],
+    [{ time: { step: 1e40, count: 50 } }, /after the pulse/],
   ])("is refused: %#", async (changes, message) => {
     await expect(simulate(squareSetup(changes as Partial<Setup>))).rejects.toThrow(message);
   });
@@ -110,7 +121,10 @@ describe("a doubtful setup", () => {
       /Inclusion 1 covers none/,
     ],
     [withMedium({ mua: tiledMap([24, 12], 2, () => 0.01) }), /stretched unevenly/],
-    [withDomain({ spacing: 4 }), /too coarse for s1d2, whose fibres are 12 mm apart/],
+    [
+      withDomain({ spacing: 4, mask: filled(1) }),
+      /too coarse for s1d2, whose fibres are 12 mm apart/,
+    ],
     [{ units: { length: "mm", time: "ps" } }, /before light can reach.*time\.step is in ps/],
     [{ time: { step: 40, count: 30 } }, /1200 ns after the pulse/],
   ])("gets a warning: %#", async (changes, message) => {
@@ -165,11 +179,11 @@ describe("the domain", () => {
   });
 
   it("gives the box's curves under a mask that covers it, or one that cuts it from a larger box", async () => {
-    const { values } = await simulate(squareSetup());
-    const covered = await simulate(squareSetup(withDomain({ mask: filled(255) })));
+    const { values } = await solveOnGrid(squareSetup());
+    const covered = await solveOnGrid(squareSetup(withDomain({ mask: filled(255) })));
     expect(difference(covered.values, values)).toBeLessThan(1e-6);
     const mask = { shape: "box", center: [12, 12], size: [24, 24] } as const;
-    const cut = await simulate(
+    const cut = await solveOnGrid(
       squareSetup({ domain: { size: [30, 28], origin: [-3, -1], spacing: 1, mask } }),
     );
     expect(difference(cut.values, values)).toBeLessThan(0.002);

@@ -1,0 +1,82 @@
+// The light in a setup's own medium, with its maps and inclusions, and as little of a grid's error as can be.
+import { max, min, range } from "d3-array";
+import type { Compute } from "../../workers/compute.js";
+import type { Pair } from "../curves/types.js";
+import { bodyOf, pathsOf } from "../domain/body.js";
+import { extendPastOpenWalls } from "../domain/open-walls.js";
+import type { Problem } from "../domain/problem.js";
+import { sourceWeights } from "../solvers/coupling.js";
+import type { Traces } from "../solvers/solver.js";
+import { BoxModel } from "./box.js";
+import { gridCurves } from "./grid-curves.js";
+import { withoutGridError } from "./grid-error.js";
+import type { LogTimeBasis } from "./log-time-basis.js";
+import { basisFor } from "./model.js";
+
+/** Below this share of its peak, light does not make the grid go further past open walls. */
+const FADED = 1e-4;
+
+/** A box of one medium has a closed form. */
+export function needsGrid({ isBox, setup: { medium } }: Problem): boolean {
+  const hasMap = typeof medium.mua !== "number" || typeof medium.musp !== "number";
+  return !isBox || hasMap || (medium.inclusions ?? []).length > 0;
+}
+
+export async function phantomTraces(
+  compute: Compute,
+  problem: Problem,
+  { pairs, horizonNs, stage }: { pairs: readonly Pair[]; horizonNs: number; stage: string },
+): Promise<Traces> {
+  const { workspace } = compute;
+  const { background, setup } = problem;
+  const paths = pathsOf(problem, pairs);
+  const basis = basisFor(paths, horizonNs);
+  const body = bodyOf(problem, setup.domain.walls ?? "closed");
+  const box = new BoxModel(workspace, body, paths, basis);
+  if (!needsGrid(problem)) {
+    // A source that lies outside the medium is refused here as it is on a grid.
+    for (const source of new Set(pairs.map((pair) => pair.source)))
+      sourceWeights(problem, source, background);
+    return decaying(basis, box.traces([background]).values);
+  }
+  const isOpen = setup.domain.walls === "open";
+  const extended = isOpen
+    ? extendPastOpenWalls(workspace, problem, fadedNs(problem, box, basis))
+    : problem;
+  const plan = { pairs, basis, stage, background };
+  const values = await gridCurves(compute, extended, plan)(extended.medium);
+  const accurate = await withoutGridError(compute, extended, plan, {
+    values,
+    mediumOn: ({ medium }) => medium,
+  });
+  return decaying(basis, accurate);
+}
+
+/** When the last curve has faded, if the whole medium absorbed as little as any of it does. */
+function fadedNs({ medium, background }: Problem, box: BoxModel, basis: LogTimeBasis): number {
+  const { values } = box.traces([{ ...background, mua: min(medium.mua) ?? 0 }]);
+  const lastSamples = range(0, values.length, basis.length).map((start) => {
+    const curve = values.subarray(start, start + basis.length);
+    const peak = max(curve) ?? 0;
+    return curve.findLastIndex((value) => value >= FADED * peak);
+  });
+  return basis.timesNs[max(lastSamples) ?? 0];
+}
+
+/** Samples in log time are too far apart for a faint tail, unless its decay is taken out between them. */
+function decaying(basis: LogTimeBasis, values: Float64Array): Traces {
+  const { length, timesNs } = basis;
+  const totalAt = (sample: number) => {
+    let total = 0;
+    for (let i = sample; i < values.length; i += length) total += values[i];
+    return total;
+  };
+  const fall = Math.log(totalAt(length - 2) / totalAt(length - 1));
+  const ratePerNs =
+    fall > 0 && fall < Infinity ? fall / (timesNs[length - 1] - timesNs[length - 2]) : 0;
+  const weightsAt = (timeNs: number) =>
+    basis
+      .weightsAt(timeNs)
+      .map((weight, k) => weight && weight * Math.exp(ratePerNs * (timesNs[k] - timeNs)));
+  return { basis: { length, weightsAt }, values };
+}
