@@ -72,10 +72,11 @@ export async function simulateCurves(
     });
     const { horizonNs } = map;
     warnOfOddTimes(problem, pairs, horizonNs, findings);
+    const earliestNs = options.irf ? 0 : stepNs - (gateNs ?? 0) / 2;
     const plan = { pairs, horizonNs, stage: "simulating" };
     const values = map.apply(
       solver === "exact"
-        ? await phantomTraces(compute, problem, plan)
+        ? await phantomTraces(compute, problem, { ...plan, earliestNs })
         : await steppedTraces(compute, problem, { ...plan, solver, substeps, stepNs }),
     );
 

@@ -87,7 +87,8 @@ function correctionOf(own: Float64Array, onGrid: Float64Array, exact: Float64Arr
   let [size, doubt] = [0, 0];
   for (let k = 0; k < own.length; k++) {
     factors[k] = onGrid[k] > 0 ? Math.min(Math.max(exact[k] / onGrid[k], 0), MAX_FACTOR) : 1;
-    const [change, share] = [Math.abs(factors[k] - 1), Math.max(onGrid[k], 0) / gridPeak];
+    const change = Math.abs(factors[k] - 1);
+    const share = Math.max(onGrid[k], 0) / gridPeak;
     size = Math.max(size, change * share);
     doubt = Math.max(doubt, change * Math.abs(Math.max(own[k], 0) / ownPeak - share));
   }

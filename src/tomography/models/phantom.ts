@@ -10,11 +10,21 @@ import type { Traces } from "../solvers/solver.js";
 import { BoxModel } from "./box.js";
 import { gridCurves } from "./grid-curves.js";
 import { withoutGridError } from "./grid-error.js";
-import type { LogTimeBasis } from "./log-time-basis.js";
+import { LogTimeBasis } from "./log-time-basis.js";
 import { basisFor } from "./model.js";
 
 /** Below this share of its peak, light does not make the grid go further past open walls. */
 const FADED = 1e-4;
+/** Samples start at this share of the earliest time, so that it is interpolated from both sides. */
+const LEAD = 0.8;
+
+interface PhantomPlan {
+  pairs: readonly Pair[];
+  /** The first and last times after the pulse at which the light is wanted. */
+  earliestNs: number;
+  horizonNs: number;
+  stage: string;
+}
 
 /** A box of one medium has a closed form. */
 export function needsGrid({ isBox, setup: { medium } }: Problem): boolean {
@@ -25,12 +35,13 @@ export function needsGrid({ isBox, setup: { medium } }: Problem): boolean {
 export async function phantomTraces(
   compute: Compute,
   problem: Problem,
-  { pairs, horizonNs, stage }: { pairs: readonly Pair[]; horizonNs: number; stage: string },
+  { pairs, earliestNs, horizonNs, stage }: PhantomPlan,
 ): Promise<Traces> {
   const { workspace } = compute;
   const { background, setup } = problem;
   const paths = pathsOf(problem, pairs);
-  const basis = basisFor(paths, horizonNs);
+  const [arrivalNs] = basisFor(paths, horizonNs).timesNs;
+  const basis = new LogTimeBasis(Math.max(arrivalNs, LEAD * earliestNs), horizonNs);
   const body = bodyOf(problem, setup.domain.walls ?? "closed");
   const box = new BoxModel(workspace, body, paths, basis);
   if (!needsGrid(problem)) {
@@ -74,9 +85,11 @@ function decaying(basis: LogTimeBasis, values: Float64Array): Traces {
   const fall = Math.log(totalAt(length - 2) / totalAt(length - 1));
   const ratePerNs =
     fall > 0 && fall < Infinity ? fall / (timesNs[length - 1] - timesNs[length - 2]) : 0;
-  const weightsAt = (timeNs: number) =>
-    basis
-      .weightsAt(timeNs)
-      .map((weight, k) => weight && weight * Math.exp(ratePerNs * (timesNs[k] - timeNs)));
+  const weightsAt = (timeNs: number) => {
+    const weights = basis.weightsAt(timeNs);
+    for (let k = 0; k < length; k++)
+      if (weights[k] !== 0) weights[k] *= Math.exp(ratePerNs * (timesNs[k] - timeNs));
+    return weights;
+  };
   return { basis: { length, weightsAt }, values };
 }
