@@ -1,3 +1,4 @@
+export * from "./detection";
 export * from "./image";
 export * from "./labels";
 export * from "./pointwise";

@@ -138,7 +138,7 @@ export function addLinkForces(
   arena: Arena,
   forces: Doubles,
   image: Doubles,
-  { step: [x, y, z], stiffness }: Links,
+  { step: [x, y, z], stiffness }: Omit<Links, "weights">,
   [width, height]: Triple,
 ): void {
   requireLength(image.length, forces, stiffness);
@@ -150,6 +150,34 @@ export function addLinkForces(
     offset,
     image.length / 2,
   );
+}
+
+/** Nodes along x, about a point that is `y` and `z` nodes away. A `length` is 1 or more. */
+export interface Run {
+  y: number;
+  z: number;
+  length: number;
+  weight: number;
+}
+
+/** Adds to each node of `sums` the weighted sum of `image` over a run. */
+export function addRunSums(
+  arena: Arena,
+  sums: Doubles,
+  image: Doubles,
+  { y, z, length, weight }: Run,
+  shape: Triple,
+): void {
+  requireLength(2 * shape[0] * shape[1] * shape[2], sums, image);
+  arena.kernels.addRunSums(sums.pointer, image.pointer, ...shape, y, z, length, weight);
+}
+
+/** New planes with `factor` over the square roots of an image's values. They are always finite. */
+export function inverseRootPlanes(arena: Arena, image: Doubles, factor: number): Both<Doubles> {
+  const nodes = image.length / 2;
+  const [mua, musp] = [0, 1].map(() => arena.allocate(Float64Array, nodes));
+  arena.kernels.inverseRootPlanes(mua.pointer, musp.pointer, image.pointer, factor, nodes);
+  return { mua, musp };
 }
 
 /** Each node's label, from `source` at the sum of the `offsets` of its column, row and page. */

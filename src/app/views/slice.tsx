@@ -21,7 +21,7 @@ import { useAwaited } from "./hooks.js";
 import { MapView, type Gestures } from "./map-view.js";
 import { paint, type Colouring } from "./paint.js";
 
-export type MediumLayer = "mua" | "musp" | "sensitivity";
+export type MediumLayer = "mua" | "musp" | "sensitivity" | "muaLimit" | "muspLimit";
 
 /** One slice, as those who draw on it see it. Positions are in the setup's unit, along its two axes. */
 export interface SliceFrame {

@@ -12,6 +12,8 @@ export function useLayer(medium: MediumView | undefined) {
     ["musp", QUANTITIES.musp.symbol],
   ];
   if (medium?.sensitivity) choices.push(["sensitivity", "Sensitivity"]);
+  if (medium?.muaLimit) choices.push(["muaLimit", `${QUANTITIES.mua.symbol} limit`]);
+  if (medium?.muspLimit) choices.push(["muspLimit", `${QUANTITIES.musp.symbol} limit`]);
   const layer = medium?.[chosen] ? chosen : "mua";
   return {
     layer,

@@ -6,17 +6,35 @@ import { formatNumber } from "../../figures/format.js";
 import { spreadOf } from "../../figures/statistics.js";
 import { printed, type MapGeometry } from "../../jobs/dot/geometry.js";
 import { labelOf, QUANTITIES } from "../../jobs/dot/image-figures.js";
-import { positionOf, surveyMap, type Survey } from "../../jobs/dot/slices.js";
+import {
+  limitsRange,
+  positionOf,
+  sampleAt,
+  surveyMap,
+  type Survey,
+} from "../../jobs/dot/slices.js";
+import type { MediumView } from "../worker/medium.js";
 import { ColourBar } from "./colour-bar.js";
 import { useAwaited, useSize, type Size } from "./hooks.js";
 import { MAP_MARGINS } from "./map-view.js";
 import { Slice, type MediumLayer, type VolumeViewProps } from "./slice.js";
+
+const COEFFICIENT_OF = { mua: "mua", musp: "musp", muaLimit: "mua", muspLimit: "musp" } as const;
 
 /** A flat map has no most changed sample, so it is cut through its middle. */
 async function survey(volume: Volume): Promise<Survey> {
   const found = await surveyMap(volume, (await spreadOf(volume.data)).median);
   const middle = [volume.width, volume.height, volume.depth].map((count) => count >> 1);
   return found.minimum < found.maximum ? found : { ...found, focus: middle };
+}
+
+/** Detection limits open where their coefficient does. */
+async function surveyLayer(medium: MediumView, layer: MediumLayer): Promise<Survey> {
+  const volume = medium[layer] ?? medium.mua;
+  if (layer !== "muaLimit" && layer !== "muspLimit") return survey(volume);
+  const coefficient = medium[COEFFICIENT_OF[layer]];
+  const { median } = await spreadOf(coefficient.data);
+  return { ...(await survey(coefficient)), range: await limitsRange(volume, median) };
 }
 
 /** Columns and rows in which the three slices have one scale. */
@@ -31,7 +49,11 @@ function tracksOf([x, y, z]: readonly number[], room: Size) {
 
 function lookOf(layer: MediumLayer, { units }: MapGeometry) {
   if (layer === "sensitivity") return { label: "Sensitivity", colourMap: "cividis" as const };
-  return { label: labelOf(layer, units), colourMap: QUANTITIES[layer].colourMap };
+  const name = COEFFICIENT_OF[layer];
+  const label = labelOf(name, units);
+  if (name !== layer)
+    return { label: `Detectable change in ${label}`, colourMap: "cividis" as const };
+  return { label, colourMap: QUANTITIES[name].colourMap };
 }
 
 export function VolumeView(props: VolumeViewProps) {
@@ -41,7 +63,7 @@ export function VolumeView(props: VolumeViewProps) {
   const volume = medium[layer] ?? medium.mua;
   const [ranges, setRanges] = useState<Partial<Record<MediumLayer, Range>>>({});
   const [room, size] = useSize();
-  const found = useAwaited(() => survey(volume), [volume]);
+  const found = useAwaited(() => surveyLayer(medium, layer), [volume]);
 
   const focus = shape.map((count, axis) =>
     Math.min((props.focus ?? found?.focus)?.[axis] ?? 0, count - 1),
@@ -50,7 +72,7 @@ export function VolumeView(props: VolumeViewProps) {
   const look = isOutline
     ? { label: "The domain", colourMap: "grey" as const }
     : lookOf(layer, geometry);
-  const value = volume.data[focus[0] + volume.width * (focus[1] + volume.height * (focus[2] ?? 0))];
+  const value = sampleAt(volume, focus);
   const place = positionOf(geometry, focus).map((at) => formatNumber(at));
   const isSolid = shape.length === 3;
   return (

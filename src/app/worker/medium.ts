@@ -10,6 +10,8 @@ export interface MediumView {
   mua: Volume;
   musp: Volume;
   sensitivity?: Volume;
+  muaLimit?: Volume;
+  muspLimit?: Volume;
 }
 
 /** The medium as a setup describes it. */

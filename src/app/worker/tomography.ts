@@ -76,9 +76,16 @@ async function reconstruct(
     context.update({ image: { geometry, mua, musp }, history, pairs });
   };
   const found = await reconstructMedium(setup, curves, { ...options, ...run, onIteration });
-  const { mua, musp, sensitivity, bulk, misfit } = found;
+  const { mua, musp, sensitivity, detectable, bulk, misfit } = found;
   const outputs = await collect(jobFiles(job, imageOutputs(measurement, found), run));
-  const image = { geometry, mua, musp, sensitivity };
+  const image = {
+    geometry,
+    mua,
+    musp,
+    sensitivity,
+    muaLimit: detectable.mua,
+    muspLimit: detectable.musp,
+  };
   return { image, history, bulk, misfit, pairs: ratePairs(setup, found.pairs), outputs };
 }
 

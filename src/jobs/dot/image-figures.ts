@@ -12,6 +12,8 @@ export interface MapRecord {
   maximum: number;
   /** The position of the sample that is farthest from the bulk. */
   strongestAt: number[];
+  /** The smallest change that the curves would show there. Release 0.1.0 did not write it. */
+  detectable?: number;
   /** The colour range that suits this map alone. */
   ownRange: Range;
   /** The colour range of its figure. */

@@ -17,6 +17,7 @@ import { QUANTITIES, shownMaps, type ImageRecord, type MapName } from "./image-f
 import {
   convergenceExhibit,
   describeSteps,
+  detectionExhibit,
   mapsExhibit,
   regionsSection,
   sensitivityExhibit,
@@ -35,7 +36,7 @@ import {
 } from "./record.js";
 import { regionRecords, regionsFile } from "./regions-table.js";
 import { curvesExhibit, settingsSection } from "./report.js";
-import { positionOf, surveyMap } from "./slices.js";
+import { positionOf, sampleAt, surveyMap } from "./slices.js";
 
 /** A coefficient that is no unknown is the same everywhere, so it gets no figure. */
 const SHOWN: Record<Unknowns, readonly MapName[]> = {
@@ -57,6 +58,7 @@ async function surveyMaps(
       minimum,
       maximum,
       strongestAt: positionOf(geometry, focus),
+      detectable: name === "diffusion" ? undefined : sampleAt(image.detectable[name], focus),
       ownRange: range,
       range,
     };
@@ -72,6 +74,7 @@ async function imageRecord(measurement: Measurement, image: Reconstruction) {
     ...fit,
     referenceBulk: image.referenceBulk && bulkRecord(image.referenceBulk),
     driftNs: image.driftNs,
+    jitterNs: image.jitterNs,
     grid,
     maps: await surveyMaps(image, { units: fit.units, grid }),
     regions: regionRecords(image.regions, measurement.regionNames),
@@ -93,6 +96,15 @@ function mapHeadlines(record: ImageRecord, withPlace: boolean): Headline[] {
   });
 }
 
+function limitHeadlines(record: ImageRecord): Headline[] {
+  return shownMaps(record).flatMap(([name, { detectable }]) => {
+    if (detectable === undefined) return [];
+    const { symbol, unit } = QUANTITIES[name];
+    const limit = `${formatNumber(detectable, 2)} ${unit(record.units)}`;
+    return { label: `Limit of ${symbol}`, value: `${limit} is detectable where it changed most` };
+  });
+}
+
 /** The files and the summary of `dot reconstruct`. */
 export async function* imageOutputs(
   measurement: Measurement,
@@ -105,10 +117,13 @@ export async function* imageOutputs(
   yield* mapFiles("musp", image.musp, record, `1/${length}`);
   yield* mapFiles("diffusion", image.diffusion, record, `${length}^2/${time}`);
   yield* mapFiles("sensitivity", image.sensitivity, record, "share");
+  yield* mapFiles("detectable-mua", image.detectable.mua, record, `1/${length}`);
+  yield* mapFiles("detectable-musp", image.detectable.musp, record, `1/${length}`);
   yield regionsFile(record, record.regions);
 
   const exhibits = [
     await mapsExhibit(image, record, name),
+    await detectionExhibit(image, record, name),
     await sensitivityExhibit(image, record, name),
     await curvesExhibit(measurement, image, record),
     await convergenceExhibit(image, name),
@@ -136,6 +151,7 @@ export async function* imageOutputs(
   const lines = linesOf([
     ...bulkHeadlines(record),
     ...mapHeadlines(record, true),
+    ...limitHeadlines(record),
     { label: "Fit", value: describeMisfit(record) },
     { label: "Steps", value: describeSteps(image) },
   ]);

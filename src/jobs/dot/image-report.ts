@@ -9,14 +9,15 @@ import {
   table,
 } from "../../figures/index.js";
 import type { Html } from "../../figures/index.js";
+import { DETECTION } from "../../tomography/image/detection.js";
 import type { Reconstruction } from "../../tomography/image/results.js";
 import { convergenceFigure } from "./fit-figures.js";
 import { printed, type MapGeometry } from "./geometry.js";
-import { labelOf, lookOf, shownMaps, type ImageRecord } from "./image-figures.js";
+import { labelOf, lookOf, QUANTITIES, shownMaps, type ImageRecord } from "./image-figures.js";
 import { LEAST_SENSITIVITY } from "./planes.js";
 import type { RegionRecord } from "./regions-table.js";
 import type { Exhibit } from "./report.js";
-import { layersFigure, sliceFigure } from "./slices.js";
+import { layersFigure, limitsRange, sliceFigure } from "./slices.js";
 
 const SENSITIVITY_DECADES = 3;
 const LEAST_PERCENT = `${100 * LEAST_SENSITIVITY}%`;
@@ -53,6 +54,38 @@ export async function mapsExhibit(
     `${fibres} Where a dashed line is drawn, the data say next to nothing beyond it. Diffuse light blurs an inclusion and lowers its contrast, so a peak usually understates it.`,
   );
   return { files, section: section("Maps", key, sideBySide(figures)) };
+}
+
+export async function detectionExhibit(
+  image: Reconstruction,
+  record: ImageRecord,
+  subtitle: string,
+): Promise<Exhibit> {
+  const [files, figures]: [Exhibit["files"], Html[]] = [[], []];
+  for (const entry of shownMaps(record)) {
+    const [name, { detectable = NaN }] = entry;
+    if (name === "diffusion") continue;
+    const [limits, level, { symbol, unit }] = [
+      image.detectable[name],
+      image.bulk[name],
+      QUANTITIES[name],
+    ];
+    const png = await sliceFigure(limits, record, {
+      ...lookOf(entry, record, subtitle, image.sensitivity),
+      title: `Smallest detectable change in ${symbol}`,
+      colourMap: "cividis",
+      range: await limitsRange(limits, level),
+    });
+    files.push({ name: `detectable-${name}.png`, content: png });
+    const limit = `${formatNumber(detectable, 2)} ${unit(record.units)}`;
+    const caption = `Where ${symbol} changed most, it is ${limit}, or ${formatNumber((100 * detectable) / level, 2)}% of the bulk. The values are in detectable-${name}.tif.`;
+    figures.push(embeddedFigure(png, caption));
+  }
+  const shape = record.grid.shape.length === 3 ? "sphere" : "disc";
+  const key = paragraph(
+    `At each place, the smallest change in a ${shape} ${DETECTION.diameterMm} mm across that these curves would show at ${DETECTION.sigmas} standard errors. A flat map rules out no smaller change, and it takes a larger one to show its place and shape. The colours end at the bulk's own value, beyond which a place is out of reach.`,
+  );
+  return { files, section: section("What these curves could show", key, sideBySide(figures)) };
 }
 
 export async function sensitivityExhibit(

@@ -49,6 +49,18 @@ export async function surveyMap(volume: Volume, baseline: number): Promise<Surve
   };
 }
 
+export function sampleAt(
+  { data, width, height }: Volume,
+  [x, y, z = 0]: readonly number[],
+): number {
+  return data[x + width * (y + height * z)];
+}
+
+/** Colours for detection limits. Those above the coefficient's own level all mean out of reach. */
+export async function limitsRange({ data }: Volume, level: number): Promise<Range> {
+  return [0, Math.min((await spreadOf(data)).maximum, level)];
+}
+
 /** A sample's position, from its indices. */
 export function positionOf({ grid }: MapGeometry, indices: readonly number[]): number[] {
   return grid.origin.map((start, axis) =>

@@ -1,8 +1,9 @@
+import { sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
-import type { Comparison } from "../measurements/data-term.js";
 import type { Experiment } from "../measurements/experiment.js";
+import type { Comparison, Trust } from "./curve-term.js";
 import type { Imaging } from "./imaging.js";
 import { conjugateGradients } from "./optimisers/conjugate-gradients.js";
 import { lbfgs } from "./optimisers/lbfgs.js";
@@ -11,49 +12,63 @@ import type { Step } from "./results.js";
 
 /** Where an optimiser stopped. */
 export interface Descent {
-  comparison: Comparison;
   history: Step[];
   converged: boolean;
 }
 
-const MOST_AUTOMATIC_STEPS = 200;
+const MAX_AUTOMATIC_STEPS = 200;
 const SETTLING_STEPS = 10;
 const SETTLED_SHARE = 0.02;
 /** A gain of this share of the whole objective only fits noise, and one unit of χ² tells nothing. */
 const NEGLIGIBLE = { share: 5e-4, gain: 0.5 };
 
-/** Moves `point` downhill for the steps that the user asked for, or until the image has settled. */
+/**
+ * Moves `point` downhill for the steps that the user asked for, or until the image has settled.
+ * Every pair is trusted at first, since a strong feature looks like a fault until it is imaged.
+ */
 export async function descend(
-  experiment: Experiment,
-  { objective, data }: Imaging,
+  { compute, options }: Pick<Experiment, "compute" | "options">,
+  imaging: Imaging,
   point: Doubles,
   onStep: (step: Step, comparison: Comparison) => void,
 ): Promise<Descent> {
-  const { compute, options } = experiment;
+  const { workspace, pacer } = compute;
+  const { objective, data } = imaging;
   const optimiser = options.optimizer === "cg" ? conjugateGradients : lbfgs;
-  const total = options.iterations ?? MOST_AUTOMATIC_STEPS;
+  const total = options.iterations ?? MAX_AUTOMATIC_STEPS;
   const history: Step[] = [];
-  let comparison!: Comparison;
   let converged = true;
-  for await (const evaluation of optimiser(compute.workspace, objective, point)) {
-    ({ comparison } = evaluation);
-    const { chiSquare } = comparison;
-    if (chiSquare === Infinity) throw darkStart(options);
-    const iteration = history.length;
-    history.push({
-      iteration,
-      objective: evaluation.value,
-      data: chiSquare / 2,
-      prior: evaluation.prior,
-      reducedChiSquare: chiSquare / data.gates,
-    });
-    onStep(history[iteration], comparison);
-    await compute.pacer.checkpoint({ stage: "reconstructing", done: iteration, total });
-    const isSettled = hasSettled(history, options.prior === "none" ? "data" : "prior");
-    if (iteration === total) converged = isSettled;
-    if (iteration === total || (isSettled && options.iterations === undefined)) break;
-  }
-  return { comparison, history, converged };
+
+  /** Steps under the present trust in the pairs. It returns a better one, once that gains more. */
+  const run = async (): Promise<Trust | undefined> => {
+    const first = Math.max(history.length - 1, 0);
+    let iteration = first - 1;
+    for await (const { value, prior, comparison } of optimiser(workspace, objective, point)) {
+      if (comparison.loss === Infinity) throw darkStart(options);
+      const reducedChiSquare = sum(comparison.chiSquares) / sum(data.gates);
+      const step = { objective: value, data: comparison.loss / 2, prior, reducedChiSquare };
+      const isNew = ++iteration === history.length;
+      history[iteration] = { iteration, ...step };
+      if (isNew) onStep(history[iteration], comparison);
+      await pacer.checkpoint({ stage: "reconstructing", done: iteration, total });
+
+      const earlier = iteration - SETTLING_STEPS;
+      const gain = earlier >= first ? history[earlier].objective - value : Infinity;
+      const negligible = negligibleGain(step, options.prior === "none" ? "data" : "prior");
+      if (iteration === total) {
+        converged = gain < negligible;
+        return undefined;
+      }
+      if (gain === Infinity) continue;
+      const trust = imaging.likeliestTrust(comparison);
+      const trustGain = step.data - data.lossUnder(trust, comparison) / 2;
+      if (trustGain > Math.max(gain, negligible)) return trust;
+      if (gain < negligible && options.iterations === undefined) break;
+    }
+    return undefined;
+  };
+  for (let trust; (trust = await workspace.scopeAsync(run));) imaging.adopt(trust);
+  return { history, converged };
 }
 
 function darkStart({ start }: ReconstructOptions): LumitauError {
@@ -67,12 +82,7 @@ function darkStart({ start }: ReconstructOptions): LumitauError {
   );
 }
 
-/** Whether the latest steps gained little beside the part of the objective that shapes the image. */
-function hasSettled(history: readonly Step[], part: "data" | "prior"): boolean {
-  const [earlier, now] = [history.at(-1 - SETTLING_STEPS), history[history.length - 1]];
-  return (
-    earlier !== undefined &&
-    earlier.objective - now.objective <
-      SETTLED_SHARE * now[part] + NEGLIGIBLE.share * now.objective + NEGLIGIBLE.gain
-  );
+/** A gain that is small beside the part of the objective that shapes the image. */
+function negligibleGain(step: Omit<Step, "iteration">, part: "data" | "prior"): number {
+  return SETTLED_SHARE * step[part] + NEGLIGIBLE.share * step.objective + NEGLIGIBLE.gain;
 }

@@ -1,42 +1,104 @@
-import { max, median, range } from "d3-array";
-import { worstPairs } from "../fit/shape.js";
+import { sort, sum } from "d3-array";
+import { judge, measureMisfit } from "../../fitting/misfit.js";
 import type { Experiment } from "../measurements/experiment.js";
+import { rowOf } from "../measurements/gates.js";
+import type { Comparison, CurveTerm } from "./curve-term.js";
+import { MIN_NOISE } from "./detection.js";
 import type { FormedImage } from "./image.js";
+import { levelOf } from "./maps.js";
+import type { Misfit } from "./results.js";
+import { distrustedRows } from "./trust.js";
 
-const NOTABLE_MISFIT = 0.015;
-/** A pair stands out at this many times the others' misfit. */
-const OUTLYING_PAIR = 3.5;
-/** A faulty pair bends the image, which leaves its neighbours up to this share of its misfit. */
-const NEIGHBOURS_SHARE = 1 / 3;
+type Context = Pick<Experiment, "findings" | "options" | "pairs">;
 
-/** The rows of the pairs that an image explains far worse than the rest. */
-export function outlyingRows({ data, comparison }: FormedImage): number[] {
-  const misfits = data.rmsByCurve(comparison);
-  const limit = Math.max(
-    OUTLYING_PAIR * Math.max(median(misfits) ?? 0, 1),
-    NEIGHBOURS_SHARE * (max(misfits) ?? 0),
-  );
-  return range(misfits.length).filter((row) => misfits[row] >= limit);
-}
+const WORST_PAIRS = 3;
+/** The medium under a fibre has changed if it differs from the map's level by this factor. */
+const CHANGED_FACTOR = 1.5;
 
-/** Warns of an image that has not settled, or that leaves more than noise. */
-export function warnOfPoorImage(
-  { findings, options, pairs }: Experiment,
+/** Tells of what an image leaves unexplained. It returns that, and the weights of the pairs that count. */
+export function judgeImage(
+  context: Context,
   image: FormedImage,
-): void {
+): { weights: Float64Array; misfit: Misfit } {
+  const { findings, options, pairs } = context;
   const { data, comparison, history, converged } = image;
+  const distrusted = distrustedRows(data);
+  const rows = data.rows.filter((p) => data.gates[p] > 0 && !distrusted.includes(p));
+  if (distrusted.length > 0) {
+    findings.warn("unexplained-pairs-left-out", { pairs: distrusted.map((p) => pairs[p]) });
+  }
+  const { jitterNs } = data.trust;
+  if (jitterNs > 0) findings.note("jitter-fitted", { jitterNs });
   if (!converged && options.iterations === undefined) {
     findings.warn("image-not-converged", { iterations: history.length - 1 });
   }
-  if (!converged && options.iterations !== undefined) return;
+  if (!options.reference) refuseIfImitating(context, image, rows);
+  // An image that was cut short has not shown what it can explain.
+  if (converged || options.iterations === undefined) judgeMisfit(context, image, rows);
+
+  const weights = data.weights.slice();
+  for (const p of distrusted) rowOf(weights, data.observations.gateCount, p).fill(0);
+  const [chiSquare, gates] = [comparison.chiSquares, data.gates].map((all) =>
+    sum(rows, (p) => all[p]),
+  );
+  const relativeRms = Math.sqrt(chiSquare / sum(weights));
+  return { weights, misfit: { reducedChiSquare: chiSquare / gates, relativeRms, gates } };
+}
+
+function judgeMisfit(
+  { findings, options, pairs }: Context,
+  { data, comparison }: FormedImage,
+  rows: readonly number[],
+): void {
   const { unknowns = "both" } = options;
-  // One coefficient imitates most of what the other does, so a small misfit is all that shows.
-  const isPoor =
-    data.excessRms(comparison.chiSquare) >
-    (unknowns === "both"
-      ? Math.max(NOTABLE_MISFIT, 2 * data.observations.floor)
-      : data.observations.floor);
-  if (!isPoor && outlyingRows(image).length === 0) return;
-  if (unknowns !== "both") findings.warn("constrained-image-misfit", { unknowns });
-  else findings.warn("image-misfit", { worstPairs: worstPairs(pairs, data, comparison) });
+  const share = misfitShare(data, comparison, rows);
+  const verdict = judge({ share });
+  const worst = sort(rows, (p) => -comparison.chiSquares[p]).slice(0, WORST_PAIRS);
+  const values = { misfitShare: share, worstPairs: worst.map((p) => pairs[p]) };
+  if (verdict === "gross") findings.refuse("image-misfit-gross", values);
+  else if (unknowns === "both") {
+    if (verdict === "doubtful") findings.warn("image-misfit", values);
+  } else if (verdict === "doubtful" || share > data.observations.floor) {
+    // One coefficient imitates most of what the other does, so a small misfit is all that shows.
+    findings.warn("constrained-image-misfit", { unknowns });
+  }
+}
+
+/**
+ * An image can explain even a wrong shape's curves to their noise, by walls of absorber that join
+ * the fibres. So it excuses a gross misfit of the bulk only if it leaves most fibres' places alone.
+ */
+function refuseIfImitating(
+  { findings }: Context,
+  { data, uniform, underFibres, maps }: FormedImage,
+  rows: readonly number[],
+): void {
+  const share = misfitShare(data, uniform, rows);
+  if (judge({ share }) !== "gross") return;
+  const levels = { mua: levelOf(maps.mua).level, musp: levelOf(maps.musp).level };
+  const changedFibres = sum(underFibres, (medium) =>
+    Number(
+      (["mua", "musp"] as const).some(
+        (key) => Math.abs(Math.log(medium[key] / levels[key])) > Math.log(CHANGED_FACTOR),
+      ),
+    ),
+  );
+  const fibres = underFibres.length;
+  if (changedFibres > fibres / 2)
+    findings.refuse("image-imitates-setup", { misfitShare: share, changedFibres, fibres });
+}
+
+/** The misfit beyond the noise alone. The model's error, which the weights allow for, is misfit too. */
+function misfitShare(data: CurveTerm, comparison: Comparison, rows: readonly number[]): number {
+  const { gateCount, variances } = data.observations;
+  const residuals: number[] = [];
+  let signalPower = 0;
+  for (const p of rows) {
+    for (let i = p * gateCount; i < (p + 1) * gateCount; i++) {
+      const weight = 1 / (variances[i] + MIN_NOISE ** 2);
+      if (weight > 0) residuals.push(comparison.residuals[i] * Math.sqrt(weight));
+      signalPower += weight || 0;
+    }
+  }
+  return measureMisfit({ residuals, signalPower, freedom: residuals.length - rows.length }).share;
 }

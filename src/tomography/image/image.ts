@@ -1,20 +1,26 @@
 import type { Volume } from "../../core/images.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { uniformImage, type Both } from "../../wasm/inverse.js";
-import type { DataTerm } from "../measurements/data-term.js";
 import type { Experiment } from "../measurements/experiment.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Baseline } from "./baseline.js";
+import type { Comparison, CurveTerm } from "./curve-term.js";
 import { descend, type Descent } from "./descent.js";
+import { detectionLimits } from "./detection.js";
 import { prepareImaging } from "./imaging.js";
 import { Mapper } from "./maps.js";
 import type { Regions, RegionStatistics } from "../domain/regions.js";
 
-/** One descent's image, in the setup's units. */
+/** An image, in the setup's units. */
 export interface FormedImage extends Descent {
-  maps: Both<Volume> & { diffusion: Volume; sensitivity: Volume };
+  maps: Both<Volume> & { diffusion: Volume; sensitivity: Volume; detectable: Both<Volume> };
   regions: RegionStatistics[];
-  data: DataTerm;
+  /** The medium at each fibre that is in use. */
+  underFibres: Coefficients[];
+  data: CurveTerm;
+  comparison: Comparison;
+  /** The same for the baseline. */
+  uniform: Comparison;
   /** The prior's σ, if there is a prior. */
   scale?: Coefficients;
 }
@@ -29,7 +35,7 @@ export function formImage(
   const mapper = new Mapper(compute.workspace, problem, regions.labels);
   return compute.workspace.scopeAsync(async () => {
     const imaging = await prepareImaging(experiment, baseline, regions);
-    const { objective, data, sensitivity, scale } = imaging;
+    const { objective, data, map, prior, sensitivity, uniform } = imaging;
     const point = startingPoint(experiment, baseline.trial);
     const descent = await descend(experiment, imaging, point, (step, now) =>
       options.onIteration?.({
@@ -38,13 +44,25 @@ export function formImage(
         ...mapper.coefficients(objective.planesAt(point)),
       }),
     );
+    const { solution, comparison } = await objective.evaluate(point);
+    const limits = await detectionLimits(compute, { grid: problem.grid, solution, map, data });
     const planes = objective.planesAt(point);
     const maps = {
       ...mapper.coefficients(planes),
       diffusion: mapper.diffusion(planes),
       sensitivity: mapper.of(sensitivity),
+      detectable: mapper.coefficients(limits),
     };
-    return { ...descent, maps, regions: regions.statistics(planes, sensitivity), data, scale };
+    return {
+      ...descent,
+      maps,
+      regions: regions.statistics(planes, sensitivity),
+      data,
+      comparison,
+      uniform,
+      underFibres: mapper.underFibres(planes, pairs),
+      scale: prior.scale,
+    };
   });
 }
 

@@ -1,26 +1,33 @@
+import { sum } from "d3-array";
 import type { Doubles } from "../../wasm/arena.js";
 import { largestMagnitude, multiplyValues, uniformImage } from "../../wasm/inverse.js";
 import { addScaled, dotProduct, scaleVector } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { MOST_GRID_SHARE } from "../fit/simulated-curves.js";
-import { DataTerm } from "../measurements/data-term.js";
 import { chosenSolver, gateMap, type Experiment } from "../measurements/experiment.js";
+import type { CurveMap } from "../measurements/sampling/curve-map.js";
 import { rowOf } from "../measurements/gates.js";
 import { gatesInUse, requireEnoughGates } from "../measurements/observations.js";
-import { uniformMedium, type Coefficients, type Medium } from "../domain/problem.js";
+import { uniformMedium, type Medium } from "../domain/problem.js";
 import type { Baseline } from "./baseline.js";
+import { CurveTerm, type Comparison, type Trust } from "./curve-term.js";
 import { ImageObjective } from "./objective.js";
-import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf } from "./prior.js";
+import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf, type Prior } from "./prior.js";
+import { likeliestTrust, reverseRows } from "./trust.js";
 import type { Regions } from "../domain/regions.js";
 
 /** An image's objective, with what was found on the way to it. */
 export interface Imaging {
   objective: ImageObjective;
-  data: DataTerm;
+  data: CurveTerm;
+  map: CurveMap;
+  prior: Prior;
   /** A plane: how much of the fitted light passes each node, as a share of the most. */
   sensitivity: Doubles;
-  /** The prior's σ, if there is a prior. */
-  scale?: Coefficients;
+  /** The baseline set against the curves. */
+  uniform: Comparison;
+  likeliestTrust(comparison: Comparison): Trust;
+  /** Changes the objective: the pairs' weights, and with them an automatic σ. */
+  adopt(trust: Trust): void;
 }
 
 /** The data bind fine detail about this much as firmly as they bind the image's level. */
@@ -28,6 +35,9 @@ const DETAIL_OVER_LEVEL = 3e-4;
 
 /** It holds at the last gate of the faintest curve, and is below the least error of the model. */
 const SOLVER_TOLERANCE = 1e-3;
+
+/** No curve is more exact than this. A larger error of the model is no noise, and must not weaken the prior. */
+const MIN_MODEL_ERROR = 0.002;
 
 /** More would flatten true features near the fibres. */
 const FIRMNESS = { mua: 0.4, musp: 0.3 };
@@ -43,7 +53,7 @@ export async function prepareImaging(
   const { trial, own } = baseline;
   const { unknowns = "both", sharpness = DEFAULT_SHARPNESS } = options;
   const { data, cut } = dataTermOf(baseline);
-  requireEnoughGates(data.gates, experiment.pairs.length, "curves");
+  requireEnoughGates(sum(data.gates), experiment.pairs.length, "curves");
   const map = gateMap(experiment, trial.shiftNs, 0, data.observations.gateCount);
   const solver = chosenSolver(experiment, {
     background: trial,
@@ -53,25 +63,49 @@ export async function prepareImaging(
 
   // The weighted sum of the curves' logarithms falls with μa by the light's path through each node.
   const solution = await solver.forward(uniformMedium(grid, trial));
-  const byCurve = map
-    .apply(solution)
-    .map((value, i) => (data.weights[i] > 0 ? -data.weights[i] / value : 0));
+  const curves = map.apply(solution);
+  const byCurve = curves.map((value, i) => (data.weights[i] > 0 ? -data.weights[i] / value : 0));
   const paths = await solution.adjoint(map.transpose(solution.basis, byCurve));
   const { sensitivity, firmness } = fromPaths(workspace, paths);
 
   const [byMua, byMusp] = own.jacobian
     .map(cut)
-    .map((column) => (DETAIL_OVER_LEVEL * data.inner(column, column)) / grid.nodeCount);
+    .map((column) => (DETAIL_OVER_LEVEL * data.chiSquareOf(column)) / grid.nodeCount);
   const dataCurvature = uniformImage(workspace, grid.nodeCount, {
     mua: byMua * trial.mua ** 2,
     musp: byMusp * trial.musp ** 2,
   });
-  const scale = options.prior === "none" ? undefined : scaleOf(options.scale, grid, sharpness);
-  const prior = scale
-    ? ggmrfPrior(workspace, grid, { sharpness, scale, labels: regions.patches, firmness })
-    : noPrior(workspace, grid);
+  const scale = () => scaleOf(options.scale, grid, sharpness, photonsOf(data));
+  const prior =
+    options.prior === "none"
+      ? noPrior(workspace, grid)
+      : ggmrfPrior(workspace, grid, {
+          sharpness,
+          scale: scale(),
+          labels: regions.patches,
+          firmness,
+        });
   const parts = { solver, map, data, prior, baseline: trial, unknowns, dataCurvature };
-  return { objective: new ImageObjective(workspace, parts), data, sensitivity, scale };
+  const reverses = reverseRows(problem, experiment.pairs);
+  return {
+    objective: new ImageObjective(workspace, parts),
+    data,
+    map,
+    prior,
+    sensitivity,
+    uniform: data.compare(curves),
+    likeliestTrust: (comparison) => likeliestTrust(data, comparison, reverses),
+    adopt(trust) {
+      data.trust = trust;
+      prior.scale &&= scale();
+    },
+  };
+}
+
+/** How many photons would give all the curves' precision, with a reference's noise and the jitter. */
+function photonsOf({ observations, clock, trust }: CurveTerm): number {
+  const errorAt = (i: number) => MIN_MODEL_ERROR ** 2 + (trust.jitterNs * clock[i]) ** 2;
+  return sum(observations.variances, (variance, i) => 1 / (variance + errorAt(i)));
 }
 
 /**
@@ -95,7 +129,7 @@ function fromPaths(workspace: Workspace, paths: Medium) {
 }
 
 /** The data term ends at the last gate in use, which spares the solver the time after it. */
-function dataTermOf({ observations, clock, gridError }: Baseline) {
+function dataTermOf({ observations, clock }: Baseline) {
   const { gateCount: length, targets, variances } = observations;
   const gateCount = gatesInUse(observations);
   const cut = (values: Float64Array) => {
@@ -104,12 +138,9 @@ function dataTermOf({ observations, clock, gridError }: Baseline) {
       kept.set(rowOf(values, length, p).subarray(0, gateCount), p * gateCount);
     return kept;
   };
-  const data = new DataTerm(
+  const data = new CurveTerm(
     { ...observations, gateCount, targets: cut(targets), variances: cut(variances) },
-    [
-      ...(clock ? [{ direction: cut(clock) }] : []),
-      { direction: cut(gridError), bounds: [0, MOST_GRID_SHARE] },
-    ],
+    clock && cut(clock),
   );
   return { data, cut };
 }

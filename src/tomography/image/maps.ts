@@ -1,16 +1,19 @@
-import { median } from "d3-array";
+import { greatest, median } from "d3-array";
 import type { Volume } from "../../core/images.js";
 
 import type { Doubles } from "../../wasm/arena.js";
 import { divideValues, mapOfPlane, type Both, type Labels } from "../../wasm/inverse.js";
 import { addScaled, copy } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import type { Problem } from "../domain/problem.js";
+import type { Pair } from "../curves/types.js";
+import { weightsBelow } from "../domain/interpolation.js";
+import { cropToDeclared } from "../domain/open-walls.js";
+import type { Coefficients, Problem } from "../domain/problem.js";
 import { timeUnitNs } from "../setup/units.js";
 
 const DEVIATIONS_PER_MAD = 1.4826;
 
-/** Turns planes in mm and ns into maps in the setup's units. */
+/** Turns planes in mm and ns into maps in the setup's units, on its declared grid. */
 export class Mapper {
   readonly #workspace: Workspace;
   readonly #problem: Problem;
@@ -23,13 +26,28 @@ export class Mapper {
   }
 
   of(plane: Doubles, factor = 1): Volume {
-    const [width, height, depth] = this.#problem.grid.shape;
-    return { data: mapOfPlane(this.#workspace, plane, this.#labels, factor), width, height, depth };
+    const [width, height, depth] = this.#problem.declared.shape;
+    const map = mapOfPlane(this.#workspace, plane, this.#labels, factor);
+    return { data: cropToDeclared(this.#problem, map), width, height, depth };
   }
 
   coefficients({ mua, musp }: Both<Doubles>): Both<Volume> {
     const { lengthUnitMm } = this.#problem;
     return { mua: this.of(mua, lengthUnitMm), musp: this.of(musp, lengthUnitMm) };
+  }
+
+  /** The coefficients at the node of each of the pairs' fibres. */
+  underFibres(planes: Both<Doubles>, pairs: readonly Pair[]): Coefficients[] {
+    const { sources, detectors, lengthUnitMm } = this.#problem;
+    const fibres = new Set(
+      pairs.flatMap((pair) => [sources[pair.source - 1], detectors[pair.detector - 1]]),
+    );
+    return [...fibres].flatMap((fibre) => {
+      const nearest = greatest(weightsBelow(this.#problem, fibre, 0) ?? [], ({ weight }) => weight);
+      if (!nearest) return [];
+      const at = (plane: Doubles) => this.#workspace.view(plane)[nearest.index] * lengthUnitMm;
+      return { mua: at(planes.mua), musp: at(planes.musp) };
+    });
   }
 
   /** D c0 / n. */

@@ -9,9 +9,9 @@ import {
 import { clear } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { CurveMap } from "../measurements/sampling/curve-map.js";
-import type { Comparison, DataTerm } from "../measurements/data-term.js";
 import type { Coefficients, Medium } from "../domain/problem.js";
-import type { Solver } from "../solvers/solver.js";
+import type { Solution, Solver } from "../solvers/solver.js";
+import type { Comparison, CurveTerm } from "./curve-term.js";
 import type { Evaluation, Objective } from "./optimisers/objective.js";
 import type { Unknowns } from "./options.js";
 import { solveStiffness } from "./preconditioner.js";
@@ -21,7 +21,7 @@ import type { Prior } from "./prior.js";
 export interface ObjectiveParts {
   solver: Solver;
   map: CurveMap;
-  data: DataTerm;
+  data: CurveTerm;
   prior: Prior;
   /** The medium whose contrasts are 0. */
   baseline: Coefficients;
@@ -31,12 +31,13 @@ export interface ObjectiveParts {
 }
 
 export interface ImageEvaluation extends Evaluation {
+  solution: Solution;
   comparison: Comparison;
   prior: number;
 }
 
 /**
- * χ² / 2 plus the prior, as a function of each node's two contrasts x. A coefficient is its baseline
+ * Half the loss plus the prior, as a function of each node's two contrasts x. A coefficient is its baseline
  * times 1 + x above it, and times exp(x) below. A prior on logarithms would let a peak sharpen
  * without end, and one on ratios would let a coefficient fall to nothing at little cost.
  */
@@ -51,7 +52,7 @@ export class ImageObjective implements Objective<ImageEvaluation> {
     const { length } = parts.dataCurvature;
     this.#workspace = workspace;
     this.#parts = parts;
-    this.isPreconditionerToScale = parts.prior.binds;
+    this.isPreconditionerToScale = parts.prior.scale !== undefined;
     this.#slopes = workspace.allocate(Float64Array, length);
     const plane = () => workspace.allocate(Float64Array, length / 2);
     this.#planes = { mua: plane(), musp: plane() };
@@ -74,11 +75,12 @@ export class ImageObjective implements Objective<ImageEvaluation> {
     const model = map.apply(solution);
     const comparison = data.compare(model);
     return {
-      value: comparison.chiSquare / 2 + prior,
+      value: comparison.loss / 2 + prior,
+      solution,
       comparison,
       prior,
       gradient: async (into) => {
-        const byTrace = map.transpose(solution.basis, data.gradient(model, comparison));
+        const byTrace = map.transpose(solution.basis, data.gradient(model, comparison.residuals));
         this.#assembleGradient(into, point, await solution.adjoint(byTrace));
       },
     };

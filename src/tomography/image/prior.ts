@@ -1,6 +1,6 @@
 import { cross, sum } from "d3-array";
 import type { Doubles } from "../../wasm/arena.js";
-import { addLinkForces, weighLinks, type Labels, type Links } from "../../wasm/inverse.js";
+import { addLinkForces, weighLinks, type Labels } from "../../wasm/inverse.js";
 import { clear } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Coefficients, Grid } from "../domain/problem.js";
@@ -14,8 +14,8 @@ export interface Prior {
   addForces(forces: Doubles, image: Doubles): void;
   /** The stiffness matrix's diagonal. */
   readonly diagonal: Doubles;
-  /** False if it penalises nothing. */
-  readonly binds: boolean;
+  /** σ of each coefficient, which holds from the next evaluation. Absent if it penalises nothing. */
+  scale?: Coefficients;
 }
 
 /** The settings of the generalised Gaussian Markov random field. */
@@ -33,9 +33,15 @@ export const DEFAULT_SHARPNESS = 1.1;
 const ROUNDING_PER_MM = 0.003;
 /** Links between regions keep this share, or a misplaced region would take on false contrast. */
 const ACROSS_REGIONS = 0.15;
-/** σ on a grid of this spacing, at the default sharpness. */
+/** σ on a grid of this spacing, at the default sharpness and with this many photons in all. */
 const STANDARD_SPACING_MM = 8;
+const STANDARD_PHOTONS = 2.2e7;
 const STANDARD_SCALE = { mua: 0.048, musp: 0.007 };
+/**
+ * Noise pulls at the image as the root of the photons, so the penalty nearly follows it. A fixed one
+ * would flatten dim curves' images, and let bright ones show the grid's error.
+ */
+const PHOTON_EXPONENT = 0.4;
 /** Every sharpness gives this slope the same penalty. */
 const TYPICAL_SLOPE_PER_MM = 0.04;
 
@@ -44,21 +50,27 @@ export function scaleOf(
   given: ReconstructOptions["scale"],
   grid: Grid,
   sharpness: number,
+  photons: number,
 ): Coefficients {
   if (typeof given === "number") return { mua: given, musp: given };
   return typeof given === "object"
     ? { mua: given.mua, musp: given.musp }
-    : automaticScale(grid, sharpness);
+    : automaticScale(grid, sharpness, photons);
 }
 
 /** The σ that makes the penalty of a given image the same on every grid. */
-function automaticScale({ spacingMm, dimensions }: Grid, sharpness: number): Coefficients {
+function automaticScale(
+  { spacingMm, dimensions }: Grid,
+  sharpness: number,
+  photons: number,
+): Coefficients {
+  const strength = (photons / STANDARD_PHOTONS) ** PHOTON_EXPONENT;
   const step = TYPICAL_SLOPE_PER_MM * spacingMm;
   const scaled = (standard: number) => {
     const perStandardNode =
       ((TYPICAL_SLOPE_PER_MM * STANDARD_SPACING_MM) / standard) ** DEFAULT_SHARPNESS /
       DEFAULT_SHARPNESS;
-    const perNode = perStandardNode * (spacingMm / STANDARD_SPACING_MM) ** dimensions;
+    const perNode = strength * perStandardNode * (spacingMm / STANDARD_SPACING_MM) ** dimensions;
     return step / (sharpness * perNode) ** (1 / sharpness);
   };
   return { mua: scaled(STANDARD_SCALE.mua), musp: scaled(STANDARD_SCALE.musp) };
@@ -66,7 +78,6 @@ function automaticScale({ spacingMm, dimensions }: Grid, sharpness: number): Coe
 
 export function noPrior(workspace: Workspace, grid: Grid): Prior {
   return {
-    binds: false,
     evaluate: () => 0,
     addForces() {},
     diagonal: workspace.zeros(Float64Array, 2 * grid.nodeCount),
@@ -86,16 +97,17 @@ export function ggmrfPrior(workspace: Workspace, grid: Grid, field: Field): Prio
     rounding: ROUNDING_PER_MM * spacingMm,
   };
   const diagonal = workspace.allocate(Float64Array, 2 * nodeCount);
-  const all = linksOf(workspace, grid, field);
+  const all = linksOf(workspace, grid);
   return {
-    binds: true,
+    scale: field.scale,
     diagonal,
     evaluate(image) {
       clear(workspace, diagonal);
-      return all.reduce(
-        (total, links) => total + weighLinks(workspace, links, law, image, diagonal),
-        0,
-      );
+      const { mua, musp } = this.scale ?? field.scale;
+      return sum(all, ({ share, ...links }) => {
+        const weights = { mua: share / mua ** sharpness, musp: share / musp ** sharpness };
+        return weighLinks(workspace, { ...links, weights }, law, image, diagonal);
+      });
     },
     addForces(forces, image) {
       for (const links of all) addLinkForces(workspace, forces, image, links, shape);
@@ -104,18 +116,14 @@ export function ggmrfPrior(workspace: Workspace, grid: Grid, field: Field): Prio
 }
 
 /** Each pair of neighbours once. b falls as 1 / distance, and sums to 1 about a node. */
-function linksOf(
-  workspace: Workspace,
-  { dimensions, nodeCount }: Grid,
-  { scale, sharpness }: Field,
-): Links[] {
+function linksOf(workspace: Workspace, { dimensions, nodeCount }: Grid) {
   const steps = cross([-1, 0, 1], [-1, 0, 1])
     .flatMap(([x, y]) => (dimensions === 3 ? [0, 1] : [0]).map((z) => [x, y, z] as const))
     .filter(([x, y, z]) => 9 * z + 3 * y + x > 0);
   const total = 2 * sum(steps, (step) => 1 / Math.hypot(...step));
-  return steps.map((step) => {
-    const weight = (sigma: number) => 1 / (total * Math.hypot(...step) * sigma ** sharpness);
-    const stiffness = workspace.zeros(Float64Array, 2 * nodeCount);
-    return { step, stiffness, weights: { mua: weight(scale.mua), musp: weight(scale.musp) } };
-  });
+  return steps.map((step) => ({
+    step,
+    share: 1 / (total * Math.hypot(...step)),
+    stiffness: workspace.zeros(Float64Array, 2 * nodeCount),
+  }));
 }

@@ -7,15 +7,14 @@ import { BulkFitter } from "../fit/least-squares.js";
 import type { Curves } from "../curves/types.js";
 import { TomographyFindings } from "../findings.js";
 import { prepareExperiment, type Experiment } from "../measurements/experiment.js";
-import { withoutRows } from "../measurements/observations.js";
 import type { Coefficients } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import type { Setup } from "../setup/types.js";
 import { findBaseline, type Baseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
-import { outlyingRows, warnOfPoorImage } from "./image-checks.js";
-import { formImage, type FormedImage } from "./image.js";
+import { judgeImage } from "./image-checks.js";
+import { formImage } from "./image.js";
 import { levelOf } from "./maps.js";
 import type { ReconstructOptions } from "./options.js";
 import { DEFAULT_SHARPNESS } from "./prior.js";
@@ -26,7 +25,6 @@ import type { Bulk, Reconstruction } from "./results.js";
 const BYTES_PER_NODE = 650;
 /** It changes μs′ by about 2%. */
 const NOTABLE_SHIFT_NS = 0.008;
-const MOST_OUTLYING_SHARE = 0.15;
 
 /**
  * Reconstructs maps of μa and μs′ from time-of-flight curves, in 2D or 3D. It starts from a bulk
@@ -57,12 +55,12 @@ async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
   const fitter = new BulkFitter(experiment);
   const baseline = await findBaseline(fitter);
   warnOfCoarseGrid(problem, experiment.pairs, baseline.trial, findings);
-  const image = await imageOfSoundPairs(experiment, baseline, regions);
-  warnOfPoorImage(experiment, image);
+  const image = await formImage(experiment, baseline, regions);
+  const { weights, misfit } = judgeImage(experiment, image);
 
   const { maps, data, comparison } = image;
   const described = describeCurves(experiment, fitter.model, baseline.trial, {
-    weights: data.weights,
+    weights,
     residuals: comparison.residuals,
   });
   return {
@@ -72,9 +70,10 @@ async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
       spacing: grid.spacingMm / lengthUnitMm,
     },
     ...describeBulk(experiment, baseline, maps),
-    ...describeClock(experiment, baseline, baseline.clock ? comparison.amounts[0] : 0),
+    ...describeClock(experiment, baseline, comparison.shiftNs),
+    jitterNs: data.trust.jitterNs,
     ...described,
-    misfit: data.misfit(comparison),
+    misfit,
     history: image.history,
     converged: image.converged,
     regions: image.regions,
@@ -84,23 +83,6 @@ async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
     },
     ...findings.remarks(),
   };
-}
-
-/** A few pairs that no image explains would bend it, so it is formed again without them. */
-async function imageOfSoundPairs(
-  experiment: Experiment,
-  baseline: Baseline,
-  regions: Regions,
-): Promise<FormedImage> {
-  const { options, pairs, findings } = experiment;
-  const image = await formImage(experiment, baseline, regions);
-  // An image that was cut short or constrained may leave sound pairs unexplained.
-  if (options.iterations !== undefined || (options.unknowns ?? "both") !== "both") return image;
-  const rows = outlyingRows(image);
-  if (rows.length === 0 || rows.length > MOST_OUTLYING_SHARE * pairs.length) return image;
-  findings.warn("unexplained-pairs-left-out", { pairs: rows.map((row) => pairs[row]) });
-  const observations = withoutRows(baseline.observations, rows);
-  return formImage(experiment, { ...baseline, observations }, regions);
 }
 
 function describeBulk(

@@ -73,7 +73,7 @@ export interface Step {
   iteration: number;
   /** `data + prior`. */
   objective: number;
-  /** Half the sum of squared residuals. */
+  /** Half the sum of squared residuals, in which a pair that no image explains counts for less. */
   data: number;
   prior: number;
   reducedChiSquare: number;
@@ -116,6 +116,13 @@ export interface Reconstruction extends Omit<BulkFit, "settings"> {
    * data say next to nothing, and the maps show the prior.
    */
   sensitivity: Volume;
+  /**
+   * At each sample, the smallest change in a sphere or disc 10 mm across that the curves would show
+   * at three standard errors, per unit of the setup's length.
+   */
+  detectable: { mua: Volume; musp: Volume };
+  /** How far each curve's own clock strays from the common one, as a standard deviation. */
+  jitterNs: number;
   /** The position of the maps' first sample, and the distance between samples, in the setup's length. */
   grid: { origin: number[]; spacing: number };
   /** With a reference: its medium, as fitted or (with errors of 0) as given. */

@@ -38,15 +38,21 @@ export const IMAGE_MESSAGES = {
   "reference-medium-differs": (v: TwoMedia) =>
     words`${mismatch(v)} The image starts from the curves' own.`,
   "unexplained-pairs-left-out": (v: { pairs: Pair[] }) =>
-    `Pairs that no image explains together with the rest were left out: ${listPairs(v.pairs)}. Check their labels, and that their fibres did not move.`,
+    `Pairs that no image explains together with the rest were all but left out: ${listPairs(v.pairs)}. Check their labels, and that their fibres did not move.`,
   "image-time-offset": (v: { offsetNs: number }) =>
     words`The curves fit best with a time offset of ${brief(1000 * v.offsetNs)} ps. The maps allow for it roughly, and the bulk does not. Check that ${option("irf")} was measured on the same clock, check ${option("binTimes")}, or set ${option("shiftNs")} to fit.`,
   "drift-fitted": (v: { driftNs: number }) =>
     `The curves' clock reads ${brief(1000 * Math.abs(v.driftNs))} ps ${v.driftNs > 0 ? "later" : "earlier"} than the reference's, and the fit allows for it.`,
+  "jitter-fitted": (v: { jitterNs: number }) =>
+    `Each curve's own clock strays by about ${brief(1000 * v.jitterNs)} ps from the others', and the image allows for it.`,
   "image-not-converged": (v: { iterations: number }) =>
     words`The image was still changing after ${v.iterations} steps. Give more ${option("iterations")}.`,
-  "image-misfit": (v: { worstPairs: Pair[] }) =>
-    `${POOR_IMAGE} The worst pairs are ${listPairs(v.worstPairs)}: check those channels, and that no fibre moved.`,
+  "image-misfit": (v: { misfitShare: number; worstPairs: Pair[] }) =>
+    `${POOR_IMAGE} It is ${percent(v.misfitShare)} off. The worst pairs are ${listPairs(v.worstPairs)}: check those channels, and that no fibre moved.`,
+  "image-misfit-gross": (v: { misfitShare: number; worstPairs: Pair[] }) =>
+    words`No image explains the curves: the best is ${percent(v.misfitShare)} off, and worst in ${listPairs(v.worstPairs)}. Check that the setup has this object's shape, its fibres' numbers and positions, and its units, and that ${option("irf")} is this instrument's.`,
+  "image-imitates-setup": (v: { misfitShare: number; changedFibres: number; fibres: number }) =>
+    words`The curves do not fit this setup. They are ${percent(v.misfitShare)} from those of a homogeneous medium, and an image explains that only by changing the medium under ${v.changedFibres} of the ${v.fibres} fibres. Check that the setup has this object's shape and size, and its fibres' numbers and positions, or give a ${option("reference")}.`,
   "constrained-image-misfit": (v: { unknowns: "mua" | "musp" }) =>
     words`${POOR_IMAGE} ${v.unknowns === "mua" ? "μs′" : "μa"} may not be the same everywhere: set ${option("unknowns")} to both.`,
 } satisfies Catalogue;

@@ -1,5 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
+import type { Doubles } from "../../wasm/arena.js";
 import { allocateStencil } from "../../wasm/stencil.js";
 import { addScaled } from "../../wasm/vector.js";
 import type { Compute } from "../../workers/compute.js";
@@ -89,29 +90,47 @@ class GridSolver implements Solver {
         );
       };
     });
-    return { basis, values, adjoint: (byTrace) => this.#adjoint(assembly, byTrace) };
+    return {
+      basis,
+      values,
+      groups: this.#batches.map(({ rows }) => rows),
+      adjoint: (byTrace) => this.#adjoint(assembly, byTrace),
+      adjointByGroup: (byTrace, take) =>
+        this.#reverse(assembly, byTrace, (sums, group) =>
+          take(this.#operator.differentiate(assembly, sums), group),
+        ),
+    };
   }
 
   #adjoint(assembly: Assembly, byTrace: Float64Array): Promise<Medium> {
     const { workspace } = this.#compute;
-    const { length } = assembly.scheme.basis;
     return workspace.scopeAsync(async () => {
       const total = workspace.zeros(Float64Array, 2 * this.#problem.grid.nodeCount);
-      await this.#runBatches(assembly, ADJOINT_OVER_FORWARD, (piece) => {
-        const { recorder, batch } = piece;
-        const own = new Float64Array(batch.rows.length * length);
-        batch.rows.forEach((row, i) =>
-          own.set(byTrace.subarray(row * length, (row + 1) * length), i * length),
-        );
-        const sums = recorder.zeros(Float64Array, total.length);
-        const finish = assembly.scheme.adjoint(piece, recorder.copyIn(own), sums);
-        const read = recorder.read(sums);
-        return () => {
-          finish();
-          workspace.scope(() => addScaled(workspace, total, workspace.copyIn(read()), 1));
-        };
-      });
+      await this.#reverse(assembly, byTrace, (sums) => addScaled(workspace, total, sums, 1));
       return this.#operator.differentiate(assembly, total);
+    });
+  }
+
+  #reverse(
+    assembly: Assembly,
+    byTrace: Float64Array,
+    take: (sums: Doubles, group: number) => void,
+  ): Promise<void> {
+    const { workspace } = this.#compute;
+    const { length } = assembly.scheme.basis;
+    return this.#runBatches(assembly, ADJOINT_OVER_FORWARD, (piece) => {
+      const { recorder, batch } = piece;
+      const own = new Float64Array(batch.rows.length * length);
+      batch.rows.forEach((row, i) =>
+        own.set(byTrace.subarray(row * length, (row + 1) * length), i * length),
+      );
+      const sums = recorder.zeros(Float64Array, 2 * this.#problem.grid.nodeCount);
+      const finish = assembly.scheme.adjoint(piece, recorder.copyIn(own), sums);
+      const read = recorder.read(sums);
+      return () => {
+        finish();
+        workspace.scope(() => take(workspace.copyIn(read()), this.#batches.indexOf(batch)));
+      };
     });
   }
 

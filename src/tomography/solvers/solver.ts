@@ -18,6 +18,13 @@ export interface Traces {
 export interface Solution extends Traces {
   /** Takes a quantity's derivatives by `values` to its derivatives by each node's μa and μs′. */
   adjoint(byTrace: Float64Array): Promise<Medium>;
+  /** The rows of the pairs whose sources are swept together. */
+  groups: readonly (readonly number[])[];
+  /** Gives each group's own part of `adjoint`, in turn, for the same work. */
+  adjointByGroup(
+    byTrace: Float64Array,
+    take: (byMedium: Medium, group: number) => void,
+  ): Promise<void>;
 }
 
 /** Solves the diffusion equation for a fixed set of pairs. Await each call before the next. */

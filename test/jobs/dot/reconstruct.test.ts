@@ -45,7 +45,7 @@ describe("dot reconstruct in 2D", () => {
 
   it("writes maps, figures, tables and a report", () => {
     const names =
-      "convergence.png diffusion.tif fit.csv fit.png mua.png mua.tif musp.png musp.tif regions.csv report.html residuals.png sensitivity.png sensitivity.tif summary.json";
+      "convergence.png detectable-mua.png detectable-mua.tif detectable-musp.png detectable-musp.tif diffusion.tif fit.csv fit.png mua.png mua.tif musp.png musp.tif regions.csv report.html residuals.png sensitivity.png sensitivity.tif summary.json";
     expect(Object.keys(result.files).sort().join(" ")).toBe(names);
     expect(result.summary.grid).toEqual({ origin: [-10, 100], spacing: 1, shape: [29, 25] });
     expect(String(result.files["report.html"]).replace(/base64,[^"]*/g, "")).not.toMatch(
@@ -156,7 +156,12 @@ describe("dot reconstruct in 3D", () => {
       spacingMillimetres: [2, 2, 2],
     });
     expect(result.summary.outputs).toEqual(
-      expect.arrayContaining(["musp.nii", "diffusion.nii", "sensitivity.nii"]),
+      expect.arrayContaining([
+        "musp.nii",
+        "diffusion.nii",
+        "sensitivity.nii",
+        "detectable-mua.nii",
+      ]),
     );
   });
 });

@@ -181,6 +181,41 @@ export const cases: KernelCase[] = [
       results: () => [workspace.view(block), forces],
     };
   }),
+  gridCase("addRunSums", ({ workspace, pair, shape }) => {
+    const [[sums, block], [image, imageBlock]] = [pair(2), pair(2)];
+    const run = { y: -1, z: 1, length: 5.6, weight: 0.7 };
+    const [width, height, depth] = shape;
+    return {
+      kernel: () => kernels.addRunSums(workspace, block, imageBlock, run, shape),
+      plain() {
+        for (let node = 0; node < width * height * (depth - 1); node++) {
+          if (Math.floor(node / width) % height === 0) continue;
+          const x = node % width;
+          for (let step = Math.max(-3, -x); step <= 3 && x + step < width; step++) {
+            const share = run.weight * Math.min(run.length / 2 + 0.5 - Math.abs(step), 1);
+            const other = node + width * (height - 1) + step;
+            sums[2 * node] += share * image[2 * other];
+            sums[2 * node + 1] += share * image[2 * other + 1];
+          }
+        }
+      },
+      results: () => [workspace.view(block), sums],
+    };
+  }),
+  gridCase("inverseRootPlanes", ({ workspace, pair, nodes }) => {
+    const [image, block] = pair(2, 0.1, 4);
+    return returning(
+      () =>
+        workspace.scope(() => {
+          const { mua, musp } = kernels.inverseRootPlanes(workspace, block, 3);
+          const both = new Float64Array(2 * nodes);
+          both.set(workspace.view(mua));
+          both.set(workspace.view(musp), nodes);
+          return both;
+        }),
+      () => image.map((_, i) => 3 / Math.sqrt(image[2 * (i % nodes) + Math.floor(i / nodes)])),
+    );
+  }),
   gridCase("labelNodes", ({ workspace, pair, shape, labels }) => {
     const [volume, block] = pair(1, -0.2, 1);
     const [width, height] = shape;

@@ -1,0 +1,77 @@
+// How far to trust each pair, from what an image leaves of its curve.
+import { least, median, range, sum } from "d3-array";
+import { chanceLimit } from "../../fitting/misfit.js";
+import type { Pair } from "../curves/types.js";
+import type { Problem } from "../domain/problem.js";
+import type { Comparison, CurveTerm, Trust } from "./curve-term.js";
+
+/** Beyond this many standard deviations, a misfit is not chance. */
+const SIGMAS = 4;
+/** None, and 1 to 11 ps. Less is within the grid's error, and more is a faulty clock. */
+const JITTERS_NS = [0, ...range(8).map((step) => 0.001 * Math.SQRT2 ** step)];
+/** Fewer pairs that were measured both ways say too little of the jitter. */
+const MIN_COUPLES = 6;
+/** A pair that keeps less of its weight than this is as good as left out. */
+const MIN_SHARE = 0.25;
+
+/** The most likely jitter, and the shares that give a pair's χ² a logarithmic loss beyond its limit. */
+export function likeliestTrust(
+  data: CurveTerm,
+  comparison: Comparison,
+  reverses: readonly number[],
+): Trust {
+  const jitterNs = likeliestJitter(delaysOf(data, comparison, reverses));
+  const chiSquares = data.chiSquaresUnder(jitterNs, comparison);
+  const freedoms = data.gates.map((gates) => Math.max(gates - 1, 1));
+  // What all the pairs share is the model's misfit, and no pair's fault.
+  const typical = median(data.rows, (p) => (data.gates[p] > 1 ? chiSquares[p] / freedoms[p] : NaN));
+  const limits = freedoms.map(
+    (freedom) => Math.max(typical ?? 1, 1) * chanceLimit(freedom, SIGMAS),
+  );
+  return { jitterNs, limits, shares: limits.map((limit, p) => Math.min(limit / chiSquares[p], 1)) };
+}
+
+/** A delay that an image leaves, and the variance that noise gives it. */
+interface Delay {
+  ns: number;
+  varianceNs2: number;
+}
+
+function likeliestJitter(delays: readonly Delay[]): number {
+  const lossAt = (jitterNs: number) =>
+    sum(delays, ({ ns, varianceNs2 }) => {
+      const total = varianceNs2 + jitterNs ** 2;
+      // One faulty clock must not pass for the jitter of all.
+      return Math.min(ns ** 2 / total, SIGMAS ** 2) + Math.log(total);
+    });
+  return least(JITTERS_NS, lossAt) ?? 0;
+}
+
+/**
+ * Light takes as long one way as the other, in any medium. So pairs that were measured both ways
+ * show the jitter alone, with nothing of what the prior has kept from the image.
+ */
+function delaysOf(data: CurveTerm, { delaysNs }: Comparison, reverses: readonly number[]): Delay[] {
+  const timed = data.rows.filter((p) => data.timing[p] > 0);
+  const couples = timed.filter((p) => reverses[p] > p && data.timing[reverses[p]] > 0);
+  if (couples.length < MIN_COUPLES)
+    return timed.map((p) => ({ ns: delaysNs[p], varianceNs2: 1 / data.timing[p] }));
+  return couples.map((p) => ({
+    ns: (delaysNs[p] - delaysNs[reverses[p]]) / Math.SQRT2,
+    varianceNs2: (1 / data.timing[p] + 1 / data.timing[reverses[p]]) / 2,
+  }));
+}
+
+/** For each pair, the row of the one between the same two fibres the other way, or −1. */
+export function reverseRows({ sources, detectors }: Problem, pairs: readonly Pair[]): number[] {
+  const ends = pairs.map(({ source, detector }) =>
+    [sources[source - 1], detectors[detector - 1]].map(({ positionMm }) => positionMm.join()),
+  );
+  const rows = new Map(ends.map((both, row) => [both.join(" "), row]));
+  return ends.map((both) => rows.get(both.toReversed().join(" ")) ?? -1);
+}
+
+/** The rows of the pairs that have lost most of their weight. */
+export function distrustedRows({ rows, trust }: CurveTerm): number[] {
+  return rows.filter((p) => trust.shares[p] < MIN_SHARE);
+}
