@@ -1,6 +1,7 @@
 import { concerning, LumitauError } from "../core/errors.js";
 import type { Source } from "./source.js";
-import { checkFilled, readTimeTable } from "./time-table.js";
+import { readNumberTable } from "./table/index.js";
+import { againstTime, checkFilled } from "./time-table.js";
 
 /** Decays measured at single points, on one time axis. */
 export interface DecayTable {
@@ -12,7 +13,7 @@ export interface DecayTable {
 /** Reads a table with a time column that names its unit, and a column for each point. */
 export function readDecayTable(source: Source): Promise<DecayTable> {
   return concerning(source.name, async () => {
-    const { times, columns, lines } = await readTimeTable(source, "s");
+    const { times, columns, lines } = againstTime(await readNumberTable(source), "s");
     for (const column of columns) checkFilled(column, lines);
     const points = columns.map(({ label, values }, index) => ({
       name: label || `point ${index + 1}`,

@@ -1,7 +1,6 @@
 import { LumitauError } from "../core/errors.js";
 import { TIME, timesPowerOfTen, unitExponent } from "../core/units.js";
-import type { Source } from "./source.js";
-import { readNumberTable, type NumberColumn, type NumberTable } from "./table/index.js";
+import type { NumberColumn, NumberTable } from "./table/index.js";
 import { quote } from "./text.js";
 
 /** Columns of numbers against time. */
@@ -15,6 +14,8 @@ export interface TimeTable {
 }
 
 const TIME_NAME = /^(t|times?|delays?)(-|$)/;
+/** In `counts/s` or `photons per ns`, the unit of time is that of a rate. */
+const RATE_NAME = /^(counts?|cts|photons?)(-per.*)?$/;
 const ROW_NUMBERS = /^(|#|index|bin|channel|row)$/;
 
 /** Spelled-out units too: `nsec` and `nanoseconds` are `ns`. */
@@ -25,18 +26,26 @@ function timeExponent(unit: string): number | undefined {
   return unitExponent(short.replace(/sec(ond)?s?$/i, "s"), TIME);
 }
 
-function findTimeColumn({ columns, preamble }: NumberTable) {
+/** The column that is most likely to hold the times, and its unit if the table names one. */
+function guessTimeColumn({ columns, preamble }: NumberTable) {
   const exponents = columns.map(({ unit, name }) =>
-    timeExponent(unit ?? name.replace(TIME_NAME, "")),
+    RATE_NAME.test(name) ? undefined : timeExponent(unit ?? name.replace(TIME_NAME, "")),
   );
   const named = columns.findIndex(({ name }) => TIME_NAME.test(name));
   const withUnit = exponents.findIndex((exponent) => exponent !== undefined);
   const index = named >= 0 ? named : Math.max(withUnit, 0);
-  const { label, unit } = columns[index];
+  const { label } = columns[index];
   // A photon counter's export has no header, but a line such as `*BLOCK 1 ( Time[ns] Photons )`.
   const stated = label ? undefined : /\btime ?[([_](\p{L}+)/iu.exec(preamble.at(-1) ?? "")?.[1];
-  const exponent = exponents[index] ?? timeExponent(stated ?? "");
+  return { index, exponent: exponents[index] ?? timeExponent(stated ?? "") };
+}
+
+export const namesTimeUnit = (table: NumberTable) => guessTimeColumn(table).exponent !== undefined;
+
+function findTimeColumn(table: NumberTable) {
+  const { index, exponent } = guessTimeColumn(table);
   if (exponent !== undefined) return { index, exponent };
+  const { label, unit } = table.columns[index];
   const fault = label
     ? `The column ${quote(label)} names no ${unit ? "unit of time" : "unit"}.`
     : "No header names the unit of time.";
@@ -63,9 +72,8 @@ function timeOrder(times: Float64Array, lines: number[]): number[] {
   throw new LumitauError("invalid-input", `${fault} ${remedy}`);
 }
 
-/** Reads a table whose time column names its unit, and converts the times to `unit`. */
-export async function readTimeTable(source: Source, unit: "s" | "ns"): Promise<TimeTable> {
-  const table = await readNumberTable(source);
+/** Orders a table by its time column, which names its unit, and converts the times to `unit`. */
+export function againstTime(table: NumberTable, unit: "s" | "ns"): TimeTable {
   const { index, exponent } = findTimeColumn(table);
   const time = table.columns[index];
   const others = table.columns.filter(

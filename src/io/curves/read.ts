@@ -7,7 +7,8 @@ import { readSnirf } from "../snirf/read.js";
 import { openRecording } from "../snirf/recording.js";
 import type { Source } from "../source.js";
 import { fileNameOf, listOfSources } from "../sources.js";
-import { checkFilled, readTimeTable } from "../time-table.js";
+import { checkFilled } from "../time-table.js";
+import { readCurveTable } from "./table.js";
 import { curvesOfTable, pairIn, readCurveFolder } from "./text.js";
 import type { CurveFile, CurveReadingOptions } from "./types.js";
 
@@ -32,17 +33,9 @@ function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
   return { ...data, timesNs: timesNs.map((ns, bin) => ns + width(bin) / 2) };
 }
 
-/** Reads one file as a table against time, after naming any other format that it may be in. */
-async function readAsTable(source: Source) {
-  const format = await detectFormat(source);
-  if (format === undefined) return readTimeTable(source, "ns");
-  const fault = `This is a ${format} file, but curves are read from text tables and SNIRF.`;
-  throw new LumitauError("unsupported-format", fault);
-}
-
 function ofText(curves: Curves, options: CurveReadingOptions, findings: Finding[]): CurveFile {
   if (options.frames && options.frames.last > 1) {
-    const fault = words`Text holds one acquisition, so there is nothing for ${option("frames")} to choose from.`;
+    const fault = words`It holds one acquisition, so there is nothing for ${option("frames")} to choose from.`;
     throw new LumitauError("invalid-input", fault);
   }
   return {
@@ -57,7 +50,7 @@ const isSnirf = async (source: Source) =>
 
 /**
  * Reads time-of-flight curves from a table (`time_ns,s1d2,s1d3,...`), a photon counter's text
- * export, a folder's files (`s1d2.asc` and so on) or a gated time-domain SNIRF file.
+ * export, a MATLAB or NumPy array, a folder's files (`s1d2.asc` and so on) or a gated time-domain SNIRF file.
  *
  * @example
  * const curves = await readCurves(sourceFromBlob(file.name, file), { wavelengthNm: 690 });
@@ -69,15 +62,16 @@ export async function readCurves(
   const sources = listOfSources(input);
   const findings: Finding[] = [];
   if (sources.length !== 1)
-    return ofText(await readCurveFolder(sources, findings), options, findings);
+    return ofText(await readCurveFolder(sources, findings, options.binWidthNs), options, findings);
   const [source] = sources;
   return concerning(source.name, async () => {
     if (await isSnirf(source)) {
       const recording = await openRecording(source, options.signal);
       return centred(await readSnirf(recording, options), options);
     }
-    const lonePair = pairIn(fileNameOf(source)) ?? options.pair;
-    return ofText(curvesOfTable(await readAsTable(source), lonePair), options, findings);
+    const pair = pairIn(fileNameOf(source)) ?? options.pair;
+    const table = await readCurveTable(source, options.binWidthNs);
+    return ofText(curvesOfTable(table, { ...options, pair }), options, findings);
   });
 }
 
@@ -87,7 +81,10 @@ export async function readCurves(
  */
 export async function readResponse(
   input: Source | readonly Source[],
-  options: Pick<CurveReadingOptions, "binTimes" | "wavelengthNm" | "signal"> = {},
+  options: Pick<
+    CurveReadingOptions,
+    "binTimes" | "binWidthNs" | "namesPairsInOrder" | "wavelengthNm" | "signal"
+  > = {},
 ): Promise<InstrumentResponse> {
   const sources = listOfSources(input);
   if (sources.length !== 1 || (await concerning(sources[0].name, () => isSnirf(sources[0])))) {
@@ -95,12 +92,15 @@ export async function readResponse(
     return { timesNs, pairs, values };
   }
   return concerning(sources[0].name, async () => {
-    const table = await readAsTable(sources[0]);
+    const table = await readCurveTable(sources[0], options.binWidthNs);
     // A column with no number at all is a dead channel's.
     const live = table.columns.filter(({ values }) => !values.every(Number.isNaN));
     for (const column of live) checkFilled(column, table.lines);
     const [{ label, values }, ...others] = table.columns;
     const servesAll = others.length === 0 && !pairIn(label);
-    return centred(servesAll ? { timesNs: table.times, values } : curvesOfTable(table), options);
+    return centred(
+      servesAll ? { timesNs: table.times, values } : curvesOfTable(table, options),
+      options,
+    );
   });
 }

@@ -8,7 +8,9 @@ import { fileNameOf, subjectOf } from "../sources.js";
 import type { Source } from "../source.js";
 import { formatCsv } from "../table/index.js";
 import { quote } from "../text.js";
-import { readTimeTable, type TimeTable } from "../time-table.js";
+import type { TimeTable } from "../time-table.js";
+import { readCurveTable } from "./table.js";
+import type { CurveReadingOptions } from "./types.js";
 
 const PAIR =
   /(?<![a-z])s(?:rc|ource)?[ _-]?(\d{1,9})[ _-]{0,3}d(?:et|etector)?[ _-]?(\d{1,9})(?!\d)/i;
@@ -40,15 +42,20 @@ function checkOnce(pairs: Pair[], origins: string[]): void {
   }
 }
 
-/** The curves of a table whose headers name pairs. A lone column may be `lonePair` instead. */
-export function curvesOfTable({ times, columns }: TimeTable, lonePair?: Pair): Curves {
+/** The curves of a table whose headers name pairs. A lone column may be `pair` instead. */
+export function curvesOfTable(
+  { times, columns }: TimeTable,
+  { pair: lonePair, namesPairsInOrder }: CurveReadingOptions,
+): Curves {
   const isLone = columns.length === 1;
-  const pairs = columns.map(({ label }) => {
+  const isInOrder = namesPairsInOrder && !columns.some(({ label }) => pairIn(label));
+  const pairs = columns.map(({ label }, index) => {
     const pair = pairIn(label) ?? (isLone ? lonePair : undefined);
     if (pair) return pair;
+    if (isInOrder) return { source: 1, detector: index + 1 };
     const fault = isLone
       ? "Nothing says which pair of fibres this curve is from. Name the file after it, such as s1d2.asc."
-      : `The column ${quote(label)} names no pair of fibres. Head each curve like s1d2, for source 1 and detector 2.`;
+      : `The column ${label ? quote(label) : index + 1} names no pair of fibres. Head each curve like s1d2, for source 1 and detector 2.`;
     throw new LumitauError("ambiguous-input", fault);
   });
   const labels = columns.map(({ label }) => quote(label));
@@ -91,14 +98,18 @@ function findPairFiles(sources: readonly Source[], findings: Finding[]) {
 }
 
 /** Reads a folder's curves, from files such as `s1d2.asc`. */
-export async function readCurveFolder(sources: readonly Source[], findings: Finding[]) {
+export async function readCurveFolder(
+  sources: readonly Source[],
+  findings: Finding[],
+  binWidthNs?: number,
+) {
   const { files, pairs } = await concerning(subjectOf(sources), () =>
     findPairFiles(sources, findings),
   );
   const tables: TimeTable[] = [];
   for (const source of files) {
     await concerning(source.name, async () => {
-      const table = await readTimeTable(source, "ns");
+      const table = await readCurveTable(source, binWidthNs);
       if (table.columns.length > 1) {
         const fault = `It has ${table.columns.length} curves, but a pair's file must have one.`;
         throw new LumitauError("ambiguous-input", fault);

@@ -28,6 +28,10 @@ export interface CurveReadingOptions {
   binTimes?: "centre" | "start";
   /** For `binTimes: "start"`: the width in ns of gates that the file does not describe. Default: the time step. */
   gateNs?: number;
+  /** The width in ns of a bin, for a file with no time axis. Its first bin's time is 0. */
+  binWidthNs?: number;
+  /** If no column's heading names a pair, calls them s1d1, s1d2 and so on, for a fit by distances. */
+  namesPairsInOrder?: boolean;
   /** Chooses one wavelength from a SNIRF file with several. */
   wavelengthNm?: number;
   /** The acquisitions of a SNIRF file to sum. Default: all. */

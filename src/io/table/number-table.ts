@@ -103,7 +103,9 @@ function findHeader(above: Row[], comments: Row[], body: Row[], separator: strin
   const width = body.reduce((widest, row) => Math.max(widest, usedWidth(row)), 0);
   const plain = withUnitRow(above).slice(-1);
   const fits = (row: Row) =>
-    separator === SPACES ? row.cells.length === width : row.cells.filter(Boolean).length >= 2;
+    separator === SPACES
+      ? row.cells.length === width
+      : row.cells.filter(Boolean).length >= Math.min(2, width);
   const candidates = [...plain, ...comments.filter((row) => usedWidth(row) === width)].filter(fits);
   const hasUnit = ({ cells }: Row) => cells.some((cell) => parseHeading(cell).unit);
   return candidates.find(hasUnit) ?? candidates.at(0);
@@ -130,14 +132,29 @@ function checkWidths(body: Row[], header: Row | undefined, separator: string): v
   }
 }
 
-/** Reads a table of numbers as a spreadsheet, an instrument or a script saved it. */
-export function readNumberTable(source: Source, leastColumns: 1 | 2 = 2): Promise<NumberTable> {
+/** Whether most lines of numbers hold just one. */
+function isOneColumn(lines: string[]): boolean {
+  const sample = lines.filter((line) => NUMERIC_LINE.test(line)).slice(-SAMPLED_LINES);
+  return 2 * sample.filter((line) => /^\s*[^\s,;|]+[\s,;|]*$/.test(line)).length > sample.length;
+}
+
+/**
+ * Reads a table of numbers as a spreadsheet, an instrument or a script saved it. With `as-found`,
+ * a lone number is a row in a table of one column, and a title above a wider one.
+ */
+export function readNumberTable(
+  source: Source,
+  leastColumns: 1 | 2 | "as-found" = 2,
+): Promise<NumberTable> {
   return concerning(source.name, async () => {
     const { lines, declared } = await readTableText(source);
     const uncommented = lines.map((line) => (COMMENT.test(line) ? "" : line.split(" #", 1)[0]));
-    const separator = declared ?? findSeparator(uncommented);
+    const isLone = leastColumns === "as-found" && isOneColumn(uncommented);
+    const found = declared ?? findSeparator(uncommented);
+    // The spaces in a lone column's heading, such as "30 mm", separate nothing.
+    const separator = isLone && found === SPACES ? "\t" : found;
     const all = withoutRemarks(splitRows(uncommented, separator));
-    const body = findBody(all, leastColumns);
+    const body = findBody(all, isLone || leastColumns === 1 ? 1 : 2);
     const preamble = lines.slice(0, body[0].line - 1);
     const above = all.slice(0, all.indexOf(body[0]));
     const header = findHeader(above, commentRows(preamble, separator), body, separator);
