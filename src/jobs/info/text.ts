@@ -7,7 +7,7 @@ import { readDocument } from "../../io/document.js";
 import { readCalibration, readProbe } from "../../io/probe/index.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, readTextTable } from "../../io/table/index.js";
-import { readTimeTable } from "../../io/time-table.js";
+import { againstTime } from "../../io/time-table.js";
 import { describeProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../command.js";
 import { baseName } from "../paths.js";
@@ -71,7 +71,7 @@ async function describeDocument(source: Source, open: Open): Promise<Description
 }
 
 async function describeNumbers(source: Source): Promise<Description> {
-  const table = await attempt(() => readTimeTable(source, "ns"));
+  const table = await attempt(async () => againstTime(await readNumberTable(source), "ns"));
   if (table instanceof LumitauError) {
     const { columns, lines } = await readNumberTable(source);
     const labels = columns.map(({ label }) => label);
