@@ -8,8 +8,15 @@ export { openSeries, type Series, type SeriesOptions } from "./series.js";
 export { encodeTiff, TiffWriter, type TiffOptions, type TiffPlan } from "./tiff/writer.js";
 export { readVolume, type ArrayOptions, type StoredVolume } from "./volume.js";
 export { readCurves, readResponse } from "./curves/read.js";
+export { readCurveSeries, type SeriesReadingOptions } from "./curves/series.js";
 export { formatCurves } from "./curves/text.js";
-export type { CurveFile, CurveReadingOptions, FibreLayout, FrameRange } from "./curves/types.js";
+export type {
+  CurveFile,
+  CurveReadingOptions,
+  FibreLayout,
+  FrameRange,
+  SeriesFile,
+} from "./curves/types.js";
 export { readDecayTable, type DecayTable } from "./decay-table.js";
 export { readSetup, type OpenMap, type SetupFile } from "./setup.js";
 export { encodeSnirf, type SnirfOptions } from "./snirf/write.js";

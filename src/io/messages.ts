@@ -77,6 +77,8 @@ const MESSAGES = {
     `These files name no pair, and were left out: ${v.files.join(", ")}.`,
   "acquisitions-summed": (v: { first: number; last: number; total: number }) =>
     `Acquisitions ${v.first} to ${v.last} of ${v.total} were summed.`,
+  "moments-unit-inferred": (v: { unitNs: number }) =>
+    `By their size, the moments are in units of ${v.unitNs === 1e-3 ? "1 ps" : `${v.unitNs} ns`}, and not in the file's TimeUnit.`,
   "blank-curves-left-out": (v: { curves: number }) =>
     `Curves with blank gates were left out of the sums: ${v.curves}.`,
 } satisfies Catalogue;

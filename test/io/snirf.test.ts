@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { remarksOf } from "../../src/core/finding.js";
 import { hdf5Reader, writeHdf5 } from "../../src/io/hdf5/file.js";
-import { encodeSnirf, readCurves, sourceFromBytes } from "../../src/io/index.js";
+import { encodeSnirf, readCurves, readCurveSeries, sourceFromBytes } from "../../src/io/index.js";
 
 const open = (bytes: Uint8Array) => sourceFromBytes("a.snirf", bytes);
 
@@ -97,6 +97,86 @@ describe("reading SNIRF", () => {
     [{ fields: { "data1/measurementList2/sourceIndex": { data: 0 } } }, /count from 1/],
   ])("refuses %j", async (changes, message) => {
     await expect(readCurves(await recording(changes))).rejects.toThrow(message);
+  });
+});
+
+describe("a SNIRF file as a series", () => {
+  const rows = [
+    [1, 2, 3, 4, 5, 6],
+    [7, NaN, 9, 10, 11, 12],
+    [13, 14, 15, 16, 17, 18],
+  ];
+
+  it("keeps each acquisition of each wavelength, with its time", async () => {
+    const fields = { "data1/time": { data: Float64Array.of(1e12, 5e11) } };
+    const source = await recording({ wavelengths: [690, 830], rows, fields });
+    expect(await readCurveSeries([source])).toMatchObject([
+      { wavelengthNm: 690, values: Float64Array.of(1, 2, 3, 7, NaN, 9, 13, 14, 15) },
+      { wavelengthNm: 830, timesS: Float64Array.of(1, 1.5, 2) },
+    ]);
+    const chosen = { wavelengthNm: 830, frames: { first: 2, last: 3 }, intervalSeconds: 4 };
+    expect(await readCurveSeries([source], chosen)).toMatchObject([
+      {
+        firstFrame: 2,
+        values: Float64Array.of(10, 11, 12, 16, 17, 18),
+        timesS: Float64Array.of(4, 8),
+      },
+    ]);
+  });
+
+  it("takes blocks with the same channels for successive acquisitions", async () => {
+    const lists = {
+      sourceIndex: [1, 1, 1],
+      detectorIndex: [1, 1, 1],
+      wavelengthIndex: [1, 1, 1],
+      dataType: [201, 201, 201],
+      dataTypeIndex: [3, 2, 1],
+    };
+    const fields = {
+      "data2/dataTimeSeries": { data: Float64Array.of(30, 20, 10), shape: [1, 3] },
+      ...Object.fromEntries(
+        Object.entries(lists).map(([name, data]) => [
+          `data2/measurementLists/${name}`,
+          { data: Int32Array.from(data) },
+        ]),
+      ),
+    };
+    const source = await recording({ fields });
+    expect(await readCurveSeries([source])).toMatchObject([
+      { values: Float64Array.of(1, 2, 3, 10, 20, 30) },
+    ]);
+    expect([...(await readCurves(source)).values]).toEqual([11, 22, 33]);
+    expect([...(await readCurves(source, { frames: { first: 2, last: 2 } })).values]).toEqual([
+      10, 20, 30,
+    ]);
+  });
+
+  const moments = (row: number[]) =>
+    recording({
+      dataType: 301,
+      rows: [row, row],
+      fields: {
+        "probe/timeDelays": undefined,
+        "probe/momentOrders": { data: Float64Array.of(1, 0, 2) },
+        "metaDataTags/TimeUnit": { data: "s" },
+      },
+    });
+
+  it.each([
+    ["s", [1.5e-9, 4000, 2e-19], []],
+    ["ps", [1500, 4000, 2e5], ["moments-unit-inferred"]],
+  ])("orders moments, and converts them from %s", async (_, row, codes) => {
+    const [series] = await readCurveSeries([await moments(row)]);
+    expect("moments" in series && [...series.moments.subarray(3)]).toEqual(
+      [4000, 1.5, 0.2].map((value) => expect.closeTo(value, 9)),
+    );
+    expect(series.findings.map(({ code }) => code)).toEqual(codes);
+  });
+
+  it("refuses second moments that are not about the mean, and moments for a plain fit", async () => {
+    const source = await moments([1500, 4000, 1500 ** 2 + 2e5]);
+    await expect(readCurveSeries([source])).rejects.toThrow(/variances about the mean/);
+    await expect(readCurves(source)).rejects.toMatchObject({ option: "series" });
   });
 });
 

@@ -13,7 +13,7 @@ import { curvesOfTable, pairIn, readCurveFolder } from "./text.js";
 import type { CurveFile, CurveReadingOptions } from "./types.js";
 
 /** Moves times that label the bins' starts to their centres. */
-function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
+export function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
   data: Data,
   options: CurveReadingOptions,
 ): Data {
@@ -45,7 +45,7 @@ function ofText(curves: Curves, options: CurveReadingOptions, findings: Finding[
   };
 }
 
-const isSnirf = async (source: Source) =>
+export const isSnirf = async (source: Source) =>
   /\.snirf$/i.test(source.name) || (await detectFormat(source)) === "hdf5";
 
 /**

@@ -24,6 +24,8 @@ export function pairIn(text: string): Pair | undefined {
   return match ? { source: Number(match[1]), detector: Number(match[2]) } : undefined;
 }
 
+export const withoutPair = (name: string) => name.replace(PAIR, "");
+
 function assemble(timesNs: Float64Array, pairs: Pair[], curves: Float64Array[]): Curves {
   const values = new Float64Array(pairs.length * timesNs.length);
   for (const [index, curve] of curves.entries()) values.set(curve, index * timesNs.length);
@@ -64,7 +66,7 @@ export function curvesOfTable(
   return assemble(times, pairs, curves);
 }
 
-function checkSameTimes(times: Float64Array, first: Float64Array, firstName: string): void {
+export function checkSameTimes(times: Float64Array, first: Float64Array, firstName: string): void {
   const step = (first[first.length - 1] - first[0]) / first.length;
   const isSame = (time: number, index: number) => Math.abs(time - first[index]) <= SAME_TIME * step;
   if (times.length === first.length && times.every(isSame)) return;

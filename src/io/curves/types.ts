@@ -1,5 +1,6 @@
 import type { Remarks } from "../../core/finding.js";
 import type { Curves, Pair } from "../../tomography/curves/types.js";
+import type { CurveSeries, FrameRange } from "../../tomography/series/types.js";
 import type { Point } from "../../tomography/setup/types.js";
 
 /** Where a file says that its fibres are: two or three coordinates each, in mm. */
@@ -16,11 +17,15 @@ export interface CurveFile extends Curves, Remarks {
   fibres?: FibreLayout;
 }
 
-/** Acquisitions of a recording, counted from 1, with both ends. */
-export interface FrameRange {
-  first: number;
-  last: number;
-}
+/** One wavelength's acquisitions, with what else their files say. */
+export type SeriesFile = CurveSeries &
+  Omit<CurveFile, keyof Curves> & {
+    firstFrame: number;
+    /** When each acquisition was made; NaN if nothing says. */
+    timesS: Float64Array;
+  };
+
+export type { FrameRange };
 
 /** How to read curves or an instrument response. */
 export interface CurveReadingOptions {

@@ -1,3 +1,4 @@
+import { max } from "d3-array";
 import type { Dataset } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
@@ -15,20 +16,33 @@ interface CurveColumns {
 const BAND_VALUES = 2 ** 20;
 const MAX_SUMMED_VALUES = 2 ** 31;
 
-export function checkFrames(block: Block, chosen?: FrameRange): FrameRange {
-  const { first, last } = chosen ?? { first: 1, last: block.frames };
-  if (![first, last].every(Number.isInteger) || first < 1 || last < first || last > block.frames) {
-    const fault = words`It has acquisitions 1 to ${block.frames}, but ${option("frames")} asks for ${String(first)} to ${String(last)}.`;
+export const countAcquisitions = (blocks: readonly Block[]) =>
+  max(blocks, ({ framesBefore, frames }) => framesBefore + frames) ?? 0;
+
+/** The part of a recording's range that a block has, by its own count. It may be empty. */
+export function framesOf({ framesBefore, frames }: Block, { first, last }: FrameRange): FrameRange {
+  return { first: Math.max(first - framesBefore, 1), last: Math.min(last - framesBefore, frames) };
+}
+
+export function checkFrames(blocks: readonly Block[], chosen?: FrameRange): FrameRange {
+  const total = countAcquisitions(blocks);
+  const { first, last } = chosen ?? { first: 1, last: total };
+  if (![first, last].every(Number.isInteger) || first < 1 || last < first || last > total) {
+    const fault = words`It has acquisitions 1 to ${total}, but ${option("frames")} asks for ${String(first)} to ${String(last)}.`;
     throw new LumitauError("invalid-input", fault);
   }
-  if ((last - first + 1) * block.columns > MAX_SUMMED_VALUES) {
+  if ((last - first + 1) * (max(blocks, ({ columns }) => columns) ?? 0) > MAX_SUMMED_VALUES) {
     const fault = `Its ${last - first + 1} acquisitions hold more than ${MAX_SUMMED_VALUES} values.`;
     throw new LumitauError("too-large", words`${fault} Choose fewer with ${option("frames")}.`);
   }
   return { first, last };
 }
 
-async function* rowsOf(read: Hdf5Reader, { series, columns }: Block, { first, last }: FrameRange) {
+export async function* rowsOf(
+  read: Hdf5Reader,
+  { series, columns }: Block,
+  { first, last }: FrameRange,
+) {
   const bandRows = Math.ceil(BAND_VALUES / columns);
   for (let from = first - 1; from < last; from += bandRows) {
     const to = Math.min(from + bandRows, last);

@@ -6,11 +6,14 @@ import type { Hdf5Reader } from "../hdf5/file.js";
 import { datasetIn, groupIn, indexedNames, malformed, numbersIn, required } from "./fields.js";
 
 export const GATED_AMPLITUDE = 201;
+const MOMENTS = 301;
 
-/** One column of a block's measurements: a pair at one wavelength, in one gate. Indices count from 1. */
+/** One column of a block's measurements: a pair at one wavelength, in one gate or moment. Indices count from 1. */
 export interface Channel extends Pair {
   column: number;
   wavelengthIndex: number;
+  type: number;
+  /** Into `timeDelays`, or for a moment into `momentOrders`. */
   delayIndex: number;
   widthIndex: number;
 }
@@ -20,10 +23,12 @@ export interface Block {
   /** The path of its values, which are acquisitions by columns. */
   series: string;
   frames: number;
+  /** The acquisitions of earlier blocks with the same channels, which this one continues. */
+  framesBefore: number;
   columns: number;
   /** What to add to each column, or to all. */
   offsets?: Float64Array;
-  /** Only the gated ones. */
+  /** Only the gated ones, or in a recording with none, the moments. */
   channels: Channel[];
 }
 
@@ -35,7 +40,6 @@ const DATA_TYPES: Record<number, string> = {
   151: "frequency-domain fluorescence amplitude",
   152: "frequency-domain fluorescence phase",
   251: "gated time-domain fluorescence",
-  301: "time-domain moments",
   351: "time-domain fluorescence moments",
   401: "diffuse correlation g2",
   410: "diffuse correlation blood flow",
@@ -68,7 +72,7 @@ function fieldsOfArrays(lists: Group, length: number): Fields {
   };
 }
 
-function readChannel(field: Fields, column: number): Channel {
+function readChannel(field: Fields, column: number, type: number): Channel {
   const indices = (name: string) => {
     const values = field(name, column);
     if (values.length > 0 && values.every((n) => Number.isInteger(n) && n >= 1)) return values;
@@ -78,6 +82,7 @@ function readChannel(field: Fields, column: number): Channel {
   const [delayIndex, widthIndex = delayIndex] = indices("dataTypeIndex");
   return {
     column,
+    type,
     source: indices("sourceIndex")[0],
     detector: indices("detectorIndex")[0],
     wavelengthIndex: indices("wavelengthIndex")[0],
@@ -117,24 +122,50 @@ async function readBlock(read: Hdf5Reader, path: string, types: Set<number>): Pr
       const field = lists ? fieldsOfArrays(lists, block.columns) : fieldsOfGroups(data, groups);
       return range(start, Math.min(start + bandColumns, block.columns)).map((column) => {
         const [type] = field("dataType", column);
-        return type === GATED_AMPLITUDE ? readChannel(field, column) : type;
+        return type === GATED_AMPLITUDE || type === MOMENTS
+          ? readChannel(field, column, type)
+          : type;
       });
     });
     for (const entry of band) if (typeof entry === "number") types.add(entry);
     bands.push(band.filter((entry) => typeof entry !== "number"));
   }
-  return { ...block, channels: bands.flat() };
+  return { ...block, framesBefore: 0, channels: bands.flat() };
 }
 
-/** Those of the data groups at `paths` that have gated channels. There must be one. */
-export async function readBlocks(read: Hdf5Reader, paths: readonly string[]): Promise<Block[]> {
+/** The blocks that have such channels, with those alone. */
+export function withChannels(blocks: readonly Block[], test: (channel: Channel) => boolean) {
+  return blocks
+    .map((block) => ({ ...block, channels: block.channels.filter(test) }))
+    .filter(({ channels }) => channels.length > 0);
+}
+
+/** Blocks with the same channels follow each other in time. Others were measured side by side. */
+function inSequence(blocks: readonly Block[]): Block[] {
+  const counted = new Map<string, number>();
+  return blocks.map((block) => {
+    const key = block.channels
+      .map((each) => [each.source, each.detector, each.wavelengthIndex, each.delayIndex].join())
+      .sort()
+      .join(";");
+    const framesBefore = counted.get(key) ?? 0;
+    counted.set(key, framesBefore + block.frames);
+    return { ...block, framesBefore };
+  });
+}
+
+/** Those of the data groups at `paths` that have gated channels, or else moments. There must be one. */
+export async function readBlocks(read: Hdf5Reader, paths: readonly string[]) {
   const types = new Set<number>();
   const blocks: Block[] = [];
-  for (const path of paths) {
-    const block = await readBlock(read, path, types);
-    if (block.channels.length > 0) blocks.push(block);
+  for (const path of paths) blocks.push(await readBlock(read, path, types));
+  for (const [holds, type] of [
+    ["gates", GATED_AMPLITUDE],
+    ["moments", MOMENTS],
+  ] as const) {
+    const ofType = withChannels(blocks, (channel) => channel.type === type);
+    if (ofType.length > 0) return { holds, blocks: inSequence(ofType) };
   }
-  if (blocks.length > 0) return blocks;
   if (types.size === 0) throw malformed("it has no channels");
   const held = [...types]
     .slice(0, 5)

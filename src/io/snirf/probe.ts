@@ -8,6 +8,10 @@ import { datasetIn, groupIn, malformed, numbersIn, required, textIn } from "./fi
 /** What the channels' indices point to. */
 export interface Probe {
   wavelengthsNm: Float64Array;
+  /** The file's `TimeUnit`. */
+  timeUnitNs: number;
+  /** Empty for gates, as the delays are for moments. */
+  momentOrders: Float64Array;
   delaysNs: Float64Array;
   /** Empty if the file gives none. */
   widthsNs: Float64Array;
@@ -51,7 +55,7 @@ function readFibres(probe: Group, toMm: (value: number) => number): FibreLayout 
   return layouts.at(0);
 }
 
-export function readProbe(recording: Group): Probe {
+export function readProbe(recording: Group, holds: "gates" | "moments"): Probe {
   const probe = required(groupIn(recording, "probe"), recording, "probe");
   const tags = required(groupIn(recording, "metaDataTags"), recording, "metaDataTags");
   if (numbersIn(probe, "useLocalIndex")?.[0]) {
@@ -62,7 +66,9 @@ export function readProbe(recording: Group): Probe {
   const timeUnit = (textIn(tags, "TimeUnit") ?? "").replace(/^(unknown)?$/i, "s");
   const toNs = converter("TimeUnit", timeUnit, TIME, "ns");
   const lengthUnit = required(textIn(tags, "LengthUnit"), tags, "LengthUnit");
-  const delays = required(numbersIn(probe, "timeDelays"), probe, "timeDelays");
+  const none = new Float64Array(0);
+  const delays =
+    holds === "gates" ? required(numbersIn(probe, "timeDelays"), probe, "timeDelays") : none;
   const late = delays.find((delay) => !(Math.abs(toNs(delay)) < LATEST_GATE_NS));
   if (late !== undefined) {
     const fault = `It has a gate at ${late} ${timeUnit}, which is no time of flight.`;
@@ -70,6 +76,8 @@ export function readProbe(recording: Group): Probe {
   }
   return {
     wavelengthsNm: required(numbersIn(probe, "wavelengths"), probe, "wavelengths"),
+    timeUnitNs: toNs(1),
+    momentOrders: numbersIn(probe, "momentOrders") ?? none,
     delaysNs: delays.map(toNs),
     widthsNs: numbersIn(probe, "timeDelayWidths")?.map(toNs) ?? new Float64Array(0),
     fibres: readFibres(probe, converter("LengthUnit", lengthUnit, LENGTH, "mm")),

@@ -9,6 +9,7 @@ import { readProbe, type Probe } from "./probe.js";
 /** A SNIRF file's one recording, with all but its values in memory. */
 export interface Recording {
   read: Hdf5Reader;
+  holds: "gates" | "moments";
   blocks: Block[];
   probe: Probe;
 }
@@ -31,6 +32,11 @@ export async function openRecording(source: Source, signal?: AbortSignal): Promi
     const recording = findRecording(root);
     return indexedNames(recording, "data").map((name) => `${recording.path}/${name}`);
   });
-  const blocks = await readBlocks(read, paths);
-  return { read, blocks, probe: await read((root) => readProbe(findRecording(root))) };
+  const { holds, blocks } = await readBlocks(read, paths);
+  return {
+    read,
+    holds,
+    blocks,
+    probe: await read((root) => readProbe(findRecording(root), holds)),
+  };
 }

@@ -2,7 +2,8 @@ import { formatNumber } from "../../figures/format.js";
 import { readCurves } from "../../io/curves/read.js";
 import type { CurveFile } from "../../io/curves/types.js";
 import { readSnirf, wavelengthsOf } from "../../io/snirf/read.js";
-import { openRecording } from "../../io/snirf/recording.js";
+import { countAcquisitions } from "../../io/snirf/acquisitions.js";
+import { openRecording, type Recording } from "../../io/snirf/recording.js";
 import type { Source } from "../../io/source.js";
 import { pairName } from "../../tomography/curves/types.js";
 import { counted, firstFew, timesText, type Description } from "./description.js";
@@ -44,10 +45,37 @@ export async function describeCurves(sources: readonly Source[]): Promise<Descri
   };
 }
 
+function describeMoments(
+  { blocks, probe }: Recording,
+  wavelengthsNm: number[],
+  acquisitions: number,
+): Description {
+  const pairs = [...new Set(blocks.flatMap(({ channels }) => channels.map(pairName)))];
+  return {
+    lines: [
+      "SNIRF, with time-domain moments, whose changes dot fit --series follows",
+      wavelengthsNm.length > 0
+        ? `Measured at ${firstFew(wavelengthsNm.map(String)).join(", ")} nm`
+        : "It gives no wavelength",
+      counted(acquisitions, "acquisition"),
+      `${counted(pairs.length, "pair")}: ${firstFew(pairs).join(", ")}`,
+    ],
+    summary: {
+      kind: "moments",
+      format: "SNIRF",
+      wavelengthsNm,
+      acquisitions,
+      pairs,
+      fibres: probe.fibres,
+    },
+  };
+}
+
 export async function describeSnirf(source: Source, signal?: AbortSignal): Promise<Description> {
   const recording = await openRecording(source, signal);
   const wavelengthsNm = wavelengthsOf(recording).filter((nm) => nm > 0);
-  const acquisitions = recording.blocks[0].frames;
+  const acquisitions = countAcquisitions(recording.blocks);
+  if (recording.holds === "moments") return describeMoments(recording, wavelengthsNm, acquisitions);
   const curves = await readSnirf(recording, { wavelengthNm: wavelengthsNm.at(0) });
   const choice =
     wavelengthsNm.length > 1

@@ -1,0 +1,49 @@
+import { Findings, type Catalogue } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
+import { pairName, type Pair } from "../curves/types.js";
+import type { FrameRange } from "./types.js";
+
+const MAX_LISTED = 12;
+
+function firstFew(items: readonly (string | number)[]): string {
+  const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : "";
+  return items.slice(0, MAX_LISTED).join(", ") + more;
+}
+
+const rounded = (value: number, digits = 2) => Number(value.toPrecision(digits));
+
+const MESSAGES = {
+  "series-malformed": (v: { pairs: number }) =>
+    `The series must have the same number of values for each acquisition of its ${v.pairs} pairs.`,
+  "series-too-short": (v: { frames: number }) =>
+    `A time course needs at least 2 acquisitions, but there is ${v.frames || "none"}. Give a SNIRF file with several, or a file for each.`,
+  "noise-unknown": (v: { frames: number; least: number }) =>
+    `These are not photon counts, so their noise must be measured from at least ${v.least} acquisitions, but there are ${v.frames}.`,
+  "baseline-outside": (v: { baseline: FrameRange; held: FrameRange }) =>
+    words`${option("baseline")} is ${String(v.baseline.first)} to ${String(v.baseline.last)}, but the acquisitions are ${String(v.held.first)} to ${String(v.held.last)}.`,
+  "baseline-medium-impossible": () =>
+    words`${option("baselineMedium")} needs a μa of 0 or more, and a μs′ above it.`,
+  "series-dark": () =>
+    words`No pair has enough light in the baseline. Check the curves, or choose other acquisitions with ${option("baseline")}.`,
+  "series-pairs-dead": (v: { pairs: Pair[] }) =>
+    `These pairs are blank, dark or constant in the baseline, and were left out: ${firstFew(v.pairs.map(pairName))}.`,
+  "series-curves-left-out": (v: { pairs: Pair[]; frames: number[] }) =>
+    `Blank or dark curves of ${firstFew(v.pairs.map(pairName))} were left out, in acquisitions ${firstFew(v.frames)}.`,
+  "noise-from-differences": () =>
+    "The noise was measured from successive acquisitions, so the error bars include changes that are quicker than a few acquisitions.",
+  "baseline-assumed": (v: { muaPerMm: number; muspPerMm: number; hasMoments: boolean }) =>
+    words`The baseline cannot be fitted ${v.hasMoments ? "from moments" : "without an instrument response"}, so μa ${String(rounded(v.muaPerMm, 3))} and μs′ ${String(rounded(v.muspPerMm, 3))} per mm were assumed. Only the changes are measured, and their scale depends on that medium. Give it with ${option("baselineMedium")} if you know it.`,
+  "response-unused": () =>
+    words`Changes of moments do not depend on the response, so ${option("irf")} was not used.`,
+  "series-drifts": (v: { amplitude: number; clockNs: number }) =>
+    words`Absorption alone does not explain the series. It fits with a drift of about ${String(rounded(100 * v.amplitude, 1))}% in amplitude and ${String(rounded(1000 * v.clockNs, 1))} ps in time, which the error bars allow for. A change that differs by depth (see ${option("layersMm")}) or between pairs looks the same.`,
+  "series-misfit": (v: { reducedChi2: number }) =>
+    words`Neither absorption nor drift explains the changes: the reduced χ² is ${String(rounded(v.reducedChi2))}, and the error bars were widened. The scattering or the fibres' contact may have changed, or the change differs by depth (see ${option("layersMm")}) or between pairs.`,
+} satisfies Catalogue;
+
+/** What a time course finds in its data. */
+export class SeriesFindings extends Findings<typeof MESSAGES> {
+  constructor(force?: boolean) {
+    super(MESSAGES, force);
+  }
+}
