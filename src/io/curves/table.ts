@@ -1,4 +1,5 @@
 // One file's curves as columns against time, whether or not the file has a time axis.
+import { min } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import { allocatePixels } from "../arrays/pixel-types.js";
@@ -16,6 +17,8 @@ const MAX_ARRAY_VALUES = 20_000_000;
 const SAME_STEP = 0.01;
 /** Seconds, and so on down to femtoseconds. */
 const TIME_UNITS_NS = [1e9, 1e6, 1e3, 1, 1e-3, 1e-6];
+/** What programs write for a value that they lack, which must not pass for a heading. */
+const NO_NUMBER = /^[\s"]*(nan|n\/?a|-?inf(inity)?|#N\/A|#[A-Z/0]+[!?])(?![\w-])/i;
 
 const stepOf = (values: Float64Array) =>
   (values[values.length - 1] - values[0]) / (values.length - 1);
@@ -49,19 +52,20 @@ function timesOfAxis({ values }: NumberColumn, binWidthNs: number): Float64Array
 }
 
 /** A row's place is its time, so a missing row would move all that follow. */
-function checkNoGap(lines: number[]): void {
-  const gap = lines.findIndex(
-    (line, row) => row > 1 && line - lines[row - 1] !== lines[1] - lines[0],
-  );
-  if (gap < 0) return;
-  const row = lines[1] - lines[0] > lines[gap] - lines[gap - 1] ? 0 : gap - 1;
-  const fault = `Line ${lines[row] + 1} has no counts, but lies among the rows of counts.`;
+function checkNoGap({ lines, preamble }: NumberTable): void {
+  const steps = lines.slice(1).map((line, row) => line - lines[row]);
+  const usual = min(steps) ?? 1;
+  const row = steps.findIndex((step) => step > usual);
+  const isFirstLost = NO_NUMBER.test(preamble.at(-1) ?? "");
+  if (row < 0 && !isFirstLost) return;
+  const fault = `Line ${isFirstLost ? preamble.length : lines[row] + 1} has no counts, but lies among the rows of counts.`;
   const remedy =
     "With no time column, each row must be the next bin: fill it, or remove what is not counts.";
   throw new LumitauError("invalid-input", `${fault} ${remedy}`);
 }
 
-function againstBins({ columns, lines }: NumberTable, binWidthNs?: number): TimeTable {
+function againstBins(table: NumberTable, binWidthNs?: number): TimeTable {
+  const { columns, lines } = table;
   const axes = columns.filter(isAxis);
   const counts = columns.filter((column) => !axes.includes(column));
   if (binWidthNs === undefined) {
@@ -79,7 +83,7 @@ function againstBins({ columns, lines }: NumberTable, binWidthNs?: number): Time
   // Row numbers may stand beside the times.
   const axis = axes.find(({ values }) => stepOf(values) !== 1) ?? axes.at(0);
   if (axis) return { times: timesOfAxis(axis, binWidthNs), columns: counts, lines };
-  checkNoGap(lines);
+  checkNoGap(table);
   return { times: Float64Array.from(lines, (_, bin) => bin * binWidthNs), columns, lines };
 }
 

@@ -135,7 +135,10 @@ function checkWidths(body: Row[], header: Row | undefined, separator: string): v
 /** Whether most lines of numbers hold just one. */
 function isOneColumn(lines: string[]): boolean {
   const sample = lines.filter((line) => NUMERIC_LINE.test(line)).slice(-SAMPLED_LINES);
-  return 2 * sample.filter((line) => /^\s*[^\s,;|]+[\s,;|]*$/.test(line)).length > sample.length;
+  return (
+    2 * sample.filter((line) => /^\s*("[^"]*"|[^\s,;|]+)[\s,;|]*$/.test(line)).length >
+    sample.length
+  );
 }
 
 /**
