@@ -1,4 +1,4 @@
-import { oxygenLinear, oxygenTwoSite, unmixPlanes } from "../conversion";
+import { oxygenLinear, oxygenTwoSite, saturationPlanes, unmixPlanes } from "../conversion";
 
 function at(values: StaticArray<f32>): usize {
   return changetype<usize>(values);
@@ -22,21 +22,13 @@ describe("conversions", () => {
   it("unmixes, and counts no negative concentration past the end", () => {
     const mua: StaticArray<f32> = [1, 4, 0, -9];
     const planes: StaticArray<u32> = [<u32>at(mua)];
-    const weights: StaticArray<f32> = [1, 1];
+    const weights: StaticArray<f32> = [1];
     const out = new StaticArray<f32>(16);
     const hbo = at(out);
-    const negative = unmixPlanes(
-      changetype<usize>(planes),
-      at(weights),
-      1,
-      0,
-      -2,
-      hbo,
-      hbo + 16,
-      hbo + 32,
-      hbo + 48,
-      3,
-    );
+    const list = changetype<usize>(planes);
+    expect(unmixPlanes(list, at(weights), 1, 0, 0, hbo, 3)).toBe(0);
+    expect(unmixPlanes(list, at(weights), 1, -2, -1.5, hbo + 16, 3)).toBe(1);
+    const negative = saturationPlanes(hbo, hbo + 16, hbo + 32, hbo + 48, 3);
     expect(negative).toBe(2);
     expect(out[9]).toBe(6);
     expect(Mathf.round(out[13])).toBe(67);

@@ -1,3 +1,3 @@
 export * from "./curve";
 export * from "./oxygen";
-export { unmixPlanes } from "./haemoglobin";
+export { saturationPlanes, unmixPlanes } from "./absorbers";

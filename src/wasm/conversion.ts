@@ -65,27 +65,28 @@ export function lifetimeFromCurve(
   arena.kernels.lifetimeFromCurve(...planes, a1.length, curve.pointer, curve.pieces);
 }
 
-type Pigments = Record<"hbo" | "hbr", number>;
-
-/** Adds each plane, by its weights, to `offset`. Returns how many samples have a negative concentration. */
+/** Adds each plane, by its weight, to `offset`. Returns how many samples are below `floor`. */
 export function unmixPlanes(
   arena: Arena,
-  terms: readonly (Pigments & { mua: Floats })[],
-  offset: Pigments,
-  { hbo, hbr, hbt, sto2 }: Record<"hbo" | "hbr" | "hbt" | "sto2", Floats>,
+  terms: readonly { mua: Floats; weight: number }[],
+  { offset, floor }: Record<"offset" | "floor", number>,
+  out: Floats,
 ): number {
-  requireLength(hbo.length, hbr, hbt, sto2, ...terms.map(({ mua }) => mua));
+  requireLength(out.length, ...terms.map(({ mua }) => mua));
   return arena.scope(() => {
     const planes = arena.copyIn(Uint32Array.from(terms, ({ mua }) => mua.pointer));
-    const weights = arena.copyIn(Float32Array.from(terms.flatMap((term) => [term.hbo, term.hbr])));
-    const inputs = [planes.pointer, weights.pointer, terms.length, offset.hbo, offset.hbr] as const;
-    return arena.kernels.unmixPlanes(
-      ...inputs,
-      hbo.pointer,
-      hbr.pointer,
-      hbt.pointer,
-      sto2.pointer,
-      hbo.length,
-    );
+    const weights = arena.copyIn(Float32Array.from(terms, ({ weight }) => weight));
+    const inputs = [planes.pointer, weights.pointer, terms.length, offset, floor] as const;
+    return arena.kernels.unmixPlanes(...inputs, out.pointer, out.length);
   });
+}
+
+/** Fills `hbt` and `sto2`. Returns how many samples have a negative concentration. */
+export function saturationPlanes(
+  arena: Arena,
+  { hbo, hbr, hbt, sto2 }: Record<"hbo" | "hbr" | "hbt" | "sto2", Floats>,
+): number {
+  requireLength(hbo.length, hbr, hbt, sto2);
+  const planes = [hbo.pointer, hbr.pointer, hbt.pointer, sto2.pointer] as const;
+  return arena.kernels.saturationPlanes(...planes, hbo.length);
 }

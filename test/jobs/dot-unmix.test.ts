@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { sourceFromBytes } from "../../src/io/source.js";
 import { encodeTiff } from "../../src/io/tiff/writer.js";
 import { readVolume } from "../../src/io/volume.js";
-import { tissueMua } from "../support/haemoglobin.js";
+import { BREAST, mixtureMua, SEVEN_WAVELENGTHS_NM, tissueMua } from "../support/haemoglobin.js";
 import { runInMemory, type Files } from "../support/jobs.js";
 
 const unmix = (inputs: string[], files: Files, settings = {}) =>
@@ -79,10 +79,9 @@ test("an inclusion with lower saturation shows in the map", async () => {
 function image(
   wavelengthNm: number,
   { mm = 1, ...changes }: { mm?: number; [field: string]: unknown } = {},
+  muaPerMm = [tissueMua(wavelengthNm), tissueMua(wavelengthNm, 24, 36)],
 ): Files {
-  const [outside, inside] = [tissueMua(wavelengthNm), tissueMua(wavelengthNm, 24, 36)].map(
-    (mua) => mua * mm,
-  );
+  const [outside, inside] = muaPerMm.map((mua) => mua * mm);
   const volume = (...values: number[]) =>
     encodeTiff({ data: Float32Array.from(values), width: 2, height: 2, depth: 2 });
   const summary = {
@@ -165,4 +164,85 @@ test.each([
 
 test("a folder with no summary is refused", async () => {
   await expect(with690({ "notes.txt": "" })).rejects.toThrow(/no summary\.json here/);
+});
+
+const ALL = { absorbers: "haemoglobin,water,lipid,collagen" };
+const TUMOUR = { hbo: 30, hbr: 20, water: 600, lipid: 200, collagen: 120 };
+
+function unmixSeven(resultAt: (wavelengthNm: number) => Files, settings: object) {
+  const folders = SEVEN_WAVELENGTHS_NM.map((nm) => inFolder(`at-${nm}`, resultAt(nm)));
+  const inputs = SEVEN_WAVELENGTHS_NM.map((nm) => `at-${nm}`);
+  return unmix(inputs, Object.assign({}, ...folders) as Files, settings);
+}
+
+const near = (values: Record<string, number>) =>
+  Object.fromEntries(Object.entries(values).map(([name, x]) => [name, expect.closeTo(x, 4)]));
+
+test("water, lipid and collagen reach the summary, the table, the maps and the report", async () => {
+  const { summary, files } = await unmixSeven(
+    (nm) => image(nm, {}, [mixtureMua(nm, BREAST), mixtureMua(nm, TUMOUR)]),
+    ALL,
+  );
+  expect(summary).toMatchObject({
+    bulk: { ...near(BREAST), collagenSd: expect.any(Number) },
+    regions: [near(TUMOUR)],
+    findings: [],
+  });
+  expect(summary.settings).not.toHaveProperty("water");
+  expect(files["regions.csv"].toString()).toMatch(/,water_mg_per_cm3,water_se_mg_per_cm3,lipid_/);
+  const { data } = await readVolume(sourceFromBytes("lipid.tif", files["lipid.tif"]));
+  expect([...data.subarray(0, 3)]).toEqual([expect.closeTo(200, 2), NaN, expect.closeTo(600, 2)]);
+  expect(files["report.html"].toString()).toMatch(/Bulk collagen[^]*Politecnico/);
+});
+
+test("where the spectra misfit, maps and regions still agree with the bulk", async () => {
+  const muaAt = (nm: number) => mixtureMua(nm, BREAST) * (nm === 905 ? 1.04 : 1);
+  const { summary, files } = await unmixSeven((nm) => image(nm, {}, [muaAt(nm), muaAt(nm)]), ALL);
+  const { lipid } = summary.bulk as Record<string, number>;
+  expect(summary.regions).toMatchObject([near({ lipid })]);
+  const { data } = await readVolume(sourceFromBytes("lipid.tif", files["lipid.tif"]));
+  expect(data[0]).toBeCloseTo(lipid, 2);
+});
+
+test.each(["lipid", ALL.absorbers])("images of lard are unmixed as %s", async (absorbers) => {
+  const lard = (nm: number) => mixtureMua(nm, { lipid: 900 });
+  const { summary, files } = await unmixSeven((nm) => image(nm, {}, [lard(nm), lard(nm)]), {
+    absorbers,
+  });
+  expect(summary.bulk).toMatchObject(near({ lipid: 900 }));
+  expect("sto2.png" in files).toBe(absorbers !== "lipid");
+});
+
+/** A fit whose layers have these µM of HbO2 and Hb. */
+function layered(wavelengthNm: number, ...amounts: [number, number][]): Files {
+  const layers = amounts.map((each) => ({ mua: tissueMua(wavelengthNm, ...each), muaSd: 1e-4 }));
+  return image(wavelengthNm, { command: "dot fit", grid: undefined, regions: [], layers });
+}
+
+const unmixTwo = (a: Files, b: Files) =>
+  unmix(["a", "b"], { ...inFolder("a", a), ...inFolder("b", b) });
+
+test("each layer is unmixed and judged", async () => {
+  const [a, b] = [690, 830].map((nm) => layered(nm, [30, 10], [70, -10]));
+  const { summary, files } = await unmixTwo(a, b);
+  expect(summary).toMatchObject({
+    layers: [{ ...near({ hbt: 40, sto2: 75 }), hboSd: expect.closeTo(0.5, 1) }, near({ hbo: 70 })],
+    warnings: [expect.stringMatching(/^layer 2: .*no blood has/)],
+  });
+  expect(files["regions.csv"].toString()).toMatch(
+    /\nbulk,42,.*\nlayer 1,30,0\.\d+,.*\nlayer 2,70,/,
+  );
+});
+
+test("layers that differ are left out", async () => {
+  const { summary } = await unmixTwo(layered(690, [30, 10], [42, 18]), layered(830));
+  expect(summary).not.toHaveProperty("layers");
+  expect(summary.warnings).toEqual([expect.stringMatching(/same --layers/)]);
+});
+
+test.each([
+  [{ absorbers: "haemoglobin,fat" }, /--absorbers: "fat" is not one of/],
+  [{ ...ALL, water: "0.7" }, /--water fixes the water, but --absorbers/],
+])("%j is an error", async (settings, message) => {
+  await expect(unmixSeven((nm) => image(nm), settings)).rejects.toThrow(message);
 });

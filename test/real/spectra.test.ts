@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readNumberTable } from "../../src/io/table/index.js";
+import { tissueSpectraAt } from "../../src/tomography/absorbers/spectra.js";
 import { tissueMua } from "../support/haemoglobin.js";
 import { openData } from "../support/shared-data.js";
 
@@ -13,5 +14,15 @@ test("the spectra match the published tables, at and between their rows", async 
     expect(tissueMua(nm)).toBeCloseTo(published(row), 12);
     if (row > 0)
       expect(tissueMua(nm - 1)).toBeCloseTo((published(row - 1) + published(row)) / 2, 12);
+  }
+});
+
+test("the spectra of tissue match Milan's table", async () => {
+  const { columns } = await readNumberTable(await openData("spectra-tissue.csv"));
+  const [wavelengths, ...published] = columns.map(({ values }) => values);
+  expect(wavelengths).toHaveLength(251);
+  for (const [k, name] of (["hbr", "hbo", "lipid", "water", "collagen"] as const).entries()) {
+    for (const [row, nm] of wavelengths.entries())
+      expect(tissueSpectraAt(nm)[name] / published[k][row], `${name}, ${nm}`).toBeCloseTo(1, 3.5);
   }
 });

@@ -54,7 +54,7 @@ test.each([
   [tissue(690, 690), /690 nm is given twice/],
   [tissue(798, 802), /798, 802 nm cannot separate/],
   [tissue(830, 850), /cannot separate/],
-  [[...tissue(690), { wavelengthNm: 1064, mua: 0.01 }], /1064 nm.*600 to 1000/],
+  [[...tissue(690), { wavelengthNm: 1102, mua: 0.01 }], /1102 nm.*600 to 1100/],
   [[...tissue(690), { wavelengthNm: 830, mua: 0.14455 }], /no blood has/],
   [[...tissue(690), { wavelengthNm: 830, mua: NaN }], /830 nm must be a number/],
 ])("%j is refused", (absorptions, message) => {

@@ -9,11 +9,12 @@ const MESSAGES = {
   "rois-overlap": () => "Where ROIs overlap, the later one was used.",
   "rois-on-grid": (v: { width: number; height: number }) =>
     `The ROIs were taken to be drawn on the maps' ${v.width} × ${v.height} samples.`,
-  // These two name flags of dot reconstruct, which are no options of dot unmix.
+  // These name flags of dot reconstruct, which are no options of dot unmix.
   "absorption-not-imaged": (v: { folder: string }) =>
     `${v.folder} was made with --unknowns musp, so its μa is the same everywhere. Reconstruct μa too.`,
   "regions-differ": () =>
-    "The reconstructions were not given the same --regions, so no region is reported.",
+    "The results were not given the same --regions, so no region is reported.",
+  "layers-differ": () => "The fits were not given the same --layers, so no layer is reported.",
 } satisfies Catalogue;
 
 /** What the dot commands find in their files, beside what the library does. */

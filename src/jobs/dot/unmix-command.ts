@@ -1,6 +1,9 @@
+import { LumitauError } from "../../core/errors.js";
 import { parseNumber, timesPowerOfTen } from "../../core/units.js";
+import { ABSORBERS } from "../../tomography/absorbers/quantities.js";
 import type { Command } from "../command.js";
 import { switchOption, textOption } from "../options.js";
+import { listOf } from "../values.js";
 import { parsePercent } from "./values.js";
 
 const group = "Tissue";
@@ -8,12 +11,32 @@ const group = "Tissue";
 const parseFraction = (text: string) =>
   text.includes("%") ? timesPowerOfTen(parsePercent(text), -2) : parseNumber(text);
 
+function parseAbsorber(text: string) {
+  const name = text.trim().toLowerCase().replace("hemo", "haemo");
+  const absorber = ABSORBERS.find((known) => known === name);
+  if (absorber) return absorber;
+  throw new LumitauError("invalid-option", `"${text}" is not one of ${ABSORBERS.join(", ")}.`);
+}
+
 export const UNMIX_OPTIONS = {
+  absorbers: textOption(
+    {
+      flag: "absorbers",
+      label: "Absorbers",
+      help: `What to fit: any of ${ABSORBERS.join(", ")}, between commas.`,
+      group,
+      placeholder: "NAMES",
+      default: "haemoglobin",
+      example: "haemoglobin,water,lipid",
+      appliesTo: () => true,
+    },
+    listOf(parseAbsorber),
+  ),
   water: textOption(
     {
       flag: "water",
       label: "Water fraction",
-      help: "The share of the tissue that is taken to be water, as 0.7 or 70%.",
+      help: "The share of the tissue that is taken to be water, as 0.7 or 70%, if water is not fitted. Without haemoglobin the default is 0.",
       group,
       placeholder: "FRACTION",
       default: "0.7",
@@ -30,7 +53,8 @@ export const UNMIX_OPTIONS = {
 
 export const DOT_UNMIX: Command<typeof UNMIX_OPTIONS> = {
   name: "dot unmix",
-  description: "Turn absorption at two or more wavelengths into haemoglobin and its saturation.",
+  description:
+    "Turn absorption at several wavelengths into haemoglobin, water, lipid and collagen.",
   inputs: [
     {
       name: "result",

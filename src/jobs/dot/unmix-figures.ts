@@ -1,38 +1,11 @@
-import { range } from "d3-array";
-import { renderFigure, type ColourMapName } from "../../figures/index.js";
-import type { BulkHaemoglobin, Haemoglobin } from "../../tomography/absorbers/index.js";
-import { absorbersAt, FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
-import { absorptionOf } from "../../tomography/absorbers/unmixing.js";
+import { range, sum } from "d3-array";
+import { renderFigure } from "../../figures/index.js";
+import { assumedWaterMgPerCm3 } from "../../tomography/absorbers/model.js";
+import { FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
+import type { Component } from "../../tomography/absorbers/types.js";
+import type { Unmixed } from "./unmix-bulk.js";
 
-export type Pigment = keyof Haemoglobin;
-
-interface Look {
-  title: string;
-  symbol: string;
-  unit: string;
-  /** The unit in plain letters, for files. */
-  plainUnit: string;
-  colourMap: ColourMapName;
-}
-
-const CONCENTRATION = { unit: "µM", plainUnit: "uM", colourMap: "inferno" } as const;
-
-export const PIGMENTS: Haemoglobin<Look> = {
-  hbo: { title: "Oxyhaemoglobin", symbol: "HbO₂", ...CONCENTRATION },
-  hbr: { title: "Deoxyhaemoglobin", symbol: "Hb", ...CONCENTRATION },
-  hbt: { title: "Total haemoglobin", symbol: "HbT", ...CONCENTRATION },
-  sto2: {
-    title: "Oxygen saturation",
-    symbol: "StO₂",
-    unit: "%",
-    plainUnit: "percent",
-    colourMap: "viridis",
-  },
-};
-
-export const PIGMENT_NAMES = ["hbo", "hbr", "hbt", "sto2"] as const;
-
-/** A bulk μa beside what the haemoglobin gives, all per mm. */
+/** A bulk μa beside what the absorbers give, all per mm. */
 export interface SpectrumPoint {
   folder: string;
   wavelengthNm: number;
@@ -44,19 +17,33 @@ export interface SpectrumPoint {
 /** How far the spectra reach past the wavelengths that were measured. */
 const MARGIN_NM = 30;
 
+const LINES: Record<Component, { name: string; colour: number }> = {
+  hbo: { name: "HbO₂", colour: 1 },
+  hbr: { name: "Hb", colour: 0 },
+  water: { name: "Water", colour: 2 },
+  lipid: { name: "Lipid", colour: 4 },
+  collagen: { name: "Collagen", colour: 3 },
+};
+
 /** The measured μa over the spectrum that explains it, as a PNG file. */
 export function spectrumFigure(
   points: readonly SpectrumPoint[],
-  bulk: BulkHaemoglobin,
-  water: number,
+  { bulk, tissue }: Unmixed,
 ): Promise<Uint8Array> {
   const measuredNm = points.map(({ wavelengthNm }) => wavelengthNm);
   const x = range(
     Math.max(Math.min(...measuredNm) - MARGIN_NM, FIRST_NM),
-    Math.min(Math.max(...measuredNm) + MARGIN_NM, LAST_NM),
-  );
-  const spectrum = (hbo: number, hbr: number, water: number) =>
-    x.map((nm) => absorptionOf({ hbo, hbr }, water, absorbersAt(nm)));
+    Math.min(Math.max(...measuredNm) + MARGIN_NM, LAST_NM) + 1,
+  ).map((nm) => Math.min(nm, LAST_NM));
+  const line = (component: Component, amount: number) => ({
+    x,
+    y: x.map((nm) => amount * tissue.spectraAt(nm)[component]),
+    style: "dashed" as const,
+    ...LINES[component],
+  });
+  const parts = tissue.components.map((component) => line(component, bulk[component]));
+  const water = assumedWaterMgPerCm3(tissue);
+  if (water > 0) parts.push({ ...line("water", water), name: "Water (assumed)" });
   return renderFigure({
     title: "Bulk absorption and its parts",
     panels: [
@@ -73,10 +60,8 @@ export function spectrumFigure(
             name: "Measured",
             colour: "#222222",
           },
-          { x, y: spectrum(bulk.hbo, bulk.hbr, water), name: "Sum", colour: "#222222" },
-          { x, y: spectrum(bulk.hbo, 0, 0), name: PIGMENTS.hbo.symbol, style: "dashed", colour: 1 },
-          { x, y: spectrum(0, bulk.hbr, 0), name: PIGMENTS.hbr.symbol, style: "dashed", colour: 0 },
-          { x, y: spectrum(0, 0, water), name: "Water", style: "dashed", colour: 2 },
+          { x, y: x.map((_, i) => sum(parts, ({ y }) => y[i])), name: "Sum", colour: "#222222" },
+          ...parts,
         ],
       },
     ],

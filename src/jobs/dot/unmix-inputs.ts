@@ -6,6 +6,7 @@ import { refuseNewerFormat, validate } from "../../core/validate.js";
 import { readDocument } from "../../io/document.js";
 import type { Source } from "../../io/source.js";
 import { readVolume } from "../../io/volume.js";
+import type { BulkAbsorption } from "../../tomography/absorbers/index.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
 import type { Open } from "../command.js";
 import { SUMMARY_FILE, SUMMARY_FORMAT_VERSION } from "../job.js";
@@ -19,21 +20,16 @@ const GRID_TOLERANCE = 1e-3;
 
 function summarySchema() {
   const point = z.array(z.number()).min(2).max(3);
+  const part = z.object({ mua: z.number().nullable(), muaSd: z.number().nullish() });
   return z.object({
     units: z.object({ length: z.enum(["mm", "cm", "m", "um"]), time: z.string() }),
     wavelengthNm: z.number().nullish(),
     bulk: z.object({ mua: z.number(), muaSd: z.number().nullish() }),
     grid: z.object({ origin: point, spacing: z.number().positive(), shape: point }).optional(),
     fibres: z.object({ sources: z.array(point), detectors: z.array(point) }).optional(),
+    layers: z.array(part).default([]),
     regions: z
-      .array(
-        z.object({
-          name: z.string(),
-          label: z.number(),
-          samples: z.number(),
-          mua: z.number().nullable(),
-        }),
-      )
+      .array(part.extend({ name: z.string(), label: z.number(), samples: z.number().optional() }))
       .default([]),
     settings: z.object({ unknowns: z.string().optional() }).default({}),
     warnings: z.array(z.string()).default([]),
@@ -92,6 +88,14 @@ export async function readResult(open: Open, path: string): Promise<DotResult> {
       "This result has no wavelength. Make it again with --wavelength, such as --wavelength 690nm.",
     );
   });
+}
+
+/** A μa of this result, as the library takes it. */
+export function absorptionIn(
+  { wavelengthNm, units }: DotResult,
+  { mua, muaSd }: DotResult["layers"][number],
+): BulkAbsorption {
+  return { wavelengthNm, lengthUnit: units.length, mua: mua ?? NaN, muaError: muaSd ?? undefined };
 }
 
 function describeGrid({ grid, units }: MapGeometry): string {

@@ -1,35 +1,40 @@
+import { max, min } from "d3-array";
 import { embeddedFigure, formatNumber, paragraph, section } from "../../figures/index.js";
-import {
-  unmixHaemoglobinMaps,
-  type Haemoglobin,
-  type UnmixOptions,
-} from "../../tomography/absorbers/index.js";
+import { unmixHaemoglobinMaps } from "../../tomography/absorbers/index.js";
+import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import { MAX_COST } from "../../tomography/absorbers/separation.js";
 import type { OutputFile } from "../command.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { mapFiles } from "./maps.js";
 import type { DotFindings } from "./messages.js";
 import type { Headline } from "./record.js";
 import { positionOf, sliceFigure, surveyMap } from "./slices.js";
-import { PIGMENT_NAMES, PIGMENTS } from "./unmix-figures.js";
-import { readResultMap, type DotResult } from "./unmix-inputs.js";
+import type { Unmixed } from "./unmix-bulk.js";
+import { readResultMap } from "./unmix-inputs.js";
+import { QUANTITIES } from "./unmix-quantities.js";
 
 /** Colours span this share of the total to each side of the bulk, so that noise looks like no structure. */
-const LEAST_REACH = 0.12;
+const MIN_REACH = 0.12;
+
+function reachOf(name: Quantity, hbt: number): number {
+  if (name === "sto2") return MIN_REACH * 100;
+  const isHaemoglobin = name === "hbo" || name === "hbr" || name === "hbt";
+  return isHaemoglobin ? MIN_REACH * Math.abs(hbt) : MAX_COST[name];
+}
 
 /** Unmixes the results' maps, and returns their files and their parts of the report and the summary. */
 export async function unmixMaps(
-  results: readonly DotResult[],
+  { results, bulk, options, quantities }: Unmixed,
   geometry: MapGeometry,
-  bulk: Haemoglobin,
-  options: UnmixOptions,
   findings: DotFindings,
 ) {
   const flat = results.find(({ settings }) => settings.unknowns === "musp");
   if (flat) findings.refuse("absorption-not-imaged", { folder: flat.folder });
-  const absorptions = results.map(async (result) => ({
+  const absorptions = results.map(async (result, i) => ({
     wavelengthNm: result.wavelengthNm,
     lengthUnit: result.units.length,
     mua: await readResultMap(result, "mua.tif", geometry),
+    muaError: bulk.muaErrors[i],
   }));
   const volumes = await unmixHaemoglobinMaps(await Promise.all(absorptions), options);
   findings.add(volumes.findings);
@@ -39,14 +44,16 @@ export async function unmixMaps(
   const headlines: Headline[] = [];
   const figures = [];
   const maps: Record<string, object> = {};
-  for (const name of PIGMENT_NAMES.toReversed()) {
-    const { title, symbol, unit, plainUnit, colourMap } = PIGMENTS[name];
-    const { minimum, maximum, focus } = await surveyMap(volumes[name], bulk[name]);
-    const reach = LEAST_REACH * (name === "sto2" ? 100 : bulk.hbt);
-    const range = [
-      Math.min(minimum, bulk[name] - reach),
-      Math.max(maximum, bulk[name] + reach),
-    ] as const;
+  const ofBlood = (["sto2", "hbt", "hbr", "hbo"] as const).filter((name) =>
+    quantities.includes(name),
+  );
+  for (const name of new Set([...ofBlood, ...quantities])) {
+    const { title, symbol, unit, plainUnit, colourMap } = QUANTITIES[name];
+    // A bulk with no haemoglobin has no saturation.
+    const baseline = Number.isNaN(bulk[name]) ? 50 : bulk[name];
+    const { minimum, maximum, focus } = await surveyMap(volumes[name], baseline);
+    const reach = reachOf(name, bulk.hbt);
+    const range = [min([minimum, baseline - reach])!, max([maximum, baseline + reach])!] as const;
     const subtitle = `From ${results.map(({ wavelengthNm }) => wavelengthNm).join(", ")} nm`;
     const look = {
       title,

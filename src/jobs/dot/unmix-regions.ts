@@ -1,27 +1,74 @@
-import { section, table, type Html } from "../../figures/index.js";
+// The layers and regions of the results, and their table.
+import { formatWithError, section, table, type Html } from "../../figures/index.js";
 import { formatCsv } from "../../io/table/index.js";
+import { unmixHaemoglobin, type BulkAbsorption } from "../../tomography/absorbers/index.js";
 import {
-  unmixHaemoglobin,
-  type BulkHaemoglobin,
-  type Haemoglobin,
-} from "../../tomography/absorbers/index.js";
+  perMmFactor,
+  spectralModel,
+  varianceOf,
+  wavelengthsOf,
+} from "../../tomography/absorbers/model.js";
+import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import { solve, weightsFor } from "../../tomography/absorbers/unmixing.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { DotFindings } from "./messages.js";
-import { PIGMENT_NAMES, PIGMENTS } from "./unmix-figures.js";
-import type { DotResult } from "./unmix-inputs.js";
+import type { Unmixed } from "./unmix-bulk.js";
+import { absorptionIn } from "./unmix-inputs.js";
+import { QUANTITIES, type Estimate } from "./unmix-quantities.js";
 
-export interface RegionHaemoglobin extends Haemoglobin {
+/** A row of the table. */
+export interface Part {
   name: string;
-  label: number;
+  estimate: Estimate;
 }
 
-/** Unmixing is linear, so a region's mean μa gives its mean concentrations. */
-export function unmixRegions(
-  results: readonly DotResult[],
-  water: number,
+/** Unmixing is linear, so with the maps' weights a region's mean μa gives its mean concentrations. */
+function unmixMean({ tissue, bulk }: Unmixed, absorptions: readonly BulkAbsorption[]): Estimate {
+  const model = spectralModel(tissue, wavelengthsOf(absorptions));
+  const variances = absorptions.map((entry, i) =>
+    varianceOf({ ...entry, muaError: bulk.muaErrors[i] }),
+  );
+  const mua = absorptions.map((entry) => entry.mua * perMmFactor(entry));
+  return solve(model, weightsFor(model, variances), mua);
+}
+
+/** A part whose μa were fitted is judged as the bulk is, but does not stop the run. */
+function unmixPart(
+  unmixed: Unmixed,
+  absorptions: readonly BulkAbsorption[],
+  name: string,
   findings: DotFindings,
-): RegionHaemoglobin[] {
+): Estimate {
+  const isFitted = absorptions.every(({ mua, muaError }) => mua >= 0 && muaError !== undefined);
+  if (!isFitted) return unmixMean(unmixed, absorptions);
+  const result = unmixHaemoglobin(absorptions, { ...unmixed.options, force: true });
+  const ownWarnings = result.findings.filter(
+    ({ severity, code }) => severity === "warning" && !code.startsWith("wavelengths-"),
+  );
+  findings.add(ownWarnings, name);
+  return result;
+}
+
+/** Top first. */
+export function unmixLayers(unmixed: Unmixed, findings: DotFindings): Part[] {
+  const { results } = unmixed;
+  if (new Set(results.map(({ layers }) => layers.length)).size > 1) {
+    findings.warn("layers-differ");
+    return [];
+  }
+  return results[0].layers.map((_, index) => {
+    const name = `layer ${index + 1}`;
+    const absorptions = results.map((result) => absorptionIn(result, result.layers[index]));
+    return { name, estimate: unmixPart(unmixed, absorptions, name, findings) };
+  });
+}
+
+export function unmixRegions(
+  unmixed: Unmixed,
+  findings: DotFindings,
+): (Part & { label: number })[] {
+  const { results } = unmixed;
   const layouts = results.map(({ regions }) =>
     regions.map(({ label, samples }) => `${label}:${samples}`).join(),
   );
@@ -30,39 +77,39 @@ export function unmixRegions(
     return [];
   }
   return results[0].regions.flatMap(({ name, label }, index) => {
-    const absorptions = results.map(({ wavelengthNm, units, regions }) => ({
-      wavelengthNm,
-      lengthUnit: units.length,
-      mua: regions[index].mua ?? NaN,
-    }));
+    const absorptions = results.map((result) => absorptionIn(result, result.regions[index]));
     if (absorptions.some(({ mua }) => Number.isNaN(mua))) return [];
-    const { hbo, hbr, hbt, sto2 } = unmixHaemoglobin(absorptions, { water, force: true });
-    return [{ name, label, hbo, hbr, hbt, sto2 }];
+    return [{ name, label, estimate: unmixPart(unmixed, absorptions, `region ${name}`, findings) }];
   });
 }
 
-/** A row for the bulk, with its errors, and one for each region. */
-export function haemoglobinFile(
-  bulk: BulkHaemoglobin,
-  regions: readonly RegionHaemoglobin[],
-): OutputFile {
-  const header = PIGMENT_NAMES.flatMap((name) =>
-    [name, `${name}_se`].map((column) => `${column}_${PIGMENTS[name].plainUnit.toLowerCase()}`),
-  );
-  const cells = (values: Haemoglobin, errors?: Haemoglobin) =>
-    PIGMENT_NAMES.flatMap((name) => [values[name], errors?.[name] ?? NaN]).map((value) =>
-      Number(value.toPrecision(6)),
-    );
-  const rows = [
-    ["region", ...header],
-    ["bulk", ...cells(bulk, bulk.errors)],
-    ...regions.map((region) => [region.name, ...cells(region)]),
-  ];
-  return { name: REGIONS_FILE, content: formatCsv(rows) };
+export function partsFile(parts: readonly Part[], quantities: readonly Quantity[]): OutputFile {
+  const header = quantities.flatMap((name) => {
+    const unit = QUANTITIES[name].plainUnit.toLowerCase().replace("/", "_per_");
+    return [`${name}_${unit}`, `${name}_se_${unit}`];
+  });
+  const cells = (estimate: Estimate) =>
+    quantities
+      .flatMap((name) => [estimate[name], estimate.errors?.[name]])
+      .map((value = NaN) => Number(value.toPrecision(6)));
+  const rows = parts.map(({ name, estimate }) => [name, ...cells(estimate)]);
+  return { name: REGIONS_FILE, content: formatCsv([["region", ...header], ...rows]) };
 }
 
-export function haemoglobinSection(regions: readonly RegionHaemoglobin[]): Html {
-  const headings = PIGMENT_NAMES.map((name) => `${PIGMENTS[name].symbol} (${PIGMENTS[name].unit})`);
-  const rows = regions.map((region) => [region.name, ...PIGMENT_NAMES.map((name) => region[name])]);
-  return section("Regions", table(["Region", ...headings], rows));
+export const formatEstimate = (estimate: Estimate, name: Quantity) =>
+  formatWithError(estimate[name] ?? NaN, estimate.errors?.[name] ?? NaN);
+
+export function partsSection(
+  title: string,
+  parts: readonly Part[],
+  quantities: readonly Quantity[],
+): Html {
+  const headings = quantities.map(
+    (name) => `${QUANTITIES[name].symbol} (${QUANTITIES[name].unit})`,
+  );
+  const rows = parts.map(({ name, estimate }) => [
+    name,
+    ...quantities.map((quantity) => formatEstimate(estimate, quantity)),
+  ]);
+  return section(title, table(["Name", ...headings], rows));
 }

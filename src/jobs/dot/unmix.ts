@@ -11,8 +11,6 @@ import {
   table,
   type Html,
 } from "../../figures/index.js";
-import { unmixHaemoglobin, type BulkHaemoglobin } from "../../tomography/absorbers/index.js";
-import { DEFAULT_WATER } from "../../tomography/absorbers/unmixing.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
 import type { Execute } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
@@ -20,19 +18,27 @@ import { passedOn, recordsIn } from "../finding-records.js";
 import { asFlags } from "../flags.js";
 import { DotFindings } from "./messages.js";
 import { linesOf, type Headline } from "./record.js";
+import { unmixBulk, type Unmixed } from "./unmix-bulk.js";
 import { UNMIX_OPTIONS } from "./unmix-command.js";
-import { PIGMENT_NAMES, PIGMENTS, spectrumFigure, type SpectrumPoint } from "./unmix-figures.js";
+import { spectrumFigure, type SpectrumPoint } from "./unmix-figures.js";
 import { readResult, sharedGeometry, type DotResult } from "./unmix-inputs.js";
 import { unmixMaps } from "./unmix-maps.js";
-import { haemoglobinFile, haemoglobinSection, unmixRegions } from "./unmix-regions.js";
+import { QUANTITIES, recordOf, type Estimate } from "./unmix-quantities.js";
+import {
+  formatEstimate,
+  partsFile,
+  partsSection,
+  unmixLayers,
+  unmixRegions,
+} from "./unmix-regions.js";
 
-const CREDIT =
-  "Haemoglobin's spectra are Scott Prahl's compilation of Gratzer's and Kollias's data, and water's is Segelstein's (1981).";
+const CREDITS = {
+  blood:
+    "Haemoglobin's spectra are Scott Prahl's compilation of Gratzer's and Kollias's data, and water's is Segelstein's (1981). Past 1000 nm all are Politecnico di Milano's.",
+  tissue: "The spectra are Politecnico di Milano's, as the SOLUS project gives them.",
+};
 
-function spectrumPoints(
-  results: readonly DotResult[],
-  { fitted }: BulkHaemoglobin,
-): SpectrumPoint[] {
+function spectrumPoints({ results, bulk: { fitted } }: Unmixed): SpectrumPoint[] {
   return results.map((result, i) => {
     const { folder, wavelengthNm, bulk } = result;
     const [muaPerMm, muaSdPerMm, fittedPerMm] = [bulk.mua, bulk.muaSd ?? NaN, fitted[i]].map(
@@ -42,17 +48,22 @@ function spectrumPoints(
   });
 }
 
-function spectrumSection(points: readonly SpectrumPoint[], figure: Uint8Array): Html {
+function spectrumSection(
+  { tissue }: Unmixed,
+  points: readonly SpectrumPoint[],
+  figure: Uint8Array,
+): Html {
   const rows = points.map((point) => [
     point.folder,
     point.wavelengthNm,
     formatWithError(point.muaPerMm, point.muaSdPerMm),
     point.fittedPerMm,
   ]);
+  const credit = tissue.isHaemoglobinAlone ? CREDITS.blood : CREDITS.tissue;
   const caption =
-    points.length > 2
-      ? CREDIT
-      : `Two wavelengths always fit exactly; a third would test the model. ${CREDIT}`;
+    points.length > tissue.components.length
+      ? credit
+      : `So few wavelengths always fit exactly; one more would test the model. ${credit}`;
   return section(
     "Spectrum",
     embeddedFigure(figure, caption),
@@ -60,20 +71,16 @@ function spectrumSection(points: readonly SpectrumPoint[], figure: Uint8Array): 
   );
 }
 
-function bulkHeadlines(bulk: BulkHaemoglobin): Headline[] {
-  return PIGMENT_NAMES.map((name) => ({
-    label: `Bulk ${PIGMENTS[name].symbol}`,
-    value: `${formatWithError(bulk[name], bulk.errors[name])} ${PIGMENTS[name].unit}`,
+function headlinesOf({ quantities }: Unmixed, part: string, estimate: Estimate): Headline[] {
+  return quantities.map((name) => ({
+    label: `${part} ${QUANTITIES[name].symbol}`,
+    value: `${formatEstimate(estimate, name)} ${QUANTITIES[name].unit}`,
   }));
 }
 
-/** A doubt about one μa is a doubt about the haemoglobin too. */
-function gatherFindings(
-  results: readonly DotResult[],
-  bulk: BulkHaemoglobin,
-  force: boolean,
-): DotFindings {
-  const findings = new DotFindings(force);
+/** A doubt about one μa is a doubt about the concentrations too. */
+function gatherFindings({ results, bulk, options }: Unmixed): DotFindings {
+  const findings = new DotFindings(options.force);
   for (const result of results) {
     const warnings = recordsIn(result).filter(({ severity }) => severity === "warning");
     findings.add(
@@ -86,60 +93,58 @@ function gatherFindings(
 }
 
 export const execute: Execute<typeof UNMIX_OPTIONS> = async function* ({ inputs, values, open }) {
-  const settings = { water: values.water ?? DEFAULT_WATER, force: values.force ?? false };
   const results: DotResult[] = [];
   for (const path of inputs) results.push(await readResult(open, path));
-  results.sort((a, b) => a.wavelengthNm - b.wavelengthNm);
-  const geometry = sharedGeometry(results);
-  const bulk = unmixHaemoglobin(
-    results.map(({ wavelengthNm, bulk, units }) => ({
-      wavelengthNm,
-      mua: bulk.mua,
-      muaError: bulk.muaSd ?? undefined,
-      lengthUnit: units.length,
-    })),
-    settings,
-  );
-  const findings = gatherFindings(results, bulk, settings.force);
-  const maps = geometry && (await unmixMaps(results, geometry, bulk, settings, findings));
-  const regions = unmixRegions(results, settings.water, findings);
-  const wavelengths = spectrumPoints(results, bulk);
-  const spectrum = await spectrumFigure(wavelengths, bulk, settings.water);
+  const geometry = sharedGeometry(results.sort((a, b) => a.wavelengthNm - b.wavelengthNm));
+  const unmixed = unmixBulk(results, values);
+  const { bulk, tissue, quantities, options: settings } = unmixed;
+  const findings = gatherFindings(unmixed);
+  const maps = geometry && (await unmixMaps(unmixed, geometry, findings));
+  const [layers, regions] = [unmixLayers(unmixed, findings), unmixRegions(unmixed, findings)];
+  const wavelengths = spectrumPoints(unmixed);
+  const spectrum = await spectrumFigure(wavelengths, unmixed);
+  const headlines = headlinesOf(unmixed, "Bulk", bulk);
 
+  const assumed = tissue.waterShare === undefined ? "" : "a wrong water fraction, ";
   const body = [
-    keyFigures(bulkHeadlines(bulk)),
+    keyFigures(headlines),
     paragraph(
-      "Each error bar is one standard error. It does not cover a wrong water fraction, another absorber, or a bias in μa.",
+      `Each error bar is one standard error. It does not cover ${assumed}another absorber or a bias in μa, except as far as they show as misfit.`,
     ),
     section(
       "Assumptions and warnings",
       findingsList(remarksOf(findings.list, asFlags(UNMIX_OPTIONS))),
     ),
     maps?.section,
-    regions.length > 0 && haemoglobinSection(regions),
-    spectrumSection(wavelengths, spectrum),
+    layers.length > 0 && partsSection("Layers, from the top", layers, quantities),
+    regions.length > 0 && partsSection("Regions", regions, quantities),
+    spectrumSection(unmixed, wavelengths, spectrum),
     section("Settings", settingsTable(settings)),
   ];
+  const title = tissue.isHaemoglobinAlone ? "Haemoglobin" : "Tissue composition";
 
   yield* maps?.files ?? [];
-  yield haemoglobinFile(bulk, regions);
+  yield partsFile([{ name: "bulk", estimate: bulk }, ...layers, ...regions], quantities);
   yield { name: "spectrum.png", content: spectrum };
-  yield {
-    name: REPORT_FILE,
-    content: reportPage({ title: "Haemoglobin", subtitle: inputs.join(", "), body }),
-  };
-  const record = Object.fromEntries(
-    PIGMENT_NAMES.flatMap(
-      (name) =>
-        [
-          [name, bulk[name]],
-          [`${name}Sd`, bulk.errors[name]],
-        ] as const,
-    ),
+  yield { name: REPORT_FILE, content: reportPage({ title, subtitle: inputs.join(", "), body }) };
+  const ofLayers = layers.flatMap(({ estimate }, i) =>
+    headlinesOf(unmixed, `Layer ${i + 1}`, estimate),
   );
   return {
-    lines: linesOf([...bulkHeadlines(bulk), ...(maps?.headlines ?? [])]),
+    lines: linesOf([...headlines, ...ofLayers, ...(maps?.headlines ?? [])]),
     findings: findings.list,
-    summary: { bulk: record, wavelengths, ...maps?.summary, regions, settings },
+    summary: {
+      bulk: recordOf(bulk, quantities),
+      ...(layers.length > 0 && {
+        layers: layers.map(({ estimate }) => recordOf(estimate, quantities)),
+      }),
+      wavelengths,
+      ...maps?.summary,
+      regions: regions.map(({ estimate, ...region }) => ({
+        ...region,
+        ...recordOf(estimate, quantities),
+      })),
+      settings,
+    },
   };
 };

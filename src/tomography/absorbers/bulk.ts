@@ -1,100 +1,62 @@
-import { maxIndex, sum } from "d3-array";
+import { sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { multiply } from "../../core/small-matrix.js";
 import { HaemoglobinFindings } from "./messages.js";
-import type { BulkAbsorption, BulkHaemoglobin, Haemoglobin, UnmixOptions } from "./types.js";
-import { absorptionOf, designUnmixing, saturationWeights, type Unmixing } from "./unmixing.js";
+import {
+  perMmFactor,
+  spectralModel,
+  tissueOf,
+  varianceOf,
+  wavelengthsOf,
+  type SpectralModel,
+} from "./model.js";
+import { judgeComposition } from "./plausibility.js";
+import type { ByQuantity, Quantity } from "./quantities.js";
+import { judgeSeparation, MUA_ACCURACY } from "./separation.js";
+import { PURE_WATER_MG_PER_CM3 } from "./spectra.js";
+import { judgeSpectrum, widenedVariances } from "./spectrum-misfit.js";
+import type { Absorber, BulkAbsorption, BulkHaemoglobin, UnmixOptions } from "./types.js";
+import { propagate, solve, weightsFor, type Weights } from "./unmixing.js";
 
-/** Errors in μa can carry a saturation this many points past 0 or 100. */
-const SATURATION_SLACK = 10;
-/** µM. Whole blood has about 2300, and tissue a few percent of that. */
-const MOST_IN_TISSUE = 400;
-/** The share of a μa that the spectra may leave unexplained. */
-const LARGEST_MISMATCH = 0.1;
-
-/** The haemoglobin that these values of μa, each in its own unit, stand for. */
-export function solve(
-  { weights, absorbers, toPerMm, water }: Unmixing,
-  mua: readonly number[],
-): Haemoglobin {
-  const ofBlood = mua.map((value, i) => value * toPerMm[i] - water * absorbers[i].water);
-  const [hbo, hbr] = multiply([weights.hbo, weights.hbr], ofBlood);
-  const hbt = hbo + hbr;
-  return { hbo, hbr, hbt, sto2: hbt > 0 ? (100 * hbo) / hbt : NaN };
-}
-
-/** Each μa's variance per mm: its own, plus an equal share of what the residuals hold beyond those. */
-function variancesOf(
-  { absorbers, weights, toPerMm }: Unmixing,
-  absorptions: readonly BulkAbsorption[],
-  fitted: readonly number[],
-): number[] {
-  const own = absorptions.map(({ muaError = NaN }, i) => (muaError * toPerMm[i]) ** 2);
-  if (absorptions.length === 2) return own;
-  const squares = sum(absorptions, ({ mua }, i) => ((mua - fitted[i]) * toPerMm[i]) ** 2);
-  const expected = sum(
-    absorbers,
-    ({ hbo, hbr }, i) => own[i] * (1 - hbo * weights.hbo[i] - hbr * weights.hbr[i]),
+function muaPerMm(entry: BulkAbsorption): number {
+  if (Number.isFinite(entry.mua) && entry.mua >= 0) return entry.mua * perMmFactor(entry);
+  throw new LumitauError(
+    "invalid-input",
+    `mua at ${entry.wavelengthNm} nm must be a number of 0 or more. For maps, call unmixHaemoglobinMaps.`,
   );
-  const excess = Math.max(squares - expected, 0) / (absorptions.length - 2);
-  return own.map((variance) => (variance || 0) + excess);
 }
 
-function errorsOf(
-  unmixing: Unmixing,
-  result: Haemoglobin,
-  variances: readonly number[],
-): Haemoglobin {
-  const errorOf = (weights: readonly number[]) =>
-    Math.hypot(...weights.map((weight, i) => weight * Math.sqrt(variances[i])));
-  const { hbo, hbr } = unmixing.weights;
-  return {
-    hbo: errorOf(hbo),
-    hbr: errorOf(hbr),
-    hbt: errorOf(hbo.map((weight, i) => weight + hbr[i])),
-    sto2: result.hbt > 0 ? errorOf(saturationWeights(unmixing, result)) : NaN,
-  };
-}
-
-function judgeResult({ hbo, hbr, hbt, sto2 }: Haemoglobin, findings: HaemoglobinFindings): void {
-  if (!(Math.abs(sto2 - 50) <= 50 + SATURATION_SLACK)) {
-    findings.refuse("haemoglobin-impossible", { hboMicromolar: hbo, hbrMicromolar: hbr });
-  } else if (Math.abs(sto2 - 50) > 50) {
-    findings.warn("saturation-out-of-range", { sto2Percent: sto2 });
-  }
-  if (hbt > MOST_IN_TISSUE) findings.warn("haemoglobin-high", { hbtMicromolar: hbt });
-}
-
-function judgeFit(
-  absorptions: readonly BulkAbsorption[],
-  fitted: readonly number[],
-  findings: HaemoglobinFindings,
-): void {
-  const mismatches = absorptions.map(({ mua }, i) => Math.abs(fitted[i] / mua - 1));
-  const worst = maxIndex(mismatches);
-  if (!(mismatches[worst] > LARGEST_MISMATCH)) return;
-  findings.warn("spectrum-misfit", {
-    wavelengthNm: absorptions[worst].wavelengthNm,
-    misfitShare: mismatches[worst],
-  });
-}
-
+/** Says what a tenth less water would change. */
 function noteWater(
-  unmixing: Unmixing,
+  model: SpectralModel,
+  weights: Weights,
   mua: readonly number[],
-  result: Haemoglobin,
+  values: ByQuantity,
   findings: HaemoglobinFindings,
 ): void {
-  const drier = solve({ ...unmixing, water: unmixing.water - 0.1 }, mua);
+  const { waterShare, wavelengthsNm, spectraAt } = model;
+  if (waterShare === undefined) return;
+  const tenth = wavelengthsNm.map((nm) => 0.1 * PURE_WATER_MG_PER_CM3 * spectraAt(nm).water);
+  const drier = solve(
+    model,
+    weights,
+    mua.map((value, i) => value + tenth[i]),
+  );
+  const change = (key: string, name: Quantity) => {
+    const difference = (drier[name] ?? NaN) - (values[name] ?? NaN);
+    return Number.isFinite(difference) && { [key]: difference };
+  };
   findings.note("water-assumed", {
-    waterShare: unmixing.water,
-    hbtChangeMicromolar: drier.hbt - result.hbt,
-    sto2ChangePoints: drier.sto2 - result.sto2,
+    waterShare,
+    ...change("hbtChangeMicromolar", "hbt"),
+    ...change("sto2ChangePoints", "sto2"),
+    ...change("lipidChangeMgPerCm3", "lipid"),
+    ...change("collagenChangeMgPerCm3", "collagen"),
   });
 }
 
 /**
  * Haemoglobin's concentrations and saturation, from μa at two or more wavelengths, by least squares.
+ * `absorbers` adds water, lipid and collagen, or fits any of them without haemoglobin.
  *
  * @example
  * const { hbt, sto2 } = unmixHaemoglobin([
@@ -102,26 +64,36 @@ function noteWater(
  *   { wavelengthNm: 830, mua: 0.014455 },
  * ]); // 60 µM and 70%
  */
-export function unmixHaemoglobin(
+export function unmixHaemoglobin<Fitted extends Absorber = "haemoglobin">(
   absorptions: readonly BulkAbsorption[],
-  options: UnmixOptions = {},
-): BulkHaemoglobin {
+  options: UnmixOptions<Fitted> = {},
+): BulkHaemoglobin<Fitted> {
   const findings = new HaemoglobinFindings(options.force);
-  const unmixing = designUnmixing(absorptions, options, findings);
-  const mua = absorptions.map((entry) => {
-    if (Number.isFinite(entry.mua) && entry.mua >= 0) return entry.mua;
-    throw new LumitauError(
-      "invalid-input",
-      `mua at ${entry.wavelengthNm} nm must be a number of 0 or more. For maps, call unmixHaemoglobinMaps.`,
-    );
-  });
-  const result = solve(unmixing, mua);
-  const fitted = unmixing.absorbers.map(
-    (absorbers, i) => absorptionOf(result, unmixing.water, absorbers) / unmixing.toPerMm[i],
+  const model = spectralModel(tissueOf(options), wavelengthsOf(absorptions));
+  judgeSeparation(model, findings);
+  const [mua, stated] = [absorptions.map(muaPerMm), absorptions.map(varianceOf)];
+  const variances = widenedVariances(model, mua, stated);
+  const weights = weightsFor(model, variances);
+  const values = solve(model, weights, mua);
+  const errors = propagate(weights, values, variances);
+  const fitted = model.assumedPerMm.map(
+    (water, i) => water + sum(model.components, (name, k) => values[name]! * model.columns[k][i]),
   );
-  judgeResult(result, findings);
-  judgeFit(absorptions, fitted, findings);
-  if (result.hbt > 0) noteWater(unmixing, mua, result, findings);
-  const errors = errorsOf(unmixing, result, variancesOf(unmixing, absorptions, fitted));
-  return { ...result, errors, fitted, ...findings.remarks() };
+
+  const withAccuracy = mua.map((value, i) => (variances[i] || 0) + (MUA_ACCURACY * value) ** 2);
+  const wholeErrors = propagate(weights, values, withAccuracy);
+  if (!model.isHaemoglobinAlone && values.hbt !== undefined && values.hbt <= wholeErrors.hbt!)
+    values.sto2 = errors.sto2 = NaN;
+  judgeComposition(model, values, wholeErrors, findings);
+  judgeSpectrum(model, { mua, stated, fitted }, findings);
+  noteWater(model, weights, mua, values, findings);
+
+  const inOwnUnit = (perMm: number, i: number) => perMm / perMmFactor(absorptions[i]);
+  return {
+    ...values,
+    errors,
+    fitted: fitted.map(inOwnUnit),
+    muaErrors: variances.map(Math.sqrt).map(inOwnUnit),
+    ...findings.remarks(),
+  } as BulkHaemoglobin<Fitted>;
 }

@@ -1,7 +1,9 @@
 // Changes of haemoglobin from changes of μa, for time courses. Water is constant, so it drops out.
-import { dot, pseudoInverse, varianceOfSum, type Values } from "../../fitting/linear.js";
+import { dot, type Values } from "../../fitting/linear.js";
 import { HaemoglobinFindings } from "./messages.js";
-import { designUnmixing } from "./unmixing.js";
+import { spectralModel, tissueOf } from "./model.js";
+import { judgeSeparation } from "./separation.js";
+import { leastSquares, propagate } from "./unmixing.js";
 
 /** Changes and their standard errors, in µM. */
 export type HaemoglobinChanges = Record<
@@ -18,20 +20,17 @@ export function prepareHaemoglobinChanges(
   wavelengthsNm: readonly number[],
   findings = new HaemoglobinFindings(),
 ): (changesPerMm: Values, errorsPerMm: Values) => HaemoglobinChanges {
-  const entries = wavelengthsNm.map((wavelengthNm) => ({ wavelengthNm, mua: 0 }));
-  const { absorbers } = designUnmixing(entries, {}, findings);
-  const [hbo, hbr] = pseudoInverse([absorbers.map((a) => a.hbo), absorbers.map((a) => a.hbr)])!;
-  const hbt = hbo.map((weight, i) => weight + hbr[i]);
+  const model = spectralModel(tissueOf({}), wavelengthsNm);
+  judgeSeparation(model, findings);
+  const equalWeights = leastSquares(model);
   return (changesPerMm, errorsPerMm) => {
     const variances = Array.from(errorsPerMm, (error) => error ** 2);
-    const errorOf = (weights: Values) => Math.sqrt(varianceOfSum(weights, variances));
-    return {
-      hbo: dot(hbo, changesPerMm),
-      hboSd: errorOf(hbo),
-      hbr: dot(hbr, changesPerMm),
-      hbrSd: errorOf(hbr),
-      hbt: dot(hbt, changesPerMm),
-      hbtSd: errorOf(hbt),
-    };
+    // What the model leaves out cancels in a change, so the noise weighs any spare wavelengths.
+    const isWeighed =
+      variances.length > 2 && variances.every((each) => each > 0 && each < Infinity);
+    const weights = isWeighed ? leastSquares(model, variances) : equalWeights;
+    const [hbo, hbr] = [dot(weights.hbo!, changesPerMm), dot(weights.hbr!, changesPerMm)];
+    const errors = propagate(weights, {}, variances);
+    return { hbo, hboSd: errors.hbo!, hbr, hbrSd: errors.hbr!, hbt: hbo + hbr, hbtSd: errors.hbt! };
   };
 }

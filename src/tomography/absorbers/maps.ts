@@ -1,11 +1,15 @@
 import { LumitauError } from "../../core/errors.js";
+import type { Volume } from "../../core/images.js";
+import { dot } from "../../fitting/linear.js";
 import type { Floats } from "../../wasm/arena.js";
-import { unmixPlanes } from "../../wasm/conversion.js";
+import { saturationPlanes, unmixPlanes } from "../../wasm/conversion.js";
 import { withWorkspace } from "../../wasm/workspace.js";
-import { solve } from "./bulk.js";
 import { HaemoglobinFindings } from "./messages.js";
-import type { AbsorptionMap, HaemoglobinMaps, UnmixOptions } from "./types.js";
-import { designUnmixing } from "./unmixing.js";
+import { perMmFactor, spectralModel, tissueOf, varianceOf, wavelengthsOf } from "./model.js";
+import { byMass, type ByQuantity } from "./quantities.js";
+import { judgeSeparation, MAX_COST } from "./separation.js";
+import type { Absorber, AbsorptionMap, Component, HaemoglobinMaps, UnmixOptions } from "./types.js";
+import { weightsFor } from "./unmixing.js";
 
 function shapeOf({ mua, wavelengthNm }: AbsorptionMap): string {
   const { data, width, height, depth } = mua ?? {};
@@ -28,7 +32,7 @@ function requireOneShape(maps: readonly AbsorptionMap[]): void {
 }
 
 /**
- * Maps of haemoglobin, from maps of μa on one grid at two or more wavelengths.
+ * Maps of haemoglobin or other `absorbers`, from maps of μa on one grid at two or more wavelengths.
  *
  * @example
  * const { sto2 } = await unmixHaemoglobinMaps([
@@ -36,37 +40,45 @@ function requireOneShape(maps: readonly AbsorptionMap[]): void {
  *   { wavelengthNm: 830, mua: (await reconstructMedium(setup, curves830)).mua },
  * ]);
  */
-export async function unmixHaemoglobinMaps(
+export async function unmixHaemoglobinMaps<Fitted extends Absorber = "haemoglobin">(
   maps: readonly AbsorptionMap[],
-  options: UnmixOptions = {},
-): Promise<HaemoglobinMaps> {
+  options: UnmixOptions<Fitted> = {},
+): Promise<HaemoglobinMaps<Fitted>> {
   const findings = new HaemoglobinFindings(options.force);
-  const unmixing = designUnmixing(maps, options, findings);
+  const model = spectralModel(tissueOf(options), wavelengthsOf(maps));
+  judgeSeparation(model, findings);
   requireOneShape(maps);
+  const weights = weightsFor(model, maps.map(varianceOf));
   const { width, height, depth } = maps[0].mua;
-  const { weights, toPerMm } = unmixing;
-  const atNoAbsorption = solve(
-    unmixing,
-    maps.map(() => 0),
-  );
-  return withWorkspace((workspace) => {
-    const terms = maps.map(({ mua }, i) => ({
-      mua: workspace.copyIn(new Float32Array(mua.data)),
-      hbo: weights.hbo[i] * toPerMm[i],
-      hbr: weights.hbr[i] * toPerMm[i],
-    }));
-    const [hbo, hbr, hbt, sto2] = [0, 1, 2, 3].map(() =>
-      workspace.allocate(Float32Array, width * height * depth),
-    );
-    const impossible = unmixPlanes(workspace, terms, atNoAbsorption, { hbo, hbr, hbt, sto2 });
-    if (impossible > 0) findings.warn("negative-concentrations", { samples: impossible });
+  const volumes: ByQuantity<Volume> = {};
+  const warnOfNegative = (absorber: Absorber, samples: number) => {
+    if (samples > 0) findings.warn("negative-concentrations", { samples, absorber });
+  };
+  await withWorkspace((workspace) => {
+    const planes = maps.map(({ mua }) => workspace.copyIn(new Float32Array(mua.data)));
+    const allocate = () => workspace.allocate(Float32Array, width * height * depth);
     const volume = (block: Floats) => ({ data: workspace.copyOut(block), width, height, depth });
-    return {
-      hbo: volume(hbo),
-      hbr: volume(hbr),
-      hbt: volume(hbt),
-      sto2: volume(sto2),
-      ...findings.remarks(),
+    const unmix = (name: Component, floor = -Infinity) => {
+      const [row, block] = [weights[name]!, allocate()];
+      const terms = planes.map((mua, i) => ({ mua, weight: row[i] * perMmFactor(maps[i]) }));
+      const offset = -dot(row, model.assumedPerMm);
+      const below = unmixPlanes(workspace, terms, { offset, floor }, block);
+      volumes[name] = volume(block);
+      return { block, below };
     };
+    if (model.absorbers.includes("haemoglobin")) {
+      const [hbo, hbr, hbt, sto2] = [
+        unmix("hbo").block,
+        unmix("hbr").block,
+        allocate(),
+        allocate(),
+      ];
+      warnOfNegative("haemoglobin", saturationPlanes(workspace, { hbo, hbr, hbt, sto2 }));
+      Object.assign(volumes, { hbt: volume(hbt), sto2: volume(sto2) });
+    }
+    // Tissue may have next to none of these, and then noise alone takes half of a map below 0.
+    for (const name of byMass(model.absorbers))
+      warnOfNegative(name, unmix(name, -MAX_COST[name]).below);
   });
+  return { ...volumes, ...findings.remarks() } as HaemoglobinMaps<Fitted>;
 }

@@ -1,92 +1,65 @@
-// Haemoglobin: Scott Prahl's compilation of the measurements of W. B. Gratzer and N. Kollias.
-// Water: D. J. Segelstein (1981), interpolated.
+// Two sets of spectra. Their waters differ by up to 30%, most at lipid's peak, so a fit never mixes them.
 import { LumitauError } from "../../core/errors.js";
+import * as blood from "./haemoglobin-tables.js";
+import * as tissue from "./tissue-tables.js";
+import type { Component } from "./types.js";
 
 export const FIRST_NM = 600;
-export const LAST_NM = 1000;
+export const LAST_NM = 1100;
+export const PURE_WATER_MG_PER_CM3 = 1000;
+
 const STEP_NM = 2;
+/** Past the end of Prahl's and Segelstein's tables, their ratio to Milan's goes to 1 over this range. */
+const JOIN_NM = 20;
 
-/** Decadic molar extinction, in 1/(cm M). */
-const OXYHAEMOGLOBIN = [
-  3200, 2664, 2128, 1789.2, 1647.6, 1506, 1364.4, 1222.8, 1110, 1026, 942, 858, 774, 707.6, 658.8,
-  610, 561.2, 512.4, 478.8, 460.4, 442, 423.6, 405.2, 390.4, 379.2, 368, 356.8, 345.6, 335.2, 325.6,
-  319.6, 314, 308.4, 302.8, 298, 294, 290, 285.6, 282, 279.2, 277.6, 276, 274.4, 272.8, 274.4, 276,
-  277.6, 279.2, 282, 286, 290, 294, 298, 302.8, 308.4, 314, 319.6, 325.2, 332, 340, 348, 356, 364,
-  372.4, 381.2, 390, 398.8, 407.6, 418.8, 432.4, 446, 459.6, 473.2, 487.6, 502.8, 518, 533.2, 548.4,
-  562, 574, 586, 598, 610, 622.8, 636.4, 650, 663.6, 677.2, 689.2, 699.6, 710, 720.4, 730.8, 740,
-  748, 756, 764, 772, 786.4, 807.2, 816, 828, 836, 844, 856, 864, 872, 880, 887.2, 901.6, 916,
-  930.4, 944.8, 956.4, 965.2, 974, 982.8, 991.6, 1001.2, 1011.6, 1022, 1032.4, 1042.8, 1050, 1054,
-  1058, 1062, 1066, 1072.8, 1082.4, 1092, 1101.6, 1111.2, 1118.4, 1123.2, 1128, 1132.8, 1137.6,
-  1142.8, 1148.4, 1154, 1159.6, 1165.2, 1170, 1174, 1178, 1182, 1186, 1190, 1194, 1198, 1202, 1206,
-  1209.2, 1211.6, 1214, 1216.4, 1218.8, 1220.8, 1222.4, 1224, 1225.6, 1227.2, 1226.8, 1224.4, 1222,
-  1219.6, 1217.2, 1215.6, 1214.8, 1214, 1213.2, 1212.4, 1210.4, 1207.2, 1204, 1200.8, 1197.6, 1194,
-  1190, 1186, 1182, 1178, 1173.2, 1167.6, 1162, 1156.4, 1150.8, 1144, 1136, 1128, 1120, 1112,
-  1102.4, 1091.2, 1080, 1068.8, 1057.6, 1046.4, 1035.2, 1024,
-];
-const DEOXYHAEMOGLOBIN = [
-  14677.2, 13622.4, 12567.6, 11513.2, 10477.6, 9443.6, 8591.2, 7762, 7344.8, 6927.2, 6509.6, 6193.2,
-  5906.8, 5620, 5366.8, 5148.8, 4930.8, 4730.8, 4602.4, 4473.6, 4345.2, 4216.8, 4088.4, 3965.08,
-  3857.6, 3750.12, 3642.64, 3535.16, 3427.68, 3320.2, 3226.56, 3140.28, 3053.96, 2967.68, 2881.4,
-  2795.12, 2708.84, 2627.64, 2554.4, 2481.16, 2407.92, 2334.68, 2261.48, 2188.24, 2115, 2051.96,
-  2000.48, 1949.04, 1897.56, 1846.08, 1794.28, 1741, 1687.76, 1634.48, 1583.52, 1540.48, 1497.4,
-  1454.36, 1411.32, 1368.28, 1325.88, 1285.16, 1244.44, 1203.68, 1152.8, 1102.2, 1102.2, 1102.2,
-  1101.76, 1100.48, 1115.88, 1161.64, 1207.4, 1266.04, 1333.24, 1405.24, 1515.32, 1541.76, 1560.48,
-  1560.48, 1548.52, 1508.44, 1459.56, 1410.52, 1361.32, 1311.88, 1262.44, 1213, 1163.56, 1114.8,
-  1075.44, 1036.08, 996.72, 957.36, 921.8, 890.8, 859.8, 828.8, 802.96, 782.36, 761.72, 743.84,
-  737.08, 730.28, 723.52, 717.08, 711.84, 706.6, 701.32, 696.08, 693.76, 693.6, 693.48, 693.32,
-  693.2, 693.04, 692.92, 692.76, 692.64, 692.48, 692.36, 692.2, 691.96, 691.76, 691.52, 691.32,
-  691.08, 690.88, 690.64, 692.44, 694.32, 696.2, 698.04, 699.92, 701.8, 705.84, 709.96, 714.08,
-  718.2, 722.32, 726.44, 729.84, 733.2, 736.6, 739.96, 743.6, 747.24, 750.88, 754.52, 758.16,
-  761.84, 765.04, 767.44, 769.8, 772.16, 774.56, 776.92, 778.4, 778.04, 777.72, 777.36, 777.04,
-  776.64, 772.36, 768.08, 763.84, 752.28, 737.56, 722.88, 708.16, 693.44, 678.72, 660.52, 641.08,
-  621.64, 602.24, 583.4, 568.92, 554.48, 540.04, 525.56, 511.12, 495.36, 473.32, 451.32, 429.32,
-  415.28, 402.28, 389.288, 374.944, 359.656, 344.372, 329.084, 313.796, 298.508, 283.22, 267.932,
-  252.648, 237.36, 222.072, 206.784,
-];
+/** What a µM of each haemoglobin, and a mg/cm³ of each other component, absorb per mm. */
+export type Spectra = Record<Component, number>;
 
-/** Absorption, in 1/cm. */
-const WATER = [
-  0.002018, 0.002151, 0.002284, 0.002391, 0.002471, 0.002552, 0.002618, 0.002684, 0.002747,
-  0.002808, 0.002858, 0.002899, 0.002939, 0.002969, 0.002988, 0.00301, 0.003034, 0.003058, 0.003073,
-  0.003078, 0.003084, 0.003098, 0.003112, 0.003125, 0.003181, 0.003236, 0.003306, 0.003376,
-  0.003458, 0.003551, 0.003643, 0.003726, 0.0038, 0.003856, 0.003896, 0.003935, 0.003984, 0.004032,
-  0.004087, 0.004151, 0.004214, 0.004317, 0.004459, 0.00459, 0.00471, 0.00483, 0.005041, 0.005252,
-  0.005488, 0.00575, 0.006012, 0.006532, 0.007051, 0.007619, 0.008235, 0.008851, 0.009528, 0.01021,
-  0.01109, 0.01219, 0.01336, 0.0146, 0.01585, 0.01743, 0.01902, 0.02035, 0.02144, 0.02252, 0.0234,
-  0.02409, 0.02477, 0.02519, 0.02561, 0.02588, 0.026, 0.02612, 0.02619, 0.02626, 0.02626, 0.02619,
-  0.02611, 0.026, 0.02588, 0.02577, 0.02522, 0.02479, 0.02447, 0.02414, 0.02373, 0.02322, 0.02271,
-  0.0222, 0.02168, 0.02125, 0.0209, 0.02055, 0.02022, 0.0199, 0.01981, 0.01973, 0.01964, 0.01971,
-  0.01978, 0.02003, 0.02045, 0.02094, 0.0215, 0.02206, 0.02283, 0.02383, 0.02483, 0.02628, 0.02774,
-  0.02879, 0.02985, 0.0309, 0.03185, 0.03279, 0.03373, 0.03527, 0.03681, 0.03808, 0.03935, 0.04083,
-  0.0425, 0.04384, 0.04484, 0.04584, 0.047, 0.04832, 0.0494, 0.05025, 0.05109, 0.05194, 0.05279,
-  0.05365, 0.05458, 0.0556, 0.05657, 0.05748, 0.0583, 0.05903, 0.05975, 0.06064, 0.0617, 0.06266,
-  0.06355, 0.06443, 0.06548, 0.0667, 0.06792, 0.0691, 0.07028, 0.07146, 0.07508, 0.07871, 0.08538,
-  0.09205, 0.09916, 0.1063, 0.1134, 0.1256, 0.1379, 0.1543, 0.1748, 0.1939, 0.2115, 0.2291, 0.2483,
-  0.2692, 0.29, 0.3152, 0.3403, 0.3538, 0.3673, 0.3808, 0.3956, 0.4117, 0.4248, 0.4348, 0.4414,
-  0.4444, 0.4475, 0.4506, 0.4517, 0.4529, 0.4522, 0.4498, 0.4465, 0.4425, 0.4385, 0.4323, 0.426,
-  0.4222, 0.4183, 0.4145, 0.4083, 0.3996, 0.3916, 0.3843, 0.377,
-];
-
-/** What a µM of each haemoglobin, and pure water, absorb per mm. */
-export interface Absorbers {
-  hbo: number;
-  hbr: number;
-  water: number;
+function interpolate(table: readonly number[], wavelengthNm: number, firstNm = FIRST_NM): number {
+  const position = (wavelengthNm - firstNm) / STEP_NM;
+  const [below, above] = [Math.floor(position), Math.ceil(position)];
+  return table[below] + (position - below) * (table[above] - table[below]);
 }
 
-export function absorbersAt(wavelengthNm: number): Absorbers {
+function fromBloodTables(wavelengthNm: number) {
+  const perMm = (perCm: number[]) => interpolate(perCm, wavelengthNm) / 10;
+  const micromolar = Math.LN10 * 1e-6;
+  return {
+    hbo: micromolar * perMm(blood.OXYHAEMOGLOBIN),
+    hbr: micromolar * perMm(blood.DEOXYHAEMOGLOBIN),
+    water: perMm(blood.WATER) / PURE_WATER_MG_PER_CM3,
+  };
+}
+
+/** Milan's set, for any absorbers but haemoglobin alone. */
+export function tissueSpectraAt(wavelengthNm: number): Spectra {
   if (!(typeof wavelengthNm === "number" && wavelengthNm >= FIRST_NM && wavelengthNm <= LAST_NM)) {
     const fault = `A wavelength is ${wavelengthNm} nm, but the spectra run from ${FIRST_NM} to ${LAST_NM} nm.`;
     throw new LumitauError("invalid-input", `${fault} Correct it, or leave it out.`);
   }
-  const position = (wavelengthNm - FIRST_NM) / STEP_NM;
-  const [below, above] = [Math.floor(position), Math.ceil(position)];
-  const perMm = (perCm: number[]) =>
-    (perCm[below] + (position - below) * (perCm[above] - perCm[below])) / 10;
-  const micromolar = Math.LN10 * 1e-6;
+  const at = (table: number[], firstNm?: number) =>
+    1e-6 * interpolate(table, wavelengthNm, firstNm);
+  const fromNm = tissue.OWN_HAEMOGLOBIN_FROM_NM;
+  const { hbo, hbr } =
+    wavelengthNm <= fromNm
+      ? fromBloodTables(wavelengthNm)
+      : { hbo: at(tissue.OXYHAEMOGLOBIN, fromNm), hbr: at(tissue.DEOXYHAEMOGLOBIN, fromNm) };
   return {
-    hbo: micromolar * perMm(OXYHAEMOGLOBIN),
-    hbr: micromolar * perMm(DEOXYHAEMOGLOBIN),
-    water: perMm(WATER),
+    hbo,
+    hbr,
+    water: at(tissue.WATER),
+    lipid: at(tissue.LIPID),
+    collagen: at(tissue.COLLAGEN),
   };
+}
+
+/** Prahl's and Segelstein's set, for haemoglobin alone. Milan's continues it with no step. */
+export function bloodSpectraAt(wavelengthNm: number): Spectra {
+  const spectra = tissueSpectraAt(wavelengthNm);
+  if (wavelengthNm <= blood.LAST_NM) return { ...spectra, ...fromBloodTables(wavelengthNm) };
+  const [end, start] = [fromBloodTables(blood.LAST_NM), tissueSpectraAt(blood.LAST_NM)];
+  const share = Math.max(1 - (wavelengthNm - blood.LAST_NM) / JOIN_NM, 0);
+  for (const name of ["hbo", "hbr", "water"] as const)
+    spectra[name] *= 1 + share * (end[name] / start[name] - 1);
+  return spectra;
 }

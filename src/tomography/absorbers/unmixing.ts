@@ -1,98 +1,71 @@
-// The linear map from μa at some wavelengths to the two concentrations.
-import { LumitauError } from "../../core/errors.js";
-import { option, words } from "../../core/message.js";
-import { pseudoInverse } from "../../core/small-matrix.js";
-import { LENGTH, unitExponent } from "../../core/units.js";
-import { WAVELENGTH_REMEDY, type HaemoglobinFindings } from "./messages.js";
-import { absorbersAt, type Absorbers } from "./spectra.js";
-import type { Absorption, UnmixOptions } from "./types.js";
+// The linear map from μa at some wavelengths to concentrations, and the errors that it carries.
+import { max } from "d3-array";
+import { dot, pseudoInverse, varianceOfSum, type Values } from "../../fitting/linear.js";
+import { lessAssumed, type SpectralModel } from "./model.js";
+import type { ByQuantity, Quantity } from "./quantities.js";
 
-export const DEFAULT_WATER = 0.7;
+/** For each component, its concentration for a unit of each wavelength's μa per mm. */
+export type Weights = ByQuantity<Float64Array>;
 
-/** Ordinary tissue in µM, on which a set of wavelengths is judged. */
-const TYPICAL = { hbo: 42, hbr: 18 };
-/** The points of saturation that 1% of error in μa may cost. At 690 and 830 nm it costs 0.6. */
-const COST = { doubtful: 2.5, useless: 5 };
-
-export interface Unmixing {
-  water: number;
-  absorbers: Absorbers[];
-  /** What each μa is multiplied by to be per mm. */
-  toPerMm: number[];
-  /** µM of each haemoglobin for each wavelength's μa per mm, less the water's. */
-  weights: Record<"hbo" | "hbr", number[]>;
+function mapValues<From, To>(
+  values: ByQuantity<From>,
+  change: (value: From) => To,
+): ByQuantity<To> {
+  const names = Object.keys(values) as Quantity[];
+  return Object.fromEntries(names.map((name) => [name, change(values[name]!)]));
 }
 
-export type Concentrations = Record<"hbo" | "hbr", number>;
-
-/** Per mm. */
-export function absorptionOf(
-  { hbo, hbr }: Concentrations,
-  water: number,
-  absorbers: Absorbers,
-): number {
-  return hbo * absorbers.hbo + hbr * absorbers.hbr + water * absorbers.water;
+/** The variances, with the largest in place of any that is missing. Undefined if all are. */
+export function completeVariances(variances: readonly number[]): number[] | undefined {
+  const largest = max(variances);
+  return largest ? variances.map((variance) => variance || largest) : undefined;
 }
 
-/** The points by which saturation moves with each wavelength's μa per mm. */
-export function saturationWeights({ weights }: Unmixing, { hbo, hbr }: Concentrations): number[] {
-  return weights.hbo.map(
-    (weight, i) => (100 * (hbr * weight - hbo * weights.hbr[i])) / (hbo + hbr) ** 2,
-  );
+/** Least squares, weighted if there are variances. The wavelengths must tell the components apart. */
+export function leastSquares(
+  { columns, components }: SpectralModel,
+  variances?: readonly number[],
+): Weights {
+  const whiten = (values: Values) =>
+    Float64Array.from(values, (value, i) => value / Math.sqrt(variances?.[i] ?? 1));
+  const rows = pseudoInverse(columns.map(whiten))!;
+  return Object.fromEntries(components.map((name, k) => [name, whiten(rows[k])]));
 }
 
-/** What a value per this unit is multiplied by to be per mm. */
-function perMmFactor(lengthUnit: unknown = "mm"): number {
-  const exponent = unitExponent(String(lengthUnit), LENGTH);
-  if (exponent !== undefined) return 10 ** (-3 - exponent);
-  throw new LumitauError(
-    "invalid-input",
-    `The length unit is "${String(lengthUnit)}", but must be mm, cm, m or um.`,
-  );
+/**
+ * The weights for absolute values of μa. With haemoglobin alone, what the model leaves out usually
+ * outweighs the noise, so the noise does not weigh the wavelengths.
+ */
+export function weightsFor(model: SpectralModel, variances: readonly number[]): Weights {
+  return leastSquares(model, model.isHaemoglobinAlone ? undefined : completeVariances(variances));
 }
 
-function checkWavelengths(absorptions: readonly Absorption<unknown>[]): number[] {
-  const wavelengths = Array.from(absorptions ?? [], (entry) => entry?.wavelengthNm);
-  if (wavelengths.length < 2) {
-    const fault = `Telling the two haemoglobins apart needs μa at two or more wavelengths, but it is given at ${wavelengths.length}.`;
-    throw new LumitauError("invalid-input", fault);
+/** Every quantity, from μa per mm. */
+export function solve(
+  model: SpectralModel,
+  weights: Weights,
+  muaPerMm: readonly number[],
+): ByQuantity {
+  const toExplain = lessAssumed(model, muaPerMm);
+  const values = mapValues(weights, (row) => dot(row, toExplain));
+  const { hbo, hbr } = values;
+  if (hbo === undefined || hbr === undefined) return values;
+  const hbt = hbo + hbr;
+  return { ...values, hbt, sto2: hbt > 0 ? (100 * hbo) / hbt : NaN };
+}
+
+/** The standard error of every quantity, at these concentrations, from the variances of μa per mm. */
+export function propagate(
+  weights: Weights,
+  { hbo = NaN, hbr = NaN }: ByQuantity,
+  variances: Values,
+): ByQuantity {
+  const slopes = { ...weights };
+  const { hbo: oxy, hbr: deoxy } = weights;
+  if (oxy && deoxy) {
+    const perSquare = hbo + hbr > 0 ? 100 / (hbo + hbr) ** 2 : NaN;
+    slopes.hbt = oxy.map((weight, i) => weight + deoxy[i]);
+    slopes.sto2 = oxy.map((weight, i) => perSquare * (hbr * weight - hbo * deoxy[i]));
   }
-  const repeated = wavelengths.find((nm, i) => wavelengths.indexOf(nm) < i);
-  if (repeated === undefined) return wavelengths;
-  throw new LumitauError(
-    "invalid-input",
-    `${repeated} nm is given twice. Give one result for each wavelength.`,
-  );
-}
-
-export function designUnmixing(
-  absorptions: readonly Absorption<unknown>[],
-  { water = DEFAULT_WATER }: UnmixOptions,
-  findings: HaemoglobinFindings,
-): Unmixing {
-  if (!(typeof water === "number" && water >= 0 && water <= 1)) {
-    throw new LumitauError(
-      "invalid-option",
-      words`${option("water")} is ${String(water)}, but must be a fraction from 0 to 1, such as 0.7.`,
-    );
-  }
-  const wavelengths = checkWavelengths(absorptions);
-  const absorbers = wavelengths.map(absorbersAt);
-
-  const inverse = pseudoInverse([absorbers.map(({ hbo }) => hbo), absorbers.map(({ hbr }) => hbr)]);
-  if (!inverse) {
-    const fault = `The wavelengths ${wavelengths.join(", ")} nm cannot separate HbO2 from Hb.`;
-    throw new LumitauError("invalid-input", `${fault} ${WAVELENGTH_REMEDY}`);
-  }
-  const toPerMm = absorptions.map(({ lengthUnit }) => perMmFactor(lengthUnit));
-  const unmixing = { water, absorbers, toPerMm, weights: { hbo: inverse[0], hbr: inverse[1] } };
-  const cost = Math.hypot(
-    ...saturationWeights(unmixing, TYPICAL).map(
-      (weight, i) => 0.01 * weight * absorptionOf(TYPICAL, water, absorbers[i]),
-    ),
-  );
-  const values = { wavelengthsNm: wavelengths, costPoints: cost };
-  if (cost > COST.useless) findings.refuse("wavelengths-unsuitable", values);
-  else if (cost > COST.doubtful) findings.warn("wavelengths-poor", values);
-  return unmixing;
+  return mapValues(slopes, (row) => Math.sqrt(varianceOfSum(row, variances)));
 }

@@ -5,7 +5,12 @@ import {
   prepareProbe,
   type Probe,
 } from "../../../src/lifetime/probes/index.js";
-import { copyCurveIn, lifetimeFromCurve, unmixPlanes } from "../../../src/wasm/conversion.js";
+import {
+  copyCurveIn,
+  lifetimeFromCurve,
+  saturationPlanes,
+  unmixPlanes,
+} from "../../../src/wasm/conversion.js";
 import { PROBES } from "../../support/probes.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
 
@@ -71,46 +76,66 @@ const decayCase: KernelCase = {
   },
 };
 
+/** Planes with a NaN, and a last sample that is far below the rest. */
+function planesOf(planes: number, count: number): Float32Array[] {
+  const all = Array.from({ length: planes }, (_, seed) =>
+    Float32Array.from(randomValues(count, seed, 0.3, 1)),
+  );
+  all[1][2] = NaN;
+  all[1][count - 1] = -9;
+  return all;
+}
+
 const unmixCase: KernelCase = {
   name: "unmixPlanes",
   tolerance: 1e-5,
   prepare(workspace, size) {
     const count = countOf(size);
-    const weights = [
-      [-30, 60],
-      [20, 10],
-      [70, -40],
-    ];
-    const planes = weights.map((_, seed) => Float32Array.from(randomValues(count, seed, 0.3, 1)));
-    planes[1][2] = NaN;
-    planes[1][count - 1] = -9;
-    const terms = weights.map(([hbo, hbr], i) => ({ hbo, hbr, mua: workspace.copyIn(planes[i]) }));
-    const blocks = [0, 1, 2, 3].map(() => workspace.allocate(Float32Array, count));
-    const [hbo, hbr, hbt, sto2] = blocks;
-    const expected = new Float64Array(4 * count + 1);
-    let negative = 0;
+    const [weights, planes] = [[-30, 20, 70], planesOf(3, count)];
+    const [offset, floor] = [-2, 20];
+    const terms = weights.map((weight, i) => ({ weight, mua: workspace.copyIn(planes[i]) }));
+    const out = workspace.allocate(Float32Array, count);
+    const expected = new Float64Array(count + 1);
+    let below = 0;
     return {
-      kernel: () =>
-        (negative = unmixPlanes(workspace, terms, { hbo: -2, hbr: 1 }, { hbo, hbr, hbt, sto2 })),
+      kernel: () => (below = unmixPlanes(workspace, terms, { offset, floor }, out)),
       plain() {
-        expected[4 * count] = 0;
+        expected[count] = 0;
         for (let i = 0; i < count; i++) {
-          let [oxy, deoxy] = [-2, 1];
-          for (let k = 0; k < planes.length; k++) {
-            oxy += weights[k][0] * planes[k][i];
-            deoxy += weights[k][1] * planes[k][i];
-          }
-          expected[i] = oxy;
-          expected[count + i] = deoxy;
-          expected[2 * count + i] = oxy + deoxy;
-          expected[3 * count + i] = oxy + deoxy > 0 ? (100 * oxy) / (oxy + deoxy) : NaN;
-          if (oxy < 0 || deoxy < 0) expected[4 * count]++;
+          let sum = offset;
+          for (let k = 0; k < planes.length; k++) sum += weights[k] * planes[k][i];
+          expected[i] = sum;
+          if (sum < floor) expected[count]++;
         }
       },
-      results: () => [
-        [...blocks.flatMap((block) => [...workspace.view(block)]), negative],
-        expected,
-      ],
+      results: () => [[...workspace.view(out), below], expected],
+    };
+  },
+};
+
+const saturationCase: KernelCase = {
+  name: "saturationPlanes",
+  tolerance: 1e-5,
+  prepare(workspace, size) {
+    const count = countOf(size);
+    const [oxy, deoxy] = planesOf(2, count);
+    oxy[5] = -0.1;
+    const [hbo, hbr] = [workspace.copyIn(oxy), workspace.copyIn(deoxy)];
+    const [hbt, sto2] = [0, 1].map(() => workspace.allocate(Float32Array, count));
+    const expected = new Float64Array(2 * count + 1);
+    let negative = 0;
+    return {
+      kernel: () => (negative = saturationPlanes(workspace, { hbo, hbr, hbt, sto2 })),
+      plain() {
+        expected[2 * count] = 0;
+        for (let i = 0; i < count; i++) {
+          const total = oxy[i] + deoxy[i];
+          expected[i] = total;
+          expected[count + i] = total > 0 ? (100 * oxy[i]) / total : NaN;
+          if (oxy[i] < 0 || deoxy[i] < 0) expected[2 * count]++;
+        }
+      },
+      results: () => [[...workspace.view(hbt), ...workspace.view(sto2), negative], expected],
     };
   },
 };
@@ -122,4 +147,5 @@ export const cases: KernelCase[] = [
   probeCase("oxygenFromCurve", PROBES.table, 120),
   decayCase,
   unmixCase,
+  saturationCase,
 ];

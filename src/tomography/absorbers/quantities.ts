@@ -1,0 +1,21 @@
+// The absorbers, and the results that each one gives.
+import type { Absorber, Component, Composition } from "./types.js";
+
+export const ABSORBERS: readonly Absorber[] = ["haemoglobin", "water", "lipid", "collagen"];
+
+export type Quantity = keyof Composition<Absorber>;
+
+/** A value for each quantity of the absorbers that were fitted. */
+export type ByQuantity<Value = number> = Partial<Record<Quantity, Value>>;
+
+export const componentsOf = (absorbers: readonly Absorber[]): Component[] =>
+  absorbers.flatMap((name): Component[] => (name === "haemoglobin" ? ["hbo", "hbr"] : [name]));
+
+export const quantitiesOf = (absorbers: readonly Absorber[]): Quantity[] =>
+  absorbers.flatMap((name): Quantity[] =>
+    name === "haemoglobin" ? ["hbo", "hbr", "hbt", "sto2"] : [name],
+  );
+
+/** The absorbers that are measured in mg/cm³. */
+export const byMass = (absorbers: readonly Absorber[]) =>
+  absorbers.filter((name) => name !== "haemoglobin");
