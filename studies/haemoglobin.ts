@@ -1,4 +1,4 @@
-// From simulated curves at two wavelengths to haemoglobin.
+// From simulated curves at several wavelengths to haemoglobin, water, lipid and collagen.
 import {
   fitBulk,
   reconstructMedium,
@@ -6,8 +6,14 @@ import {
   unmixHaemoglobin,
   unmixHaemoglobinMaps,
 } from "../src/index.js";
+import { formatWithError } from "../src/figures/index.js";
 import type { Haemoglobin, Setup } from "../src/index.js";
-import { tissueMua } from "../test/support/haemoglobin.js";
+import {
+  BREAST,
+  mixtureMua,
+  SEVEN_WAVELENGTHS_NM,
+  tissueMua,
+} from "../test/support/haemoglobin.js";
 
 const WAVELENGTHS_NM = [690, 830];
 const INCLUSION = { shape: "sphere" as const, center: [14, 25], radius: 6 };
@@ -40,7 +46,7 @@ function setupAt(
   const inclusions = withInclusion ? [{ ...INCLUSION, mua: tissueMua(nm, 24, 36) }] : [];
   return {
     units: { length: "mm", time: "ns" },
-    domain: { size, spacing },
+    domain: { size, spacing, walls: "closed" },
     medium: { mua: tissueMua(nm), musp: 750 / nm, n: 1.4, inclusions },
     optodes,
     time: { step: 0.04, count: 60 },
@@ -73,6 +79,27 @@ async function imageAt(...places: number[][]) {
   }));
 }
 
+const MUSCLE = { hbo: 70, hbr: 30, water: 720, lipid: 80, collagen: 90 };
+
+async function compositionRows(name: string, truth: typeof BREAST): Promise<string[]> {
+  const absorptions = [];
+  for (const wavelengthNm of SEVEN_WAVELENGTHS_NM) {
+    const fine = setupAt(wavelengthNm, SQUARE, 0.5);
+    const medium = { ...fine.medium, mua: mixtureMua(wavelengthNm, truth) };
+    const curves = await measure({ ...fine, medium }, wavelengthNm);
+    const { bulk } = await fitBulk(setupAt(750, SQUARE, 1), curves);
+    absorptions.push({ wavelengthNm, mua: bulk.mua, muaError: bulk.muaError });
+  }
+  const result = unmixHaemoglobin(absorptions, {
+    absorbers: ["haemoglobin", "water", "lipid", "collagen"],
+  });
+  const keys = ["hbo", "hbr", "water", "lipid", "collagen"] as const;
+  return [
+    [`${name}, true`, ...keys.map((key) => truth[key])],
+    [`${name}, found`, ...keys.map((key) => formatWithError(result[key], result.errors[key]))],
+  ].map((cells) => `| ${cells.join(" | ")} |`);
+}
+
 export async function study() {
   const [inside, outside] = await imageAt(INCLUSION.center, FAR_FROM_IT);
   const results = [
@@ -89,5 +116,15 @@ export async function study() {
     "| Case | Total (µM) | Saturation (%) | True saturation (%) |",
     "| --- | --- | --- | --- |",
   ];
-  return { tables: { haemoglobin: [...header, ...rows].join("\n") }, figures: {} };
+  const composition = [
+    "| Tissue | HbO₂ (µM) | Hb (µM) | Water (mg/cm³) | Lipid (mg/cm³) | Collagen (mg/cm³) |",
+    "| --- | --- | --- | --- | --- | --- |",
+    ...(await compositionRows("Fatty", BREAST)),
+    ...(await compositionRows("Lean", MUSCLE)),
+  ];
+  const tables = {
+    haemoglobin: [...header, ...rows].join("\n"),
+    composition: composition.join("\n"),
+  };
+  return { tables, figures: {} };
 }

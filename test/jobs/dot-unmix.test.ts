@@ -32,7 +32,7 @@ function setupAt(wavelengthNm: number, spacing: number, withInclusion = false): 
     : [];
   return JSON.stringify({
     units: { length: "mm", time: "ns" },
-    domain: { size: [30, 30], spacing },
+    domain: { size: [30, 30], spacing, walls: "closed" },
     medium: { mua: tissueMua(wavelengthNm), musp: 750 / wavelengthNm, n: 1.4, inclusions },
     optodes: OPTODES,
     time: { step: 0.04, count: 40 },

@@ -14,8 +14,9 @@ const RESULTS = {
 
 const NAMES = { hbo: "HbO2", hbr: "Hb", water: "water", lipid: "lipid", collagen: "collagen" };
 
-/** Where each stands out, in nm. */
-const PEAKS: Partial<Record<Component, number>> = { water: 975, lipid: 930, collagen: 1030 };
+/** Where each stands out. */
+const BEST_NM = { hbo: 830, hbr: 690, water: 975, lipid: 930, collagen: 1030 };
+const NEAR_NM = 15;
 
 interface Separation {
   wavelengthsNm: number[];
@@ -31,12 +32,14 @@ const listed = (items: readonly string[]) =>
 
 const named = (components: readonly Component[]) => listed(components.map((name) => NAMES[name]));
 
-function remedy(components: readonly Component[]) {
-  const peaks = components.flatMap((name) => (PEAKS[name] ? `${PEAKS[name]} nm for ${name}` : []));
-  if (peaks.length === 0)
+function remedy(components: readonly Component[], wavelengthsNm: readonly number[]) {
+  if (components.every((name) => name === "hbo" || name === "hbr"))
     return "Use one on each side of 800 nm and well away from it, such as 690 and 830 nm.";
-  const places = components.includes("hbo") ? ["690 and 830 nm for haemoglobin", ...peaks] : peaks;
-  return words`Name fewer in ${option("absorbers")}, or measure near ${places.join(", ")}.`;
+  const missing = components
+    .filter((name) => wavelengthsNm.every((nm) => Math.abs(nm - BEST_NM[name]) > NEAR_NM))
+    .map((name) => `${BEST_NM[name]} nm for ${NAMES[name]}`);
+  const places = missing.length > 0 ? `near ${listed(missing)}` : "at more wavelengths";
+  return words`Measure ${places}, or change ${option("absorbers")}.`;
 }
 
 function separation({ wavelengthsNm, confounded, worst }: Separation, isPoor: boolean) {
@@ -50,7 +53,7 @@ function separation({ wavelengthsNm, confounded, worst }: Separation, isPoor: bo
   const cost = worst
     ? `: 1% of error in μa would move ${RESULTS[worst.quantity].name} by ${worst.cost.toFixed(0)} ${RESULTS[worst.quantity].unit}`
     : "";
-  return words`The wavelengths ${wavelengthsNm.join(", ")} nm ${isPoor ? `${task} poorly` : `cannot ${task}`}${cost}. ${remedy(confounded)}`;
+  return words`The wavelengths ${wavelengthsNm.join(", ")} nm ${isPoor ? `${task} poorly` : `cannot ${task}`}${cost}. ${remedy(confounded, wavelengthsNm)}`;
 }
 
 /** The changes are those of 0.1 less water. */
