@@ -14,7 +14,7 @@ export type {
   TwoExponentialProbe,
   TwoSiteProbe,
 } from "./lifetime/probes/probe.js";
-export type { Curves, InstrumentResponse, Pair } from "./tomography/curves/types.js";
+export type { Curves, InstrumentResponse, Pair, TimeWindow } from "./tomography/curves/types.js";
 export type {
   Box,
   Cylinder,
@@ -59,6 +59,8 @@ export type * from "./lifetime/options.js";
 export type * from "./lifetime/results.js";
 export { fitBulk } from "./tomography/fit/fit-bulk.js";
 export { reconstructMedium } from "./tomography/image/reconstruct.js";
+export type * from "./tomography/fit/options.js";
+export type * from "./tomography/fit/results.js";
 export type * from "./tomography/image/options.js";
 export type * from "./tomography/image/results.js";
 export type { DecayOptions } from "./lifetime/decays/timing.js";

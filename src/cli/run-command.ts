@@ -1,5 +1,5 @@
 import { LumitauError } from "../core/errors.js";
-import type { Command } from "../jobs/command.js";
+import { argumentsOf, type Command } from "../jobs/command.js";
 import { drain, findCommand, runJob, type Job } from "../jobs/job.js";
 import { removeStaleRows } from "./earlier-outputs.js";
 import { InputFiles } from "./input-files.js";
@@ -8,11 +8,16 @@ import { runResumableJob, unchangedResult } from "./resume.js";
 import type { RunFlags } from "./run-flags.js";
 import { storeAsFile, storeInFolder } from "./store.js";
 
-function requireInputs({ inputs }: Job, command: Command): void {
-  const missing = command.inputs.at(inputs.length);
+function requireInputs({ inputs, settings }: Job, command: Command): void {
+  const missing = argumentsOf(command, settings).at(inputs.length);
   if (!missing) return;
-  const remedy = `Give it, or --manifest, as in: ${command.example}`;
-  throw new LumitauError("invalid-option", `${missing.name} is missing. ${remedy}`);
+  const [first] = command.inputs;
+  const flags = first.replacedBy?.slice(0, 2).map((flag) => `--${flag}`);
+  const fault =
+    flags && missing !== first && inputs.length > 0
+      ? `${first.name} or ${missing.name} is missing. Give both, or ${flags.join(" and ")} in place of the ${first.name}`
+      : `${missing.name} is missing. Give it, or --manifest`;
+  throw new LumitauError("invalid-option", `${fault}, as in: ${command.example}`);
 }
 
 async function runIntoFolder(job: Job, out: string, flags: RunFlags, invocation: Invocation) {
@@ -44,7 +49,8 @@ export function runCommand(job: Job, flags: RunFlags): Promise<void> {
     if (command.output !== "folder" || job.out === undefined) {
       return runWithoutFolder(job, invocation);
     }
-    const hasSeveral = command.manifestColumn && job.inputs.length > command.inputs.length;
+    const hasSeveral =
+      command.manifestColumn && job.inputs.length > argumentsOf(command, job.settings).length;
     if (!hasManifest && !hasSeveral) return runIntoFolder(job, job.out, flags, invocation);
     return (await import("./run-study.js")).runStudy(job, job.out, flags, invocation);
   });

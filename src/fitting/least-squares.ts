@@ -60,6 +60,20 @@ export function differentiate(
   return slopes;
 }
 
+/** A Jacobian by one-sided differences, for residuals that are costly and whose values are near 1. */
+export function forwardDifferences(residuals: Problem["residuals"]): Problem["jacobian"] {
+  return (values, free) => {
+    const here = residuals(values);
+    const jacobian = new Float64Array(here.length * free.length);
+    for (const [column, index] of free.entries()) {
+      const moved = residuals(values.with(index, values[index] + DIFFERENCE_STEP));
+      for (let row = 0; row < here.length; row++)
+        jacobian[row * free.length + column] = (moved[row] - here[row]) / DIFFERENCE_STEP;
+    }
+    return jacobian;
+  };
+}
+
 function jacobianOf(problem: Problem, values: Float64Array, free: readonly number[]): Jacobian {
   if (problem.jacobian) return problem.jacobian(values, free);
   const columns = free.map((index) => differentiate((at) => problem.residuals(at), values, index));

@@ -46,8 +46,13 @@ export interface Command<Table extends OptionTable = OptionTable> {
   /** As typed, such as `dot fit`. */
   name: string;
   description: string;
-  /** Its arguments. The last may be repeated if `repeats` is set. */
-  inputs: readonly { name: string; help: string; repeats?: boolean }[];
+  /** Its arguments. The last may be repeated if `repeats` is set, and one is left out beside a flag that it is `replacedBy`. */
+  inputs: readonly {
+    name: string;
+    help: string;
+    repeats?: boolean;
+    replacedBy?: readonly string[];
+  }[];
   /** What `--out` names. With `file`, the work yields one file and no summary is stored. */
   output: "folder" | "file" | "none";
   /** Makes `--out` optional. */
@@ -62,4 +67,9 @@ export interface Command<Table extends OptionTable = OptionTable> {
   example: string;
   options: Table;
   load(): Promise<{ execute(context: JobContext<Table>): ReturnType<Execute<Table>> }>;
+}
+
+/** The arguments that a command takes with these settings. */
+export function argumentsOf({ inputs }: Command, settings: Settings): Command["inputs"] {
+  return inputs.filter(({ replacedBy = [] }) => !replacedBy.some((flag) => flag in settings));
 }

@@ -37,6 +37,8 @@ export interface Option<Value = unknown> {
 /** One acquisition's path and settings, unparsed. */
 export interface TypedJob {
   input: string;
+  /** Whether a setup goes with it. */
+  hasSetup?: boolean;
   settings: Settings;
 }
 

@@ -4,7 +4,8 @@ import { fitBulk } from "../../src/tomography/fit/fit-bulk.js";
 import { addNoise, type NoiseOptions } from "../../src/tomography/curves/noise.js";
 import type { Curves, InstrumentResponse } from "../../src/tomography/curves/types.js";
 import { TomographyFindings } from "../../src/tomography/findings.js";
-import type { FitOptions, ReconstructOptions } from "../../src/tomography/image/options.js";
+import type { FitOptions, FlatGeometry } from "../../src/tomography/fit/options.js";
+import type { ReconstructOptions } from "../../src/tomography/image/options.js";
 import { reconstructMedium } from "../../src/tomography/image/reconstruct.js";
 import { prepareProblem } from "../../src/tomography/domain/prepare.js";
 import type { Inclusion, Setup } from "../../src/tomography/setup/types.js";
@@ -14,7 +15,7 @@ import { TISSUE } from "./forward.js";
 
 export const COEFFICIENTS = ["mua", "musp"] as const;
 
-export const fit = (setup: Setup, curves: Curves, options: FitOptions = {}) =>
+export const fit = (setup: Setup | FlatGeometry, curves: Curves, options: FitOptions = {}) =>
   fitBulk(setup, curves, { workers: 1, ...options });
 
 export const reconstruct = (setup: Setup, curves: Curves, options: ReconstructOptions = {}) =>

@@ -9,7 +9,8 @@ import { parseSettings } from "../../jobs/options.js";
 import { fitBulk } from "../../tomography/fit/fit-bulk.js";
 import type { Curves } from "../../tomography/curves/types.js";
 import { reconstructMedium } from "../../tomography/image/reconstruct.js";
-import type { Bulk, Iterate, Misfit, Step } from "../../tomography/image/results.js";
+import type { Bulk, Misfit } from "../../tomography/fit/results.js";
+import type { Iterate, Step } from "../../tomography/image/results.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
 import { mediumOf, type MediumView } from "./medium.js";
@@ -57,7 +58,12 @@ async function fit({ job }: Work, measurement: Measurement, { run }: Context): P
   const { setup, curves, options } = measurement;
   const found = await fitBulk(setup, curves, { ...options, ...run });
   const outputs = await collect(jobFiles(job, fitOutputs(measurement, found), run));
-  return { bulk: found.bulk, misfit: found.misfit, pairs: ratePairs(setup, found.pairs), outputs };
+  return {
+    bulk: found.bulk,
+    misfit: found.misfit,
+    pairs: ratePairs(measurement.layout, found.pairs),
+    outputs,
+  };
 }
 
 async function reconstruct(
@@ -86,7 +92,14 @@ async function reconstruct(
     muaLimit: detectable.mua,
     muspLimit: detectable.musp,
   };
-  return { image, history, bulk, misfit, pairs: ratePairs(setup, found.pairs), outputs };
+  return {
+    image,
+    history,
+    bulk,
+    misfit,
+    pairs: ratePairs(measurement.layout, found.pairs),
+    outputs,
+  };
 }
 
 /** Runs `dot fit` or `dot reconstruct`. Its files come with it, so an export need not run it again. */

@@ -22,12 +22,23 @@ export const DOT_SIMULATE: Command<typeof SIMULATE_OPTIONS> = {
 
 export const DOT_FIT: Command<typeof FIT_OPTIONS> = {
   name: "dot fit",
-  description: "Fit the bulk absorption and scattering to time-of-flight curves.",
-  inputs: [SETUP, CURVES],
+  description: "Fit absorption and scattering to time-of-flight curves.",
+  inputs: [
+    {
+      ...SETUP,
+      help: `${SETUP.help}; or give --distance and --index`,
+      replacedBy: ["distance", "index", "thickness", "transmission"],
+    },
+    CURVES,
+  ],
   output: "folder",
   manifestColumn: "curves",
-  example: "lumitau dot fit setup.yaml curves.csv --irf irf.csv --out fit",
+  example: "lumitau dot fit curve.asc --irf irf.asc --distance 30mm --index 1.4 --out fit",
   options: FIT_OPTIONS,
+  async check(inputs, values) {
+    const { checkFlatValues, isFlat } = await import("./layout.js");
+    if (isFlat(values)) checkFlatValues(inputs, values);
+  },
   load: () => import("./fit.js"),
   loadStudyView,
 };

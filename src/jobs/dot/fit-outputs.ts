@@ -1,19 +1,26 @@
 import { remarksOf } from "../../core/finding.js";
-import { findingsList, keyFigures, paragraph, reportPage, section } from "../../figures/index.js";
-import { formatNumber } from "../../figures/index.js";
-import type { BulkFit } from "../../tomography/image/results.js";
+import {
+  findingsList,
+  formatNumber,
+  keyFigures,
+  paragraph,
+  reportPage,
+  section,
+} from "../../figures/index.js";
+import type { BulkFit } from "../../tomography/fit/results.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { asFlags } from "../flags.js";
-import type { Measurement } from "./inputs.js";
-import { RECONSTRUCT_OPTIONS } from "./options.js";
+import type { LoadedCurves } from "./inputs.js";
+import { FIT_OPTIONS } from "./options.js";
+import { pairsExhibit, pairsFile } from "./pair-fits.js";
 import { allFindings, bulkHeadlines, describeMisfit, fitRecord, linesOf } from "./record.js";
 import { regionsFile } from "./regions-table.js";
 import { curvesExhibit, settingsSection } from "./report.js";
 
 /** The files and the summary of `dot fit`. */
 export async function* fitOutputs(
-  measurement: Measurement,
+  measurement: LoadedCurves,
   fit: BulkFit,
 ): AsyncGenerator<OutputFile, JobResult> {
   const record = fitRecord(measurement, fit);
@@ -23,22 +30,22 @@ export async function* fitOutputs(
     headlines.push({ label: "Clock offset", value: `${formatNumber(1000 * fit.shiftNs, 3)} ps` });
   }
   const curves = await curvesExhibit(measurement, fit, record);
-  yield* curves.files;
+  const pairs = fit.pairFits.length > 1 && (await pairsExhibit(measurement, fit));
+  yield* [...curves.files, ...(pairs ? pairs.files : [])];
   yield regionsFile(record);
+  yield pairsFile(measurement, fit);
 
   const body = [
     keyFigures(headlines),
     paragraph(
-      "Each error bar is one standard error. It does not cover a wrong refractive index, geometry or clock.",
+      "Each error bar is one standard error. It does not cover a wrong refractive index or geometry.",
     ),
-    section(
-      "Corrections and warnings",
-      findingsList(remarksOf(findings, asFlags(RECONSTRUCT_OPTIONS))),
-    ),
+    section("Corrections and warnings", findingsList(remarksOf(findings, asFlags(FIT_OPTIONS)))),
     curves.section,
+    pairs && pairs.section,
     settingsSection(record),
   ];
-  const title = "Bulk optical properties";
+  const title = fit.layers ? "Optical properties of two layers" : "Bulk optical properties";
   yield { name: REPORT_FILE, content: reportPage({ title, subtitle: measurement.name, body }) };
   const lines = linesOf([...headlines, { label: "Fit", value: describeMisfit(record) }]);
   return { lines, findings, summary: { ...record } };

@@ -4,10 +4,16 @@ import { option, words } from "../../core/message.js";
 import { readCurves, readResponse } from "../../io/curves/read.js";
 import type { CurveFile, CurveReadingOptions } from "../../io/curves/types.js";
 import { readDomainMap, readWrittenSetup, resolveMaps } from "../../io/setup.js";
-import { checkCurves, checkResponse } from "../../tomography/curves/check.js";
+import {
+  ANY_FIBRES,
+  checkCurves,
+  checkResponse,
+  type FibreLists,
+} from "../../tomography/curves/check.js";
 import type { Pair } from "../../tomography/curves/types.js";
 import { TomographyFindings } from "../../tomography/findings.js";
 import type { ReconstructOptions } from "../../tomography/image/options.js";
+import type { FitOptions, FlatGeometry } from "../../tomography/fit/options.js";
 import type { Problem } from "../../tomography/domain/problem.js";
 import { prepareProblem } from "../../tomography/domain/prepare.js";
 import type { Setup } from "../../tomography/setup/types.js";
@@ -20,11 +26,18 @@ import { relativeToFile } from "../paths.js";
 import { readAnatomy } from "./anatomy.js";
 import { withFibres } from "./file-fibres.js";
 import { fibresOf } from "./geometry.js";
+import {
+  checkFlatValues,
+  flatGeometryOf,
+  isFlat,
+  layoutOfSetup,
+  layoutOfSurface,
+  type Layout,
+} from "./layout.js";
 import { DotFindings } from "./messages.js";
-import type { RECONSTRUCT_OPTIONS } from "./options.js";
+import type { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "./options.js";
 
-/** The options of `dot reconstruct`, which include those of `dot fit`. */
-export type MeasurementValues = Values<typeof RECONSTRUCT_OPTIONS>;
+export type MeasurementValues = Values<typeof RECONSTRUCT_OPTIONS & typeof FIT_OPTIONS>;
 
 /** A setup file, read. */
 export interface LoadedSetup {
@@ -36,12 +49,18 @@ export interface LoadedSetup {
 }
 
 /** What `fitBulk` and `reconstructMedium` take, and what their outputs record of it. */
-export interface Measurement extends LoadedSetup {
+export interface LoadedCurves {
   /** The curves' path. */
   name: string;
   curves: CurveFile;
-  options: ReconstructOptions;
+  layout: Layout;
+  options: ReconstructOptions & FitOptions;
   values: MeasurementValues;
+  /** What reading had to say. */
+  findings: DotFindings;
+}
+
+export interface Measurement extends LoadedCurves, LoadedSetup {
   regionNames: Record<number, string>;
 }
 
@@ -83,8 +102,9 @@ function requireCompanions(values: MeasurementValues): void {
 }
 
 /** The library's options that are values, not files. */
-function plainOptions(values: MeasurementValues): ReconstructOptions {
-  const { solver, substeps, fitRange, background, shiftNs, force } = values;
+function plainOptions(values: MeasurementValues): LoadedCurves["options"] {
+  const { solver, substeps, fitRange, background, shiftNs, force, layersMm, layerScattering } =
+    values;
   const { referenceMedium, unknowns, prior, sharpness, scale, optimizer, iterations, start } =
     values;
   const image = {
@@ -97,7 +117,32 @@ function plainOptions(values: MeasurementValues): ReconstructOptions {
     iterations,
     start,
   };
-  return { solver, substeps, fitRange, background, shiftNs, force, ...image };
+  return {
+    solver,
+    substeps,
+    fitRange,
+    background,
+    shiftNs,
+    force,
+    layersMm,
+    layerScattering,
+    ...image,
+  };
+}
+
+export async function loadResponse(
+  values: MeasurementValues,
+  fibres: FibreLists,
+  { wavelengthNm, pairs }: Pick<CurveFile, "wavelengthNm" | "pairs">,
+  open: Open,
+  signal?: AbortSignal,
+) {
+  const { irf: path, binTimes, binWidthNs } = values;
+  if (path === undefined) return undefined;
+  const reading = { binTimes, binWidthNs, wavelengthNm, namesPairsInOrder: isFlat(values), signal };
+  const irf = await readResponse(await open(path), reading);
+  // Which pairs need a response of their own is known only once the dead ones are found.
+  return concerning(path, () => checkResponse(fibres, irf, irf.pairs ? [] : pairs));
 }
 
 /** Reads the setup, the curves and the files that the options name, and checks that they match. */
@@ -112,6 +157,7 @@ export async function loadMeasurement(
   const gate = written.time?.gate;
   const reading: CurveReadingOptions = {
     binTimes: values.binTimes,
+    binWidthNs: values.binWidthNs,
     gateNs: gate === undefined ? undefined : gate * timeUnitNs(written),
     wavelengthNm: values.wavelengthNm,
     pair: onlyPair(loaded.setup),
@@ -125,16 +171,7 @@ export async function loadMeasurement(
 
   const { wavelengthNm } = curves;
   const options = plainOptions(values);
-  if (values.irf !== undefined) {
-    const irf = await readResponse(await open(values.irf), {
-      binTimes: values.binTimes,
-      wavelengthNm,
-      signal,
-    });
-    // Which pairs need a response of their own is known only once the dead ones are found.
-    const wanted = irf.pairs ? [] : curves.pairs;
-    options.irf = await concerning(values.irf, () => checkResponse(problem, irf, wanted));
-  }
+  options.irf = await loadResponse(values, problem, curves, open, signal);
   if (values.reference !== undefined) {
     const chosen = { ...reading, wavelengthNm, frames: values.referenceFrames };
     const reference = await readCurves(await open(values.reference), chosen);
@@ -149,5 +186,27 @@ export async function loadMeasurement(
       : await readAnatomy(values.regions, open, problem, findings);
   options.regions = anatomy?.labels;
   const regionNames = { ...anatomy?.names, ...values.regionNames };
-  return { setup, written, findings, name, curves, options, values, regionNames };
+  const layout = layoutOfSetup(setup, written);
+  return { setup, written, layout, findings, name, curves, options, values, regionNames };
+}
+
+/** The same for a fit with no setup. */
+export async function loadByDistances(
+  inputs: readonly string[],
+  values: MeasurementValues,
+  open: Open,
+  signal?: AbortSignal,
+): Promise<LoadedCurves & { setup: FlatGeometry }> {
+  const index = checkFlatValues(inputs, values);
+  const [name] = inputs;
+  const { binTimes, binWidthNs, wavelengthNm, frames } = values;
+  const reading = { binTimes, binWidthNs, wavelengthNm, frames, namesPairsInOrder: true, signal };
+  const curves = await readCurves(await open(name), reading);
+  const findings = new DotFindings();
+  findings.add(curves.findings);
+  const setup = flatGeometryOf(curves, { ...values, index }, findings);
+  await concerning(name, () => checkCurves(ANY_FIBRES, curves));
+  const irf = await loadResponse(values, ANY_FIBRES, curves, open, signal);
+  const options = { ...plainOptions(values), irf };
+  return { setup, layout: layoutOfSurface(setup, curves), findings, name, curves, options, values };
 }

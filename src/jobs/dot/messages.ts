@@ -1,4 +1,5 @@
 import { Findings, type Catalogue } from "../../core/findings.js";
+import { option, words } from "../../core/message.js";
 import { pairName, type Pair } from "../../tomography/curves/types.js";
 
 const MESSAGES = {
@@ -6,6 +7,8 @@ const MESSAGES = {
     `The fibres' positions are those of the curves' file${v.faceZ === undefined ? "" : `, and were put on the face z = ${v.faceZ}`}.`,
   "fibres-contradicted": (v: { pair: Pair; setupMm: number; fileMm: number }) =>
     `The fibres of ${pairName(v.pair)} are ${v.setupMm.toFixed(1)} mm apart in the setup, which was used, but ${v.fileMm.toFixed(1)} mm in the curves' file. Check their order and units.`,
+  "distances-missing": () =>
+    words`The curves' file does not say where its fibres are. Give ${option("distancesMm")}, with one length for each curve.`,
   "rois-overlap": () => "Where ROIs overlap, the later one was used.",
   "rois-on-grid": (v: { width: number; height: number }) =>
     `The ROIs were taken to be drawn on the maps' ${v.width} × ${v.height} samples.`,

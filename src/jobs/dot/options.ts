@@ -1,10 +1,13 @@
 import { parseNumber } from "../../core/units.js";
-import { choiceOption, fileOption, switchOption, textOption } from "../options.js";
+import { choiceOption, fileOption, switchOption, textOption, type TypedJob } from "../options.js";
 import { parseRegionNames, parseWholeNumber } from "../values.js";
 import {
   parseCoefficients,
+  parseDistances,
   parseFitRange,
   parseFrames,
+  parseMillimetres,
+  parseNanoseconds,
   parsePercent,
   parseScale,
   parseShift,
@@ -14,6 +17,7 @@ import {
 
 const MEASUREMENT = "Measurement";
 const CURVES = "Reading and fitting the curves";
+const MEDIUM = "Slabs and layers";
 const IMAGE = "Image";
 const MODEL = "Model";
 
@@ -78,6 +82,18 @@ const CURVE_OPTIONS = {
     },
     parseFrames,
   ),
+  binWidthNs: textOption(
+    {
+      flag: "bin-width",
+      label: "Bin width",
+      help: "The time from bin to bin, for curves and responses that have no time axis.",
+      example: "6.1ps",
+      group: CURVES,
+      placeholder: "TIME",
+      appliesTo: () => true,
+    },
+    parseNanoseconds,
+  ),
   binTimes: choiceOption(
     {
       flag: "bin-times",
@@ -102,7 +118,7 @@ const CURVE_OPTIONS = {
     {
       flag: "background",
       label: "Background window",
-      help: "Where the curves hold only background, such as 0ns,0.5ns. By default, before light arrives.",
+      help: "Where the curves hold only background, such as 0ns,0.5ns. By default it is fitted.",
       example: "0ns,0.5ns",
       group: CURVES,
       placeholder: "T1,T2",
@@ -113,7 +129,7 @@ const CURVE_OPTIONS = {
     {
       flag: "shift",
       label: "Clock offset",
-      help: "How much later the curves' clock reads than the response's: a time, or fit.",
+      help: "How much later the curves' clock reads than the response's: a time that is right to about 15ps, or fit.",
       group: CURVES,
       placeholder: "TIME",
       default: "0ps",
@@ -169,7 +185,75 @@ export const SIMULATE_OPTIONS = {
   ...MODEL_OPTIONS,
 };
 
-export const FIT_OPTIONS = { irf, wavelengthNm, ...CURVE_OPTIONS, ...MODEL_OPTIONS };
+const lacksSetup = ({ hasSetup }: TypedJob) => !hasSetup;
+
+const length = (description: Parameters<typeof textOption>[0]) =>
+  textOption({ placeholder: "LENGTH", ...description }, parseMillimetres);
+
+export const FIT_OPTIONS = {
+  irf,
+  distancesMm: textOption(
+    {
+      flag: "distance",
+      label: "Distance",
+      help: "With no setup: from the source to the detector, for each curve, such as 15mm,30mm. A SNIRF file's own by default.",
+      example: "30mm",
+      group: MEASUREMENT,
+      placeholder: "LENGTHS",
+      appliesTo: lacksSetup,
+    },
+    parseDistances,
+  ),
+  index: textOption(
+    {
+      flag: "index",
+      label: "Refractive index",
+      help: "With no setup: the medium's refractive index. Tissue has about 1.4.",
+      example: "1.4",
+      group: MEASUREMENT,
+      placeholder: "N",
+      appliesTo: lacksSetup,
+    },
+    parseNumber,
+  ),
+  wavelengthNm,
+  thicknessMm: length({
+    flag: "thickness",
+    label: "Thickness",
+    help: "With no setup: the medium is a slab of this thickness, and not a half space.",
+    example: "40mm",
+    group: MEDIUM,
+    appliesTo: lacksSetup,
+  }),
+  transmission: switchOption({
+    flag: "transmission",
+    label: "Transmission",
+    help: "The detectors are on the slab's far side, where a distance of 0mm faces the source.",
+    group: MEDIUM,
+    appliesTo: lacksSetup,
+  }),
+  layersMm: length({
+    flag: "layers",
+    label: "Top layer's thickness",
+    help: "Fit two layers, of which the top one is this thick.",
+    example: "10mm",
+    group: MEDIUM,
+    appliesTo: () => true,
+  }),
+  layerScattering: choiceOption(
+    {
+      flag: "layer-scattering",
+      label: "Layers' scattering",
+      help: "Whether the layers have one μs′, or each its own.",
+      group: MEDIUM,
+      default: "shared",
+      appliesTo: ({ settings }) => "layers" in settings,
+    },
+    ["shared", "each"],
+  ),
+  ...CURVE_OPTIONS,
+  ...MODEL_OPTIONS,
+};
 
 const IMAGE_OPTIONS = {
   prior: choiceOption(

@@ -1,8 +1,7 @@
 import { greatest, mean, sort } from "d3-array";
 import { pairName } from "../../tomography/curves/types.js";
-import type { CurveFit } from "../../tomography/image/results.js";
-import type { Setup } from "../../tomography/setup/types.js";
-import { distance, fibresOf } from "./geometry.js";
+import type { CurveFit } from "../../tomography/fit/results.js";
+import type { Layout } from "./layout.js";
 
 /** A pair's fit, with what figures and tables say about it. */
 export interface RatedPair extends CurveFit {
@@ -14,12 +13,11 @@ export interface RatedPair extends CurveFit {
 }
 
 /** The pairs from the nearest to the farthest. */
-export function ratePairs(setup: Setup, pairs: readonly CurveFit[]): RatedPair[] {
-  const { sources, detectors } = fibresOf(setup);
+export function ratePairs(layout: Layout, pairs: readonly CurveFit[]): RatedPair[] {
   const rated = pairs.map((pair) => ({
     ...pair,
     name: pairName(pair),
-    distance: distance(sources[pair.source - 1], detectors[pair.detector - 1]),
+    distance: layout.distanceOf(pair),
     misfit: Math.sqrt(mean(pair.residuals, (residual) => residual ** 2) ?? NaN),
   }));
   return sort(rated, (pair) => pair.distance);

@@ -2,10 +2,10 @@
 import type { Finding } from "../../core/finding.js";
 import { formatNumber, formatWithError } from "../../figures/index.js";
 import { pairName } from "../../tomography/curves/types.js";
-import type { Bulk, BulkFit, CurveFit, Misfit } from "../../tomography/image/results.js";
+import type { Bulk, BulkFit, CurveFit, CurvesFit, Misfit } from "../../tomography/fit/results.js";
 import type { JobResult } from "../command.js";
-import { fibresOf, perLength, unitsOf, type Fibres, type Units } from "./geometry.js";
-import type { Measurement } from "./inputs.js";
+import { perLength, type Fibres, type Units } from "./geometry.js";
+import type { LoadedCurves } from "./inputs.js";
 
 /** Coefficients with one standard error each, per unit of the setup's length. */
 export interface BulkRecord {
@@ -19,6 +19,8 @@ export interface FitRecord {
   units: Units;
   wavelengthNm: number | null;
   bulk: BulkRecord;
+  /** Top first. */
+  layers?: BulkRecord[];
   shiftNs: number;
   misfit: Misfit;
   pairs: { used: number; dead: string[]; leftOut: string[] };
@@ -39,14 +41,15 @@ export function bulkRecord({ mua, musp, muaError, muspError }: Bulk): BulkRecord
 const isFitted = ({ range }: CurveFit) => Number.isFinite(range.fromNs);
 
 export function fitRecord(
-  { setup, written, curves, values }: Measurement,
-  fit: BulkFit,
+  { layout, curves, values }: LoadedCurves,
+  fit: CurvesFit & Pick<BulkFit, "layers"> & { settings: object },
 ): FitRecord {
   const { irf, reference, regions, frames, referenceFrames, regionNames } = values;
   return {
-    units: unitsOf(setup),
+    units: layout.units,
     wavelengthNm: curves.wavelengthNm ?? null,
     bulk: bulkRecord(fit.bulk),
+    layers: fit.layers?.map(bulkRecord),
     shiftNs: fit.shiftNs,
     misfit: fit.misfit,
     pairs: {
@@ -54,26 +57,37 @@ export function fitRecord(
       dead: fit.deadPairs.map(pairName),
       leftOut: fit.pairs.filter((pair) => !isFitted(pair)).map(pairName),
     },
-    fibres: fibresOf(setup),
+    fibres: layout.fibres,
     settings: {
       ...fit.settings,
       binTimes: values.binTimes ?? "centre",
+      binWidthNs: values.binWidthNs,
       frames,
       referenceFrames,
       regionNames,
       files: { irf, reference, regions },
-      setup: written,
+      ...layout.settings,
     },
   };
 }
 
-export function bulkHeadlines({ bulk, units, wavelengthNm }: FitRecord): Headline[] {
+/** What each of a record's media is called. */
+export function mediaOf({ bulk, layers = [] }: FitRecord): [name: string, BulkRecord][] {
+  return [
+    ["bulk", bulk],
+    ...layers.map((layer, index): [string, BulkRecord] => [`layer ${index + 1}`, layer]),
+  ];
+}
+
+export function bulkHeadlines(record: FitRecord): Headline[] {
+  const { units, wavelengthNm, bulk, layers } = record;
   const at = wavelengthNm === null ? "" : ` at ${formatNumber(wavelengthNm)} nm`;
   const unit = perLength(units);
-  return [
-    { label: `Bulk μa${at}`, value: `${formatWithError(bulk.mua, bulk.muaSd)} ${unit}` },
-    { label: `Bulk μs′${at}`, value: `${formatWithError(bulk.musp, bulk.muspSd)} ${unit}` },
-  ];
+  const names = layers ? ["Top", "Deep"] : ["Bulk"];
+  return (layers ?? [bulk]).flatMap(({ mua, muaSd, musp, muspSd }, index) => [
+    { label: `${names[index]} μa${at}`, value: `${formatWithError(mua, muaSd)} ${unit}` },
+    { label: `${names[index]} μs′${at}`, value: `${formatWithError(musp, muspSd)} ${unit}` },
+  ]);
 }
 
 export function describeMisfit({ misfit, pairs }: FitRecord): string {
@@ -83,7 +97,7 @@ export function describeMisfit({ misfit, pairs }: FitRecord): string {
 }
 
 /** What reading and fitting had to say. */
-export function allFindings({ findings }: Measurement, fit: BulkFit): Finding[] {
+export function allFindings({ findings }: LoadedCurves, fit: CurvesFit): Finding[] {
   return [...findings.list, ...fit.findings];
 }
 

@@ -9,12 +9,12 @@ import {
 } from "../../figures/index.js";
 import type { Html } from "../../figures/index.js";
 import { formatCurves } from "../../io/curves/text.js";
-import type { BulkFit } from "../../tomography/image/results.js";
+import type { CurvesFit } from "../../tomography/fit/results.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import type { OutputFile } from "../command.js";
 import { curvesFigure, residualsFigure } from "./fit-figures.js";
 import { printed, type Units } from "./geometry.js";
-import type { Measurement } from "./inputs.js";
+import type { LoadedCurves } from "./inputs.js";
 import { ratePairs, type RatedPair } from "./pairs.js";
 import { describeMisfit, type FitRecord } from "./record.js";
 
@@ -49,12 +49,12 @@ function pairsTable(pairs: readonly RatedPair[], units: Units): Html {
 
 /** The model's curves as a table and as figures. */
 export async function curvesExhibit(
-  { setup, name }: Measurement,
-  fit: BulkFit,
+  { layout, name }: LoadedCurves,
+  fit: CurvesFit,
   record: FitRecord,
 ): Promise<Exhibit> {
   const { units } = record;
-  const pairs = ratePairs(setup, fit.pairs);
+  const pairs = ratePairs(layout, fit.pairs);
   const curves = await curvesFigure(pairs, units, name);
   const residuals = await residualsFigure(pairs, units, name);
   return {

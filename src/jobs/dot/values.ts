@@ -2,7 +2,8 @@
 import { LumitauError } from "../../core/errors.js";
 import { LENGTH, parseNumber, parseQuantity, timesPowerOfTen } from "../../core/units.js";
 import type { FrameRange } from "../../io/curves/types.js";
-import type { FitRange, TimeWindow } from "../../tomography/image/options.js";
+import type { TimeWindow } from "../../tomography/curves/types.js";
+import type { FitRange } from "../../tomography/fit/options.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import { listOf, parseSeconds } from "../values.js";
 
@@ -10,7 +11,12 @@ const WAVELENGTHS_NM = { shortest: 200, longest: 3000 };
 
 const isWord = (text: string, word: string) => text.trim().toLowerCase() === word;
 
-const parseNanoseconds = (text: string) => timesPowerOfTen(parseSeconds(text), 9);
+export const parseMillimetres = (text: string) => timesPowerOfTen(parseQuantity(text, LENGTH), 3);
+
+/** Each has its unit, so a comma elsewhere is a decimal one. */
+export const parseDistances = (text: string) => text.split(/(?<=m\s*)[,;]/i).map(parseMillimetres);
+
+export const parseNanoseconds = (text: string) => timesPowerOfTen(parseSeconds(text), 9);
 
 export const parsePercent = (text: string) => parseNumber(text.replace(/%\s*$/, ""));
 

@@ -33,7 +33,7 @@ export async function withNewerColumns(
   open: Open,
   findings: StudyFindings,
 ): Promise<Settings[]> {
-  const all = jobs.map(({ input, settings }) => ({ input, settings: { ...settings } }));
+  const all = jobs.map((job) => ({ ...job, settings: { ...job.settings } }));
   for (const { heading, name, option, cells, texts } of columns) {
     const rows = [...all.keys()].filter((row) => texts[row] !== "" && option.appliesTo?.(all[row]));
     if (rows.length === 0) continue;

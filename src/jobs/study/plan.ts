@@ -1,7 +1,7 @@
 import { group } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
-import type { Command, Open } from "../command.js";
+import { argumentsOf, type Command, type Open } from "../command.js";
 import { withFlags } from "../flags.js";
 import { findCommand, type Job } from "../job.js";
 import { openFile } from "../open-file.js";
@@ -56,8 +56,8 @@ export function pathsOf({ command, inputs, settings }: Job): string[] {
   return [...inputs, ...named];
 }
 
-function manifestOfArguments({ inputs }: Job, command: Command): Manifest {
-  const shared = inputs.slice(0, command.inputs.length - 1);
+function manifestOfArguments({ inputs, settings }: Job, command: Command): Manifest {
+  const shared = inputs.slice(0, argumentsOf(command, settings).length - 1);
   const rows = inputs.slice(shared.length).map((name, index) => ({
     line: index + 1,
     inputs: [...shared, name],
@@ -91,7 +91,10 @@ function warnOfRepeats(rows: Manifest["rows"], findings: StudyFindings): void {
 async function plan(job: Job, command: Command, options: StudyOptions, open: Open): Promise<Study> {
   // A bad flag is wrong usage, not a fault in every row.
   const findings = new StudyFindings(parseSettings(command.options, job.settings).force === true);
-  if (options.manifest !== undefined && job.inputs.length >= command.inputs.length) {
+  if (
+    options.manifest !== undefined &&
+    job.inputs.length >= argumentsOf(command, job.settings).length
+  ) {
     const fault = `Both --manifest and ${job.inputs.at(-1)} name acquisitions. Give one or the other.`;
     throw new LumitauError("invalid-option", fault);
   }
@@ -100,8 +103,9 @@ async function plan(job: Job, command: Command, options: StudyOptions, open: Ope
       ? manifestOfArguments(job, command)
       : await readManifest(await openFile(open, options.manifest), command, findings);
 
-  const jobs = listed.rows.map(({ name, settings }) => ({
+  const jobs = listed.rows.map(({ name, inputs, settings }) => ({
     input: name,
+    hasSetup: inputs.length > 1 && (inputs[0] ?? job.inputs.at(0)) !== undefined,
     settings: { ...job.settings, ...settings },
   }));
   const settings = await withNewerColumns(jobs, newerColumns, open, findings);
@@ -115,8 +119,12 @@ async function plan(job: Job, command: Command, options: StudyOptions, open: Ope
     groupBy: options.groupBy && findLabel(options.groupBy, labelColumns),
     findings: findings.list,
     rows: rows.map(({ line, name, labels, ...row }, index) => {
-      const inputs = row.inputs.map((path, position) => path ?? job.inputs.at(position) ?? "");
-      const missing = command.inputs.find((_, position) => inputs[position] === "");
+      const wanted = argumentsOf(command, row.settings);
+      const given = row.inputs.map((path, position) => path ?? job.inputs.at(position) ?? "");
+      const inputs = given.slice(0, -wanted.length).some(Boolean)
+        ? given
+        : given.slice(-wanted.length);
+      const missing = wanted.find((_, position) => inputs[position] === "");
       return {
         name,
         folder: folders[index],

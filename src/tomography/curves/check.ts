@@ -1,7 +1,15 @@
 import { LumitauError } from "../../core/errors.js";
 import { words, type Message } from "../../core/message.js";
-import type { Problem } from "../domain/problem.js";
 import { pairName, type Curves, type InstrumentResponse, type Pair } from "./types.js";
+
+/** Only their number matters here. */
+export type FibreLists = Record<"sources" | "detectors", { length: number }>;
+
+/** For curves whose pairs need only be told apart. */
+export const ANY_FIBRES: FibreLists = {
+  sources: { length: Infinity },
+  detectors: { length: Infinity },
+};
 
 function fault(message: Message): LumitauError {
   return new LumitauError("invalid-input", message);
@@ -38,11 +46,11 @@ function checkValues(given: unknown, curves: number, times: number, subject: str
 }
 
 /** Checks that each pair is given once, and names fibres that the setup has. */
-export function checkPairs(problem: Problem, given: unknown, subject: Message): Pair[] {
+export function checkPairs(fibres: FibreLists, given: unknown, subject: Message): Pair[] {
   if (!Array.isArray(given) || given.length === 0) {
     throw fault(words`There are no pairs in ${subject}. Give a list of { source, detector }.`);
   }
-  const counts = { source: problem.sources.length, detector: problem.detectors.length };
+  const counts = { source: fibres.sources.length, detector: fibres.detectors.length };
   const names = new Set<string>();
   return given.map((entry) => {
     const pair = (entry ?? {}) as Pair;
@@ -61,10 +69,10 @@ export function checkPairs(problem: Problem, given: unknown, subject: Message): 
 }
 
 /** Checks the form of curves, called `subject` in messages. Their values may be NaN or negative. */
-export function checkCurves(problem: Problem, given: unknown, subject = "the curves"): Curves {
+export function checkCurves(fibres: FibreLists, given: unknown, subject = "the curves"): Curves {
   const curves = (given ?? {}) as Partial<Curves>;
   const timesNs = checkTimes(curves.timesNs, subject);
-  const pairs = checkPairs(problem, curves.pairs, subject);
+  const pairs = checkPairs(fibres, curves.pairs, subject);
   const values = checkValues(curves.values, pairs.length, timesNs.length, subject);
   if (curves.gateNs === undefined) return { timesNs, pairs, values };
   const gateNs =
@@ -79,14 +87,14 @@ export function checkCurves(problem: Problem, given: unknown, subject = "the cur
 
 /** Checks an instrument response, which must hold light for each of the `wanted` pairs. */
 export function checkResponse(
-  problem: Problem,
+  fibres: FibreLists,
   given: unknown,
   wanted: readonly Pair[],
 ): InstrumentResponse {
   const subject = "the instrument response";
   const response = (given ?? {}) as Partial<InstrumentResponse>;
   const timesNs = checkTimes(response.timesNs, subject);
-  const pairs = response.pairs && checkPairs(problem, response.pairs, subject);
+  const pairs = response.pairs && checkPairs(fibres, response.pairs, subject);
   const values = checkValues(response.values, pairs?.length ?? 1, timesNs.length, subject);
   const checked = { timesNs, pairs, values };
   for (const pair of pairs ? wanted : wanted.slice(0, 1)) {

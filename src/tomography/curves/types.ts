@@ -25,6 +25,12 @@ export interface InstrumentResponse {
   values: Float64Array;
 }
 
+/** A stretch of the curves' clock. */
+export interface TimeWindow {
+  fromNs: number;
+  toNs: number;
+}
+
 /** A pair's name in curve files, such as `s1d2`. */
 export function pairName({ source, detector }: Pair): string {
   return `s${source}d${detector}`;

@@ -1,58 +1,227 @@
-import { withCompute } from "../../workers/compute.js";
+import { judge } from "../../fitting/misfit.js";
+import { withCompute, type Compute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
-import { TomographyFindings } from "../findings.js";
-import { checkFitOptions } from "../image/check-options.js";
-import type { FitOptions } from "../image/options.js";
-import type { BulkFit } from "../image/results.js";
-import { prepareExperiment } from "../measurements/experiment.js";
-import type { Setup } from "../setup/types.js";
-import { describeCurves, describeSettings } from "./curve-fits.js";
-import { BULK_RANGE, bulkOf, fitMedium } from "./fit-medium.js";
+import { hasBareFace } from "../domain/body.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
-import { BulkFitter } from "./least-squares.js";
+import { prepareProblem } from "../domain/prepare.js";
+import { TomographyFindings } from "../findings.js";
+import { LayerModel } from "../models/layers.js";
+import { uniformModel } from "../models/uniform.js";
+import type { Setup, Walls } from "../setup/types.js";
+import { checkFitOptions } from "./check-options.js";
+import { bulkOf, describeCurves, describeSettings, misfitOf, outcomeOf } from "./describe.js";
+import {
+  explain,
+  judgeClock,
+  judgeErrors,
+  judgeMedium,
+  judgeMisfit,
+  judgePairs,
+  leakShareOf,
+  MIN_TRUST,
+  noteTerms,
+  report,
+  type Alternative,
+} from "./diagnose.js";
+import { fitParts, fitUniform, type MediumFit } from "./fit-medium.js";
+import { geometryOfSetup, geometryOfSurface, withWalls, type Geometry } from "./geometry.js";
+import type { FitOptions, FlatGeometry } from "./options.js";
+import { fitEachPair, type OwnFit } from "./pairs.js";
+import { prepareFit, type Prepared } from "./prepare.js";
+import type { BulkFit, PairFit } from "./results.js";
+import { gateStepNs, type Subject } from "./subject.js";
+import { chooseWalls } from "./walls.js";
+
+/** The top layers by which a misfit is tried. */
+const TRIED_LAYERS_MM = [4, 10];
 
 /**
- * Fits one μa and one μs′ to time-of-flight curves, with error bars. Each curve's amplitude is
- * free, and the result does not depend on the coefficients in the setup.
+ * Fits μa and μs′ to time-of-flight curves, with error bars: for one medium, for each pair by itself
+ * and, if asked, for two layers. Each curve's amplitude, background and leaked light are fitted too.
+ * The result does not depend on the coefficients in a setup.
  *
  * @example
- * const { bulk, warnings } = await fitBulk(setup, curves, { irf });
- * console.log(`μa = ${bulk.mua} ± ${bulk.muaError} per ${setup.units.length}`);
+ * const { bulk, warnings } = await fitBulk({ distancesMm: [30], index: 1.4 }, curves, { irf });
+ * console.log(`μa = ${bulk.mua} ± ${bulk.muaError} per mm`);
  */
 export async function fitBulk(
-  setup: Setup,
+  setup: Setup | FlatGeometry,
   curves: Curves,
   options: FitOptions = {},
 ): Promise<BulkFit> {
   checkFitOptions(options);
   return withCompute(options, async (compute) => {
     const findings = new TomographyFindings(options.force);
-    const experiment = prepareExperiment(compute, findings, setup, curves, {
-      ...options,
-      reference: undefined,
-    });
+    const geometry = geometryOf(compute, setup, curves, findings);
+    const fits = await fitCurves(compute, geometry, curves, options, findings);
+    return describeFits(compute, geometry, fits, options, findings);
+  });
+}
 
-    const range = options.fitRange ?? BULK_RANGE;
-    const { chosen: estimate, fitter } = await fitMedium(
-      new BulkFitter(experiment),
-      experiment.subject.curves,
-      range,
-      "curves",
+export function geometryOf(
+  compute: Compute,
+  setup: Setup | FlatGeometry,
+  curves: Curves,
+  findings: TomographyFindings,
+): Geometry {
+  const isFlat = (it: Setup | FlatGeometry): it is FlatGeometry =>
+    "distancesMm" in Object(it) || "index" in Object(it);
+  return isFlat(setup)
+    ? geometryOfSurface(compute, setup, curves, findings)
+    : geometryOfSetup(compute, prepareProblem(compute.workspace, setup, findings));
+}
+
+export interface Fits extends Prepared {
+  uniform: MediumFit;
+  /** The layers' if they were asked for, and otherwise `uniform`. */
+  final: MediumFit;
+  own: OwnFit[];
+  walls?: Walls;
+}
+
+/** Prepares, fits and diagnoses. */
+export async function fitCurves(
+  compute: Compute,
+  geometry: Geometry,
+  curves: Curves,
+  options: FitOptions,
+  findings: TomographyFindings,
+): Promise<Fits> {
+  const { layersMm, layerScattering } = options;
+  const prepared = prepareFit(
+    compute,
+    geometry,
+    curves,
+    { ...options, reference: undefined },
+    findings,
+  );
+  const { subject } = prepared;
+  const layers =
+    layersMm === undefined ? undefined : layerModel(compute, geometry, prepared, layersMm);
+  if (layersMm !== undefined && !layers) throw findings.error("invalid-option", "layers-unsuited");
+  // Layers have no walls.
+  const variants = prepared.variants.filter(({ walls }) => !layers || walls !== "closed");
+  const uniform = await fitUniform(
+    subject,
+    variants.map(({ model }) => model),
+  );
+  const parts = { count: 2, sharesScattering: layerScattering !== "each" };
+  const final = layers ? await fitParts(subject, layers, uniform, parts) : uniform;
+  const own = await fitEachPair(subject, uniform, true);
+
+  report(findings, [...judgeMedium(subject, final, geometry.unit), ...judgeClock(subject, final)]);
+  if (judge(final.leftover) !== "sound") {
+    const alternatives = layers ? [] : alternativesTo(compute, geometry, prepared);
+    report(
+      findings,
+      judgeMisfit(
+        subject,
+        final,
+        await explain(
+          subject,
+          final,
+          alternatives,
+          layers ? [] : own.map(({ fitted }) => fitted[0]),
+        ),
+      ),
     );
-    const { trial, data, comparison } = estimate;
-    const { problem, pairs } = experiment;
-    if (fitter.model.hasGrid) warnOfCoarseGrid(problem, pairs, trial, findings);
-    const described = describeCurves(experiment, fitter.model, trial, {
-      weights: data.weights,
-      residuals: comparison.residuals,
-    });
+  }
+  const walls = chooseWalls(variants, uniform, findings);
+  report(
+    findings,
+    [judgePairs, judgeErrors, noteTerms].flatMap((each) => each(subject, final)),
+  );
+  const { problem } = geometry;
+  if (problem && final.model.adapt) {
+    warnOfCoarseGrid(problem, subject.recording.pairs, final.state.parts[0], findings);
+  }
+  return { ...prepared, uniform, final, own, walls };
+}
+
+function layerModel(
+  { workspace }: Compute,
+  geometry: Geometry,
+  { subject }: Prepared,
+  topThicknessMm: number,
+) {
+  const { surface } = geometry;
+  if (!surface || topThicknessMm >= surface.highMm[2] - surface.lowMm[2]) return undefined;
+  return new LayerModel(
+    workspace,
+    { ...surface, topThicknessMm },
+    geometry.paths(subject.recording.pairs),
+    subject.basis,
+  );
+}
+
+function alternativesTo(compute: Compute, geometry: Geometry, prepared: Prepared): Alternative[] {
+  const alternatives = TRIED_LAYERS_MM.flatMap((mm): Alternative[] => {
+    const model = layerModel(compute, geometry, prepared, mm);
+    return model ? [{ cause: "layers", model, parts: 2 }] : [];
+  });
+  const { problem } = geometry;
+  const given = problem?.setup.domain.walls;
+  if (!problem || !given || !hasBareFace(problem)) return alternatives;
+  const other = withWalls(problem, given === "open" ? "closed" : "open");
+  const plan = { pairs: prepared.subject.recording.pairs, basis: prepared.subject.basis };
+  return [...alternatives, { cause: "walls", model: uniformModel(compute, other, plan), parts: 1 }];
+}
+
+function pairFitsOf(subject: Subject, { uniform, own }: Fits, lengthUnitMm: number): PairFit[] {
+  return subject.measurement.curves.map((curve, row) => {
+    const { state, errors, fitted } = own.length > 1 ? own[row] : uniform;
+    const weights = own.length > 1 ? [own[row].weights] : uniform.weights;
     return {
-      bulk: bulkOf(estimate, problem),
-      shiftNs: trial.shiftNs,
-      ...described,
-      misfit: data.misfit(comparison),
-      settings: describeSettings(experiment, range, described.pairs),
-      ...findings.remarks(),
+      ...curve.pair,
+      ...bulkOf(state.parts[0], errors.parts[0], lengthUnitMm),
+      misfit: misfitOf([curve], fitted, weights),
+      leakShare: leakShareOf(fitted[0], gateStepNs(subject)),
     };
   });
+}
+
+export function describeFits(
+  { workspace }: Compute,
+  { unit: { lengthUnitMm } }: Geometry,
+  fits: Fits,
+  options: FitOptions,
+  findings: TomographyFindings,
+): BulkFit {
+  const { subject, uniform, final, walls } = fits;
+  const { recording, measurement, range: fitRange } = subject;
+  const { layersMm, layerScattering = "shared" } = options;
+  const { fitted, weights } = final;
+  const isUsed = (_: unknown, row: number) => weights[row].trust >= MIN_TRUST;
+  const outcomes = measurement.curves.map((curve, row) => {
+    const outcome = outcomeOf(curve, fitted[row], weights[row]);
+    if (!isUsed(curve, row)) outcome.residuals.fill(NaN);
+    return outcome;
+  });
+  const { model, state } = final.candidates[0];
+  const described = describeCurves(
+    workspace,
+    recording,
+    { traces: model.traces(state.parts), shiftNs: state.shiftNs },
+    outcomes,
+  );
+  const partsOf = (fit: MediumFit) =>
+    fit.state.parts.map((part, index) => bulkOf(part, fit.errors.parts[index], lengthUnitMm));
+  return {
+    bulk: partsOf(uniform)[0],
+    ...(layersMm !== undefined && { layers: partsOf(final) }),
+    shiftNs: final.state.shiftNs,
+    ...described,
+    pairFits: pairFitsOf(subject, fits, lengthUnitMm),
+    misfit: misfitOf(
+      measurement.curves.filter(isUsed),
+      fitted.filter(isUsed),
+      weights.filter(isUsed),
+    ),
+    settings: {
+      ...describeSettings({ ...options, fitRange }, recording, described.pairs, findings),
+      ...(walls && { walls }),
+      ...(layersMm !== undefined && { layersMm, layerScattering }),
+    },
+    ...findings.remarks(),
+  };
 }

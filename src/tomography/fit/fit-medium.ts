@@ -1,67 +1,268 @@
-import type { FitRange } from "../image/options.js";
-import type { Bulk } from "../image/results.js";
-import { DataTerm } from "../measurements/data-term.js";
-import type { GatedCurve } from "../measurements/measurement.js";
-import { observe, requireEnoughGates } from "../measurements/observations.js";
-import type { MeasurementName } from "../messages/measurements.js";
-import type { Problem } from "../domain/problem.js";
-import { checkFits, type Fits } from "./diagnosis.js";
-import { standardErrors } from "./error-bars.js";
-import type { BulkFitter, Estimate } from "./least-squares.js";
-import { misfitsOf } from "./shape.js";
-import { allowForGrid } from "./simulated-curves.js";
-import { emptied, findStrays } from "./strays.js";
+// A medium's coefficients from its curves. The weights follow the fit, misfit counts as the model's
+// error, and the clocks and models that remain possible are averaged by their evidence.
+import { least, sum } from "d3-array";
+import { average, weigh, type Weighted } from "../../fitting/evidence.js";
+import type { Coefficients } from "../domain/problem.js";
+import { roughClock } from "../measurements/instrument.js";
+import type { Model } from "../models/model.js";
+import { predictor, solve, type Solved } from "./solve.js";
+import { scan } from "./start.js";
+import { gateStepNs, type Subject } from "./subject.js";
+import type { FittedCurve, Weights } from "./terms.js";
+import type { Clock, State, Unknowns } from "./unknowns.js";
+import {
+  leftoverOf,
+  roughWeights,
+  trustIn,
+  weightsOf,
+  type Leftover,
+  type RangedWeights,
+} from "./weights.js";
 
-/** The diffusion equation is poorest for the first light, so a bulk fit starts near the peak. */
-export const BULK_RANGE: FitRange = { rise: 0.8, tail: 0.01 };
-/** The first light tells most about a wrong clock, and about a grid's error. */
-export const WHOLE_CURVE: FitRange = { rise: 0.03, tail: 0.01 };
-/** What a homogeneous medium cannot be expected to match in a real one. */
-export const UNIFORM_MODEL_ERROR = 0.01;
-/** What extrapolating from two grids leaves in the coefficients, as a share. */
-const MASK_ERROR = 0.002;
+/** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
+export const DRIFT_SD_NS = 0.015;
+const WRONG_CLOCK = { probability: 0.01, sdNs: 0.3 };
+/** The telegraph equation has −1, and the diffusion equation 0. */
+const TRANSPORT_SD = 1;
+/** The model's error is taken to be this until a fit has measured it. */
+const FIRST_MODEL_ERROR = 0.02;
+/** The weights have settled when the model's error changes by less than this factor. */
+const SETTLED_FACTOR = 1.5;
+const MAX_ROUNDS = 10;
+/** In χ², for fits that only lead to the next. */
+const ROUGH_TOLERANCE = 1;
 
-/** Fits one measurement as a homogeneous medium, and refuses it if that cannot be right. */
-export async function fitMedium(
-  fitter: BulkFitter,
-  curves: readonly GatedCurve[],
-  range: FitRange,
-  subject: MeasurementName,
-): Promise<Fits> {
-  const freeShift = fitter.experiment.options.shiftNs === "fit";
-  let fits = await fitExactly({ fitter, curves, subject }, range, freeShift);
-  const strays = await findStrays(fitter, fits.whole, subject);
-  if (strays.length > 0)
-    fits = await fitExactly({ ...fits, curves: emptied(curves, strays) }, range, freeShift);
-  fits = await allowForGrid(fits, freeShift);
-  await checkFits(fits);
-  return fits;
+/** What a medium of several parts adds to the unknowns. */
+export type Parts = Pick<Unknowns, "near" | "sharesScattering">;
+
+/** A model whose weights have settled, with the clock free. */
+export interface Settled extends Solved {
+  model: Model;
+  weights: RangedWeights[];
+  leftover: Leftover;
+  byPair: Leftover[];
 }
 
-async function fitExactly(
-  { fitter, curves, subject }: Pick<Fits, "fitter" | "curves" | "subject">,
-  range: FitRange,
-  freeShift: boolean,
-): Promise<Fits> {
-  const { givenShiftNs, apparentShiftNs } = fitter.experiment;
-  const data = new DataTerm(observe(curves, range, UNIFORM_MODEL_ERROR));
-  requireEnoughGates(data.gates, curves.length, subject);
-  const start = await fitter.scan(curves, data, freeShift ? apparentShiftNs : givenShiftNs);
-  const chosen = await fitter.settle(data, start, freeShift);
-  const wholeData = new DataTerm(observe(curves, WHOLE_CURVE, UNIFORM_MODEL_ERROR));
-  const whole = await fitter.descend(wholeData, chosen.trial, freeShift);
-  return { subject, curves, fitter, chosen, whole, misfits: misfitsOf(whole) };
+/** One model with one belief about the clock. */
+export interface Candidate extends Solved {
+  model: Model;
+  isClockWrong: boolean;
 }
 
-/** An estimate with its error bars, per unit of the setup's length. */
-export function bulkOf(estimate: Estimate, { lengthUnitMm, isBox }: Problem): Bulk {
-  const [mua, musp] = [estimate.trial.mua * lengthUnitMm, estimate.trial.musp * lengthUnitMm];
-  const [muaError, muspError] = standardErrors(estimate).map((error) => error * lengthUnitMm);
-  const least = isBox ? 0 : MASK_ERROR;
+export interface MediumFit extends Pick<Solved, "state" | "errors" | "fitted"> {
+  /** Best first. `model` and `fitted` are the best one's. */
+  candidates: Weighted<Candidate>[];
+  /** Each model's best candidate, however poor. */
+  byModel: Candidate[];
+  model: Model;
+  /** Those by which misfit is measured. */
+  weights: RangedWeights[];
+  leftover: Leftover;
+}
+
+export function clocksOf({ instrument, recording, shiftNs }: Subject): {
+  drifting: Clock;
+  free: Clock;
+} {
+  const { givenShiftNs: meanNs, reachNs } = instrument;
+  const limitsNs = [meanNs - 0.99 * reachNs, meanNs + 0.99 * reachNs] as const;
+  // Curves with no response and no offset are ideal ones, whose pulse is at time 0.
+  const drifts = recording.response !== undefined || shiftNs !== undefined;
   return {
-    mua,
-    musp,
-    muaError: Math.hypot(muaError, least * mua),
-    muspError: Math.hypot(muspError, least * musp),
+    drifting: { meanNs, limitsNs, sdNs: drifts ? DRIFT_SD_NS : 0 },
+    free: { meanNs, limitsNs, sdNs: Math.max(WRONG_CLOCK.sdNs, reachNs / 2) },
   };
 }
+
+const transportSdOf = ({ recording }: Subject) => (recording.response ? TRANSPORT_SD : 0);
+
+function weightsFor(
+  subject: Subject,
+  fitted: readonly FittedCurve[],
+  modelErrorOf: (row: number) => number,
+  trusts: number[],
+) {
+  const common = { range: subject.range, gateNs: gateStepNs(subject) };
+  return subject.measurement.curves.map((curve, row) =>
+    weightsOf(curve, fitted[row], { ...common, modelError: modelErrorOf(row) }, trusts[row]),
+  );
+}
+
+/** A uniform medium that is near the curves, whether or not their clock is as given. */
+export function startUniform(subject: Subject, model: Model): Solved {
+  const { recording, measurement, instrument } = subject;
+  const { curves } = measurement;
+  const predict = predictor(subject, model);
+  const weights = curves.map((curve) => roughWeights(curve, gateStepNs(subject)));
+  const unknowns = { clock: clocksOf(subject).free };
+  const from = (shiftNs: number) => {
+    const start = scan(subject, predict, weights, shiftNs);
+    return solve(curves, weights, predict, {
+      start,
+      unknowns,
+      tolerance: ROUGH_TOLERANCE * curves.length,
+    });
+  };
+  const { givenShiftNs } = instrument;
+  const { shiftNs, leakShiftNs, riseNs } = roughClock(curves, recording);
+  const first = from(givenShiftNs);
+  const isNear = [first.state.shiftNs, shiftNs].every(
+    (ns) => Math.abs(ns - givenShiftNs) < riseNs / 2,
+  );
+  const others = isNear ? [] : [shiftNs, ...(recording.response ? [leakShiftNs] : [])].map(from);
+  return least([first, ...others], ({ chiSquare }) => chiSquare) ?? first;
+}
+
+/** Fits in turn the medium, and the weights to what it leaves, until neither changes. */
+export async function settle(
+  subject: Subject,
+  model: Model,
+  start: Pick<Solved, "state" | "fitted">,
+  parts: Parts = {},
+): Promise<Settled> {
+  const { curves } = subject.measurement;
+  const unknowns = { ...parts, clock: clocksOf(subject).free, transportSd: transportSdOf(subject) };
+  let { state, fitted } = start;
+  let [modelError, trusts] = [FIRST_MODEL_ERROR, curves.map(() => 1)];
+  await model.adapt?.(state.parts);
+  for (let round = 1; ; round++) {
+    await subject.pacer.checkpoint({ stage: "fitting the curves", done: round, total: MAX_ROUNDS });
+    const weights = weightsFor(subject, fitted, () => modelError, trusts);
+    const predict = predictor(subject, model);
+    const solved = solve(curves, weights, predict, {
+      start: state,
+      unknowns,
+      tolerance: ROUGH_TOLERANCE,
+    });
+    ({ state, fitted } = solved);
+    const leftover = leftoverOf(curves, fitted, weights);
+    const before = { modelError, trusts };
+    const byPair = curves.map((curve, row) => leftoverOf([curve], [fitted[row]], [weights[row]]));
+    trusts = trustIn(byPair);
+    modelError = leftover.gateError;
+    const changes = [
+      modelError / before.modelError,
+      ...trusts.map((each, row) => (each + 0.1) / (before.trusts[row] + 0.1)),
+    ];
+    const isSettled = changes.every((factor) => Math.max(factor, 1 / factor) < SETTLED_FACTOR);
+    if (round === MAX_ROUNDS || (!(await model.adapt?.(state.parts)) && isSettled && round > 1)) {
+      return { ...solved, model, weights, leftover, byPair };
+    }
+  }
+}
+
+/** A model's fits with a clock that drifted and with a wrong one. Their evidence includes that of the clock. */
+async function candidatesOf(
+  subject: Subject,
+  { model, state }: Settled,
+  weights: readonly Weights[],
+  parts: Parts,
+): Promise<Candidate[]> {
+  const { drifting, free } = clocksOf(subject);
+  const fit = (clock: Clock, start: State, probability: number) => {
+    const predict = predictor(subject, model);
+    const solved = solve(subject.measurement.curves, weights, predict, {
+      start,
+      unknowns: { ...parts, clock, transportSd: transportSdOf(subject) },
+    });
+    const logEvidence = solved.logEvidence + Math.log(probability);
+    return { ...solved, model, logEvidence, isClockWrong: clock === free };
+  };
+  const both = (start?: State) => {
+    const wrong = fit(free, state, WRONG_CLOCK.probability);
+    if (subject.shiftNs === "fit") return [wrong];
+    return [
+      fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs }, 1 - WRONG_CLOCK.probability),
+      wrong,
+    ];
+  };
+  const fits = both();
+  const hasMoved = await model.adapt?.(weigh(fits).at(0)?.state.parts ?? state.parts);
+  return hasMoved ? both(fits[0].state) : fits;
+}
+
+/** Weighs settled models against each other, and averages those that count. */
+export async function conclude(
+  subject: Subject,
+  models: readonly Settled[],
+  parts: Parts = {},
+): Promise<MediumFit> {
+  const { curves } = subject.measurement;
+  const closest = least(models, ({ leftover }) => leftover.rms) ?? models[0];
+  const { modelError, gateError } = closest.leftover;
+  const errorOf = (row: number) =>
+    modelError * Math.max(closest.byPair[row].gateError / gateError, 1);
+  const trusts = closest.weights.map(({ trust }) => trust);
+  const shared = weightsFor(subject, closest.fitted, errorOf, trusts);
+  const all: Candidate[][] = [];
+  for (const each of models) all.push(await candidatesOf(subject, each, shared, parts));
+  const weighed = weigh(all.flat());
+  const candidates = weighed.length > 0 ? weighed : [{ ...all[0][0], weight: 1 }];
+  const [{ model, fitted }] = candidates;
+  const averaged = (valueOf: (state: State) => number) =>
+    average(candidates, ({ state, errors }) => ({
+      value: valueOf(state),
+      variance: valueOf(errors) ** 2,
+    }));
+  const stateBy = (pick: (found: ReturnType<typeof averaged>) => number): State => {
+    const of = (part: number, key: keyof Coefficients) =>
+      pick(averaged((each) => each.parts[part][key]));
+    return {
+      parts: closest.state.parts.map((_, part) => ({
+        mua: of(part, "mua"),
+        musp: of(part, "musp"),
+      })),
+      shiftNs: pick(averaged(({ shiftNs }) => shiftNs)),
+      transport: pick(averaged(({ transport = 0 }) => transport)),
+    };
+  };
+  const { weights } = closest;
+  const [state, errors] = [
+    stateBy(({ value }) => value),
+    stateBy(({ variance }) => Math.sqrt(variance)),
+  ];
+  // Transport theory has no μa in D, so of a real medium the fit gives μs′ less about μa.
+  const inDoubt = (part: number) => (subject.recording.response ? state.parts[part].mua / 2 : 0);
+  return {
+    state,
+    errors: {
+      ...errors,
+      parts: errors.parts.map(({ mua, musp }, part) => ({
+        mua,
+        musp: Math.hypot(musp, inDoubt(part)),
+      })),
+    },
+    candidates,
+    byModel: all.map((fits) => weigh(fits).at(0) ?? fits[0]),
+    model,
+    fitted,
+    weights,
+    leftover: leftoverOf(curves, fitted, weights),
+  };
+}
+
+/** One uniform medium, by each of the models that may be the right one. */
+export async function fitUniform(subject: Subject, models: readonly Model[]): Promise<MediumFit> {
+  const settled: Settled[] = [];
+  for (const model of models) {
+    settled.push(await settle(subject, model, settled.at(0) ?? startUniform(subject, model)));
+  }
+  return conclude(subject, settled);
+}
+
+/** A medium of `count` parts, such as layers or regions, from the fit of a uniform one. */
+export async function fitParts(
+  subject: Subject,
+  model: Model,
+  uniform: MediumFit,
+  { count, sharesScattering }: { count: number; sharesScattering?: boolean },
+): Promise<MediumFit> {
+  const [near] = uniform.state.parts;
+  const state = { ...uniform.state, parts: Array.from({ length: count }, () => near) };
+  const parts = { near, sharesScattering };
+  return conclude(subject, [await settle(subject, model, { ...uniform, state }, parts)], parts);
+}
+
+/** The probability of the candidates that pass a test. */
+export const probabilityOf = ({ candidates }: MediumFit, test: (fit: Candidate) => boolean) =>
+  sum(candidates, (fit) => fit.weight * Number(test(fit)));

@@ -1,42 +1,88 @@
-import { median } from "d3-array";
-import type { Fits } from "../fit/diagnosis.js";
-import { BULK_RANGE, fitMedium } from "../fit/fit-medium.js";
-import type { Trial } from "../models/homogeneous-model.js";
-import type { BulkFitter, Estimate } from "../fit/least-squares.js";
-import { misfitsOf, type Misfits } from "../fit/shape.js";
-import { rowOf } from "../measurements/gates.js";
-import type { GatedCurve } from "../measurements/measurement.js";
-import { observe, withOffsets, type Observations } from "../measurements/observations.js";
-import type { Coefficients } from "../domain/problem.js";
-import { fitAgainst, withinModel } from "./calibration.js";
-import type { FitRange } from "./options.js";
+// The uniform medium that an image departs from, and what the solver's curves should be.
+import { max, median, range as rows } from "d3-array";
+import { judge } from "../../fitting/misfit.js";
+import type { Compute } from "../../workers/compute.js";
+import type { Curves } from "../curves/types.js";
+import { extendPastOpenWalls } from "../domain/open-walls.js";
+import { uniformMedium, type Coefficients, type Problem } from "../domain/problem.js";
+import type { TomographyFindings } from "../findings.js";
 import {
+  explain,
+  judgeClock,
+  judgeMedium,
+  judgeMisfit,
+  judgePairs,
+  noteTerms,
+  report,
+} from "../fit/diagnose.js";
+import { clocksOf, fitUniform, type MediumFit } from "../fit/fit-medium.js";
+import { geometryOfSetup, withWalls } from "../fit/geometry.js";
+import type { FitRange } from "../fit/options.js";
+import { fitEachPair } from "../fit/pairs.js";
+import { prepareFit } from "../fit/prepare.js";
+import type { Subject } from "../fit/subject.js";
+import type { FittedCurve } from "../fit/terms.js";
+import { chooseWalls } from "../fit/walls.js";
+import { leftoverOf } from "../fit/weights.js";
+import { evenStepNs, rowOf } from "../measurements/gates.js";
+import type { Model } from "../models/model.js";
+import { unitOf } from "../setup/wording.js";
+import type { Traces } from "../solvers/solver.js";
+import { calibrate, fitObservations, UNIFORM_MODEL_ERROR } from "./calibration.js";
+import { chosenSolver, type Experiment } from "./experiment.js";
+import {
+  logarithmsOf,
+  observe,
+  withOffsets,
+  type Logarithms,
+  type Observations,
+} from "./observations.js";
+import type { ReconstructOptions } from "./options.js";
+import {
+  areIdentical,
   distanceBetween,
   knownMedium,
   NOTABLE_MODEL_ERROR,
-  tellOfOtherMedium,
   refuseIfSwapped,
+  tellOfOtherMedium,
 } from "./reference-checks.js";
+import { shapeMisfits } from "./shape.js";
+import { positiveLight, slopesAt, withinModel, type LightOf, type Trial } from "./uniform-light.js";
 
-/** The homogeneous medium that an image departs from, and what the solver's curves should be. */
-export interface Baseline {
+/** What the curves say before any grid has a part in it. */
+export interface Calibrated {
   trial: Trial;
   range: FitRange;
-  /** The grid's error at the baseline is already allowed for. */
   observations: Observations;
+  fitsClock: boolean;
+  /** The curves' own fit as a uniform medium. */
+  own: Measured;
+  /** The reference's fit, and its medium as fitted or given. */
+  reference?: { fit: MediumFit; trial: Trial };
+}
+
+export interface Baseline extends Calibrated {
+  /** The curves as an exact model should give them. In `observations`, the grid's error at `trial` is added. */
+  exact: Observations;
+  /** The uniform medium's light at `trial`: its traces, its gates, and their logarithms' derivatives. */
+  traces: Traces;
+  light: Float64Array;
+  slopes: ReturnType<typeof slopesAt>;
   /** The change of the model's logarithm for each ns by which the clock reads later, if that is fitted. */
   clock?: Float64Array;
-  /** The logarithm of the grid's error. Measured curves carry none of it, and ones simulated on it all. */
-  gridError: Float64Array;
-  /** The curves' own homogeneous fit. */
-  own: Estimate;
-  /** The reference's fit, and its medium as fitted or given. */
-  reference?: { estimate: Estimate; trial: Trial };
+}
+
+/** One measurement, with each pair's own fit. */
+interface Measured {
+  subject: Subject;
+  fit: MediumFit;
+  curves: FittedCurve[];
+  logarithms: Logarithms[];
 }
 
 const IMAGE_RANGE: FitRange = { rise: 0.03, tail: 0.03 };
 /** The relative error that is left in the model at best, with a reference and without. */
-const LEAST_MODEL_ERROR = { referenced: 0.002, absolute: 0.005 };
+const MIN_MODEL_ERROR = { referenced: 0.002, absolute: 0.005 };
 /** An error of the model is shared by many gates, and so weighs as this many times as much noise. */
 const SHARED_ERROR_FACTOR = 5;
 /** The share of the grid's error that is in doubt. */
@@ -44,97 +90,245 @@ const UNKNOWN_GRID_ERROR = 0.1;
 /** At this `distanceBetween` two media, a reference cancels none of the model's error. */
 const UNRELATED_DISTANCE = 4;
 /** An image needs something to multiply, even where the bulk absorbs nothing. */
-const LEAST_MUA_SHARE = 1e-4;
+const MIN_MUA_SHARE = 1e-4;
 
-export function findBaseline(fitter: BulkFitter): Promise<Baseline> {
-  const { reference } = fitter.experiment;
-  return reference ? referenced(fitter, reference.curves) : absolute(fitter);
-}
+/** Fits the reference, or else the curves, as a uniform medium. The experiment's grid goes past any open walls. */
+export async function findBaseline(
+  compute: Compute,
+  declared: Problem,
+  curves: Curves,
+  options: ReconstructOptions,
+  findings: TomographyFindings,
+): Promise<{ experiment: Experiment; baseline: Baseline; subject: Subject }> {
+  const geometry = geometryOfSetup(compute, declared);
+  const { subject, variants } = prepareFit(
+    compute,
+    geometry,
+    curves,
+    { ...options, fitRange: undefined },
+    findings,
+  );
+  const { recording } = subject;
+  const uniform = { ...subject, measurement: recording.reference ?? recording.subject };
+  const fit = await fitUniform(
+    uniform,
+    variants.map(({ model }) => model),
+  );
+  const standard = await measured(uniform, fit, options.fitRange ?? IMAGE_RANGE);
+  const context = { declared, options, findings };
+  const own =
+    recording.reference &&
+    (await measured(
+      subject,
+      await fitUniform(subject, [frozen(fit.model)]),
+      options.fitRange ?? IMAGE_RANGE,
+    ));
+  if (own) refuseIfSwapped(own.fit, fit, findings);
+  await diagnose(standard, context);
+  const walls = chooseWalls(variants, fit, findings) ?? "closed";
+  const calibrated = own
+    ? await referenced(own, standard, context)
+    : await absolute(standard, context);
+  report(findings, noteTerms(subject, calibrated.own.fit));
 
-/** With no reference, the exact solution for the bulk stands in for one. */
-async function absolute(fitter: BulkFitter): Promise<Baseline> {
-  const { experiment, model } = fitter;
-  const fits = await fitMedium(fitter, experiment.subject.curves, BULK_RANGE, "curves");
-  const trial = absorbing(fits.chosen.trial);
-  await adaptFully(fitter, trial);
-  const gridError = await model.gridError(trial);
-  const { floor, fitsClock } = await judgeShapes(fits);
-  if (floor > NOTABLE_MODEL_ERROR) {
-    experiment.findings.warn("model-error-high", { misfitShare: fits.misfits.shape });
-  }
-  const range =
-    experiment.options.fitRange ?? (floor > NOTABLE_MODEL_ERROR ? BULK_RANGE : IMAGE_RANGE);
-  const observations = observe(fits.curves, range, floor);
-  return {
+  const { trial } = calibrated;
+  const traces = fit.model.traces([trial]);
+  const problem = extendPastOpenWalls(
+    compute.workspace,
+    withWalls(declared, walls),
+    lastLightNs(subject, traces, calibrated.range),
     trial,
-    range,
-    own: fits.chosen,
-    observations: onGrid(fitter, observations, trial, gridError),
-    gridError,
-    clock: fitsClock ? clockOf(fitter, trial) : undefined,
+  );
+  const experiment = { compute, findings, options, problem, recording, pairs: recording.pairs };
+  const lightOf = lightBy(subject, fit.model);
+  const [light, slopes] = [lightOf(trial), slopesAt(lightOf, trial)];
+  const exact = withinModel(calibrated.observations, light);
+  const observations = onGrid(exact, light, await lightOnGrid(experiment, subject, trial));
+  const clock = calibrated.fitsClock ? slopes.shiftNs : undefined;
+  return {
+    experiment,
+    subject,
+    baseline: { ...calibrated, exact, observations, traces, light, slopes, clock },
   };
 }
 
-/**
- * Inclusions hide a clock's error from the bulk fit, and an image would turn it into structure. But
- * where a free clock leaves the shapes in doubt, it would only take up the instrument's error.
- */
-async function judgeShapes(fits: Fits): Promise<{ floor: number; fitsClock: boolean }> {
-  const { fitter, whole, misfits } = fits;
-  const { shiftNs } = fitter.experiment.options;
-  const floorOf = (found: Misfits) => Math.hypot(LEAST_MODEL_ERROR.absolute, modelErrorOf(found));
-  const floor = floorOf(misfits);
-  if (shiftNs !== undefined) return { floor, fitsClock: shiftNs === "fit" };
-  if (floor <= NOTABLE_MODEL_ERROR) return { floor, fitsClock: true };
-  const freed = floorOf(misfitsOf(await fitter.descend(whole.data, whole.trial, true)));
-  return freed <= NOTABLE_MODEL_ERROR
-    ? { floor: freed, fitsClock: true }
-    : { floor, fitsClock: false };
+interface Context {
+  declared: Problem;
+  options: ReconstructOptions;
+  findings: TomographyFindings;
+}
+
+/** A model that stays at the medium that it last solved. */
+const frozen = (model: Model): Model => ({
+  traces: (parts) => model.traces(parts),
+  only: (row) => model.only(row),
+});
+
+const lightBy =
+  ({ instrument }: Subject, model: Model): LightOf =>
+  (trial) =>
+    positiveLight(instrument, model.traces([trial]), trial.shiftNs);
+
+const trialOf = ({ state }: MediumFit): Trial =>
+  absorbing({ ...state.parts[0], shiftNs: state.shiftNs });
+const trustsOf = ({ weights }: MediumFit) => weights.map(({ trust }) => trust);
+
+function absorbing(trial: Trial): Trial {
+  return { ...trial, mua: Math.max(trial.mua, MIN_MUA_SHARE * trial.musp) };
+}
+
+async function adaptFully(model: Model, medium: Coefficients): Promise<void> {
+  while (await model.adapt?.([medium]));
+}
+
+async function measured(subject: Subject, fit: MediumFit, range: FitRange): Promise<Measured> {
+  const curves = (await fitEachPair(subject, fit, false)).map(({ fitted }) => fitted[0]);
+  const logarithms = subject.measurement.curves.map((curve, row) =>
+    logarithmsOf(curve, curves[row], range),
+  );
+  return { subject, fit, curves, logarithms };
+}
+
+/** Only what is wrong with the settings stops an image. It is for the image to explain pairs that disagree. */
+async function diagnose(
+  { subject, fit, curves }: Measured,
+  { declared, findings }: Context,
+): Promise<void> {
+  const isReference = subject.measurement.name === "reference";
+  const clock = judgeClock(subject, fit).filter(
+    ({ severity }) => isReference || severity === "refuse",
+  );
+  report(findings, [...judgeMedium(subject, fit, unitOf(declared)), ...clock]);
+  if (judge(fit.leftover) !== "sound") {
+    const remarks = judgeMisfit(subject, fit, await explain(subject, fit, [], curves));
+    const isImaged =
+      !isReference &&
+      judge(leftoverOf(subject.measurement.curves, curves, fit.weights)) !== "gross";
+    const isOfPairs = ({ entry: [, values] }: (typeof remarks)[0]) =>
+      "causes" in values! && !values.causes.includes("response");
+    report(
+      findings,
+      remarks.filter((remark) => remark.severity === "refuse" && !(isImaged && isOfPairs(remark))),
+    );
+  }
+  if (isReference) report(findings, judgePairs(subject, fit));
+}
+
+const misfitsOf = ({ subject, fit, logarithms }: Measured, trial: Trial) =>
+  shapeMisfits(
+    observe(logarithms, UNIFORM_MODEL_ERROR),
+    trustsOf(fit),
+    lightBy(subject, fit.model),
+    trial,
+  );
+
+/** With no reference, the exact solution for the bulk stands in for one. */
+async function absolute(own: Measured, { options, findings }: Context): Promise<Calibrated> {
+  const { subject, fit, curves } = own;
+  const trial = trialOf(fit);
+  await adaptFully(fit.model, trial);
+  const { shape, unexplained, unexplainedByClock } = misfitsOf(own, trial);
+  const floorOf = (misfit: number) =>
+    Math.hypot(MIN_MODEL_ERROR.absolute, SHARED_ERROR_FACTOR * misfit);
+  // Inclusions hide a clock's error from the bulk fit, and an image would turn it into structure. But
+  // where a free clock leaves the shapes in doubt, it would only take up the instrument's error.
+  const fitsClock =
+    options.shiftNs === undefined
+      ? floorOf(unexplainedByClock) <= NOTABLE_MODEL_ERROR
+      : options.shiftNs === "fit";
+  const floor = floorOf(fitsClock ? unexplainedByClock : unexplained);
+  const isRough = floor > NOTABLE_MODEL_ERROR;
+  if (isRough) findings.warn("model-error-high", { misfitShare: shape });
+  const range = options.fitRange ?? (isRough ? subject.range : IMAGE_RANGE);
+  const logarithms = subject.measurement.curves.map((curve, row) =>
+    logarithmsOf(curve, curves[row], range),
+  );
+  return {
+    trial,
+    range,
+    fitsClock,
+    own: { ...own, logarithms },
+    observations: observe(logarithms, floor),
+  };
 }
 
 async function referenced(
-  fitter: BulkFitter,
-  references: readonly GatedCurve[],
-): Promise<Baseline> {
-  const { experiment, model } = fitter;
-  const range = experiment.options.fitRange ?? IMAGE_RANGE;
-  const fits = await fitMedium(fitter, references, BULK_RANGE, "reference");
-  await refuseIfSwapped(fits);
-  const medium = absorbing({ ...fits.chosen.trial, ...knownMedium(experiment, fits.chosen.trial) });
-  await adaptFully(fitter, medium);
+  own: Measured,
+  standard: Measured,
+  { declared, options, findings }: Context,
+): Promise<Calibrated> {
+  const { subject } = own;
+  const { model } = standard.fit;
+  const unit = unitOf(declared);
+  if (areIdentical(subject.measurement, standard.subject.measurement))
+    findings.refuse("reference-identical");
+  const fitted = trialOf(standard.fit);
+  const given = options.referenceMedium;
+  const medium = absorbing({ ...fitted, ...(given && knownMedium(given, fitted, unit, findings)) });
+  await adaptFully(model, medium);
+  const { unexplained } = misfitsOf(standard, fitted);
 
-  const { calibration, rough } = await fitAgainst(fitter, { curves: fits.curves, medium, range });
+  const lightOf = lightBy(subject, model);
+  const clock = clocksOf(subject).free;
+  const trusts = trustsOf(own.fit).map((trust, row) =>
+    Math.min(trust, standard.fit.weights[row].trust),
+  );
+  const gateNs = evenStepNs(subject.recording.gates.centresNs) ?? Infinity;
+  const ratios = {
+    curves: own.logarithms,
+    references: standard.logarithms,
+    medium,
+    gateNs,
+    trusts,
+  };
+  const start = { ...medium, shiftNs: own.fit.state.shiftNs };
+  let { observations, rough } = calibrate(ratios, lightOf, { start, clock });
 
-  const distance = distanceBetween(rough.trial, medium);
-  const isShared = distance < 1;
+  const distance = distanceBetween(rough, medium);
   const uncancelled =
-    modelErrorOf(fits.misfits) * Math.min(Math.max(distance - 1, 0) / (UNRELATED_DISTANCE - 1), 1);
-  if (!isShared) tellOfOtherMedium(experiment, rough.trial, medium, uncancelled);
-  const calibrated = calibration.observe(Math.hypot(LEAST_MODEL_ERROR.referenced, uncancelled));
-  const own = isShared ? rough : await fitter.settle(rough.data, rough.trial, true);
-  const trial = absorbing({ ...(isShared ? medium : own.trial), shiftNs: own.trial.shiftNs });
-  const error = await model.gridError(trial);
+    SHARED_ERROR_FACTOR *
+    unexplained *
+    Math.min(Math.max(distance - 1, 0) / (UNRELATED_DISTANCE - 1), 1);
+  if (distance < 1) rough = { ...medium, shiftNs: rough.shiftNs };
+  else tellOfOtherMedium({ own: rough, reference: medium, uncancelled }, unit, findings);
+  while (await model.adapt?.([rough]))
+    rough = fitObservations(observations, trusts, lightOf, { start: rough, clock });
+  observations = { ...observations, floor: Math.hypot(MIN_MODEL_ERROR.referenced, uncancelled) };
+  const range = options.fitRange ?? IMAGE_RANGE;
   return {
-    trial,
+    trial: absorbing(rough),
     range,
+    observations,
+    fitsClock: true,
     own,
-    reference: { estimate: fits.chosen, trial: medium },
-    observations: onGrid(fitter, calibrated, trial, error),
-    gridError: error.map((value, i) => (isShared ? 0 : value - calibration.gridError[i])),
-    clock: clockOf(fitter, trial),
+    reference: { fit: standard.fit, trial: medium },
   };
 }
 
-function modelErrorOf(misfits: Misfits): number {
-  return SHARED_ERROR_FACTOR * misfits.unexplained;
+/** When the last pair's light leaves the range, without the response's tail. */
+function lastLightNs({ basis }: Subject, { values }: Traces, { tail }: FitRange): number {
+  const lastOf = (row: number) => {
+    const trace = rowOf(values, basis.length, row);
+    const faintest = tail * Math.max(...trace);
+    return basis.timesNs[trace.findLastIndex((value) => value >= faintest)];
+  };
+  return max(rows(values.length / basis.length), lastOf) ?? 0;
 }
 
-async function adaptFully({ model }: BulkFitter, medium: Coefficients): Promise<void> {
-  while (await model.adapt(medium));
-}
-
-function absorbing(trial: Trial): Trial {
-  return { ...trial, mua: Math.max(trial.mua, LEAST_MUA_SHARE * trial.musp) };
+function lightOnGrid(
+  experiment: Experiment,
+  { instrument }: Subject,
+  trial: Trial,
+): Promise<Float64Array> {
+  return experiment.compute.workspace.scopeAsync(async () => {
+    const solver = chosenSolver(experiment, {
+      background: trial,
+      horizonNs: instrument.horizonNs,
+      expectsAdjoint: false,
+    });
+    const traces = await solver.forward(uniformMedium(experiment.problem.grid, trial));
+    return positiveLight(instrument, traces, trial.shiftNs);
+  });
 }
 
 /**
@@ -142,15 +336,15 @@ function absorbing(trial: Trial): Trial {
  * and an inclusion changes it, so gates in which it is large count for less.
  */
 function onGrid(
-  fitter: BulkFitter,
   observations: Observations,
-  trial: Trial,
-  gridError: Float64Array,
+  exact: Float64Array,
+  solved: Float64Array,
 ): Observations {
-  const moved = withinModel(fitter, withOffsets(observations, gridError), trial, gridError);
+  const gridError = solved.map((value, i) => Math.log(value / exact[i]));
+  const moved = withinModel(withOffsets(observations, gridError), solved);
   const { gateCount, variances } = moved;
-  for (let p = 0; p * gateCount < variances.length; p++) {
-    const [own, error] = [variances, gridError].map((all) => rowOf(all, gateCount, p));
+  for (let row = 0; row * gateCount < variances.length; row++) {
+    const [own, error] = [variances, gridError].map((all) => rowOf(all, gateCount, row));
     // The curve's amplitude takes up what its gates share.
     const shared = median(error.filter((_, gate) => own[gate] < Infinity)) ?? 0;
     for (let gate = 0; gate < gateCount; gate++)
@@ -159,10 +353,27 @@ function onGrid(
   return moved;
 }
 
-function clockOf({ model, experiment }: BulkFitter, trial: Trial): Float64Array {
-  const stepNs = 1e-3 * experiment.shiftReachNs;
-  const [earlier, later] = [-stepNs, stepNs].map((step) =>
-    model.curves({ ...trial, shiftNs: trial.shiftNs + step }),
-  );
-  return later.map((value, i) => Math.log(value / earlier[i]) / (2 * stepNs));
+/** What describes each pair's curve, from the residuals that a model leaves of the observations. */
+export function outcomesOf(
+  { own, light }: Baseline,
+  weights: Float64Array,
+  residuals: Float64Array,
+) {
+  const { length: count } = own.curves;
+  return own.curves.map((curve, row) => {
+    const [weight, residual, uniform] = [weights, residuals, light].map((all) =>
+      rowOf(all, all.length / count, row),
+    );
+    const { values } = own.logarithms[row];
+    const amplitude = (curve.amplitude * Math.max(...curve.light)) / Math.max(...uniform);
+    return {
+      fitted: { ...curve, amplitude, light: uniform },
+      residuals: values.map((_, gate) =>
+        weight[gate] > 0 ? -residual[gate] * Math.sqrt(weight[gate]) : NaN,
+      ),
+      factors: values.map(
+        (value, gate) => Math.exp(value + residual[gate]) / (amplitude * uniform[gate]),
+      ),
+    };
+  });
 }

@@ -1,106 +1,71 @@
-import { UNIFORM_MODEL_ERROR } from "../fit/fit-medium.js";
-import type { Trial } from "../models/homogeneous-model.js";
-import type { BulkFitter, Estimate } from "../fit/least-squares.js";
-import { emptied, findStrays } from "../fit/strays.js";
-import { DataTerm } from "../measurements/data-term.js";
-import type { Experiment } from "../measurements/experiment.js";
-import { evenStepNs, rowOf } from "../measurements/gates.js";
-import type { GatedCurve } from "../measurements/measurement.js";
-import { observe, withOffsets, type Observations } from "../measurements/observations.js";
-import { delayedBy } from "../measurements/reference.js";
-import type { FitRange } from "./options.js";
+// The curves over their reference, times the reference's model: what an ideal instrument would record.
+import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
+import { parametersOf, stateAt, type Clock } from "../fit/unknowns.js";
+import { rowOf } from "../measurements/gates.js";
+import { CurveTerm } from "./curve-term.js";
+import { observe, withOffsets, type Logarithms, type Observations } from "./observations.js";
+import { withinModel, type LightOf, type Trial } from "./uniform-light.js";
 
-/** A reference's curves, their medium, and the part of them to use. */
-interface Standard {
-  curves: readonly GatedCurve[];
+export interface Ratios {
+  curves: readonly Logarithms[];
+  references: readonly Logarithms[];
+  /** The reference's medium and clock. */
   medium: Trial;
-  range: FitRange;
+  /** The step from gate to gate, or Infinity if they are uneven. */
+  gateNs: number;
+  /** The shares of their weight that the pairs keep. */
+  trusts: readonly number[];
 }
 
-/** The curves over their reference, times its exact model. */
-interface Calibration {
-  /** The whole gates of drift that were taken out first. */
-  gates: number;
-  /** The grid's error at the reference's medium. */
-  gridError: Float64Array;
-  observe(floor: number): Observations;
-}
+/** What a uniform medium cannot be expected to match in a real one. */
+export const UNIFORM_MODEL_ERROR = 0.01;
 
-/** Early gates in which the model has less than this share of its peak are beyond it. */
-const FAINTEST_MODEL = 0.01;
-
-/** Calibrates the experiment's curves, and fits them roughly as one medium on a clock of their own. */
-export async function fitAgainst(
-  fitter: BulkFitter,
-  standard: Standard,
-): Promise<{ calibration: Calibration; rough: Estimate }> {
-  const { experiment } = fitter;
-  const { medium } = standard;
-  const fit = async (curves: readonly GatedCurve[], driftNs: number) => {
-    const calibration = await calibrate(fitter, curves, standard, wholeGates(experiment, driftNs));
-    const data = new DataTerm(calibration.observe(UNIFORM_MODEL_ERROR));
-    const start = { ...medium, shiftNs: medium.shiftNs + driftNs };
-    return { calibration, rough: await fitter.descend(data, start, true) };
-  };
-  let { curves } = experiment.subject;
-  let found = await fit(curves, experiment.apparentDriftNs);
-  const strays = await findStrays(fitter, found.rough, "curves");
-  if (strays.length > 0) {
-    curves = emptied(curves, strays);
-    found = await fit(curves, experiment.apparentDriftNs);
-  }
-  const driftNs = found.rough.trial.shiftNs - medium.shiftNs;
-  return wholeGates(experiment, driftNs) === found.calibration.gates ? found : fit(curves, driftNs);
-}
-
-function wholeGates({ gates }: Experiment, driftNs: number): number {
-  return Math.round(driftNs / (evenStepNs(gates.centresNs) ?? Infinity));
-}
-
-async function calibrate(
-  fitter: BulkFitter,
-  curves: readonly GatedCurve[],
-  { curves: references, medium, range }: Standard,
-  gates: number,
-): Promise<Calibration> {
-  const { experiment, model } = fitter;
-  const moved = {
-    ...medium,
-    shiftNs: medium.shiftNs + gates * (evenStepNs(experiment.gates.centresNs) ?? 0),
-  };
-  const gridError = await model.gridError(moved);
-  const exact = model.curves(moved).map(Math.log);
-  const delayed = delayedBy(references, gates);
-  return {
-    gates,
-    gridError,
-    observe: (floor) =>
-      withinModel(
-        fitter,
-        withOffsets(observe(curves, range, floor, delayed), exact),
-        moved,
-        gridError,
-      ),
-  };
-}
-
-/** Drops the early gates that the model, or the solver on its grid, has hardly lit. */
-export function withinModel(
-  { model }: BulkFitter,
+/** The uniform medium and the clock that fit some observations best. */
+export function fitObservations(
   observations: Observations,
-  trial: Trial,
-  gridError: Float64Array,
-): Observations {
-  const { gateCount } = observations;
-  const exact = model.curves(trial);
-  const variances = observations.variances.slice();
-  for (let p = 0; p * gateCount < exact.length; p++) {
-    const [curve, error] = [exact, gridError].map((all) => rowOf(all, gateCount, p));
-    const faintest = FAINTEST_MODEL * Math.max(...curve);
-    const first = curve.findIndex(
-      (value, gate) => value * Math.exp(Math.min(error[gate], 0)) >= faintest,
-    );
-    rowOf(variances, gateCount, p).fill(Infinity, 0, first < 0 ? gateCount : first);
+  trusts: readonly number[],
+  lightOf: LightOf,
+  { start, clock }: { start: Trial; clock: Clock },
+): Trial {
+  const data = new CurveTerm(observations);
+  const roots = data.weights.slice();
+  for (const [row, trust] of trusts.entries()) {
+    const own = rowOf(roots, observations.gateCount, row);
+    own.set(own.map((weight) => Math.sqrt(weight * trust)));
   }
-  return { ...observations, variances };
+  const trialAt = (values: Float64Array) => {
+    const { parts, shiftNs } = stateAt(values, 1);
+    return { ...parts[0], shiftNs };
+  };
+  const residuals = (values: Float64Array) =>
+    data.compare(lightOf(trialAt(values))).residuals.map((residual, i) => residual * roots[i]);
+  const parameters = parametersOf({ parts: [start], shiftNs: start.shiftNs }, { clock });
+  return trialAt(
+    fitLeastSquares(
+      { parameters, residuals, jacobian: forwardDifferences(residuals) },
+      { tolerance: 1 },
+    ).values,
+  );
+}
+
+/** Calibrates the curves, and fits them roughly as one medium on a clock of their own, from `start`. */
+export function calibrate(
+  { curves, references, medium, gateNs, trusts }: Ratios,
+  lightOf: LightOf,
+  plan: { start: Trial; clock: Clock },
+): { observations: Observations; rough: Trial } {
+  const gatesOf = ({ shiftNs }: Trial) => Math.round((shiftNs - medium.shiftNs) / gateNs);
+  // Whole gates of drift are taken out first, so that the instrument's error still cancels.
+  const from = (start: Trial) => {
+    const gates = gatesOf(start);
+    const light = lightOf({ ...medium, shiftNs: medium.shiftNs + (gates && gates * gateNs) });
+    const ratios = observe(curves, UNIFORM_MODEL_ERROR, references, gates);
+    const observations = withinModel(withOffsets(ratios, light.map(Math.log)), light);
+    return {
+      observations,
+      rough: fitObservations(observations, trusts, lightOf, { ...plan, start }),
+    };
+  };
+  const first = from(plan.start);
+  return gatesOf(first.rough) === gatesOf(plan.start) ? first : from(first.rough);
 }

@@ -1,6 +1,6 @@
 import { range, sum } from "d3-array";
 import { rowOf } from "../measurements/gates.js";
-import type { Observations } from "../measurements/observations.js";
+import type { Observations } from "./observations.js";
 
 /** How far the pairs are trusted. */
 export interface Trust {

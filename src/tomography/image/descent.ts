@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
-import type { Experiment } from "../measurements/experiment.js";
+import type { Experiment } from "./experiment.js";
 import type { Comparison, Trust } from "./curve-term.js";
 import type { Imaging } from "./imaging.js";
 import { conjugateGradients } from "./optimisers/conjugate-gradients.js";

@@ -1,12 +1,12 @@
 import { sort, sum } from "d3-array";
 import { judge, measureMisfit } from "../../fitting/misfit.js";
-import type { Experiment } from "../measurements/experiment.js";
+import type { Experiment } from "./experiment.js";
+import type { Misfit } from "../fit/results.js";
 import { rowOf } from "../measurements/gates.js";
 import type { Comparison, CurveTerm } from "./curve-term.js";
 import { MIN_NOISE } from "./detection.js";
 import type { FormedImage } from "./image.js";
 import { levelOf } from "./maps.js";
-import type { Misfit } from "./results.js";
 import { distrustedRows } from "./trust.js";
 
 type Context = Pick<Experiment, "findings" | "options" | "pairs">;

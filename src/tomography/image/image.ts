@@ -1,7 +1,7 @@
 import type { Volume } from "../../core/images.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { uniformImage, type Both } from "../../wasm/inverse.js";
-import type { Experiment } from "../measurements/experiment.js";
+import type { Experiment } from "./experiment.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Baseline } from "./baseline.js";
 import type { Comparison, CurveTerm } from "./curve-term.js";

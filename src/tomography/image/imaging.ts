@@ -3,10 +3,11 @@ import type { Doubles } from "../../wasm/arena.js";
 import { largestMagnitude, multiplyValues, uniformImage } from "../../wasm/inverse.js";
 import { addScaled, dotProduct, scaleVector } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { chosenSolver, gateMap, type Experiment } from "../measurements/experiment.js";
+import { chosenSolver, type Experiment } from "./experiment.js";
 import type { CurveMap } from "../measurements/sampling/curve-map.js";
+import { gateMap } from "../measurements/instrument.js";
 import { rowOf } from "../measurements/gates.js";
-import { gatesInUse, requireEnoughGates } from "../measurements/observations.js";
+import { gatesInUse, requireEnoughGates } from "./observations.js";
 import { uniformMedium, type Medium } from "../domain/problem.js";
 import type { Baseline } from "./baseline.js";
 import { CurveTerm, type Comparison, type Trust } from "./curve-term.js";
@@ -50,11 +51,14 @@ export async function prepareImaging(
   const { compute, problem, options } = experiment;
   const { workspace } = compute;
   const { grid } = problem;
-  const { trial, own } = baseline;
+  const { trial, slopes } = baseline;
   const { unknowns = "both", sharpness = DEFAULT_SHARPNESS } = options;
   const { data, cut } = dataTermOf(baseline);
   requireEnoughGates(sum(data.gates), experiment.pairs.length, "curves");
-  const map = gateMap(experiment, trial.shiftNs, 0, data.observations.gateCount);
+  const map = gateMap(workspace, experiment.recording, {
+    shiftNs: trial.shiftNs,
+    gateCount: data.observations.gateCount,
+  });
   const solver = chosenSolver(experiment, {
     background: trial,
     horizonNs: map.horizonNs,
@@ -68,7 +72,7 @@ export async function prepareImaging(
   const paths = await solution.adjoint(map.transpose(solution.basis, byCurve));
   const { sensitivity, firmness } = fromPaths(workspace, paths);
 
-  const [byMua, byMusp] = own.jacobian
+  const [byMua, byMusp] = [slopes.mua, slopes.musp]
     .map(cut)
     .map((column) => (DETAIL_OVER_LEVEL * data.chiSquareOf(column)) / grid.nodeCount);
   const dataCurvature = uniformImage(workspace, grid.nodeCount, {

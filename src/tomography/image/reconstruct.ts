@@ -1,17 +1,18 @@
 import type { Both } from "../../wasm/inverse.js";
 import { withCompute } from "../../workers/compute.js";
 import type { Volume } from "../../core/images.js";
-import { describeCurves, describeSettings } from "../fit/curve-fits.js";
-import { bulkOf } from "../fit/fit-medium.js";
-import { BulkFitter } from "../fit/least-squares.js";
+import { bulkOf, describeCurves, describeSettings } from "../fit/describe.js";
+import type { MediumFit } from "../fit/fit-medium.js";
+import type { Bulk } from "../fit/results.js";
+import { prepareProblem } from "../domain/prepare.js";
 import type { Curves } from "../curves/types.js";
 import { TomographyFindings } from "../findings.js";
-import { prepareExperiment, type Experiment } from "../measurements/experiment.js";
+import { type Experiment } from "./experiment.js";
 import type { Coefficients } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import type { Setup } from "../setup/types.js";
-import { findBaseline, type Baseline } from "./baseline.js";
+import { findBaseline, outcomesOf, type Baseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
 import { judgeImage } from "./image-checks.js";
 import { formImage } from "./image.js";
@@ -19,7 +20,7 @@ import { levelOf } from "./maps.js";
 import type { ReconstructOptions } from "./options.js";
 import { DEFAULT_SHARPNESS } from "./prior.js";
 import { Regions } from "../domain/regions.js";
-import type { Bulk, Reconstruction } from "./results.js";
+import type { Reconstruction } from "./results.js";
 
 /** The prior's links, the optimiser's vectors and the maps, beside what the solver takes. */
 const BYTES_PER_NODE = 650;
@@ -40,29 +41,37 @@ export async function reconstructMedium(
   options: ReconstructOptions = {},
 ): Promise<Reconstruction> {
   checkReconstructOptions(options);
-  return withCompute(options, (compute) =>
-    reconstruct(
-      prepareExperiment(compute, new TomographyFindings(options.force), setup, curves, options),
-    ),
-  );
+  return withCompute(options, async (compute) => {
+    const findings = new TomographyFindings(options.force);
+    const declared = prepareProblem(compute.workspace, setup, findings);
+    requireRoom(declared, BYTES_PER_NODE);
+    const { experiment, baseline } = await findBaseline(
+      compute,
+      declared,
+      curves,
+      options,
+      findings,
+    );
+    return reconstruct(experiment, baseline);
+  });
 }
 
-async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
-  const { compute, problem, options, findings } = experiment;
+async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<Reconstruction> {
+  const { compute, problem, options, findings, recording } = experiment;
   const { grid, lengthUnitMm } = problem;
   requireRoom(problem, BYTES_PER_NODE);
   const regions = new Regions(compute.workspace, problem, findings, options.regions);
-  const fitter = new BulkFitter(experiment);
-  const baseline = await findBaseline(fitter);
   warnOfCoarseGrid(problem, experiment.pairs, baseline.trial, findings);
   const image = await formImage(experiment, baseline, regions);
   const { weights, misfit } = judgeImage(experiment, image);
 
   const { maps, data, comparison } = image;
-  const described = describeCurves(experiment, fitter.model, baseline.trial, {
-    weights,
-    residuals: comparison.residuals,
-  });
+  const described = describeCurves(
+    compute.workspace,
+    recording,
+    { traces: baseline.traces, shiftNs: baseline.trial.shiftNs },
+    outcomesOf(baseline, weights, comparison.residuals),
+  );
   return {
     ...maps,
     grid: {
@@ -78,7 +87,13 @@ async function reconstruct(experiment: Experiment): Promise<Reconstruction> {
     converged: image.converged,
     regions: image.regions,
     settings: {
-      ...describeSettings(experiment, baseline.range, described.pairs),
+      ...describeSettings(
+        { ...options, fitRange: baseline.range },
+        recording,
+        described.pairs,
+        findings,
+      ),
+      walls: problem.setup.domain.walls,
       ...imageSettings(options, image.scale),
     },
     ...findings.remarks(),
@@ -90,8 +105,10 @@ function describeBulk(
   { own, reference }: Baseline,
   maps: Both<Volume>,
 ): { bulk: Bulk; referenceBulk?: Bulk } {
+  const bulkBy = ({ state, errors }: MediumFit) =>
+    bulkOf(state.parts[0], errors.parts[0], problem.lengthUnitMm);
   if (!reference) {
-    const bulk = bulkOf(own, problem);
+    const bulk = bulkBy(own.fit);
     if (options.unknowns === "mua") bulk.musp = levelOf(maps.musp).level;
     if (options.unknowns === "musp") bulk.mua = levelOf(maps.mua).level;
     return { bulk };
@@ -99,7 +116,7 @@ function describeBulk(
   const known = options.referenceMedium;
   const referenceBulk = known
     ? { mua: known.mua, musp: known.musp, muaError: 0, muspError: 0 }
-    : bulkOf(reference.estimate, problem);
+    : bulkBy(reference.fit);
   const [mua, musp] = [maps.mua, maps.musp].map(levelOf);
   const bulk = {
     mua: mua.level,

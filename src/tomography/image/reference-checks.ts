@@ -1,24 +1,36 @@
-import type { Fits } from "../fit/diagnosis.js";
-import { UNIFORM_MODEL_ERROR, WHOLE_CURVE } from "../fit/fit-medium.js";
-import type { Estimate } from "../fit/least-squares.js";
-import { DataTerm } from "../measurements/data-term.js";
-import type { Experiment } from "../measurements/experiment.js";
-import { observe } from "../measurements/observations.js";
 import type { Coefficients } from "../domain/problem.js";
-import { unitOf } from "../setup/wording.js";
+import type { TomographyFindings } from "../findings.js";
+import type { MediumFit } from "../fit/fit-medium.js";
+import type { Measurement } from "../measurements/measurement.js";
+import type { LengthUnit } from "../setup/wording.js";
+import { UNIFORM_MODEL_ERROR } from "./calibration.js";
 
 /** Inclusions seldom change the apparent bulk by more than these factors. */
 const SAME_MEDIUM = { mua: 1.5, musp: 1.12 };
+/** In `distanceBetween`: a medium that is given this far from the fitted one is in doubt, or is wrong. */
+const CONTRADICTION = { doubtful: 2, gross: 8 };
 /** Past this, the user is told that the model's error has cost the image detail. */
 export const NOTABLE_MODEL_ERROR = 0.03;
 
-export async function refuseIfSwapped({ fitter, whole }: Fits): Promise<void> {
-  const { subject, findings } = fitter.experiment;
-  const misfitOf = ({ data, comparison }: Estimate) => data.excessRms(comparison.chiSquare);
-  if (misfitOf(whole) < UNIFORM_MODEL_ERROR) return;
-  const data = new DataTerm(observe(subject.curves, WHOLE_CURVE, UNIFORM_MODEL_ERROR));
-  if (misfitOf(await fitter.descend(data, whole.trial, true)) > misfitOf(whole) / 3) return;
-  findings.refuse("reference-swapped", { misfitShare: misfitOf(whole) });
+/** Whether the curves are the reference itself, but for each one's scale. */
+export function areIdentical(own: Measurement, reference: Measurement): boolean {
+  return own.curves.every(({ values, peakGate }, row) => {
+    const other = reference.curves[row].values;
+    return !values.some(
+      (value, gate) => Math.abs(value / values[peakGate] - other[gate] / other[peakGate]) > 1e-9,
+    );
+  });
+}
+
+export function refuseIfSwapped(
+  own: MediumFit,
+  reference: MediumFit,
+  findings: TomographyFindings,
+): void {
+  const misfitShare = reference.leftover.share;
+  if (misfitShare > UNIFORM_MODEL_ERROR && own.leftover.rms < misfitShare / 3) {
+    findings.refuse("reference-swapped", { misfitShare });
+  }
 }
 
 /** Below 1, two bulk fits may be of the same background. */
@@ -30,32 +42,28 @@ export function distanceBetween(a: Coefficients, b: Coefficients): number {
 
 const perMm = ({ mua, musp }: Coefficients) => ({ muaPerMm: mua, muspPerMm: musp });
 
-/** The reference's coefficients per mm, if the user gave them. */
+/** The reference's coefficients per mm, from those that the user gave in the setup's unit. */
 export function knownMedium(
-  experiment: Experiment,
+  given: Coefficients,
   fitted: Coefficients,
-): Coefficients | undefined {
-  const { options, problem, findings } = experiment;
-  if (!options.referenceMedium) return undefined;
-  const { mua, musp } = options.referenceMedium;
-  const known = { mua: mua / problem.lengthUnitMm, musp: musp / problem.lengthUnitMm };
-  if (distanceBetween(known, fitted) > 2) {
-    findings.warn("reference-medium-contradicted", {
-      given: perMm(known),
-      fitted: perMm(fitted),
-      ...unitOf(problem),
-    });
-  }
+  unit: LengthUnit,
+  findings: TomographyFindings,
+): Coefficients {
+  const known = { mua: given.mua / unit.lengthUnitMm, musp: given.musp / unit.lengthUnitMm };
+  const distance = distanceBetween(known, fitted);
+  const values = { given: perMm(known), fitted: perMm(fitted), ...unit };
+  if (distance > CONTRADICTION.gross) findings.refuse("reference-medium-contradicted", values);
+  else if (distance > CONTRADICTION.doubtful)
+    findings.warn("reference-medium-contradicted", values);
   return known;
 }
 
 export function tellOfOtherMedium(
-  { findings, problem }: Experiment,
-  own: Coefficients,
-  reference: Coefficients,
-  uncancelled: number,
+  media: { own: Coefficients; reference: Coefficients; uncancelled: number },
+  unit: LengthUnit,
+  findings: TomographyFindings,
 ): void {
-  const media = { curves: perMm(own), reference: perMm(reference), ...unitOf(problem) };
-  if (uncancelled > NOTABLE_MODEL_ERROR) findings.refuse("reference-unsuitable", media);
-  else findings.note("reference-medium-differs", media);
+  const values = { curves: perMm(media.own), reference: perMm(media.reference), ...unit };
+  if (media.uncancelled > NOTABLE_MODEL_ERROR) findings.refuse("reference-unsuitable", values);
+  else findings.note("reference-medium-differs", values);
 }

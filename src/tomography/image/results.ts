@@ -1,71 +1,9 @@
-import type { Remarks } from "../../core/finding.js";
 import type { Volume } from "../../core/images.js";
-import type { Curves, Pair } from "../curves/types.js";
+import type { Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { RegionStatistics } from "../domain/regions.js";
-import type { FitRange, TimeWindow, Unknowns } from "./options.js";
-
-/** The homogeneous medium that fits the curves best, per unit of the setup's length. */
-export interface Bulk extends Coefficients {
-  /** One standard error, from the noise and from how well the pairs agree with each other. */
-  muaError: number;
-  /** The same for `musp`. Neither covers a wrong refractive index, geometry or clock. */
-  muspError: number;
-}
-
-/** One pair's curve beside the model's, gate by gate, in the units of the curves given. */
-export interface CurveFit extends Pair {
-  /** The gates' centres, on the curves' clock. */
-  timesNs: Float64Array;
-  /** Each gate's mean bin, less the background. */
-  measured: Float64Array;
-  fitted: Float64Array;
-  /** (measured − fitted) in standard deviations; NaN in gates that were not fitted. */
-  residuals: Float64Array;
-  /** The centres of the first and last gates that were fitted; NaN if the pair was left out. */
-  range: TimeWindow;
-  /** What was subtracted from each bin. */
-  background: number;
-}
-
-/** How well a model explains the curves. */
-export interface Misfit {
-  /** The mean squared residual: about 1 where only noise is left, and less for noise-free curves. */
-  reducedChiSquare: number;
-  /** The weighted root mean square of (measured − fitted) / fitted. */
-  relativeRms: number;
-  /** How many gates were fitted, over all the pairs. */
-  gates: number;
-}
-
-/** The settings that a fit used, defaults included. */
-export interface FitSettings {
-  solver: "exact" | "implicit";
-  /** For the implicit solver only. */
-  substeps?: number;
-  irf: boolean;
-  fitRange: FitRange;
-  background: TimeWindow | "auto";
-  shiftNs: number | "fit";
-  /** How many of the curves' bins make a gate. */
-  binsPerGate: number;
-  force: boolean;
-}
-
-/** What `fitBulk` returns. */
-export interface BulkFit extends Remarks {
-  bulk: Bulk;
-  /** The clock's offset that was given or fitted. */
-  shiftNs: number;
-  /** The model on the curves' own bins, scaled to them and with their background, for each pair used. */
-  fitted: Curves;
-  /** The live pairs, in the order given. */
-  pairs: CurveFit[];
-  /** Pairs with no usable signal. */
-  deadPairs: Pair[];
-  misfit: Misfit;
-  settings: FitSettings;
-}
+import type { Bulk, CurvesFit, FitSettings } from "../fit/results.js";
+import type { Unknowns } from "./options.js";
 
 /** The objective after one step. */
 export interface Step {
@@ -102,7 +40,7 @@ export interface ReconstructSettings extends FitSettings {
 }
 
 /** What `reconstructMedium` returns. Maps are NaN outside the domain. */
-export interface Reconstruction extends Omit<BulkFit, "settings"> {
+export interface Reconstruction extends CurvesFit {
   /** The curves' bulk fit. With a reference, and for a coefficient that is not an unknown, the map's median. */
   bulk: Bulk;
   /** Per unit of the setup's length. */

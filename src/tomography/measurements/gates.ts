@@ -33,9 +33,14 @@ export function evenStepNs(timesNs: Float64Array): number | undefined {
   return step > 0 && timesNs.every(isEven) ? step : undefined;
 }
 
+/** The mean step of the bins that the gates are made of. */
+export function binStepNs({ centresNs, binsPerGate }: Gates): number {
+  return (centresNs[centresNs.length - 1] - centresNs[0]) / (centresNs.length - 1) / binsPerGate;
+}
+
 /** Gates that suit the first set of curves, over the bins in which all the sets were recording. */
-export function chooseGates(sets: readonly Curves[], setupGateNs = 0): Gates {
-  const { timesNs, gateNs = setupGateNs } = sets[0];
+export function chooseGates(sets: readonly Curves[]): Gates {
+  const { timesNs, gateNs = 0 } = sets[0];
   const spans = sets.map(recordedBins);
   const firstBin = Math.max(...spans.map(([first]) => first));
   const bins = Math.max(0, Math.min(...spans.map(([, end]) => end)) - firstBin);

@@ -1,148 +1,145 @@
-import { median, quantile, range, sum } from "d3-array";
-import { LumitauError } from "../../core/errors.js";
-import { type Curves, type InstrumentResponse, type Pair } from "../curves/types.js";
+import { mean, median, quantile, range, sum } from "d3-array";
+import { type Curves, type Pair, type TimeWindow } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
-import type { TimeWindow } from "../image/options.js";
 import type { MeasurementName } from "../messages/measurements.js";
-import { findBackgrounds } from "./background.js";
+import { isClipped, undoClipping } from "./clipping.js";
 import { gateCurve, isEmptyBin, isSpike, peakGate, rowOf, type Gates } from "./gates.js";
-import { estimateNoise } from "./noise.js";
-import { pulseOf } from "./pulse.js";
+import { estimateNoise, quantumOf, type Variance } from "./noise.js";
 
 /** One pair's curve in gates, ready to fit. */
 export interface GatedCurve {
   pair: Pair;
-  /** Less the background; NaN in a gate with an empty bin. */
+  /** Each gate's mean bin, background included; NaN in a gate with an empty bin. */
   values: Float64Array;
-  /** The variance that a gate would have at a value. */
-  varianceAt(value: number): number;
-  background: number;
+  varianceAt: Variance;
+  /** The level of its darker gates, which is no more than a rough background. */
+  floor: number;
   peakGate: number;
+  /** Its mean where the user says that there is only background. */
+  background?: { mean: number; sd: number };
 }
 
 /** The curves that hold a signal, on their gates. */
 export interface Measurement {
+  name: MeasurementName;
   curves: GatedCurve[];
   deadPairs: Pair[];
 }
 
-/** What is known of how curves were recorded. */
-export interface Recording {
-  subject: MeasurementName;
-  gates: Gates;
-  response?: InstrumentResponse;
-  shiftNs: number;
-  background?: TimeWindow;
-}
-
 /** A live curve rises this many standard deviations above its own floor. */
 const LIVE_DEVIATIONS = 7;
-const FEWEST_GATES = 4;
+const MIN_GATES = 4;
+/** A window with more than this share of the curves' height above their floor is not dark. */
+const MAX_LIGHT_IN_WINDOW = 0.02;
 
-/** Gates the curves, finds their noise, takes their background out and sets dead ones aside. */
+/** Gates the curves, finds their noise, and sets dead ones aside. */
 export function measure(
   given: Curves,
-  recording: Recording,
+  { name, gates, background }: { name: MeasurementName; gates: Gates; background?: TimeWindow },
   findings: TomographyFindings,
 ): Measurement {
-  const { subject, gates, response, shiftNs } = recording;
-  if (gates.centresNs.length < FEWEST_GATES) {
-    throw new LumitauError(
-      "invalid-input",
-      `Only ${gates.centresNs.length} time bins of the ${subject} hold light. A fit needs at least ${FEWEST_GATES}.`,
-    );
+  const { length } = gates.centresNs;
+  if (length < MIN_GATES) {
+    throw findings.error("invalid-input", "few-bins", {
+      measurement: name,
+      bins: length,
+      needed: MIN_GATES,
+    });
   }
   const bins = given.pairs.map((_, p) => rowOf(given.values, given.timesNs.length, p));
   const gated = bins.map((curve) => gateCurve(curve, gates));
-  const noise = estimateNoise(bins, gated, gates.binsPerGate);
+  const quantum = quantumOf(bins);
+  const clipped = gated.filter((_, p) => isClipped(bins[p], gates, quantum));
+  for (const curve of clipped) undoClipping(curve, quantum);
+  if (clipped.length > 0)
+    findings.note("clipping-undone", { measurement: name, pairCount: clipped.length });
+  const noise = estimateNoise(gated, quantum / gates.binsPerGate);
   const spikes = sum(gated, (curve, p) => dropSpikes(curve, noise.variances[p]));
-  if (spikes > 0) findings.note("spiked-gates-left-out", { measurement: subject, gates: spikes });
-  const live = range(gated.length).filter((p) => isLive(gated[p], noise.variances[p]));
-  if (live.length === 0) {
-    throw new LumitauError(
-      "invalid-input",
-      `None of the ${subject} rises above its noise. Check the file's columns, or collect more light.`,
-    );
+  if (spikes > 0) findings.note("spiked-gates-left-out", { measurement: name, gates: spikes });
+  const all = gated.map((values, p): GatedCurve => ({
+    pair: given.pairs[p],
+    values,
+    varianceAt: noise.variances[p],
+    floor: quantile(values, 0.1) ?? NaN,
+    peakGate: peakGate(values),
+  }));
+  const isAlive = all.map(isLive);
+  const curves = all.filter((_, p) => isAlive[p]);
+  if (curves.length === 0)
+    throw findings.error("invalid-input", "no-live-curve", { measurement: name });
+  const deadPairs = given.pairs.filter((_, p) => !isAlive[p]);
+  if (deadPairs.length > 0) {
+    findings.note("dead-channels-left-out", { measurement: name, pairs: deadPairs });
   }
-  const raw = live.map((p) => {
-    const { onsetNs, peakNs } = pulseOf(response, given.pairs[p]);
-    const pulse = { onsetNs: onsetNs + shiftNs, peakNs: peakNs + shiftNs };
-    return { values: gated[p], variance: noise.variances[p], pulse };
-  });
-  const backgrounds = findBackgrounds(raw, gates.centresNs, recording.background);
-  const curves = raw.map(({ values: total, variance }, i): GatedCurve => {
-    const { level, hiddenVariance } = backgrounds[i];
-    const values = total.map((value) => value - level);
-    const varianceAt = (value: number) => variance(value + level) + hiddenVariance;
-    return {
-      pair: given.pairs[live[i]],
-      values,
-      varianceAt,
-      background: level,
-      peakGate: peakGate(values),
-    };
-  });
-  const deadPairs = given.pairs.filter((_, p) => !live.includes(p));
-  noteHandling(
-    subject,
-    { curves, deadPairs },
-    live.map((p) => bins[p]),
+  noteOddBins(
+    name,
+    bins.filter((_, p) => isAlive[p]),
     findings,
   );
   if (noise.kind === "counts") findings.note("poisson-weights");
-  else findings.note("noise-estimated", { measurement: subject, shareAtPeak: peakNoise(curves) });
-  return { curves, deadPairs };
+  else findings.note("noise-estimated", { measurement: name, shareAtPeak: peakNoise(curves) });
+  return {
+    name,
+    curves: background ? withBackground(curves, gates.centresNs, background, findings) : curves,
+    deadPairs,
+  };
 }
 
 /** Empties the gates that hold a spike, and counts them. */
-function dropSpikes(curve: Float64Array, variance: (value: number) => number): number {
+function dropSpikes(curve: Float64Array, variance: Variance): number {
   const spikes = range(curve.length).filter((gate) => isSpike(curve, gate, variance));
   for (const gate of spikes) curve[gate] = NaN;
   return spikes.length;
 }
 
-function isLive(curve: Float64Array, variance: (value: number) => number): boolean {
-  const peak = curve[peakGate(curve)];
-  const floor = quantile(curve, 0.1) ?? NaN;
-  const lit = curve.filter((value) => value > 0).length;
-  const noise = Math.sqrt(variance((peak + floor) / 2));
-  return lit >= FEWEST_GATES && peak - floor > Math.max(LIVE_DEVIATIONS * noise, 0.2 * peak);
+function isLive({ values, varianceAt, floor, peakGate: top }: GatedCurve): boolean {
+  const peak = values[top];
+  const lit = values.filter((value) => value > 0).length;
+  const noise = Math.sqrt(varianceAt((peak + floor) / 2));
+  return lit >= MIN_GATES && peak - floor > Math.max(LIVE_DEVIATIONS * noise, 0.2 * peak);
 }
 
 function peakNoise(curves: readonly GatedCurve[]): number {
-  const share = median(
-    curves,
-    (c) => Math.sqrt(c.varianceAt(c.values[c.peakGate])) / c.values[c.peakGate],
-  );
-  return share ?? 0;
+  const shareOf = ({ values, varianceAt, peakGate: top }: GatedCurve) =>
+    Math.sqrt(varianceAt(values[top])) / values[top];
+  return median(curves, shareOf) ?? 0;
 }
 
-function noteHandling(
+function withBackground(
+  curves: readonly GatedCurve[],
+  timesNs: Float64Array,
+  window: TimeWindow,
+  findings: TomographyFindings,
+): GatedCurve[] {
+  const isInside = (time: number) => time >= window.fromNs && time <= window.toNs;
+  if (!timesNs.some(isInside)) {
+    const recorded = { firstNs: timesNs[0], lastNs: timesNs[timesNs.length - 1] };
+    throw findings.error("invalid-input", "background-outside", { ...window, ...recorded });
+  }
+  const known = curves.map((curve) => {
+    const dark = curve.values.filter((value, gate) => isInside(timesNs[gate]) && !isNaN(value));
+    const level = mean(dark) ?? curve.floor;
+    const sd = Math.sqrt(curve.varianceAt(level) / dark.length);
+    return { ...curve, background: { mean: level, sd } };
+  });
+  const lightOf = ({ values, varianceAt, floor, peakGate: top, background }: (typeof known)[0]) =>
+    (background.mean - floor - 3 * Math.sqrt(varianceAt(floor))) / (values[top] - floor);
+  const shareOfPeak = quantile(known, 0.9, lightOf) ?? 0;
+  if (shareOfPeak > MAX_LIGHT_IN_WINDOW)
+    findings.refuse("background-lit", { ...window, shareOfPeak });
+  return known;
+}
+
+function noteOddBins(
   measurement: MeasurementName,
-  { curves, deadPairs }: Measurement,
   bins: readonly Float64Array[],
   findings: TomographyFindings,
 ): void {
-  if (deadPairs.length > 0) {
-    findings.note("dead-channels-left-out", { measurement, pairs: deadPairs });
-  }
-  const count = (test: (curve: Float64Array, bin: number) => boolean) =>
-    sum(bins, (curve) => curve.reduce((total, _, bin) => total + Number(test(curve, bin)), 0));
-  const empty = count(isEmptyBin);
+  const empty = sum(bins, (curve) => sum(curve, (_, bin) => Number(isEmptyBin(curve, bin))));
   if (empty > 0) findings.note("empty-bins-left-out", { measurement, bins: empty });
-  const negative = bins.reduce((total, curve) => {
+  const negative = sum(bins, (curve) => {
     const roundOff = 1e-6 * curve[peakGate(curve)];
-    return total + curve.filter((value) => value < -roundOff).length;
-  }, 0);
+    return curve.filter((value) => value < -roundOff).length;
+  });
   if (negative > 0) findings.note("negative-bins", { measurement, bins: negative });
-  const lifted = curves.filter(({ background }) => background !== 0);
-  if (lifted.length > 0) {
-    const share = median(lifted, (c) => c.background / c.values[c.peakGate]) ?? 0;
-    findings.note("curve-background-subtracted", {
-      measurement,
-      shareOfPeak: share,
-      pairCount: lifted.length,
-      totalPairs: curves.length,
-    });
-  }
 }

@@ -1,4 +1,6 @@
-import { mean, median, sum } from "d3-array";
+import { mean, median, quantile, sum } from "d3-array";
+import { dot } from "../../fitting/linear.js";
+import { chanceLimit } from "../../fitting/misfit.js";
 import { peakGate } from "./gates.js";
 
 /** The variance of a gate that reads `value`, background included. */
@@ -26,38 +28,64 @@ const FAINTEST_SHARE = 0.005;
 /** Counts may be this much rougher than Poisson's before their step is taken for mere rounding. */
 const MOST_EXCESS = 2;
 const FEWEST_SQUARES = 4;
+/** Gates are dark up to this share of a curve's height. */
+const DARK_SHARE = 0.03;
+const MIN_DARK_SQUARES = 8;
 /** What is assumed of curves too short to show their noise. */
 const UNKNOWN_RELATIVE_VARIANCE = 1e-4;
 
 /**
  * Finds the noise from the curves themselves, so that no scale or unit matters. Photon counts show
- * by their steps. Otherwise the relative variance is a power of peak / value: 0 for an error in
+ * by their steps, which change a gate by `gateQuantum`. Otherwise the relative variance is a power of peak / value: 0 for an error in
  * proportion, 1 for shot noise and 2 for a constant error.
  */
-export function estimateNoise(
-  bins: readonly Float64Array[],
-  gated: readonly Float64Array[],
-  binsPerGate: number,
-): Noise {
+export function estimateNoise(gated: readonly Float64Array[], gateQuantum: number): Noise {
   const samples = gated.map(roughnessOf);
-  const gateQuantum = quantumOf(bins) / binsPerGate;
   // A bright curve's own bend outweighs its noise, except on the tail.
   const telling = samples.filter(({ squares }) => squares.length >= FEWEST_SQUARES);
   const excess = median(telling, (s) => (levelOf(laterHalf(s), 1) * s.peak) / gateQuantum) ?? 1;
   if (gateQuantum > 0 && excess < MOST_EXCESS) {
     const variance: Variance = (value) => gateQuantum * Math.max(value, gateQuantum);
-    return { kind: "counts", variances: gated.map(() => variance) };
+    return { kind: "counts", variances: gated.map((curve) => withHidden(variance, curve)) };
   }
   const power = powerOf(samples);
   const variances = pooledLevels(samples, power).map((level, p): Variance => {
     const { peak } = samples[p];
-    return (value) => level * peak ** 2 * Math.max(value / peak, 1e-4) ** (2 - power);
+    return withHidden(
+      (value) => level * peak ** 2 * Math.max(value / peak, 1e-4) ** (2 - power),
+      gated[p],
+    );
   });
   return { kind: "estimated", variances };
 }
 
+/** A background that was subtracted before the curves came here has left its noise in their dark gates. */
+function withHidden(variance: Variance, curve: Float64Array): Variance {
+  const floor = quantile(curve, 0.05) ?? NaN;
+  const brightest =
+    floor + DARK_SHARE * (curve[peakGate(curve)] - floor) + 8 * Math.sqrt(variance(floor));
+  const [squares, expected]: number[][] = [[], []];
+  for (let gate = 0; gate + FOURTH_DIFFERENCE.length <= curve.length; gate++) {
+    const run = curve.subarray(gate, gate + FOURTH_DIFFERENCE.length);
+    if (!run.every((value) => value < brightest)) continue;
+    squares.push(dot(FOURTH_DIFFERENCE, run) ** 2);
+    expected.push(variance((run[1] + run[2] + run[3]) / 3));
+  }
+  if (squares.length < MIN_DARK_SQUARES) return variance;
+  const [seen, usual] = [clippedMean(squares), mean(expected) ?? NaN];
+  const freedom = INDEPENDENT_SHARE * squares.length;
+  const isHidden = freedom * seen > chanceLimit(freedom, 3) * usual;
+  return isHidden ? (value) => variance(value) + seen - usual : variance;
+}
+
+/** The mean of squared normal deviates, with outliers clipped. */
+function clippedMean(squares: readonly number[]): number {
+  const limit = (16 * (median(squares) ?? NaN)) / MEDIAN_OF_SQUARE;
+  return mean(squares, (square) => Math.min(square, limit)) ?? NaN;
+}
+
 /** The step of which all differences within a curve are whole multiples, or 0 if there is none. */
-function quantumOf(curves: readonly Float64Array[]): number {
+export function quantumOf(curves: readonly Float64Array[]): number {
   const gaps: number[] = [];
   for (const curve of curves) {
     const sorted = curve.toSorted();
@@ -97,11 +125,9 @@ function laterHalf({ peak, squares, depths }: Roughness): Roughness {
   return { peak, squares: squares.slice(start), depths: depths.slice(start) };
 }
 
-/** The relative variance at the peak, or NaN if the curve does not show it. Outliers are clipped. */
+/** The relative variance at the peak, or NaN if the curve does not show it. */
 function levelOf({ squares, depths }: Roughness, power: number): number {
-  const levels = squares.map((square, i) => square * Math.exp(-power * depths[i]));
-  const limit = (16 * (median(levels) ?? NaN)) / MEDIAN_OF_SQUARE;
-  return mean(levels, (level) => Math.min(level, limit)) ?? NaN;
+  return clippedMean(squares.map((square, i) => square * Math.exp(-power * depths[i])));
 }
 
 /** The slope of log roughness against depth within the curves, drawn towards shot noise's 1. */

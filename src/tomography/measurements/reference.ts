@@ -3,7 +3,7 @@ import { option, words } from "../../core/message.js";
 import { pairName, type Curves } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "./gates.js";
-import type { GatedCurve, Measurement } from "./measurement.js";
+import type { Measurement } from "./measurement.js";
 import { listPairs } from "../setup/wording.js";
 
 /** Bins this close, as a share of their step, are the same, since files round their times. */
@@ -42,15 +42,6 @@ function between({ timesNs, gateNs, pairs, values }: Curves, fromNs: number, toN
   };
 }
 
-/** The curves as a clock that reads `gates` later would have recorded them. */
-export function delayedBy(curves: readonly GatedCurve[], gates: number): GatedCurve[] {
-  return curves.map((curve) => ({
-    ...curve,
-    values: curve.values.map((_, gate, all) => all[gate - gates] ?? NaN),
-    peakGate: Math.min(Math.max(curve.peakGate + gates, 0), curve.values.length - 1),
-  }));
-}
-
 /** Keeps the pairs that are live in both measurements, in the order of the first. */
 export function onCommonPairs(
   own: Measurement,
@@ -71,6 +62,7 @@ export function onCommonPairs(
   if (unmatched.length > 0) findings.note("unreferenced-pairs-left-out", { pairs: unmatched });
   return [
     {
+      ...own,
       curves: own.curves.filter(({ pair }) => !unmatched.includes(pair)),
       deadPairs: [...own.deadPairs, ...unmatched],
     },

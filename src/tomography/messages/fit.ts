@@ -1,7 +1,8 @@
-// What is said of a homogeneous fit.
+// What is said of a fit of uniform media.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
 import type { Pair } from "../curves/types.js";
+import type { Walls } from "../setup/types.js";
 import { brief, listPairs, percent, type LengthUnit } from "../setup/wording.js";
 import type { OfMeasurement } from "./measurements.js";
 
@@ -13,43 +14,112 @@ interface FittedRange {
   binsPerGate: number;
 }
 
-function offsetRemedy(offsetNs: number, hasResponse: boolean): Message {
-  if (offsetNs < 0)
-    return words`If the times are the bins' starts, set ${option("binTimes")} to start; if`;
-  if (hasResponse) return "If";
-  return words`Measured curves need the instrument response, so give ${option("irf")}; if`;
+/** What would explain a misfit. `pairs`: each curve suits a uniform medium, but not the same one. */
+export type Cause = "response" | "layers" | "walls" | "pairs";
+
+interface Misfit {
+  misfitShare: number;
+  causes: Cause[];
+  worstPairs: Pair[];
+  hasResponse: boolean;
+  isGross: boolean;
 }
 
+const NEEDS_RESPONSE = words`Measured curves need the instrument response, so give ${option("irf")}.`;
+
+const checkResponse = (hasResponse: boolean) =>
+  hasResponse
+    ? words`Check that ${option("irf")} is this instrument's response, and not a curve through a medium.`
+    : NEEDS_RESPONSE;
+
+const GEOMETRY =
+  "Check the setup or the distances: the shape, and the fibres' numbers, positions and units.";
+
+function wordCause(cause: Cause, hasResponse: boolean): Message {
+  switch (cause) {
+    case "response":
+      return words`A pulse of another width would explain it. ${checkResponse(hasResponse)}`;
+    case "layers":
+      return words`Two layers would explain it: give the top one's thickness as ${option("layersMm")}.`;
+    case "walls":
+      return "The other choice of the setup's domain.walls would explain it.";
+    case "pairs":
+      return `The pairs disagree, so either the medium is not uniform or its geometry is another. ${GEOMETRY}`;
+  }
+}
+
+const picoseconds = (ns: number) => `${brief(1000 * Math.abs(ns))} ps`;
+const change = (share: number) => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
+
 export const FIT_MESSAGES = {
+  "transmission-needs-thickness": () =>
+    words`${option("transmission")} needs the slab's ${option("thicknessMm")}.`,
+  "distances-unmatched": (v: { distances: number; curves: number }) =>
+    words`${option("distancesMm")} has ${v.distances} lengths, but there ${v.curves === 1 ? "is 1 curve" : `are ${v.curves} curves`}. Give one for each, in the order of the columns.`,
+  "layers-unsuited": () =>
+    words`${option("layersMm")} needs every fibre on the top of a half space, or of a slab that is thicker than that layer. A setup must be a 3D box with open walls and its fibres at the lowest z; for any other, give the layers as regions.`,
+  "walls-chosen": (v: { walls: Walls }) =>
+    `The setup does not give domain.walls, and the curves clearly fit ${v.walls} ones: the medium ${v.walls === "open" ? "goes on past" : "ends at"} the faces that carry no fibre.`,
+  "walls-unknown": (v: { muaChange: number; muspChange: number }) =>
+    `The setup does not say whether the medium ends at the box's faces that carry no fibre, and the curves cannot tell. Open walls would change μa by ${change(v.muaChange)} and μs′ by ${change(v.muspChange)}. Set domain.walls to closed if the box is the whole medium, or to open if it is a window into a larger one.`,
   "fit-range": (v: FittedRange) => {
     const gating = v.binsPerGate > 1 ? `, in gates of ${v.binsPerGate} bins` : "";
-    return `Each curve was fitted from ${percent(v.riseShare)} of its peak on the rise to ${percent(v.tailShare)} on the tail, or as far as it is clear of the noise: typically ${v.fromNs.toPrecision(3)} to ${v.toNs.toPrecision(3)} ns${gating}.`;
+    return `Each curve was fitted from ${percent(v.riseShare)} of its peak on the rise to ${percent(v.tailShare)} on the tail: typically ${v.fromNs.toPrecision(3)} to ${v.toNs.toPrecision(3)} ns${gating}.`;
   },
+  "background-fitted": (v: OfMeasurement<{ shareOfPeak: number }>) =>
+    `A constant background, typically ${percent(v.shareOfPeak)} of the peak, was fitted to the ${v.measurement}.`,
+  "leak-fitted": (v: OfMeasurement<{ share: number }>) =>
+    `Light that reached the detector without entering the medium, typically ${percent(v.share)} of that which did, was fitted to the ${v.measurement}.`,
   "outlying-pairs-left-out": (v: OfMeasurement<{ pairs: Pair[] }>) =>
-    `Pairs of the ${v.measurement} that are unlike all others at their distance were left out: ${listPairs(v.pairs)}. Check their labels and cables, and their fibres' positions.`,
-  "grid-error-modelled": (v: OfMeasurement) =>
-    `The early light of the ${v.measurement} shows the error of this grid and solver, as a simulation's does. The fit allows for it.`,
-  "bulk-poorly-determined": (v: OfMeasurement<{ muspErrorShare: number; fitsShift: boolean }>) => {
-    const share = v.muspErrorShare < 1 ? percent(v.muspErrorShare) : "more than all";
+    `Pairs of the ${v.measurement} that fit far worse than the rest were left out: ${listPairs(v.pairs)}. Check their labels and cables, and their fibres' positions.`,
+  "bulk-poorly-determined": (
+    v: OfMeasurement<{
+      coefficient: "mua" | "musp";
+      part?: number;
+      errorShare: number;
+      fitsShift: boolean;
+    }>,
+  ) => {
+    const name = `${v.coefficient === "mua" ? "μa" : "μs′"}${v.part ? ` of layer ${v.part}` : ""}`;
+    const share = v.errorShare < 1 ? percent(v.errorShare) : "more than all";
     const remedy = v.fitsShift
       ? words`A fitted time offset trades off against μs′, so give ${option("shiftNs")} as a time if it is known, or use pairs at more distances.`
-      : words`Check the fibres' positions and ${option("irf")}, or record more light.`;
-    return words`The bulk of the ${v.measurement} is hardly determined: the error bar of its μs′ is ${share} of the value. ${remedy}`;
+      : "Record more light, for longer, or at more distances.";
+    return words`The ${name} is hardly determined by the ${v.measurement}: its error bar is ${share} of its value. ${remedy}`;
   },
-  "shape-misfit": (
-    v: OfMeasurement<{ misfitShare: number; worstPairs: Pair[]; hasResponse: boolean }>,
-  ) => {
-    const remedy = v.hasResponse
-      ? words`Check that ${option("irf")} is this instrument's and on the curves' clock, and check the fibres' numbers, positions and units.`
-      : words`Measured curves need the instrument response, so give ${option("irf")}; otherwise check the fibres' numbers, positions and units, and the ${option("solver")} of a simulation.`;
-    return words`No medium gives the shape of the ${v.measurement}: they are ${percent(v.misfitShare)} off, and worst in ${listPairs(v.worstPairs)}. ${remedy}`;
+  "curves-misfit": (v: OfMeasurement<Misfit>) => {
+    const worst = v.worstPairs.length > 0 ? `, and most in ${listPairs(v.worstPairs)}` : "";
+    const outcome = v.isGross
+      ? ""
+      : " The coefficients are apparent ones, and their error bars are widened.";
+    const causes = v.causes.map((cause) => wordCause(cause, v.hasResponse));
+    const remedies = causes.length > 0 ? causes : [checkResponse(v.hasResponse), GEOMETRY];
+    return remedies.reduce<Message>(
+      (text, remedy) => words`${text} ${remedy}`,
+      `The model misses the ${v.measurement} by ${percent(v.misfitShare)} beyond the noise${worst}.${outcome}`,
+    );
   },
+  "response-missing": (v: OfMeasurement<{ offsetNs: number }>) =>
+    words`The light of the ${v.measurement} comes ${picoseconds(v.offsetNs)} later than any one medium allows. ${NEEDS_RESPONSE}`,
   "time-offset": (
-    v: OfMeasurement<{ offsetNs: number; changeShare: number; hasResponse: boolean }>,
+    v: OfMeasurement<{
+      offsetNs: number;
+      fittedNs: number;
+      isGiven: boolean;
+      hasResponse: boolean;
+    }>,
+  ) => {
+    const remedy = v.isGiven
+      ? words`Check ${option("shiftNs")}, which would be ${brief(1000 * v.fittedNs)} ps.`
+      : v.hasResponse
+        ? words`Check that ${option("irf")} is this instrument's and was measured on the same clock, or give ${option("shiftNs")}.`
+        : words`Check ${option("binTimes")}, or give ${option("irf")} or ${option("shiftNs")}.`;
+    return words`The light of the ${v.measurement} comes ${picoseconds(v.offsetNs)} ${v.offsetNs > 0 ? "later" : "earlier"} than the clock says, and the fit allows for that. ${remedy}`;
+  },
+  "fitted-scattering-implausible": (
+    v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
   ) =>
-    words`The light of the ${v.measurement} comes ${brief(1000 * Math.abs(v.offsetNs))} ps ${v.offsetNs > 0 ? "later" : "earlier"} than any one medium allows, which changes the coefficients by up to ${percent(v.changeShare)}. ${offsetRemedy(v.offsetNs, v.hasResponse)} there is a time offset, set ${option("shiftNs")} to fit.`,
-  "fitted-scattering-implausible": (v: LengthUnit & { muspPerMm: number }) =>
-    `The fitted μs′ is ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check that the setup's lengths are in ${v.lengthUnit}, and the unit of the curves' times.`,
-  "fitted-absorption-high": (v: { muaOverMusp: number }) =>
-    `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
+    words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm) and that of the curves' times (ps or ns). ${checkResponse(v.hasResponse)}`,
+  "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
+    words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the units of length and time. ${checkResponse(v.hasResponse)}`,
 } satisfies Catalogue;

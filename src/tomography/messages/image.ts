@@ -29,6 +29,8 @@ export const IMAGE_MESSAGES = {
     words`The curves' shapes are ${percent(v.misfitShare)} from those of any homogeneous medium, as a real instrument's are, so the image shows only what stands well above that. A ${option("reference")} would cancel most of it.`,
   "reference-swapped": (v: { misfitShare: number }) =>
     words`The ${option("reference")} is ${percent(v.misfitShare)} from any homogeneous medium, and the curves are far nearer to one. Check that the two are not swapped.`,
+  "reference-identical": () =>
+    words`The curves are their own ${option("reference")}, so the image would be flat whatever they hold. Give the same probe's curves on a uniform medium, or leave it out.`,
   "reference-medium-contradicted": (
     v: LengthUnit & { given: MediumValues; fitted: MediumValues },
   ) =>

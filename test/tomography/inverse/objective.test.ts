@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { BulkFitter } from "../../../src/tomography/fit/least-squares.js";
 import { TomographyFindings } from "../../../src/tomography/findings.js";
 import { findBaseline } from "../../../src/tomography/image/baseline.js";
 import { prepareImaging } from "../../../src/tomography/image/imaging.js";
 import type { ReconstructOptions } from "../../../src/tomography/image/options.js";
 import { Regions } from "../../../src/tomography/domain/regions.js";
-import { prepareExperiment } from "../../../src/tomography/measurements/experiment.js";
+import { prepareProblem } from "../../../src/tomography/domain/prepare.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { withCompute } from "../../../src/workers/compute.js";
 import { randomValues } from "../../reference/kernel-case.js";
@@ -61,11 +60,15 @@ test.each<[string, Setup, ReconstructOptions, boolean]>([
     await withCompute({ workers: 1 }, async (compute) => {
       const { workspace } = compute;
       const findings = new TomographyFindings();
-      const experiment = prepareExperiment(compute, findings, setup, curves, {
-        ...given,
-        reference,
-      });
-      const baseline = await findBaseline(new BulkFitter(experiment));
+      const problem = prepareProblem(workspace, setup, findings);
+      const options = { ...given, reference };
+      const { experiment, baseline } = await findBaseline(
+        compute,
+        problem,
+        curves,
+        options,
+        findings,
+      );
       const regions = new Regions(workspace, experiment.problem, findings, given.regions);
       const { objective } = await prepareImaging(experiment, baseline, regions);
       const length = 2 * experiment.problem.grid.nodeCount;

@@ -11,7 +11,7 @@ import {
   type Taps,
 } from "../../../wasm/diffusion/taps.js";
 import { multiplyMatrices, multiplyTransposed } from "../../../wasm/matrix.js";
-import { copy } from "../../../wasm/vector.js";
+import { copy, scaleVector } from "../../../wasm/vector.js";
 import type { Workspace } from "../../../wasm/workspace.js";
 import { requireTable } from "../../domain/limits.js";
 import { brief } from "../../setup/wording.js";
@@ -51,6 +51,7 @@ export class ConvolvedRoute implements Route {
   readonly #responses: Float64Array[];
   readonly #bases = new WeakMap<TimeBasis, KnownBasis>();
   readonly #folded: Route;
+  readonly #pulses = new ShiftCache<Float64Array[]>();
   readonly #gateTaps = new ShiftCache<Taps<Float64Array>>();
 
   constructor(
@@ -71,7 +72,7 @@ export class ConvolvedRoute implements Route {
     if (spanNs < LEAST_HORIZON_NS) {
       throw new LumitauError(
         "invalid-input",
-        `The curves end at ${brief(gates.lastNs)} ns, before the instrument response starts at ${brief(firstNs)} ns. They must be on the same clock.`,
+        `The curves end at ${brief(gates.lastNs)} ns, before the instrument response starts at ${brief(firstNs)} ns. They must be on the same clock, so check the unit of each file's times.`,
       );
     }
     const stepNs = Math.min(Math.max(STEP_NS, spanNs / MOST_SAMPLES), spanNs / FEWEST_SAMPLES);
@@ -97,24 +98,45 @@ export class ConvolvedRoute implements Route {
     );
   }
 
-  apply(traces: Traces, shiftNs: number): Float64Array {
+  apply(traces: Traces, shiftNs: number, firstRow = 0): Float64Array {
     const { basis, values } = traces;
     if (this.#shouldFold(basis)) return this.#folded.apply(traces, shiftNs);
     const workspace = this.#workspace;
     const gates = this.#gates.centresNs.length;
-    const sizes = { rows: this.#pairCount, inner: basis.length, columns: this.#samples };
+    const rows = values.length / basis.length;
+    const sizes = { rows, inner: basis.length, columns: this.#samples };
     return workspace.scope(() => {
       const sampled = workspace.copyIn(this.#about(basis).sampled);
       const light = this.#convolve(
         multiplyMatrices(workspace, workspace.copyIn(values), sampled, sizes),
         false,
+        firstRow,
       );
-      const curves = workspace.zeros(Float64Array, this.#pairCount * gates);
+      const curves = workspace.zeros(Float64Array, rows * gates);
       const taps = this.#taps(shiftNs);
       for (const [pair, row] of this.#rowsOf(light).entries()) {
         readTaps(workspace, taps, row, { values: subBlock(curves, pair * gates), stride: 1 });
       }
       return workspace.copyOut(curves);
+    });
+  }
+
+  pulses(shiftNs: number): Float64Array[] {
+    return this.#pulses.get(shiftNs, () => this.#gateResponses(shiftNs));
+  }
+
+  #gateResponses(shiftNs: number): Float64Array[] {
+    const workspace = this.#workspace;
+    return workspace.scope(() => {
+      const taps = this.#taps(shiftNs);
+      return this.#responses.map((weights) => {
+        const samples = workspace.zeros(Float64Array, this.#samples);
+        workspace.write(samples, weights);
+        const values = workspace.zeros(Float64Array, this.#gates.centresNs.length);
+        readTaps(workspace, taps, samples, { values, stride: 1 });
+        scaleVector(workspace, values, 1 / this.#stepNs);
+        return workspace.copyOut(values);
+      });
     });
   }
 
@@ -164,11 +186,11 @@ export class ConvolvedRoute implements Route {
   }
 
   /** Convolves each row in place with its own response, or with the only one. */
-  #convolve(matrix: Doubles, transposed: boolean): Doubles {
+  #convolve(matrix: Doubles, transposed: boolean, firstRow = 0): Doubles {
     const workspace = this.#workspace;
     for (const [pair, row] of this.#rowsOf(matrix).entries()) {
       workspace.scope(() => {
-        const weights = workspace.copyIn(this.#responses[pair] ?? this.#responses[0]);
+        const weights = workspace.copyIn(this.#responses[firstRow + pair] ?? this.#responses[0]);
         const target = workspace.allocate(Float64Array, row.length);
         convolveResponse(workspace, { target, source: row, weights }, transposed);
         copy(workspace, row, target);

@@ -41,8 +41,14 @@ export class CurveMap {
     this.horizonNs = this.#route.horizonNs;
   }
 
-  apply(traces: Traces, shiftNs = 0): Float64Array {
-    return this.#route.apply(traces, shiftNs);
+  /** The traces may be those of some pairs only, from `firstRow` on. */
+  apply(traces: Traces, shiftNs = 0, firstRow = 0): Float64Array {
+    return this.#route.apply(traces, shiftNs, firstRow);
+  }
+
+  /** The response in the gates, per ns: one for each pair, one for all, or none. */
+  pulses(shiftNs = 0): Float64Array[] {
+    return this.#route.pulses?.(shiftNs) ?? [];
   }
 
   /** Takes a quantity's derivatives by the curves to its derivatives by the traces. */

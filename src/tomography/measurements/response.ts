@@ -1,4 +1,4 @@
-import { cumsum, max, maxIndex, median, sum } from "d3-array";
+import { cumsum, deviation, max, maxIndex, mean, median, sum } from "d3-array";
 import { responseOf } from "../curves/check.js";
 import type { InstrumentResponse, Pair } from "../curves/types.js";
 import { rowOf } from "./gates.js";
@@ -27,11 +27,24 @@ function pulseIn(timesNs: Float64Array, counts: Float64Array): Pulse {
   return { onsetNs: 2 * footNs - timesNs[top], peakNs: timesNs[top] };
 }
 
-/** A background is believed only from this many bins before the pulse. */
-const FEWEST_DARK_BINS = 4;
+/** A background is believed only from this many bins. */
+const MIN_DARK_BINS = 4;
 const NEGLIGIBLE_AREA = 0.002;
 
-/** The response less the steady background that it shows before its pulse, and that share of its peak. */
+/** The level that a tail tends to, from its last three quarters. It is 0 unless that level is plain. */
+function levelAfter(tail: Float64Array): number {
+  const length = Math.floor(tail.length / 4);
+  if (length < MIN_DARK_BINS) return 0;
+  const quarter = (back: number) => tail.subarray(tail.length - back * length).subarray(0, length);
+  const [first, second, last] = [3, 2, 1].map((back) => mean(quarter(back)) ?? 0);
+  const fall = second - last;
+  if (fall < (3 * (deviation(quarter(1)) ?? 0)) / Math.sqrt(length)) return last;
+  // What an exponential that fell so would still hold.
+  const light = fall ** 2 / Math.max(first - second - fall, 0);
+  return light < last ? last - light : 0;
+}
+
+/** The response less its steady background, and that as a share of its peak. */
 export function withoutBackground(response: InstrumentResponse): {
   response: InstrumentResponse;
   largestShare: number;
@@ -42,13 +55,17 @@ export function withoutBackground(response: InstrumentResponse): {
   for (let row = 0; row * timesNs.length < values.length; row++) {
     const counts = rowOf(values, timesNs.length, row);
     const { onsetNs } = pulseIn(timesNs, counts);
+    const top = maxIndex(counts);
     // The zeros with which a photon counter pads its window are no measurement.
     const first = counts.findIndex((count) => count !== 0);
     const last = counts.findLastIndex((count) => count !== 0);
     const dark = counts.filter((_, bin) => bin >= first && timesNs[bin] < onsetNs);
-    if (dark.length < FEWEST_DARK_BINS) continue;
-    const level = dark.reduce((total, count) => total + count, 0) / dark.length;
-    largestShare = Math.max(largestShare, level / counts[maxIndex(counts)]);
+    const level =
+      dark.length >= MIN_DARK_BINS
+        ? (mean(dark) ?? 0)
+        : Math.min(levelAfter(counts.subarray(top, last + 1)), counts[0]);
+    if (!level) continue;
+    largestShare = Math.max(largestShare, level / counts[top]);
     for (let bin = first; bin <= last; bin++) counts[bin] -= level;
     // Noise before the pulse would only make the solver run for longer.
     const start = first + dark.length;

@@ -1,0 +1,255 @@
+// What is to be said of a fit once it is made. Nothing here changes a result.
+import { greatest, maxIndex, median, range, sort } from "d3-array";
+import type { Entry } from "../../core/findings.js";
+import { judge } from "../../fitting/misfit.js";
+import type { TomographyFindings } from "../findings.js";
+import { rowOf } from "../measurements/gates.js";
+import type { Cause, FIT_MESSAGES } from "../messages/fit.js";
+import type { Model } from "../models/model.js";
+import type { LengthUnit } from "../setup/wording.js";
+import { clocksOf, DRIFT_SD_NS, probabilityOf, type MediumFit } from "./fit-medium.js";
+import { predictor, solve, type Predict } from "./solve.js";
+import { gateStepNs, type Subject } from "./subject.js";
+import type { FittedCurve } from "./terms.js";
+import type { State } from "./unknowns.js";
+import { leftoverOf, type Leftover } from "./weights.js";
+
+export interface Remark {
+  severity: "note" | "warn" | "refuse";
+  entry: Entry<typeof FIT_MESSAGES>;
+}
+
+/** Another model, which would be the right one if `cause` were the fault. */
+export interface Alternative {
+  cause: Cause;
+  model: Model;
+  parts: number;
+}
+
+/** What a cause would leave of the misfit, and the medium that the curves would then give. */
+interface Explanation {
+  cause: Cause;
+  left: Leftover;
+  state?: State;
+}
+
+const USUAL_MUSP_PER_MM = { least: 0.1, most: 8 };
+/** Light is diffuse once it has come this many times 1/μs′. */
+const MIN_SCATTERING_LENGTHS = 15;
+/** Error bars above this share are no longer those of a linear model. */
+const MAX_ERROR_SHARE = 0.3;
+/** A result is wrong if mending its fault would move it by this many standard errors. */
+const MAX_MOVE = 3;
+/** A pair with less than this share of its weight is as good as left out. */
+export const MIN_TRUST = 0.1;
+const NOTABLE = { background: 1e-3, leak: 0.005 };
+const WORST_PAIRS = 3;
+
+export function report(findings: TomographyFindings, remarks: readonly Remark[]): void {
+  for (const { severity, entry } of remarks) findings[severity](...entry);
+}
+
+/** How many times 1/μs′ the typical pair's light has come when it peaks. */
+function scatteringLengths({ basis, speedMmPerNs }: Subject, { model, state }: MediumFit): number {
+  const { values } = model.traces(state.parts);
+  const peakNs = median(
+    range(values.length / basis.length),
+    (row) => basis.timesNs[maxIndex(rowOf(values, basis.length, row))],
+  );
+  return state.parts[0].musp * speedMmPerNs * (peakNs ?? NaN);
+}
+
+/** Whether the medium is one that tissue could be, and that the diffusion equation describes. */
+export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
+  const { name: measurement } = subject.measurement;
+  const hasResponse = subject.recording.response !== undefined;
+  const [{ musp }] = fit.state.parts;
+  const lengths = scatteringLengths(subject, fit);
+  const fails = lengths < MIN_SCATTERING_LENGTHS;
+  if (musp < USUAL_MUSP_PER_MM.least || musp > USUAL_MUSP_PER_MM.most) {
+    const severity = fails || judge(fit.leftover) !== "sound" ? "refuse" : "warn";
+    return [
+      {
+        severity,
+        entry: [
+          "fitted-scattering-implausible",
+          { measurement, muspPerMm: musp, hasResponse, ...unit },
+        ],
+      },
+    ];
+  }
+  return fails
+    ? [
+        {
+          severity: "refuse",
+          entry: ["diffusion-fails", { measurement, scatteringLengths: lengths, hasResponse }],
+        },
+      ]
+    : [];
+}
+
+export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
+  const offsetNs = fit.state.shiftNs - subject.instrument.givenShiftNs;
+  const isOff =
+    probabilityOf(fit, ({ isClockWrong }) => isClockWrong) > 0.5 ||
+    Math.abs(offsetNs) > MAX_MOVE * DRIFT_SD_NS;
+  if (subject.shiftNs === "fit" || !isOff) return [];
+  const values = { measurement: subject.measurement.name, offsetNs };
+  const isGiven = subject.shiftNs !== undefined;
+  const hasResponse = subject.recording.response !== undefined;
+  // A pulse that comes late is also one that has a width.
+  return !hasResponse && !isGiven && offsetNs > MAX_MOVE * DRIFT_SD_NS
+    ? [{ severity: "refuse", entry: ["response-missing", values] }]
+    : [
+        {
+          severity: "warn",
+          entry: ["time-offset", { ...values, fittedNs: fit.state.shiftNs, isGiven, hasResponse }],
+        },
+      ];
+}
+
+/** Light that a wider response, or a narrower one, would record. */
+function broadened(predict: Predict, gateNs: number): Predict {
+  return (state) => {
+    const amount = (state.broadeningNs2 ?? 0) / gateNs ** 2 / 2;
+    return predict(state).map(({ light, pulse }) => ({
+      pulse,
+      light: light.map(
+        (value, gate) => value + amount * (light[gate - 1] - 2 * value + light[gate + 1] || 0),
+      ),
+    }));
+  };
+}
+
+/** Fits each possible cause, with the weights by which the misfit was measured. */
+export async function explain(
+  subject: Subject,
+  fit: MediumFit,
+  alternatives: readonly Alternative[],
+  own: readonly FittedCurve[],
+): Promise<Explanation[]> {
+  const { curves } = subject.measurement;
+  const { drifting, free } = clocksOf(subject);
+  const clock = fit.candidates[0].isClockWrong ? free : drifting;
+  const [near] = fit.state.parts;
+  const leftBy = (fitted: readonly FittedCurve[]) => leftoverOf(curves, fitted, fit.weights);
+  const tried = (
+    cause: Cause,
+    predict: Predict,
+    plan: Omit<Parameters<typeof solve>[3], "tolerance">,
+  ) => {
+    const { state, fitted } = solve(curves, fit.weights, predict, { ...plan, tolerance: 1 });
+    return { cause, state, left: leftBy(fitted) };
+  };
+  const explanations: Explanation[] = [
+    tried("response", broadened(predictor(subject, fit.model), gateStepNs(subject)), {
+      start: fit.state,
+      unknowns: { clock: free, fitsBroadening: true },
+    }),
+  ];
+  for (const { cause, model, parts } of alternatives) {
+    await subject.pacer.checkpoint();
+    const start = { ...fit.state, parts: range(parts).map(() => near) };
+    await model.adapt?.(start.parts);
+    explanations.push(
+      tried(cause, predictor(subject, model), {
+        start,
+        unknowns: { clock, ...(parts > 1 && { near }) },
+      }),
+    );
+  }
+  if (own.length > 1) explanations.push({ cause: "pairs", left: leftBy(own) });
+  return explanations;
+}
+
+/** The one rule for misfit, with the causes that would remove most of it, and nearly as much as any. */
+export function judgeMisfit(
+  subject: Subject,
+  fit: MediumFit,
+  explanations: readonly Explanation[],
+): Remark[] {
+  const { measurement, recording } = subject;
+  const { share, rms } = fit.leftover;
+  const removed = ({ left }: Explanation) => Math.min((rms ** 2 - left.rms ** 2) / share ** 2, 1);
+  const most = Math.max(0, ...explanations.map(removed));
+  const likely = sort(explanations, (each) => -removed(each)).filter(
+    (each) => removed(each) > 0.5 && 1 - removed(each) < 2 * (1 - most) + 0.05,
+  );
+  // A layered medium still has an apparent value, and a wrong setting does not.
+  const layered = likely.find(({ cause }) => cause === "layers");
+  const movesResult = ({ state }: Explanation) =>
+    (["mua", "musp"] as const).some(
+      (key) =>
+        state &&
+        Math.abs(state.parts[0][key] - fit.state.parts[0][key]) >
+          MAX_MOVE * fit.errors.parts[0][key],
+    );
+  const isWrong = likely.length > 0 && !layered && likely.every(movesResult);
+  const verdict = judge({ share, explained: layered && removed(layered) });
+  const worst = sort(
+    range(measurement.curves.length),
+    (row) => -leftoverOf([measurement.curves[row]], [fit.fitted[row]], [fit.weights[row]]).share,
+  );
+  const values = {
+    measurement: measurement.name,
+    misfitShare: share,
+    causes: [...new Set(likely.map(({ cause }) => cause))],
+    worstPairs:
+      worst.length > WORST_PAIRS
+        ? worst.slice(0, WORST_PAIRS).map((row) => recording.pairs[row])
+        : [],
+    hasResponse: recording.response !== undefined,
+    isGross: verdict === "gross" || isWrong,
+  };
+  return [{ severity: values.isGross ? "refuse" : "warn", entry: ["curves-misfit", values] }];
+}
+
+export function judgePairs({ measurement, recording }: Subject, { weights }: MediumFit): Remark[] {
+  const pairs = recording.pairs.filter((_, row) => weights[row].trust < MIN_TRUST);
+  return pairs.length > 0
+    ? [
+        {
+          severity: "warn",
+          entry: ["outlying-pairs-left-out", { measurement: measurement.name, pairs }],
+        },
+      ]
+    : [];
+}
+
+export function judgeErrors(subject: Subject, { state, errors }: MediumFit): Remark[] {
+  const shares = state.parts.flatMap((part, index) =>
+    (["musp", "mua"] as const).map((key) => ({
+      key,
+      index,
+      errorShare: errors.parts[index][key] / part[key],
+    })),
+  );
+  const worst = greatest(shares, ({ errorShare }) => errorShare);
+  if (!worst || worst.errorShare < MAX_ERROR_SHARE) return [];
+  const values = {
+    measurement: subject.measurement.name,
+    coefficient: worst.key,
+    ...(state.parts.length > 1 && { part: worst.index + 1 }),
+    errorShare: worst.errorShare,
+    fitsShift: subject.shiftNs === "fit",
+  };
+  return [{ severity: "warn", entry: ["bulk-poorly-determined", values] }];
+}
+
+/** What was fitted beside the medium. */
+export function noteTerms(subject: Subject, { fitted, weights }: MediumFit): Remark[] {
+  const { name: measurement } = subject.measurement;
+  const peakOf = (row: number) => Math.max(...weights[row].signal);
+  const shareOfPeak = median(fitted, ({ background }, row) => background / peakOf(row)) ?? 0;
+  const share = median(fitted, (curve) => leakShareOf(curve, gateStepNs(subject))) ?? 0;
+  const remarks: Remark[] = [];
+  if (shareOfPeak > NOTABLE.background)
+    remarks.push({ severity: "note", entry: ["background-fitted", { measurement, shareOfPeak }] });
+  if (share > NOTABLE.leak)
+    remarks.push({ severity: "note", entry: ["leak-fitted", { measurement, share }] });
+  return remarks;
+}
+
+export function leakShareOf({ leak, amplitude, light }: FittedCurve, gateNs: number): number {
+  return leak / (amplitude * gateNs * light.reduce((total, value) => total + value, 0));
+}

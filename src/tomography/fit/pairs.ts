@@ -1,0 +1,108 @@
+// Each pair's curve as a uniform medium of its own.
+import type { Shapes } from "../measurements/instrument.js";
+import type { GatedCurve } from "../measurements/measurement.js";
+import { clocksOf, type MediumFit } from "./fit-medium.js";
+import { predictor, solve, type Predict, type Solved } from "./solve.js";
+import { gateStepNs, type Subject } from "./subject.js";
+import type { State } from "./unknowns.js";
+import { leftoverOf, weightsOf, type RangedWeights } from "./weights.js";
+
+export interface OwnFit extends Solved {
+  weights: RangedWeights;
+}
+
+const STEP = 1e-5;
+/** Light that is fainter than this share of its peak has no logarithm to speak of. */
+const FAINT = 1e-4;
+/** A step of a fit may raise a gate by no more than e^this. */
+const MAX_EXPONENT = 20;
+/** The fit has settled when a round changes the coefficients by less than this share. */
+const SETTLED_SHARE = 0.03;
+const MAX_ROUNDS = 8;
+
+/** Each pair's light near one state. Its logarithm is nearly linear in μa, in μs′ and in the shift. */
+function expand(predict: Predict, anchor: State): Predict[] {
+  const {
+    parts: [{ mua, musp }],
+    shiftNs,
+  } = anchor;
+  const steps = [STEP * 0.01 * musp, STEP * musp, STEP];
+  const [here, later] = [anchor, { ...anchor, shiftNs: shiftNs + steps[2] }].map(predict);
+  const darker = predict({ ...anchor, parts: [{ mua: mua + steps[0], musp }] });
+  const denser = predict({ ...anchor, parts: [{ mua, musp: musp + steps[1] }] });
+  return here.map(({ light, pulse }, row) => {
+    const faint = FAINT * light.reduce((peak, value) => Math.max(peak, value), Number.MIN_VALUE);
+    const sizes = light.map((value) => Math.abs(value) + faint);
+    const [byMua, byMusp, byShift] = [darker, denser, later].map((moved, k) =>
+      moved[row].light.map((value, gate) => (value - light[gate]) / steps[k] / sizes[gate] || 0),
+    );
+    return (state): Shapes[] => {
+      const [a, s, t] = [
+        state.parts[0].mua - mua,
+        state.parts[0].musp - musp,
+        state.shiftNs - shiftNs,
+      ];
+      const near = new Float64Array(light.length);
+      for (let gate = 0; gate < near.length; gate++) {
+        const exponent = a * byMua[gate] + s * byMusp[gate] + t * byShift[gate];
+        near[gate] = light[gate] + sizes[gate] * (Math.exp(Math.min(exponent, MAX_EXPONENT)) - 1);
+      }
+      return [{ light: near, pulse }];
+    };
+  });
+}
+
+function fitAlone(
+  subject: Subject,
+  joint: MediumFit,
+  curve: GatedCurve,
+  start: Pick<Solved, "fitted">,
+  expandAt: (state: State, round: number) => Predict,
+): OwnFit {
+  const { shiftNs } = joint.state;
+  const clock = { ...clocksOf(subject).free, meanNs: shiftNs, sdNs: joint.errors.shiftNs };
+  const trust = { range: subject.range, gateNs: gateStepNs(subject) };
+  let [{ state }, { fitted }] = [joint, start];
+  let modelError = joint.leftover.gateError;
+  for (let round = 0, isLast = false; ; round++) {
+    const weights = weightsOf(curve, fitted[0], { ...trust, modelError });
+    const predict = expandAt({ ...state, shiftNs }, round);
+    const solved = solve([curve], [weights], predict, {
+      start: state,
+      unknowns: { clock },
+      tolerance: 0.1,
+    });
+    if (isLast) return { ...solved, weights };
+    const [[before], [after]] = [state.parts, solved.state.parts];
+    const change = Math.max(
+      Math.abs(after.musp / before.musp - 1),
+      Math.abs(after.mua - before.mua) / (0.01 * before.musp),
+    );
+    isLast = change < SETTLED_SHARE || round === MAX_ROUNDS;
+    ({ state, fitted } = solved);
+    const leftover = leftoverOf([curve], fitted, [weights]);
+    modelError = isLast ? leftover.modelError : leftover.gateError;
+  }
+}
+
+/**
+ * Fits each pair by itself, on the clock of their joint fit as a uniform medium. Unless `isExact`,
+ * the model is only expanded about that fit, which follows each curve well enough to weigh it.
+ */
+export async function fitEachPair(
+  subject: Subject,
+  joint: MediumFit,
+  isExact: boolean,
+): Promise<OwnFit[]> {
+  const { measurement, pacer } = subject;
+  const expansions = expand(predictor(subject, joint.model), joint.state);
+  const fits: OwnFit[] = [];
+  for (const [row, curve] of measurement.curves.entries()) {
+    const alone = isExact && predictor(subject, joint.model.only(row), row);
+    const expandAt = (state: State, round: number) =>
+      alone && round > 0 ? expand(alone, state)[0] : expansions[row];
+    fits.push(fitAlone(subject, joint, curve, { fitted: [joint.fitted[row]] }, expandAt));
+    await pacer.checkpoint();
+  }
+  return fits;
+}

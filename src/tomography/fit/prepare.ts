@@ -1,0 +1,49 @@
+import type { Compute } from "../../workers/compute.js";
+import type { Curves } from "../curves/types.js";
+import { lengthMm } from "../domain/body.js";
+import type { TomographyFindings } from "../findings.js";
+import { binStepNs } from "../measurements/gates.js";
+import { Instrument } from "../measurements/instrument.js";
+import { prepareRecording } from "../measurements/prepare.js";
+import { basisFor } from "../models/model.js";
+import type { Geometry, Variant } from "./geometry.js";
+import type { CurveOptions } from "./options.js";
+import type { Subject } from "./subject.js";
+import { BULK_RANGE } from "./weights.js";
+
+/** Curves in gates, with their instrument and the models of a uniform medium. */
+export interface Prepared {
+  subject: Subject;
+  variants: Variant[];
+}
+
+export function prepareFit(
+  { workspace, pacer }: Compute,
+  geometry: Geometry,
+  curves: Curves,
+  options: CurveOptions & { reference?: Curves },
+  findings: TomographyFindings,
+): Prepared {
+  const { irf, reference, background, shiftNs, solver, substeps, fitRange = BULK_RANGE } = options;
+  const companions = { irf, reference, background, gateNs: geometry.problem?.time.gateNs };
+  const recording = prepareRecording(geometry.fibres, curves, companions, findings);
+  const { pairs, gates } = recording;
+  const paths = geometry.paths(pairs);
+  const instrument = new Instrument(workspace, recording, shiftNs === "fit" ? 0 : shiftNs);
+  const basis = basisFor(paths, instrument.horizonNs);
+  const steps = solver === "implicit" ? { substeps, stepNs: binStepNs(gates) } : undefined;
+  return {
+    subject: {
+      recording,
+      measurement: recording.subject,
+      instrument,
+      basis,
+      distancesMm: paths.map(lengthMm),
+      speedMmPerNs: geometry.speedMmPerNs,
+      range: fitRange,
+      shiftNs,
+      pacer,
+    },
+    variants: geometry.variants({ pairs, basis, steps }),
+  };
+}

@@ -1,0 +1,82 @@
+// One least-squares fit of a medium and a clock to curves, with each curve's linear terms projected out.
+import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
+import { rowOf } from "../measurements/gates.js";
+import type { Shapes } from "../measurements/instrument.js";
+import type { GatedCurve } from "../measurements/measurement.js";
+import type { Model } from "../models/model.js";
+import type { Subject } from "./subject.js";
+import { withTransport } from "./transport.js";
+import { fitTerms, PRIOR_RESIDUALS, type FittedCurve, type Weights } from "./terms.js";
+import { errorsAt, parametersOf, stateAt, type State, type Unknowns } from "./unknowns.js";
+
+/** Each pair's shapes in a state. */
+export type Predict = (state: State) => Shapes[];
+
+export interface Solved {
+  state: State;
+  /** The standard error of each of the state's values. */
+  errors: State;
+  fitted: FittedCurve[];
+  chiSquare: number;
+  logEvidence: number;
+}
+
+/** A model as the subject's instrument records it. Build it again once the model has been adapted. */
+export function predictor(subject: Subject, model: Model, firstRow = 0): Predict {
+  const { instrument, basis, speedMmPerNs } = subject;
+  // A step of a nuisance parameter leaves the medium as it was.
+  let last: { key: string; values: Float64Array } | undefined;
+  return (state) => {
+    const key = JSON.stringify(state.parts);
+    if (last?.key !== key) last = { key, values: model.traces(state.parts).values };
+    const values = state.transport
+      ? withTransport(last.values, basis, state, speedMmPerNs)
+      : last.values;
+    return instrument.shapes({ basis, values }, state.shiftNs, firstRow);
+  };
+}
+
+/** The curves' terms for these shapes, and all of their residuals. */
+export function compare(
+  curves: readonly GatedCurve[],
+  shapes: readonly Shapes[],
+  weights: readonly Weights[],
+) {
+  const length = curves[0].values.length + PRIOR_RESIDUALS;
+  const residuals = new Float64Array(curves.length * length);
+  const fitted = curves.map((curve, row) =>
+    fitTerms(curve, shapes[row], weights[row], rowOf(residuals, length, row)),
+  );
+  return { fitted, residuals };
+}
+
+export function solve(
+  curves: readonly GatedCurve[],
+  weights: readonly Weights[],
+  predict: Predict,
+  { start, unknowns, tolerance }: { start: State; unknowns: Unknowns; tolerance?: number },
+): Solved {
+  const count = start.parts.length;
+  let last: ({ values: Float64Array } & ReturnType<typeof compare>) | undefined;
+  const at = (values: Float64Array) => {
+    if (last?.values !== values)
+      last = { values, ...compare(curves, predict(stateAt(values, count)), weights) };
+    return last;
+  };
+  const residuals = (values: Float64Array) => at(values).residuals;
+  const { values, errors, chiSquare, logEvidence } = fitLeastSquares(
+    {
+      parameters: parametersOf(start, unknowns),
+      residuals,
+      jacobian: forwardDifferences(residuals),
+    },
+    { tolerance },
+  );
+  return {
+    state: stateAt(values, count),
+    errors: errorsAt(values, count, errors()),
+    fitted: at(values).fitted,
+    chiSquare,
+    logEvidence,
+  };
+}

@@ -1,0 +1,30 @@
+import type { Pacer } from "../../core/run.js";
+import type { Instrument } from "../measurements/instrument.js";
+import type { Measurement } from "../measurements/measurement.js";
+import type { Recording } from "../measurements/prepare.js";
+import type { LogTimeBasis } from "../models/log-time-basis.js";
+import type { CurveOptions, FitRange } from "./options.js";
+
+/** One measurement, with what every model of it shares. */
+export interface Subject {
+  recording: Recording;
+  measurement: Measurement;
+  instrument: Instrument;
+  /** The times at which every model gives its light. */
+  basis: LogTimeBasis;
+  /** The straight distance between each live pair's fibres. */
+  distancesMm: readonly number[];
+  speedMmPerNs: number;
+  range: FitRange;
+  /** As the user gave it. */
+  shiftNs: CurveOptions["shiftNs"];
+  pacer: Pacer;
+}
+
+/** The mean step from gate to gate. */
+export function gateStepNs({ recording: { gates } }: Subject): number {
+  return (
+    (gates.centresNs[gates.centresNs.length - 1] - gates.centresNs[0]) /
+    (gates.centresNs.length - 1)
+  );
+}

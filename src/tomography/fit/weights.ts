@@ -1,0 +1,164 @@
+// How far each gate is trusted: by its noise, and by the model's error there. Both follow the fitted
+// curve, since weights from noisy values would favour those that read low.
+import { maxIndex, mean, quantile, sum } from "d3-array";
+import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import type { GatedCurve } from "../measurements/measurement.js";
+import type { FitRange } from "./options.js";
+import { diffuseAt, leakAt, type FittedCurve, type Weights } from "./terms.js";
+
+/** The diffusion equation is poorest for the first light, so a fit starts near the peak. */
+export const BULK_RANGE: FitRange = { rise: 0.8, tail: 0.01 };
+/** What interpolation in time leaves in the best of models. */
+export const MIN_MODEL_ERROR = 0.001;
+/** Outside the range, the model's error is all of its light, and this many times that within. */
+const OUTSIDE_FACTOR = 10;
+/** No gate is trusted to less than this share of the peak. */
+const DARK_ERROR = 1e-4;
+/** The prior of leaked light as a share of a curve's area, unless a fit has found more; and the error of its shape. */
+const LEAK = { share: 0.02, shapeError: 0.1 };
+/** For a first fit, which has only the data to go by. */
+const ROUGH = { error: 0.1, ofPeak: 0.005, leakShare: 0.3 };
+/** A fit keeps this many gates, whatever the range. */
+const MIN_RANGE_GATES = 4;
+/** A pair keeps half its weight if its misfit is this many times that of the others. */
+const OUTLYING = 3;
+
+export interface RangedWeights extends Weights {
+  /** The gates in which the diffusion equation is trusted. Outside them, only dark gates count. */
+  first: number;
+  last: number;
+  /** Each gate's noise, as a variance. */
+  noise: Float64Array;
+  /** Each gate's diffuse light: the model's, or more if the data leave no doubt. */
+  signal: Float64Array;
+  /** From 0 to 1: what the robust loss leaves of this pair's weight. */
+  trust: number;
+}
+
+export function roughWeights(curve: GatedCurve, gateNs: number): Weights {
+  const { values, varianceAt, floor, peakGate } = curve;
+  const least = (ROUGH.ofPeak * (values[peakGate] - floor)) ** 2;
+  const precisions = values.map((value, gate) => {
+    const level = Math.max(mean(values.subarray(Math.max(gate - 1, 0), gate + 2)) ?? NaN, floor);
+    return isNaN(value)
+      ? 0
+      : (varianceAt(level) + (ROUGH.error * (level - floor)) ** 2 + least) ** -0.5;
+  });
+  const area = gateNs * sum(values, (value) => Math.max(value - floor, 0));
+  return { precisions, leakSd: ROUGH.leakShare * area };
+}
+
+export interface Trust {
+  range: FitRange;
+  /** The model's error at a curve's peak, as a share of it. Like shot noise, it falls as the root of the light. */
+  modelError: number;
+  /** The mean step from gate to gate. */
+  gateNs: number;
+}
+
+/** The first and last gates of the run about the model's peak in which `signal` is within the range. */
+export function gatesWithin(
+  signal: Float64Array,
+  model: Float64Array,
+  { rise, tail }: FitRange,
+): [number, number] {
+  const top = maxIndex(model);
+  let [first, last] = [top, top];
+  while (signal[first - 1] >= rise * signal[top]) first--;
+  const goesOn = () => signal[last + 1] >= tail * signal[top] || last - first + 1 < MIN_RANGE_GATES;
+  while (last + 1 < signal.length && goesOn()) last++;
+  return [first, last];
+}
+
+export function weightsOf(
+  { values, varianceAt, floor, peakGate }: GatedCurve,
+  fitted: FittedCurve,
+  { range, modelError, gateNs }: Trust,
+  trust = 1,
+): RangedWeights {
+  const { length } = values;
+  const [noise, signal, precisions] = [0, 1, 2].map(() => new Float64Array(length));
+  let area = 0;
+  for (let gate = 0; gate < length; gate++) {
+    const steady = fitted.background + leakAt(fitted, gate);
+    const diffuse = Math.max(diffuseAt(fitted, gate), 0);
+    noise[gate] = varianceAt(steady + diffuse);
+    const certain = values[gate] - steady - 4 * Math.sqrt(varianceAt(values[gate]));
+    signal[gate] = certain > diffuse ? certain : diffuse;
+    area += gateNs * signal[gate];
+  }
+  const top = maxIndex(fitted.light);
+  const [first, last] = gatesWithin(signal, fitted.light, range);
+  const least = (DARK_ERROR * (values[peakGate] - floor)) ** 2;
+  for (let gate = 0; gate < length; gate++) {
+    if (isNaN(values[gate])) continue;
+    // On the rise, real light may come a gate sooner or later than the model's.
+    const light = gate < first ? Math.max(signal[gate], signal[gate + 1]) : signal[gate];
+    const within = modelError * Math.sqrt(light * signal[top]);
+    const error = gate < first || gate > last ? light + OUTSIDE_FACTOR * within : within;
+    const variance =
+      noise[gate] + error ** 2 + (LEAK.shapeError * leakAt(fitted, gate)) ** 2 + least;
+    precisions[gate] = Math.sqrt(trust / variance);
+  }
+  const leakSd =
+    Math.max(LEAK.share * area, fitted.leak, Number.EPSILON * values[peakGate]) / Math.sqrt(trust);
+  return { precisions, leakSd, first, last, noise, signal, trust };
+}
+
+/** What some curves' fit left within their ranges. */
+export interface Leftover extends Misfit {
+  /** The misfit as a share of the light, noise included. */
+  rms: number;
+  /** The model's error at the peak that would leave this misfit. */
+  gateError: number;
+  /** The same if it were independent from gate to gate, and moved a result as far as this misfit may have. */
+  modelError: number;
+}
+
+export function leftoverOf(
+  curves: readonly GatedCurve[],
+  fitted: readonly FittedCurve[],
+  weights: readonly RangedWeights[],
+): Leftover {
+  const residuals: number[] = [];
+  let [chiSquare, signalPower, noisePower, noiseSquares, errorPower] = [0, 0, 0, 0, 0];
+  for (const [row, { precisions, first, last, noise, signal }] of weights.entries()) {
+    const own = fitted[row];
+    const peak = signal[maxIndex(own.light)];
+    for (let gate = first; gate <= last; gate++) {
+      const weight = precisions[gate] ** 2;
+      if (weight === 0) continue;
+      const expected = diffuseAt(own, gate) + leakAt(own, gate) + own.background;
+      const residual = precisions[gate] * (curves[row].values[gate] - expected);
+      const chance = weight * (noise[gate] + (MIN_MODEL_ERROR * signal[gate]) ** 2);
+      residuals.push(residual);
+      chiSquare += residual ** 2;
+      signalPower += weight * signal[gate] ** 2;
+      errorPower += weight * signal[gate] * peak;
+      noisePower += chance;
+      noiseSquares += chance ** 2;
+    }
+  }
+  // Noise is only a part of these weights, so its χ² is scaled, with fewer degrees of freedom (Satterthwaite).
+  const unit = noiseSquares / noisePower;
+  const [freedom, power] = [noisePower / unit, signalPower / unit];
+  const misfit = measureMisfit({
+    residuals: residuals.map((residual) => residual / Math.sqrt(unit)),
+    signalPower: power,
+    freedom,
+  });
+  const errorFor = (excess: number) =>
+    Math.hypot(Math.sqrt((unit * excess) / errorPower) || 0, MIN_MODEL_ERROR);
+  return {
+    ...misfit,
+    rms: Math.sqrt(chiSquare / signalPower),
+    gateError: errorFor(misfit.excess),
+    modelError: errorFor((misfit.inflation - 1) * freedom),
+  };
+}
+
+/** The robust loss: each pair's share of its weight, from its misfit beside that of most others. */
+export function trustIn(leftovers: readonly Leftover[]): number[] {
+  const usual = quantile(leftovers, 2 / 3, ({ rms }) => rms) ?? 0;
+  return leftovers.map(({ share }) => 1 / (1 + (share / (OUTLYING * usual) || 0) ** 4));
+}

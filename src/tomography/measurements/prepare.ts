@@ -1,0 +1,55 @@
+// From curves as they were given to gates with known noise. No model has a part in it.
+import { checkCurves, checkResponse, type FibreLists } from "../curves/check.js";
+import type { Curves, InstrumentResponse, Pair, TimeWindow } from "../curves/types.js";
+import type { TomographyFindings } from "../findings.js";
+import { chooseGates, type Gates } from "./gates.js";
+import { measure, type Measurement } from "./measurement.js";
+import { onCommonBins, onCommonPairs } from "./reference.js";
+import { withoutBackground } from "./response.js";
+
+export interface Recording {
+  /** The curves as they were given. */
+  bins: Curves;
+  response?: InstrumentResponse;
+  gates: Gates;
+  /** The live pairs, in the order of both measurements' curves. */
+  pairs: Pair[];
+  subject: Measurement;
+  reference?: Measurement;
+}
+
+export interface Companions {
+  irf?: InstrumentResponse;
+  reference?: Curves;
+  background?: TimeWindow;
+  /** For curves that do not give their own. */
+  gateNs?: number;
+}
+
+/** A smaller share of the response's peak is not worth a note. */
+const NOTABLE_BACKGROUND = 1e-4;
+
+export function prepareRecording(
+  fibres: FibreLists,
+  curves: Curves,
+  { irf, reference, background, gateNs }: Companions,
+  findings: TomographyFindings,
+): Recording {
+  const checked = checkCurves(fibres, curves);
+  const bins = { ...checked, gateNs: checked.gateNs ?? gateNs };
+  const sets = reference
+    ? onCommonBins(bins, checkCurves(fibres, reference, "the reference"))
+    : [bins];
+  const { response, largestShare = 0 } = irf
+    ? withoutBackground(checkResponse(fibres, irf, bins.pairs))
+    : {};
+  if (largestShare > NOTABLE_BACKGROUND) {
+    findings.note("response-background-subtracted", { shareOfPeak: largestShare });
+  }
+  const gates = chooseGates(sets);
+  const own = measure(sets[0], { name: "curves", gates, background }, findings);
+  const other = sets[1] && measure(sets[1], { name: "reference", gates, background }, findings);
+  const [subject, standard] = other ? onCommonPairs(own, other, findings) : [own];
+  const pairs = subject.curves.map(({ pair }) => pair);
+  return { bins, response, gates, pairs, subject, reference: standard };
+}
