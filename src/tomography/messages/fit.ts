@@ -6,7 +6,7 @@ import type { Walls } from "../setup/types.js";
 import { brief, listPairs, percent, type LengthUnit } from "../setup/wording.js";
 import type { OfMeasurement } from "./measurements.js";
 
-interface FittedRange {
+export interface FittedRange {
   riseShare: number;
   tailShare: number;
   fromNs: number;
@@ -17,7 +17,7 @@ interface FittedRange {
 /** What would explain a misfit. `pairs`: each curve suits a uniform medium, but not the same one. */
 export type Cause = "response" | "layers" | "walls" | "pairs";
 
-interface Misfit {
+export interface CurvesMisfit {
   misfitShare: number;
   causes: Cause[];
   worstPairs: Pair[];
@@ -87,7 +87,7 @@ export const FIT_MESSAGES = {
       : "Record more light, for longer, or at more distances.";
     return words`The ${name} is hardly determined by the ${v.measurement}: its error bar is ${share} of its value. ${remedy}`;
   },
-  "curves-misfit": (v: OfMeasurement<Misfit>) => {
+  "curves-misfit": (v: OfMeasurement<CurvesMisfit>) => {
     const worst = v.worstPairs.length > 0 ? `, and most in ${listPairs(v.worstPairs)}` : "";
     const outcome = v.isGross
       ? ""
