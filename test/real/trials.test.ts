@@ -6,6 +6,7 @@ import { dataPath } from "../support/shared-data.js";
 test.each([
   ["phases", 0.4, 0.7],
   ["decays", 0.7, 1.1],
+  ["flight", 1.6, 3],
 ])("the command is right on 40 random %s", (family, error, stated) => {
   const script = [dataPath("../trials/run.py"), family, "--count", "40"];
   const output = execFileSync(process.env.PYTHON ?? "python3", script, { encoding: "utf8" });

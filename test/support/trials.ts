@@ -1,9 +1,17 @@
 // Random acquisitions with several imperfections at once, scored against what was simulated.
 import { mean, median, range } from "d3-array";
 import { seededUniform } from "../../src/core/random.js";
-import { estimateLifetime, estimateOxygen, fitDecays, LumitauError } from "../../src/index.js";
+import {
+  estimateLifetime,
+  estimateOxygen,
+  fitBulk,
+  fitDecays,
+  LumitauError,
+  type FlatGeometry,
+} from "../../src/index.js";
 import { oxygenScene } from "../../src/lifetime/phantoms/index.js";
 import { noisyDetector, renderDecayStack } from "./decays.js";
+import { PULSES as PULSES_OF_FLIGHT, recordFlight } from "./flight.js";
 import { countedDecay, recordPhases, WAVES, type Wave } from "./instruments.js";
 import { flatScene, lifetimeAt, OXYGEN, regionOf, steps } from "./phase-stacks.js";
 
@@ -176,6 +184,45 @@ export function decayTrial(seed: number): Promise<Trial> {
       (1e8 * row.lifetimeSeSeconds) / lifetimes[i],
     ]);
     return { answers, said: result.warnings };
+  });
+}
+
+const GEOMETRIES: Record<string, Omit<FlatGeometry, "index">> = {
+  "one distance": { distancesMm: [25] },
+  far: { distancesMm: [40] },
+  four: { distancesMm: [12, 20, 28, 36] },
+  "slab, in reflection": { distancesMm: [18, 30], thicknessMm: 22 },
+  "slab, in transmission": { distancesMm: [0], thicknessMm: 35, transmission: true },
+};
+
+/** Errors are in percent, of μa and μs′. */
+export function flightTrial(seed: number): Promise<Trial> {
+  const { pick, named, between } = chooser(seed);
+  const [[shape, pulse], [medium, geometry]] = [named(PULSES_OF_FLIGHT), named(GEOMETRIES)];
+  const drawn = {
+    shape,
+    medium,
+    mua: 0.003 * 10 ** between(0, 1),
+    musp: between(0.6, 2),
+    pulseAtNs: between(0.3, 1.2),
+    binNs: pick([0.005, 0.02, 0.06]),
+    recordNs: pick([3, 6]),
+    photons: pick([1e4, 3e5, 3e6]),
+    responsePhotons: pick([2e5, 1e7]),
+    background: pick([0, 0.005, 0.05]),
+    subtracts: pick(["nothing", "nothing", "background", "background, then clips"] as const),
+    leak: pick([0, 0, 0.005, 0.04]),
+    leakFlies: pick([true, false]),
+    driftNs: pick([0, 0, 0, between(-0.025, 0.025), between(-0.025, 0.025)]),
+  };
+  return scored(seed, drawn, async () => {
+    const { geometry: flat, curves, irf } = recordFlight({ ...geometry, ...drawn, pulse, seed });
+    const { bulk, warnings } = await fitBulk(flat, curves, { irf, workers: 1 });
+    const answers = (["mua", "musp"] as const).map((key): [number, number] => [
+      100 * (bulk[key] / drawn[key] - 1),
+      (100 * bulk[`${key}Error`]) / drawn[key],
+    ]);
+    return { answers, said: warnings };
   });
 }
 

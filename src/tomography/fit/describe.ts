@@ -5,6 +5,7 @@ import type { Curves } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "../measurements/gates.js";
+import { leakShapes } from "../measurements/leak.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { Recording } from "../measurements/prepare.js";
 import { CurveMap } from "../measurements/sampling/curve-map.js";
@@ -76,10 +77,12 @@ function interpolator(xs: readonly number[], ys: readonly number[]): (x: number)
 /** The fitted curves beside the measured ones, in their gates and on their own bins. */
 export function describeCurves(
   workspace: Workspace,
-  { bins, response, gates: { centresNs }, pairs, subject }: Recording,
+  recording: Recording,
   { traces, shiftNs }: { traces: Traces; shiftNs: number },
   outcomes: readonly Outcome[],
 ): Pick<CurvesFit, "pairs" | "fitted" | "deadPairs"> {
+  const { bins, response, gates, pairs, subject } = recording;
+  const { centresNs } = gates;
   const { timesNs, gateNs = 0 } = bins;
   const map = new CurveMap(workspace, {
     pairs,
@@ -87,7 +90,8 @@ export function describeCurves(
     centresNs: timesNs.map((time) => time - shiftNs),
     widthsNs: typeof gateNs === "number" ? timesNs.map(() => gateNs) : gateNs,
   });
-  const [values, pulses] = [map.apply(traces), map.pulses()];
+  const values = map.apply(traces);
+  const leaksAt = leakShapes(recording, bins);
   const fits = outcomes.map(({ fitted, residuals, factors }, row): CurveFit => {
     const used = range(residuals.length).filter((gate) => !isNaN(residuals[gate]));
     const usedNs = used.map((gate) => centresNs[gate]);
@@ -101,7 +105,7 @@ export function describeCurves(
     const onBins = {
       ...fitted,
       light: rowOf(values, timesNs.length, row),
-      pulse: pulses.at(row) ?? pulses.at(0),
+      leaks: leaksAt(shiftNs, row),
     };
     const above = (curve: FittedCurve, times: Float64Array) =>
       times.map((time, i) => diffuseAt(curve, i) * factorAt(time) + leakAt(curve, i));

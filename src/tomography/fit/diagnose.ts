@@ -1,13 +1,15 @@
 // What is to be said of a fit once it is made. Nothing here changes a result.
-import { greatest, maxIndex, median, range, sort } from "d3-array";
+import { greatest, maxIndex, median, range, sort, sum } from "d3-array";
 import type { Entry } from "../../core/findings.js";
 import { judge } from "../../fitting/misfit.js";
+import { MOST_MUA_OVER_MUSP } from "../domain/plausibility.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "../measurements/gates.js";
 import type { Cause, FIT_MESSAGES } from "../messages/fit.js";
 import type { Model } from "../models/model.js";
 import type { LengthUnit } from "../setup/wording.js";
-import { clocksOf, DRIFT_SD_NS, probabilityOf, type MediumFit } from "./fit-medium.js";
+import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
+import { probabilityOf, type MediumFit } from "./fit-medium.js";
 import { predictor, solve, type Predict } from "./solve.js";
 import { gateStepNs, type Subject } from "./subject.js";
 import type { FittedCurve } from "./terms.js";
@@ -63,7 +65,7 @@ function scatteringLengths({ basis, speedMmPerNs }: Subject, { model, state }: M
 export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
   const { name: measurement } = subject.measurement;
   const hasResponse = subject.recording.response !== undefined;
-  const [{ musp }] = fit.state.parts;
+  const [{ mua, musp }] = fit.state.parts;
   const lengths = scatteringLengths(subject, fit);
   const fails = lengths < MIN_SCATTERING_LENGTHS;
   if (musp < USUAL_MUSP_PER_MM.least || musp > USUAL_MUSP_PER_MM.most) {
@@ -77,6 +79,9 @@ export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit):
         ],
       },
     ];
+  }
+  if (!fails && mua > MOST_MUA_OVER_MUSP * musp) {
+    return [{ severity: "warn", entry: ["fitted-absorption-high", { muaOverMusp: mua / musp }] }];
   }
   return fails
     ? [
@@ -112,8 +117,8 @@ export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
 function broadened(predict: Predict, gateNs: number): Predict {
   return (state) => {
     const amount = (state.broadeningNs2 ?? 0) / gateNs ** 2 / 2;
-    return predict(state).map(({ light, pulse }) => ({
-      pulse,
+    return predict(state).map(({ light, leaks }) => ({
+      leaks,
       light: light.map(
         (value, gate) => value + amount * (light[gate - 1] - 2 * value + light[gate + 1] || 0),
       ),
@@ -173,7 +178,10 @@ export function judgeMisfit(
   const removed = ({ left }: Explanation) => Math.min((rms ** 2 - left.rms ** 2) / share ** 2, 1);
   const most = Math.max(0, ...explanations.map(removed));
   const likely = sort(explanations, (each) => -removed(each)).filter(
-    (each) => removed(each) > 0.5 && 1 - removed(each) < 2 * (1 - most) + 0.05,
+    (each) =>
+      removed(each) > 0.5 &&
+      judge(each.left) !== "gross" &&
+      1 - removed(each) < 2 * (1 - most) + 0.05,
   );
   // A layered medium still has an apparent value, and a wrong setting does not.
   const layered = likely.find(({ cause }) => cause === "layers");
@@ -250,6 +258,6 @@ export function noteTerms(subject: Subject, { fitted, weights }: MediumFit): Rem
   return remarks;
 }
 
-export function leakShareOf({ leak, amplitude, light }: FittedCurve, gateNs: number): number {
-  return leak / (amplitude * gateNs * light.reduce((total, value) => total + value, 0));
+export function leakShareOf({ leakAreas, amplitude, light }: FittedCurve, gateNs: number): number {
+  return sum(leakAreas) / (amplitude * gateNs * sum(light));
 }

@@ -3,25 +3,15 @@
 import { least, sum } from "d3-array";
 import { average, weigh, type Weighted } from "../../fitting/evidence.js";
 import type { Coefficients } from "../domain/problem.js";
-import { roughClock } from "../measurements/instrument.js";
 import type { Model } from "../models/model.js";
+import { clocksOf, type Belief } from "./clocks.js";
 import { predictor, solve, type Solved } from "./solve.js";
-import { scan } from "./start.js";
+import { startUniform } from "./start.js";
 import { gateStepNs, type Subject } from "./subject.js";
 import type { FittedCurve, Weights } from "./terms.js";
-import type { Clock, State, Unknowns } from "./unknowns.js";
-import {
-  leftoverOf,
-  roughWeights,
-  trustIn,
-  weightsOf,
-  type Leftover,
-  type RangedWeights,
-} from "./weights.js";
+import type { State, Unknowns } from "./unknowns.js";
+import { leftoverOf, trustIn, weightsOf, type Leftover, type RangedWeights } from "./weights.js";
 
-/** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
-export const DRIFT_SD_NS = 0.015;
-const WRONG_CLOCK = { probability: 0.01, sdNs: 0.3 };
 /** The telegraph equation has −1, and the diffusion equation 0. */
 const TRANSPORT_SD = 1;
 /** The model's error is taken to be this until a fit has measured it. */
@@ -60,21 +50,9 @@ export interface MediumFit extends Pick<Solved, "state" | "errors" | "fitted"> {
   leftover: Leftover;
 }
 
-export function clocksOf({ instrument, recording, shiftNs }: Subject): {
-  drifting: Clock;
-  free: Clock;
-} {
-  const { givenShiftNs: meanNs, reachNs } = instrument;
-  const limitsNs = [meanNs - 0.99 * reachNs, meanNs + 0.99 * reachNs] as const;
-  // Curves with no response and no offset are ideal ones, whose pulse is at time 0.
-  const drifts = recording.response !== undefined || shiftNs !== undefined;
-  return {
-    drifting: { meanNs, limitsNs, sdNs: drifts ? DRIFT_SD_NS : 0 },
-    free: { meanNs, limitsNs, sdNs: Math.max(WRONG_CLOCK.sdNs, reachNs / 2) },
-  };
-}
-
-const transportSdOf = ({ recording }: Subject) => (recording.response ? TRANSPORT_SD : 0);
+/** Curves with no response are ideal ones. */
+const nuisancesOf = ({ recording }: Subject) =>
+  recording.response ? { transportSd: TRANSPORT_SD } : {};
 
 function weightsFor(
   subject: Subject,
@@ -88,31 +66,6 @@ function weightsFor(
   );
 }
 
-/** A uniform medium that is near the curves, whether or not their clock is as given. */
-export function startUniform(subject: Subject, model: Model): Solved {
-  const { recording, measurement, instrument } = subject;
-  const { curves } = measurement;
-  const predict = predictor(subject, model);
-  const weights = curves.map((curve) => roughWeights(curve, gateStepNs(subject)));
-  const unknowns = { clock: clocksOf(subject).free };
-  const from = (shiftNs: number) => {
-    const start = scan(subject, predict, weights, shiftNs);
-    return solve(curves, weights, predict, {
-      start,
-      unknowns,
-      tolerance: ROUGH_TOLERANCE * curves.length,
-    });
-  };
-  const { givenShiftNs } = instrument;
-  const { shiftNs, leakShiftNs, riseNs } = roughClock(curves, recording);
-  const first = from(givenShiftNs);
-  const isNear = [first.state.shiftNs, shiftNs].every(
-    (ns) => Math.abs(ns - givenShiftNs) < riseNs / 2,
-  );
-  const others = isNear ? [] : [shiftNs, ...(recording.response ? [leakShiftNs] : [])].map(from);
-  return least([first, ...others], ({ chiSquare }) => chiSquare) ?? first;
-}
-
 /** Fits in turn the medium, and the weights to what it leaves, until neither changes. */
 export async function settle(
   subject: Subject,
@@ -121,7 +74,7 @@ export async function settle(
   parts: Parts = {},
 ): Promise<Settled> {
   const { curves } = subject.measurement;
-  const unknowns = { ...parts, clock: clocksOf(subject).free, transportSd: transportSdOf(subject) };
+  const unknowns = { ...parts, clock: clocksOf(subject).free, ...nuisancesOf(subject) };
   let { state, fitted } = start;
   let [modelError, trusts] = [FIRST_MODEL_ERROR, curves.map(() => 1)];
   await model.adapt?.(state.parts);
@@ -159,22 +112,19 @@ async function candidatesOf(
   parts: Parts,
 ): Promise<Candidate[]> {
   const { drifting, free } = clocksOf(subject);
-  const fit = (clock: Clock, start: State, probability: number) => {
+  const fit = (clock: Belief, start: State) => {
     const predict = predictor(subject, model);
     const solved = solve(subject.measurement.curves, weights, predict, {
       start,
-      unknowns: { ...parts, clock, transportSd: transportSdOf(subject) },
+      unknowns: { ...parts, clock, ...nuisancesOf(subject) },
     });
-    const logEvidence = solved.logEvidence + Math.log(probability);
+    const logEvidence = solved.logEvidence + Math.log(clock.probability);
     return { ...solved, model, logEvidence, isClockWrong: clock === free };
   };
   const both = (start?: State) => {
-    const wrong = fit(free, state, WRONG_CLOCK.probability);
+    const wrong = fit(free, state);
     if (subject.shiftNs === "fit") return [wrong];
-    return [
-      fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs }, 1 - WRONG_CLOCK.probability),
-      wrong,
-    ];
+    return [fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs }), wrong];
   };
   const fits = both();
   const hasMoved = await model.adapt?.(weigh(fits).at(0)?.state.parts ?? state.parts);

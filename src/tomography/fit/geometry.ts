@@ -28,7 +28,7 @@ export interface Geometry {
   speedMmPerNs: number;
   /** If every fibre is on the top of a half space or a slab, that body, in which there can be layers. */
   surface?: Body;
-  paths(pairs: readonly Pair[]): Path[];
+  paths: (pairs: readonly Pair[]) => Path[];
   /** Each model that what the user said leaves possible. */
   variants(plan: Omit<GridPlan, "rough">): Variant[];
 }

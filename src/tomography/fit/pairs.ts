@@ -1,7 +1,8 @@
 // Each pair's curve as a uniform medium of its own.
 import type { Shapes } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
-import { clocksOf, type MediumFit } from "./fit-medium.js";
+import { clocksOf } from "./clocks.js";
+import type { MediumFit } from "./fit-medium.js";
 import { predictor, solve, type Predict, type Solved } from "./solve.js";
 import { gateStepNs, type Subject } from "./subject.js";
 import type { State } from "./unknowns.js";
@@ -30,7 +31,7 @@ function expand(predict: Predict, anchor: State): Predict[] {
   const [here, later] = [anchor, { ...anchor, shiftNs: shiftNs + steps[2] }].map(predict);
   const darker = predict({ ...anchor, parts: [{ mua: mua + steps[0], musp }] });
   const denser = predict({ ...anchor, parts: [{ mua, musp: musp + steps[1] }] });
-  return here.map(({ light, pulse }, row) => {
+  return here.map(({ light, leaks }, row) => {
     const faint = FAINT * light.reduce((peak, value) => Math.max(peak, value), Number.MIN_VALUE);
     const sizes = light.map((value) => Math.abs(value) + faint);
     const [byMua, byMusp, byShift] = [darker, denser, later].map((moved, k) =>
@@ -47,7 +48,7 @@ function expand(predict: Predict, anchor: State): Predict[] {
         const exponent = a * byMua[gate] + s * byMusp[gate] + t * byShift[gate];
         near[gate] = light[gate] + sizes[gate] * (Math.exp(Math.min(exponent, MAX_EXPONENT)) - 1);
       }
-      return [{ light: near, pulse }];
+      return [{ light: near, leaks }];
     };
   });
 }

@@ -1,6 +1,5 @@
 import type { Compute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
-import { lengthMm } from "../domain/body.js";
 import type { TomographyFindings } from "../findings.js";
 import { binStepNs } from "../measurements/gates.js";
 import { Instrument } from "../measurements/instrument.js";
@@ -26,7 +25,7 @@ export function prepareFit(
 ): Prepared {
   const { irf, reference, background, shiftNs, solver, substeps, fitRange = BULK_RANGE } = options;
   const companions = { irf, reference, background, gateNs: geometry.problem?.time.gateNs };
-  const recording = prepareRecording(geometry.fibres, curves, companions, findings);
+  const recording = prepareRecording(geometry, curves, companions, findings);
   const { pairs, gates } = recording;
   const paths = geometry.paths(pairs);
   const instrument = new Instrument(workspace, recording, shiftNs === "fit" ? 0 : shiftNs);
@@ -38,7 +37,6 @@ export function prepareFit(
       measurement: recording.subject,
       instrument,
       basis,
-      distancesMm: paths.map(lengthMm),
       speedMmPerNs: geometry.speedMmPerNs,
       range: fitRange,
       shiftNs,

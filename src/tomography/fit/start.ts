@@ -1,11 +1,14 @@
 // Where a fit starts. It comes from the curves alone, so that a setup's guess cannot mislead it.
 import { cross, least, median, range } from "d3-array";
 import { dot } from "../../fitting/linear.js";
-import { riseOf } from "../measurements/instrument.js";
-import { compare, type Predict } from "./solve.js";
-import type { Subject } from "./subject.js";
+import { riseOf, roughClock } from "../measurements/instrument.js";
+import type { Model } from "../models/model.js";
+import { clocksOf, type Belief } from "./clocks.js";
+import { compare, predictor, solve, type Predict, type Solved } from "./solve.js";
+import { gateStepNs, type Subject } from "./subject.js";
 import type { Weights } from "./terms.js";
 import type { State } from "./unknowns.js";
+import { roughWeights } from "./weights.js";
 
 /** Factors on the μs′ that the curves' delay suggests. */
 const SCATTERINGS = range(-2, 3).map((step) => 2.5 ** step);
@@ -13,8 +16,8 @@ const SCATTERINGS = range(-2, 3).map((step) => 2.5 ** step);
 const ATTENUATIONS = [0.3, 2];
 
 /** The uniform medium that fits best among a few, on a clock with this offset. */
-export function scan(
-  { recording, measurement: { curves }, distancesMm, speedMmPerNs }: Subject,
+function scan(
+  { recording, measurement: { curves }, speedMmPerNs }: Subject,
   predict: Predict,
   weights: readonly Weights[],
   shiftNs: number,
@@ -24,7 +27,8 @@ export function scan(
     return speedMmPerNs * Math.max(delayNs - shiftNs, lengthNs / 2);
   });
   // Far from any boundary, a curve peaks after a path of about ρ² μs′ / 4.
-  const musp = median(pathsMm, (mm, row) => (4 * mm) / Math.max(distancesMm[row], 1) ** 2) ?? 1;
+  const musp =
+    median(pathsMm, (mm, row) => (4 * mm) / Math.max(recording.distancesMm[row], 1) ** 2) ?? 1;
   const states = cross(SCATTERINGS, ATTENUATIONS, (factor, attenuation) => ({
     parts: [{ mua: attenuation / (median(pathsMm) ?? 1), musp: factor * musp }],
     shiftNs,
@@ -34,4 +38,28 @@ export function scan(
     return dot(residuals, residuals);
   };
   return least(states, chiSquareOf) ?? states[0];
+}
+
+/** A uniform medium that is near the curves, whether or not their clock is as given. */
+export function startUniform(subject: Subject, model: Model): Solved {
+  const {
+    recording,
+    measurement: { curves },
+  } = subject;
+  const predict = predictor(subject, model);
+  const weights = curves.map((curve) => roughWeights(curve, gateStepNs(subject)));
+  const { drifting, free } = clocksOf(subject);
+  const from = (shiftNs: number, clock: Belief) => {
+    const start = scan(subject, predict, weights, shiftNs);
+    const solved = solve(curves, weights, predict, {
+      start,
+      unknowns: { clock },
+      tolerance: 0.3 * curves.length,
+    });
+    return { ...solved, logEvidence: solved.logEvidence + Math.log(clock.probability) };
+  };
+  const first = from(drifting.meanNs, subject.shiftNs === "fit" ? free : drifting);
+  const { shiftNs, riseNs } = roughClock(curves, recording);
+  const second = Math.abs(shiftNs - free.meanNs) > riseNs / 2 && from(shiftNs, free);
+  return second && second.logEvidence > first.logEvidence ? second : first;
 }

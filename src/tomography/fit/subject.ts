@@ -12,8 +12,6 @@ export interface Subject {
   instrument: Instrument;
   /** The times at which every model gives its light. */
   basis: LogTimeBasis;
-  /** The straight distance between each live pair's fibres. */
-  distancesMm: readonly number[];
   speedMmPerNs: number;
   range: FitRange;
   /** As the user gave it. */

@@ -1,71 +1,81 @@
-// A curve is amplitude × light + leak × pulse + background. For a given medium, these three are linear.
+// A curve is amplitude × light + leaks + background. For a given medium, these are all linear.
 import { Cholesky } from "../../fitting/cholesky.js";
 import type { Shapes } from "../measurements/instrument.js";
+import { LEAK_PATHS } from "../measurements/leak.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 
-export interface Terms {
-  amplitude: number;
-  leak: number;
-  background: number;
-}
-
 /** A curve as the model has it. */
-export interface FittedCurve extends Terms, Shapes {}
+export interface FittedCurve extends Shapes {
+  amplitude: number;
+  background: number;
+  /** The area of the leak by each path. */
+  leakAreas: Float64Array;
+}
 
 export interface Weights {
   /** One over each gate's standard deviation; 0 in an empty gate. */
   precisions: Float64Array;
-  /** Of the leak's prior, which is centred on 0. */
+  /** Of the prior of each leak's area, which is centred on 0. */
   leakSd: number;
 }
 
-/** Each curve has its gates' residuals, and then those of the leak's prior and the background's. */
-export const PRIOR_RESIDUALS = 2;
+/** Each curve has its gates' residuals, and then those of the background's prior and the leaks'. */
+export const PRIOR_RESIDUALS = 1 + LEAK_PATHS;
 
 /** Keeps a term at 0 where its shape is 0 in every gate. */
 const RIDGE = 1e-200;
 
 export const diffuseAt = (curve: FittedCurve, gate: number) => curve.amplitude * curve.light[gate];
-export const leakAt = (curve: FittedCurve, gate: number) => curve.leak * (curve.pulse?.[gate] ?? 0);
+
+export function leakAt({ leaks, leakAreas }: FittedCurve, gate: number): number {
+  let total = 0;
+  for (let path = 0; path < leaks.length; path++) total += leakAreas[path] * leaks[path][gate];
+  return total;
+}
 
 /** Fits a curve's terms, and writes what they leave to `residuals`. */
 export function fitTerms(
   { values, background: known }: GatedCurve,
-  { light, pulse }: Shapes,
+  { light, leaks }: Shapes,
   { precisions, leakSd }: Weights,
   residuals: Float64Array,
 ): FittedCurve {
+  // The normal equations of the amplitude, the background and the leaks.
+  const size = 2 + leaks.length;
+  const [matrix, sums, row] = [size * size, size, size].map((length) => new Float64Array(length));
+  for (let gate = 0; gate < values.length; gate++) {
+    const precision = precisions[gate];
+    if (precision === 0) continue;
+    row[0] = precision * light[gate];
+    row[1] = precision;
+    for (let i = 2; i < size; i++) row[i] = precision * leaks[i - 2][gate];
+    for (let i = 0; i < size; i++) {
+      sums[i] += row[i] * precision * values[gate];
+      for (let j = 0; j <= i; j++) matrix[i * size + j] += row[i] * row[j];
+    }
+  }
   const knownWeight = known ? known.sd ** -2 : 0;
-  let [ll, pl, pp, bl, bp, bb] = [RIDGE, 0, leakSd ** -2, 0, 0, knownWeight + RIDGE];
-  let [ly, py, by] = [0, 0, knownWeight * (known?.mean ?? 0)];
-  for (let gate = 0; gate < values.length; gate++) {
-    const b = precisions[gate];
-    if (b === 0) continue;
-    const l = b * light[gate];
-    const p = pulse ? b * pulse[gate] : 0;
-    const y = b * values[gate];
-    ll += l * l;
-    pl += p * l;
-    pp += p * p;
-    bl += b * l;
-    bp += b * p;
-    bb += b * b;
-    ly += l * y;
-    py += p * y;
-    by += b * y;
+  matrix[0] += RIDGE;
+  matrix[size + 1] += knownWeight + RIDGE;
+  sums[1] += knownWeight * (known?.mean ?? 0);
+  for (let i = 2; i < size; i++) matrix[i * size + i] += leakSd ** -2;
+  let terms = Cholesky.of(matrix, size)?.solve(sums);
+  if (!(terms && terms[0] > 0)) {
+    for (let i = 1; i < size; i++) matrix[i * size] = 0;
+    terms = Cholesky.of(matrix, size)?.solve(sums.with(0, 0)) ?? new Float64Array(size);
   }
-  const solve = (lit: 0 | 1) =>
-    Cholesky.of(Float64Array.of(ll, 0, 0, lit * pl, pp, 0, lit * bl, bp, bb), 3)?.solve(
-      Float64Array.of(lit * ly, py, by),
-    );
-  const free = solve(1);
-  const terms = (free && free[0] > 0 ? free : solve(0)) ?? new Float64Array(3);
-  const [amplitude, leak, background] = [terms[0], terms[1], terms[2]];
+  const fitted = {
+    light,
+    leaks,
+    amplitude: terms[0],
+    background: terms[1],
+    leakAreas: terms.subarray(2),
+  };
   for (let gate = 0; gate < values.length; gate++) {
-    const fitted = amplitude * light[gate] + (pulse ? leak * pulse[gate] : 0) + background;
-    residuals[gate] = precisions[gate] === 0 ? 0 : precisions[gate] * (fitted - values[gate]);
+    const expected = diffuseAt(fitted, gate) + leakAt(fitted, gate) + fitted.background;
+    residuals[gate] = precisions[gate] === 0 ? 0 : precisions[gate] * (expected - values[gate]);
   }
-  residuals[values.length] = leak / leakSd;
-  residuals[values.length + 1] = known ? (background - known.mean) * Math.sqrt(knownWeight) : 0;
-  return { light, pulse, amplitude, leak, background };
+  residuals[values.length] = known ? (fitted.background - known.mean) / known.sd : 0;
+  for (let i = 2; i < size; i++) residuals[values.length + i - 1] = terms[i] / leakSd;
+  return fitted;
 }

@@ -2,9 +2,10 @@
 import type { Parameter } from "../../fitting/least-squares.js";
 import type { Coefficients } from "../domain/problem.js";
 
-/** A medium per mm, and how much later the curves' clock reads than the response's. */
+/** A medium per mm, and the instrument's unknowns that all curves share. */
 export interface State {
   parts: readonly Coefficients[];
+  /** How much later the curves' clock reads than the response's. */
   shiftNs: number;
   /** The size of the first term that the diffusion equation leaves out. */
   transport?: number;

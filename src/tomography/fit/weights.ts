@@ -15,7 +15,7 @@ const OUTSIDE_FACTOR = 10;
 /** No gate is trusted to less than this share of the peak. */
 const DARK_ERROR = 1e-4;
 /** The prior of leaked light as a share of a curve's area, unless a fit has found more; and the error of its shape. */
-const LEAK = { share: 0.02, shapeError: 0.1 };
+const LEAK = { share: 0.015, shapeError: 0.1 };
 /** For a first fit, which has only the data to go by. */
 const ROUGH = { error: 0.1, ofPeak: 0.005, leakShare: 0.3 };
 /** A fit keeps this many gates, whatever the range. */
@@ -101,7 +101,8 @@ export function weightsOf(
     precisions[gate] = Math.sqrt(trust / variance);
   }
   const leakSd =
-    Math.max(LEAK.share * area, fitted.leak, Number.EPSILON * values[peakGate]) / Math.sqrt(trust);
+    Math.max(LEAK.share * area, ...fitted.leakAreas, Number.EPSILON * values[peakGate]) /
+    Math.sqrt(trust);
   return { precisions, leakSd, first, last, noise, signal, trust };
 }
 

@@ -15,7 +15,8 @@ import {
   noteTerms,
   report,
 } from "../fit/diagnose.js";
-import { clocksOf, fitUniform, type MediumFit } from "../fit/fit-medium.js";
+import { clocksOf } from "../fit/clocks.js";
+import { fitUniform, type MediumFit } from "../fit/fit-medium.js";
 import { geometryOfSetup, withWalls } from "../fit/geometry.js";
 import type { FitRange } from "../fit/options.js";
 import { fitEachPair } from "../fit/pairs.js";

@@ -1,45 +1,47 @@
 // Some instruments subtract a counter's background and then cut the negative bins off at 0. That
 // lifts the dark gates and not the bright ones, which no constant background can mend.
-import { mean, min, range } from "d3-array";
-import type { Gates } from "./gates.js";
+import { median, min } from "d3-array";
+import { rowOf, type Gates } from "./gates.js";
 
-/** The share of a curve's gates over which its dark level is taken. */
-const DARK_SHARE = 1 / 8;
-/** In counts: 0 is this far from a whole number of them below the next value. */
+/** In counts: 0 is at least this far from a whole number of them below the next value. */
 const OFF_STEP = 0.02;
+const MIN_DARK_BINS = 4;
+const MEDIAN_OF_HALF_NORMAL = 0.674;
 const BISECTIONS = 30;
 
 /** The mean of max(z + x, 0) for a normal deviate x, to 0.01. */
-function clippedMean(z: number): number {
-  const [atZero, slope] = [1 / Math.sqrt(2 * Math.PI), 0.5];
-  return Math.max(z, 0) + atZero * Math.exp(-(slope / atZero) * Math.abs(z) - 0.3 * z * z);
+function meanAfterCut(z: number): number {
+  const atZero = 1 / Math.sqrt(2 * Math.PI);
+  return Math.max(z, 0) + atZero * Math.exp(-Math.abs(z) / (2 * atZero) - 0.3 * z * z);
 }
 
-/** Whether counts in steps of `quantum` have zeros that are no such step. */
-export function isClipped(
+/**
+ * The variance of the dark bins before the cut, or 0 if there was none. It shows in counts with steps
+ * of `quantum` as zeros that are no such step, and the bins beside those are the upper half of the noise.
+ */
+export function varianceBeforeCut(
   bins: Float64Array,
   { firstBin, binsPerGate, centresNs }: Gates,
   quantum: number,
-): boolean {
-  const recorded = bins.subarray(firstBin, firstBin + binsPerGate * centresNs.length);
+): number {
+  const recorded = rowOf(bins.subarray(firstBin), binsPerGate * centresNs.length, 0);
   const steps = (min(recorded, (value) => (value === 0 ? NaN : value)) ?? 0) / quantum;
-  const zeros = recorded.filter((value) => value === 0).length;
-  return steps > OFF_STEP && steps < 1 - OFF_STEP && zeros > (DARK_SHARE * recorded.length) / 4;
+  if (!(steps > OFF_STEP && Math.abs(steps - Math.round(steps)) > OFF_STEP)) return 0;
+  const dark = recorded.filter(
+    (value, bin) => value > 0 && (recorded[bin - 1] === 0 || recorded[bin + 1] === 0),
+  );
+  return dark.length < MIN_DARK_BINS ? 0 : ((median(dark) ?? 0) / MEDIAN_OF_HALF_NORMAL) ** 2;
 }
 
 /** Takes each gate back to its mean before the cut, in place. */
-export function undoClipping(gated: Float64Array, quantum: number): void {
-  const length = Math.ceil(DARK_SHARE * gated.length);
-  const dark =
-    min(range(gated.length - length + 1), (at) => mean(gated.subarray(at, at + length))) ?? 0;
-  const darkVariance = (dark / clippedMean(0)) ** 2;
+export function undoCut(gated: Float64Array, darkVariance: number, quantum: number): void {
   const recordedAt = (level: number) => {
     const sd = Math.sqrt(darkVariance + quantum * Math.max(level, 0));
-    return sd * clippedMean(level / sd);
+    return sd * meanAfterCut(level / sd);
   };
   for (const [gate, value] of gated.entries()) {
-    let [low, high] = [-2 * Math.sqrt(darkVariance), value];
-    for (let step = 0; step < BISECTIONS && darkVariance > 0; step++) {
+    let [low, high] = [-Math.sqrt(darkVariance), value];
+    for (let step = 0; step < BISECTIONS; step++) {
       if (recordedAt((low + high) / 2) > value) high = (low + high) / 2;
       else low = (low + high) / 2;
     }

@@ -3,43 +3,43 @@ import { median } from "d3-array";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Traces } from "../solvers/solver.js";
 import { rowOf } from "./gates.js";
+import { leakShapes } from "./leak.js";
 import type { GatedCurve } from "./measurement.js";
 import type { Recording } from "./prepare.js";
 import { pulseOf } from "./response.js";
 import { CurveMap } from "./sampling/curve-map.js";
+import { ShiftCache } from "./sampling/route.js";
 
 /** The shapes of one pair's curve, in its gates. */
 export interface Shapes {
   /** The light that has crossed the medium. */
   light: Float64Array;
-  /** Light that has not, which has the response's shape, per ns. */
-  pulse?: Float64Array;
+  /** Light that has not, per ns, by each path. None without a response. */
+  leaks: Float64Array[];
 }
 
 /** A diffuse curve starts about this many of its rise times before its peak. */
 const RISES_FROM_START_TO_PEAK = 1.35;
 
-/** How long a curve takes from its foot to its peak, and how long after the pulse's those two come. */
+/** How long a curve takes from its foot to its peak, and how long after the pulse that peak comes. */
 export function riseOf({ pair, values, floor, peakGate }: GatedCurve, recording: Recording) {
   const { centresNs } = recording.gates;
   const foot = values.findLastIndex(
     (value, gate) => gate < peakGate && value - floor < 0.03 * (values[peakGate] - floor),
   );
   const footNs = centresNs[foot] ?? 2 * centresNs[0] - centresNs[1];
-  const { onsetNs, peakNs } = pulseOf(recording.response, pair);
+  const { peakNs } = pulseOf(recording.response, pair);
   return {
     lengthNs: centresNs[peakGate] - footNs,
     delayNs: centresNs[peakGate] - peakNs,
-    footDelayNs: footNs - (onsetNs + peakNs) / 2,
   };
 }
 
-/** The curves' typical rise time, and the offset of their clock that their rise suggests: if it is diffuse light, and if it is leaked. */
+/** The curves' typical rise time, and the offset of their clock that their rise suggests. */
 export function roughClock(curves: readonly GatedCurve[], recording: Recording) {
   const rises = curves.map((curve) => riseOf(curve, recording));
   return {
     riseNs: median(rises, (rise) => rise.lengthNs) ?? 0,
-    leakShiftNs: median(rises, (rise) => rise.footDelayNs) ?? 0,
     shiftNs: median(rises, (rise) => rise.delayNs - RISES_FROM_START_TO_PEAK * rise.lengthNs) ?? 0,
   };
 }
@@ -68,6 +68,8 @@ export class Instrument {
   readonly reachNs: number;
   readonly #map: CurveMap;
   readonly #gateCount: number;
+  readonly #leaksAt: ReturnType<typeof leakShapes>;
+  readonly #leaks = new ShiftCache<Float64Array[][]>();
 
   constructor(workspace: Workspace, recording: Recording, givenShiftNs = 0) {
     const { subject, reference = subject, gates } = recording;
@@ -79,6 +81,8 @@ export class Instrument {
     this.reachNs = Math.max(...reaches);
     this.#map = gateMap(workspace, recording, { shiftNs: givenShiftNs, reachNs: this.reachNs });
     this.#gateCount = gates.centresNs.length;
+    const inGates = { timesNs: gates.centresNs, gateNs: gates.widthsNs };
+    this.#leaksAt = leakShapes(recording, inGates);
     this.horizonNs = this.#map.horizonNs;
   }
 
@@ -89,10 +93,10 @@ export class Instrument {
 
   shapes(traces: Traces, shiftNs: number, firstRow = 0): Shapes[] {
     const light = this.light(traces, shiftNs, firstRow);
-    const pulses = this.#map.pulses(shiftNs - this.givenShiftNs);
+    const leaks = this.#leaks.get(shiftNs, () => []);
     return Array.from({ length: light.length / this.#gateCount }, (_, row) => ({
       light: rowOf(light, this.#gateCount, row),
-      pulse: pulses.at(pulses.length > 1 ? firstRow + row : 0),
+      leaks: (leaks[firstRow + row] ??= this.#leaksAt(shiftNs, firstRow + row)),
     }));
   }
 }

@@ -2,7 +2,7 @@ import { mean, median, quantile, range, sum } from "d3-array";
 import { type Curves, type Pair, type TimeWindow } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import type { MeasurementName } from "../messages/measurements.js";
-import { isClipped, undoClipping } from "./clipping.js";
+import { undoCut, varianceBeforeCut } from "./clipping.js";
 import { gateCurve, isEmptyBin, isSpike, peakGate, rowOf, type Gates } from "./gates.js";
 import { estimateNoise, quantumOf, type Variance } from "./noise.js";
 
@@ -49,10 +49,11 @@ export function measure(
   const bins = given.pairs.map((_, p) => rowOf(given.values, given.timesNs.length, p));
   const gated = bins.map((curve) => gateCurve(curve, gates));
   const quantum = quantumOf(bins);
-  const clipped = gated.filter((_, p) => isClipped(bins[p], gates, quantum));
-  for (const curve of clipped) undoClipping(curve, quantum);
-  if (clipped.length > 0)
-    findings.note("clipping-undone", { measurement: name, pairCount: clipped.length });
+  const cuts = bins.map((curve) => varianceBeforeCut(curve, gates, quantum));
+  for (const [p, variance] of cuts.entries())
+    if (variance > 0) undoCut(gated[p], variance, quantum);
+  const pairCount = cuts.filter(Boolean).length;
+  if (pairCount > 0) findings.note("clipping-undone", { measurement: name, pairCount });
   const noise = estimateNoise(gated, quantum / gates.binsPerGate);
   const spikes = sum(gated, (curve, p) => dropSpikes(curve, noise.variances[p]));
   if (spikes > 0) findings.note("spiked-gates-left-out", { measurement: name, gates: spikes });

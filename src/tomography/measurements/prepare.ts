@@ -1,6 +1,7 @@
 // From curves as they were given to gates with known noise. No model has a part in it.
 import { checkCurves, checkResponse, type FibreLists } from "../curves/check.js";
 import type { Curves, InstrumentResponse, Pair, TimeWindow } from "../curves/types.js";
+import { lengthMm, type Path } from "../domain/body.js";
 import type { TomographyFindings } from "../findings.js";
 import { chooseGates, type Gates } from "./gates.js";
 import { measure, type Measurement } from "./measurement.js";
@@ -14,6 +15,8 @@ export interface Recording {
   gates: Gates;
   /** The live pairs, in the order of both measurements' curves. */
   pairs: Pair[];
+  /** The straight distance between each one's fibres. */
+  distancesMm: number[];
   subject: Measurement;
   reference?: Measurement;
 }
@@ -30,7 +33,7 @@ export interface Companions {
 const NOTABLE_BACKGROUND = 1e-4;
 
 export function prepareRecording(
-  fibres: FibreLists,
+  { fibres, paths }: { fibres: FibreLists; paths: (pairs: readonly Pair[]) => Path[] },
   curves: Curves,
   { irf, reference, background, gateNs }: Companions,
   findings: TomographyFindings,
@@ -51,5 +54,6 @@ export function prepareRecording(
   const other = sets[1] && measure(sets[1], { name: "reference", gates, background }, findings);
   const [subject, standard] = other ? onCommonPairs(own, other, findings) : [own];
   const pairs = subject.curves.map(({ pair }) => pair);
-  return { bins, response, gates, pairs, subject, reference: standard };
+  const distancesMm = paths(pairs).map(lengthMm);
+  return { bins, response, gates, pairs, distancesMm, subject, reference: standard };
 }

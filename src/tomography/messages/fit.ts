@@ -120,6 +120,8 @@ export const FIT_MESSAGES = {
     v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
   ) =>
     words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm) and that of the curves' times (ps or ns). ${checkResponse(v.hasResponse)}`,
+  "fitted-absorption-high": (v: { muaOverMusp: number }) =>
+    `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
   "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
     words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the units of length and time. ${checkResponse(v.hasResponse)}`,
 } satisfies Catalogue;

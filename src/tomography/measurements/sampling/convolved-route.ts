@@ -11,7 +11,7 @@ import {
   type Taps,
 } from "../../../wasm/diffusion/taps.js";
 import { multiplyMatrices, multiplyTransposed } from "../../../wasm/matrix.js";
-import { copy, scaleVector } from "../../../wasm/vector.js";
+import { copy } from "../../../wasm/vector.js";
 import type { Workspace } from "../../../wasm/workspace.js";
 import { requireTable } from "../../domain/limits.js";
 import { brief } from "../../setup/wording.js";
@@ -51,7 +51,6 @@ export class ConvolvedRoute implements Route {
   readonly #responses: Float64Array[];
   readonly #bases = new WeakMap<TimeBasis, KnownBasis>();
   readonly #folded: Route;
-  readonly #pulses = new ShiftCache<Float64Array[]>();
   readonly #gateTaps = new ShiftCache<Taps<Float64Array>>();
 
   constructor(
@@ -118,25 +117,6 @@ export class ConvolvedRoute implements Route {
         readTaps(workspace, taps, row, { values: subBlock(curves, pair * gates), stride: 1 });
       }
       return workspace.copyOut(curves);
-    });
-  }
-
-  pulses(shiftNs: number): Float64Array[] {
-    return this.#pulses.get(shiftNs, () => this.#gateResponses(shiftNs));
-  }
-
-  #gateResponses(shiftNs: number): Float64Array[] {
-    const workspace = this.#workspace;
-    return workspace.scope(() => {
-      const taps = this.#taps(shiftNs);
-      return this.#responses.map((weights) => {
-        const samples = workspace.zeros(Float64Array, this.#samples);
-        workspace.write(samples, weights);
-        const values = workspace.zeros(Float64Array, this.#gates.centresNs.length);
-        readTaps(workspace, taps, samples, { values, stride: 1 });
-        scaleVector(workspace, values, 1 / this.#stepNs);
-        return workspace.copyOut(values);
-      });
     });
   }
 

@@ -46,11 +46,6 @@ export class CurveMap {
     return this.#route.apply(traces, shiftNs, firstRow);
   }
 
-  /** The response in the gates, per ns: one for each pair, one for all, or none. */
-  pulses(shiftNs = 0): Float64Array[] {
-    return this.#route.pulses?.(shiftNs) ?? [];
-  }
-
   /** Takes a quantity's derivatives by the curves to its derivatives by the traces. */
   transpose(basis: TimeBasis, byCurve: Float64Array, shiftNs = 0): Float64Array {
     return this.#route.transpose(basis, byCurve, shiftNs);

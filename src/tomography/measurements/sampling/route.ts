@@ -13,8 +13,6 @@ export interface Route {
   readonly horizonNs: number;
   /** The traces may be those of some pairs only, from `firstRow` on. */
   apply(traces: Traces, shiftNs: number, firstRow?: number): Float64Array;
-  /** Each response in the gates, per ns. */
-  pulses?(shiftNs: number): Float64Array[];
   transpose(basis: TimeBasis, byCurve: Float64Array, shiftNs: number): Float64Array;
 }
 
