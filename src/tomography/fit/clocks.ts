@@ -4,7 +4,7 @@ import type { Clock } from "./unknowns.js";
 
 /** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
 export const DRIFT_SD_NS = 0.015;
-const WRONG_CLOCK = { probability: 0.01, sdNs: 0.3 };
+const WRONG_CLOCK = { withResponse: 0.01, without: 0.2, sdNs: 0.3 };
 
 export type Belief = Clock & { probability: number };
 
@@ -17,9 +17,17 @@ export function clocksOf({
   const limitsNs = [meanNs - 0.99 * reachNs, meanNs + 0.99 * reachNs] as const;
   // Curves with no response and no offset are ideal ones, whose pulse is at time 0.
   const drifts = recording.response !== undefined || shiftNs !== undefined;
-  const { probability, sdNs } = WRONG_CLOCK;
+  const { sdNs, ...chances } = WRONG_CLOCK;
+  const probability = recording.response ? chances.withResponse : chances.without;
   return {
     drifting: { meanNs, limitsNs, sdNs: drifts ? DRIFT_SD_NS : 0, probability: 1 - probability },
-    free: { meanNs, limitsNs, sdNs: Math.max(sdNs, reachNs / 2), probability },
+    free: {
+      meanNs,
+      limitsNs,
+      sdNs: Math.max(sdNs, reachNs / 2),
+      probability,
+      // With no response, the pulse may be a real one all the same.
+      ...(!recording.response && { broadening: "wider" }),
+    },
   };
 }

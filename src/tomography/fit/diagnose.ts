@@ -38,13 +38,16 @@ interface Explanation {
 const USUAL_MUSP_PER_MM = { least: 0.1, most: 8 };
 /** Light is diffuse once it has come this many times 1/μs′. */
 const MIN_SCATTERING_LENGTHS = 15;
+const MAX_LEAK_SHARE = 1;
+/** A pulse that is later or wider than this is a real instrument's. */
+const REAL_PULSE = { delayNs: 0.1, sdNs: 0.025 };
 /** Error bars above this share are no longer those of a linear model. */
 const MAX_ERROR_SHARE = 0.3;
 /** A result is wrong if mending its fault would move it by this many standard errors. */
 const MAX_MOVE = 3;
 /** A pair with less than this share of its weight is as good as left out. */
 export const MIN_TRUST = 0.1;
-const NOTABLE = { background: 1e-3, leak: 0.005 };
+const NOTABLE = { background: 2e-3, leak: 0.005 };
 const WORST_PAIRS = 3;
 
 export function report(findings: TomographyFindings, remarks: readonly Remark[]): void {
@@ -66,6 +69,10 @@ export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit):
   const { name: measurement } = subject.measurement;
   const hasResponse = subject.recording.response !== undefined;
   const [{ mua, musp }] = fit.state.parts;
+  const leakShare = median(fit.fitted, (curve) => leakShareOf(curve, gateStepNs(subject)));
+  if (hasResponse && !(Math.abs(leakShare ?? NaN) < MAX_LEAK_SHARE)) {
+    return [{ severity: "refuse", entry: ["curves-like-response", { measurement }] }];
+  }
   const lengths = scatteringLengths(subject, fit);
   const fails = lengths < MIN_SCATTERING_LENGTHS;
   if (musp < USUAL_MUSP_PER_MM.least || musp > USUAL_MUSP_PER_MM.most) {
@@ -98,32 +105,20 @@ export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
   const isOff =
     probabilityOf(fit, ({ isClockWrong }) => isClockWrong) > 0.5 ||
     Math.abs(offsetNs) > MAX_MOVE * DRIFT_SD_NS;
-  if (subject.shiftNs === "fit" || !isOff) return [];
-  const values = { measurement: subject.measurement.name, offsetNs };
+  if (!isOff) return [];
+  const { name: measurement } = subject.measurement;
   const isGiven = subject.shiftNs !== undefined;
   const hasResponse = subject.recording.response !== undefined;
-  // A pulse that comes late is also one that has a width.
-  return !hasResponse && !isGiven && offsetNs > MAX_MOVE * DRIFT_SD_NS
-    ? [{ severity: "refuse", entry: ["response-missing", values] }]
-    : [
-        {
-          severity: "warn",
-          entry: ["time-offset", { ...values, fittedNs: fit.state.shiftNs, isGiven, hasResponse }],
-        },
-      ];
-}
-
-/** Light that a wider response, or a narrower one, would record. */
-function broadened(predict: Predict, gateNs: number): Predict {
-  return (state) => {
-    const amount = (state.broadeningNs2 ?? 0) / gateNs ** 2 / 2;
-    return predict(state).map(({ light, leaks }) => ({
-      leaks,
-      light: light.map(
-        (value, gate) => value + amount * (light[gate - 1] - 2 * value + light[gate + 1] || 0),
-      ),
-    }));
-  };
+  const pulseSdNs = Math.sqrt(Math.max(fit.state.broadeningNs2 ?? 0, 0));
+  const isReal = pulseSdNs > REAL_PULSE.sdNs || (!isGiven && offsetNs > REAL_PULSE.delayNs);
+  if (!hasResponse && isReal) {
+    return [
+      { severity: "refuse", entry: ["response-missing", { measurement, offsetNs, pulseSdNs }] },
+    ];
+  }
+  if (subject.shiftNs === "fit") return [];
+  const values = { measurement, offsetNs, fittedNs: fit.state.shiftNs, isGiven, hasResponse };
+  return [{ severity: "warn", entry: ["time-offset", values] }];
 }
 
 /** Fits each possible cause, with the weights by which the misfit was measured. */
@@ -133,7 +128,10 @@ export async function explain(
   alternatives: readonly Alternative[],
   own: readonly FittedCurve[],
 ): Promise<Explanation[]> {
-  const { curves } = subject.measurement;
+  const {
+    recording,
+    measurement: { curves },
+  } = subject;
   const { drifting, free } = clocksOf(subject);
   const clock = fit.candidates[0].isClockWrong ? free : drifting;
   const [near] = fit.state.parts;
@@ -147,9 +145,9 @@ export async function explain(
     return { cause, state, left: leftBy(fitted) };
   };
   const explanations: Explanation[] = [
-    tried("response", broadened(predictor(subject, fit.model), gateStepNs(subject)), {
+    tried("response", predictor(subject, fit.model), {
       start: fit.state,
-      unknowns: { clock: free, fitsBroadening: true },
+      unknowns: { clock: { ...free, broadening: recording.response ? "either" : "wider" } },
     }),
   ];
   for (const { cause, model, parts } of alternatives) {
@@ -241,7 +239,9 @@ export function judgeErrors(subject: Subject, { state, errors }: MediumFit): Rem
     errorShare: worst.errorShare,
     fitsShift: subject.shiftNs === "fit",
   };
-  return [{ severity: "warn", entry: ["bulk-poorly-determined", values] }];
+  // With no μs′ at all, the result would only be its prior.
+  const severity = errors.parts[0].musp > state.parts[0].musp ? "refuse" : "warn";
+  return [{ severity, entry: ["bulk-poorly-determined", values] }];
 }
 
 /** What was fitted beside the medium. */

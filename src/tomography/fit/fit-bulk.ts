@@ -132,6 +132,7 @@ export async function fitCurves(
     [judgePairs, judgeErrors, noteTerms].flatMap((each) => each(subject, final)),
   );
   const { problem } = geometry;
+  if (!problem && !options.irf && options.shiftNs === undefined) findings.warn("response-assumed");
   if (problem && final.model.adapt) {
     warnOfCoarseGrid(problem, subject.recording.pairs, final.state.parts[0], findings);
   }

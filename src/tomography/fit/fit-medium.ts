@@ -163,6 +163,7 @@ export async function conclude(
         musp: of(part, "musp"),
       })),
       shiftNs: pick(averaged(({ shiftNs }) => shiftNs)),
+      broadeningNs2: pick(averaged(({ broadeningNs2 = 0 }) => broadeningNs2)),
       transport: pick(averaged(({ transport = 0 }) => transport)),
     };
   };

@@ -61,7 +61,11 @@ function fitAlone(
   expandAt: (state: State, round: number) => Predict,
 ): OwnFit {
   const { shiftNs } = joint.state;
-  const clock = { ...clocksOf(subject).free, meanNs: shiftNs, sdNs: joint.errors.shiftNs };
+  const clock = {
+    limitsNs: clocksOf(subject).free.limitsNs,
+    meanNs: shiftNs,
+    sdNs: joint.errors.shiftNs,
+  };
   const trust = { range: subject.range, gateNs: gateStepNs(subject) };
   let [{ state }, { fitted }] = [joint, start];
   let modelError = joint.leftover.gateError;

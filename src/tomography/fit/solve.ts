@@ -4,7 +4,7 @@ import { rowOf } from "../measurements/gates.js";
 import type { Shapes } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { Model } from "../models/model.js";
-import type { Subject } from "./subject.js";
+import { gateStepNs, type Subject } from "./subject.js";
 import { withTransport } from "./transport.js";
 import { fitTerms, PRIOR_RESIDUALS, type FittedCurve, type Weights } from "./terms.js";
 import { errorsAt, parametersOf, stateAt, type State, type Unknowns } from "./unknowns.js";
@@ -21,6 +21,21 @@ export interface Solved {
   logEvidence: number;
 }
 
+const MAX_BROADENING_STEPS = 64;
+
+/** Adds a variance, in gates squared, by steps of diffusion. */
+function broaden(light: Float64Array, variance: number): void {
+  const steps = Math.min(Math.max(Math.ceil(variance), 1), MAX_BROADENING_STEPS);
+  const share = Math.min(variance / steps, 1) / 2;
+  for (let step = 0; step < steps; step++) {
+    for (let gate = 0, before = light[0]; gate < light.length - 1; gate++) {
+      const here = light[gate];
+      light[gate] += share * (before - 2 * here + light[gate + 1]);
+      before = here;
+    }
+  }
+}
+
 /** A model as the subject's instrument records it. Build it again once the model has been adapted. */
 export function predictor(subject: Subject, model: Model, firstRow = 0): Predict {
   const { instrument, basis, speedMmPerNs } = subject;
@@ -32,7 +47,11 @@ export function predictor(subject: Subject, model: Model, firstRow = 0): Predict
     const values = state.transport
       ? withTransport(last.values, basis, state, speedMmPerNs)
       : last.values;
-    return instrument.shapes({ basis, values }, state.shiftNs, firstRow);
+    const shapes = instrument.shapes({ basis, values }, state.shiftNs, firstRow);
+    const { broadeningNs2 } = state;
+    if (broadeningNs2)
+      for (const { light } of shapes) broaden(light, broadeningNs2 / gateStepNs(subject) ** 2);
+    return shapes;
   };
 }
 

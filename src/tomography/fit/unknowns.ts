@@ -9,7 +9,7 @@ export interface State {
   shiftNs: number;
   /** The size of the first term that the diffusion equation leaves out. */
   transport?: number;
-  /** A variance in time that the response lacks. Only a diagnosis fits it. */
+  /** A variance in time that the response lacks. */
   broadeningNs2?: number;
 }
 
@@ -19,6 +19,8 @@ export interface Clock {
   sdNs: number;
   /** The instrument can be moved no further than between these. */
   limitsNs: readonly [number, number];
+  /** How the pulse's width may differ from the response's. By default it does not. */
+  broadening?: "wider" | "either";
 }
 
 /** What is fitted, and what is believed of it beforehand. */
@@ -29,7 +31,6 @@ export interface Unknowns {
   /** For several parts: the medium that they are drawn towards, where the light says little. */
   near?: Coefficients;
   sharesScattering?: boolean;
-  fitsBroadening?: boolean;
 }
 
 /** μa is fitted as log(μa + this), which can reach 0. */
@@ -45,8 +46,8 @@ const absorptionOf = (mua: number) => Math.log(mua + MUA_OFFSET_PER_MM);
 
 /** The clock, the broadening and the transport, then each part's μa, and then its μs′ or the shared one. */
 export function parametersOf(start: State, unknowns: Unknowns): Parameter[] {
-  const { clock, transportSd, near, sharesScattering, fitsBroadening } = unknowns;
-  const { transport = 0 } = start;
+  const { clock, transportSd, near, sharesScattering } = unknowns;
+  const { transport = 0, broadeningNs2 = 0 } = start;
   const centre = near ?? TISSUE;
   return [
     {
@@ -55,7 +56,12 @@ export function parametersOf(start: State, unknowns: Unknowns): Parameter[] {
       upper: clock.limitsNs[1] / TIME_SCALE_NS,
       prior: { mean: clock.meanNs / TIME_SCALE_NS, sd: clock.sdNs / TIME_SCALE_NS },
     },
-    { start: 0, prior: { mean: 0, sd: fitsBroadening ? PRIOR_SD.any : 0 } },
+    {
+      start: broadeningNs2 / TIME_SCALE_NS ** 2,
+      lower: clock.broadening === "wider" ? 0 : -PRIOR_SD.any,
+      upper: PRIOR_SD.any,
+      prior: { mean: 0, sd: clock.broadening ? 1 : 0 },
+    },
     {
       start: transport,
       prior: transportSd ? { mean: 0, sd: transportSd } : { mean: transport, sd: 0 },

@@ -12,6 +12,8 @@ export const BULK_RANGE: FitRange = { rise: 0.8, tail: 0.01 };
 export const MIN_MODEL_ERROR = 0.001;
 /** Outside the range, the model's error is all of its light, and this many times that within. */
 const OUTSIDE_FACTOR = 10;
+/** A curve's foot is at this share of its peak. */
+const FOOT = 1e-3;
 /** No gate is trusted to less than this share of the peak. */
 const DARK_ERROR = 1e-4;
 /** The prior of leaked light as a share of a curve's area, unless a fit has found more; and the error of its shape. */
@@ -70,6 +72,19 @@ export function gatesWithin(
   return [first, last];
 }
 
+/** The gate before which there is surely no light, of either kind. */
+function onsetOf({ light, leaks }: FittedCurve, top: number): number {
+  const footOf = (shape: Float64Array) => {
+    const faintest = FOOT * shape[maxIndex(shape)];
+    return shape.findIndex((value) => value > faintest);
+  };
+  const foot = footOf(light);
+  return Math.min(
+    foot - Math.ceil((top - foot) / 4),
+    ...leaks.slice(0, 1).map((leak) => footOf(leak) - 1),
+  );
+}
+
 export function weightsOf(
   { values, varianceAt, floor, peakGate }: GatedCurve,
   fitted: FittedCurve,
@@ -90,12 +105,17 @@ export function weightsOf(
   const top = maxIndex(fitted.light);
   const [first, last] = gatesWithin(signal, fitted.light, range);
   const least = (DARK_ERROR * (values[peakGate] - floor)) ** 2;
+  const onset = onsetOf(fitted, top);
   for (let gate = 0; gate < length; gate++) {
     if (isNaN(values[gate])) continue;
-    // On the rise, real light may come a gate sooner or later than the model's.
-    const light = gate < first ? Math.max(signal[gate], signal[gate + 1]) : signal[gate];
-    const within = modelError * Math.sqrt(light * signal[top]);
-    const error = gate < first || gate > last ? light + OUTSIDE_FACTOR * within : within;
+    let error = modelError * Math.sqrt(signal[gate] * signal[top]);
+    if (gate > last) error = signal[gate] + OUTSIDE_FACTOR * error;
+    if (gate < first && gate >= onset) {
+      // Real light may come a gate sooner than the model's, and where that has none at all.
+      const light = Math.max(signal[gate], signal[gate + 1]);
+      error =
+        light + OUTSIDE_FACTOR * modelError * Math.sqrt((light + FOOT * signal[top]) * signal[top]);
+    } else if (gate < first) error = signal[gate];
     const variance =
       noise[gate] + error ** 2 + (LEAK.shapeError * leakAt(fitted, gate)) ** 2 + least;
     precisions[gate] = Math.sqrt(trust / variance);

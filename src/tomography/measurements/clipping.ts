@@ -1,12 +1,13 @@
 // Some instruments subtract a counter's background and then cut the negative bins off at 0. That
 // lifts the dark gates and not the bright ones, which no constant background can mend.
-import { median, min } from "d3-array";
+import { maxIndex, mean, median, min } from "d3-array";
 import { rowOf, type Gates } from "./gates.js";
 
 /** In counts: 0 is at least this far from a whole number of them below the next value. */
 const OFF_STEP = 0.02;
 const MIN_DARK_BINS = 4;
-const MEDIAN_OF_HALF_NORMAL = 0.674;
+/** A bin beside a zero that is brighter than this is on the rise. */
+const MAX_OVER_MEDIAN = 4;
 const BISECTIONS = 30;
 
 /** The mean of max(z + x, 0) for a normal deviate x, to 0.01. */
@@ -27,10 +28,19 @@ export function varianceBeforeCut(
   const recorded = rowOf(bins.subarray(firstBin), binsPerGate * centresNs.length, 0);
   const steps = (min(recorded, (value) => (value === 0 ? NaN : value)) ?? 0) / quantum;
   if (!(steps > OFF_STEP && Math.abs(steps - Math.round(steps)) > OFF_STEP)) return 0;
-  const dark = recorded.filter(
-    (value, bin) => value > 0 && (recorded[bin - 1] === 0 || recorded[bin + 1] === 0),
+  const top = maxIndex(recorded);
+  const besideZeros = (end: number) =>
+    recorded.filter(
+      (value, bin) =>
+        bin < end && value > 0 && (recorded[bin - 1] === 0 || recorded[bin + 1] === 0),
+    );
+  // A tail is still a little lit where it has zeros, so the bins before the rise are better.
+  const dark = [besideZeros(top), besideZeros(Infinity)].find(
+    ({ length }) => length >= MIN_DARK_BINS,
   );
-  return dark.length < MIN_DARK_BINS ? 0 : ((median(dark) ?? 0) / MEDIAN_OF_HALF_NORMAL) ** 2;
+  if (!dark) return 0;
+  const brightest = MAX_OVER_MEDIAN * (median(dark) ?? 0) + quantum;
+  return (Math.PI / 2) * (mean(dark, (value) => Math.min(value, brightest)) ?? 0) ** 2;
 }
 
 /** Takes each gate back to its mean before the cut, in place. */

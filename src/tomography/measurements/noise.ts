@@ -1,4 +1,4 @@
-import { mean, median, quantile, sum } from "d3-array";
+import { mean, median, quantile, range, sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
 import { chanceLimit } from "../../fitting/misfit.js";
 import { peakGate } from "./gates.js";
@@ -29,7 +29,7 @@ const FAINTEST_SHARE = 0.005;
 const MOST_EXCESS = 2;
 const FEWEST_SQUARES = 4;
 /** Gates are dark up to this share of a curve's height. */
-const DARK_SHARE = 0.03;
+const DARK_SHARE = 0.01;
 const MIN_DARK_SQUARES = 8;
 /** What is assumed of curves too short to show their noise. */
 const UNKNOWN_RELATIVE_VARIANCE = 1e-4;
@@ -61,18 +61,16 @@ export function estimateNoise(gated: readonly Float64Array[], gateQuantum: numbe
 
 /** A background that was subtracted before the curves came here has left its noise in their dark gates. */
 function withHidden(variance: Variance, curve: Float64Array): Variance {
-  const floor = quantile(curve, 0.05) ?? NaN;
-  const brightest =
-    floor + DARK_SHARE * (curve[peakGate(curve)] - floor) + 8 * Math.sqrt(variance(floor));
-  const [squares, expected]: number[][] = [[], []];
-  for (let gate = 0; gate + FOURTH_DIFFERENCE.length <= curve.length; gate++) {
+  const runs = range(curve.length - FOURTH_DIFFERENCE.length + 1).map((gate) => {
     const run = curve.subarray(gate, gate + FOURTH_DIFFERENCE.length);
-    if (!run.every((value) => value < brightest)) continue;
-    squares.push(dot(FOURTH_DIFFERENCE, run) ** 2);
-    expected.push(variance((run[1] + run[2] + run[3]) / 3));
-  }
+    return { level: sum(run) / run.length, square: dot(FOURTH_DIFFERENCE, run) ** 2 };
+  });
+  const floor = quantile(runs, 0.2, ({ level }) => level) ?? NaN;
+  const brightest = floor + DARK_SHARE * (curve[peakGate(curve)] - floor);
+  const dark = runs.filter(({ level, square }) => level <= brightest && square >= 0);
+  const squares = dark.map(({ square }) => square);
   if (squares.length < MIN_DARK_SQUARES) return variance;
-  const [seen, usual] = [clippedMean(squares), mean(expected) ?? NaN];
+  const [seen, usual] = [clippedMean(squares), mean(dark, ({ level }) => variance(level)) ?? NaN];
   const freedom = INDEPENDENT_SHARE * squares.length;
   const isHidden = freedom * seen > chanceLimit(freedom, 3) * usual;
   return isHidden ? (value) => variance(value) + seen - usual : variance;

@@ -99,8 +99,12 @@ export const FIT_MESSAGES = {
       `The model misses the ${v.measurement} by ${percent(v.misfitShare)} beyond the noise${worst}.${outcome}`,
     );
   },
-  "response-missing": (v: OfMeasurement<{ offsetNs: number }>) =>
-    words`The light of the ${v.measurement} comes ${picoseconds(v.offsetNs)} later than any one medium allows. ${NEEDS_RESPONSE}`,
+  "response-missing": (v: OfMeasurement<{ offsetNs: number; pulseSdNs: number }>) =>
+    words`The pulse behind the ${v.measurement} is not an instant at time 0: it fits as one at ${brief(1000 * v.offsetNs)} ps that is ${picoseconds(2.355 * v.pulseSdNs)} wide. ${NEEDS_RESPONSE}`,
+  "response-assumed": () =>
+    words`The pulse is taken to be an instant at time 0, as in a simulation, and a few curves cannot show that it was. ${NEEDS_RESPONSE} For simulated ones, a ${option("shiftNs")} of 0 confirms it.`,
+  "curves-like-response": (v: OfMeasurement) =>
+    words`Most of the light of the ${v.measurement} has the response's own shape, as if it had crossed no medium. ${checkResponse(true)}`,
   "time-offset": (
     v: OfMeasurement<{
       offsetNs: number;

@@ -40,7 +40,7 @@ describe("dot fit", () => {
 
   it("writes the model's curves, a table, figures and a report", async () => {
     expect(Object.keys(clean.files).sort().join(" ")).toBe(
-      "fit.csv fit.png regions.csv report.html residuals.png summary.json",
+      "fit.csv fit.png pairs.csv pairs.png regions.csv report.html residuals.png summary.json",
     );
     const [model, measured] = [await columnsOf(clean.files["fit.csv"]), await columnsOf(csv)];
     expect(model.time_ns).toEqual(measured.time_ns);
@@ -102,6 +102,7 @@ describe("dot fit", () => {
     const { time_ns, s1d3 } = await columnsOf(csv);
     const setup = squareSetup({
       ...GUESS,
+      domain: { size: [24, 24], spacing: 1, walls: "closed" },
       optodes: undefined,
       sources: [[8, 0]],
       detectors: [[16, 24]],

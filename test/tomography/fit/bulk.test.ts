@@ -95,13 +95,17 @@ describe("the bulk fit", () => {
   });
 
   test.each(["exact", "implicit"] as const)(
-    "allows for the error of curves simulated by its own grid and %s solver",
+    "is right for curves that the %s solver simulated",
     async (solver) => {
-      const { bulk, notes } = await fit(SQUARE, await simulate(SQUARE, { solver, photons: 1e6 }), {
-        solver,
-      });
+      const { bulk, warnings } = await fit(
+        SQUARE,
+        await simulate(SQUARE, { solver, photons: 1e6 }),
+        {
+          solver,
+        },
+      );
       expectTissue(bulk, 0.01);
-      expect(notes.join()).toMatch(/error of this grid/);
+      expect(warnings).toEqual([]);
     },
   );
 
@@ -162,7 +166,7 @@ describe("its error bars", () => {
       expect(deviation(scores)).toBeLessThan(1.4);
     }
     expect(fits.flatMap(({ warnings, deadPairs }) => [...warnings, ...deadPairs])).toEqual([]);
-    expect(fits.flatMap(({ notes }) => notes).join()).not.toMatch(/background|Empty|this grid/);
+    expect(fits.flatMap(({ notes }) => notes).join()).not.toMatch(/background|Empty/);
   });
 
   test("grow where the medium is not homogeneous", async () => {

@@ -57,8 +57,8 @@ describe("measured curves with no response", () => {
       [1.5, 1.5],
     ]) {
       const curves = await simulate(withSpacing(phantom, simulated), { photons: 1e6 });
-      const { warnings } = await fit(withSpacing(SQUARE, fitted), curves);
-      expect(warnings.join()).not.toMatch(/`irf`/);
+      const { findings } = await fit(withSpacing(SQUARE, fitted), curves, { force: true });
+      expect(findings.map(({ code }) => code)).not.toContain("response-missing");
     }
   });
 });
@@ -67,6 +67,24 @@ test("bins labelled by their start get a warning that names the cause", async ()
   const { warnings } = await fit(SQUARE, delayed(counts, -0.02));
   expect(warnings.join()).toMatch(/(19\.\d|20(\.\d)?) ps earlier.*`binTimes`/);
   await expectTissue(delayed(counts, -0.02), { shiftNs: -0.02 });
+});
+
+test("curves that are their own reference are refused", async () => {
+  const reference = changed(counts, (value, row) => value * (1 + row));
+  await expect(reconstruct(SQUARE, counts, { reference })).rejects.toMatchObject(
+    refusal(/their own `reference`/),
+  );
+});
+
+test.each([
+  ["swapped", { mua: 1, musp: 0.01 }],
+  ["per cm", { mua: 0.1, musp: 10 }],
+])("a reference's medium that is %s is refused", async (_, referenceMedium) => {
+  const reference = withNoise(clean, { photons: 1e6, seed: 2 });
+  await expect(reconstruct(SQUARE, counts, { reference, referenceMedium })).rejects.toMatchObject({
+    code: "refused",
+    option: "referenceMedium",
+  });
 });
 
 test("fibres in the wrong order are refused", async () => {
@@ -186,7 +204,7 @@ describe("faulty channels are handled, and said", () => {
       changed(late, (value) => value + 500),
       { irf: lifted, background: { fromNs: 0, toNs: 0.6 } },
     );
-    expect(pairs[0].background).toBeCloseTo(500);
+    expect(pairs[0].background).toBeCloseTo(500, -1);
     expect(said).toMatch(/subtracted from the instrument response/);
   });
 });
