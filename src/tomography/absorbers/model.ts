@@ -16,7 +16,7 @@ export interface Tissue {
   waterShare: number | undefined;
   /** Such fits use Prahl's and Segelstein's spectra, and weigh all wavelengths alike. */
   isHaemoglobinAlone: boolean;
-  spectraAt(wavelengthNm: number): Spectra;
+  spectraAt: (wavelengthNm: number) => Spectra;
 }
 
 export interface SpectralModel extends Tissue {
@@ -37,7 +37,7 @@ function checkAbsorbers(given: unknown): Absorber[] {
   );
 }
 
-function checkWater(absorbers: readonly Absorber[], water: unknown): number | undefined {
+function checkWater(absorbers: readonly Absorber[], water: number | undefined): number | undefined {
   const isFitted = absorbers.includes("water");
   if (water === undefined) {
     // What has no blood is a sample such as lard, and not ordinary tissue.
