@@ -1,70 +1,9 @@
-import type { Remarks } from "../../core/finding.js";
 import type { Volume } from "../../core/images.js";
-import type { Curves, Pair } from "../curves/types.js";
+import type { Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
-import type { FitRange, TimeWindow, Unknowns } from "./options.js";
-
-/** The homogeneous medium that fits the curves best, per unit of the setup's length. */
-export interface Bulk extends Coefficients {
-  /** One standard error, from the noise and from how well the pairs agree with each other. */
-  muaError: number;
-  /** The same for `musp`. Neither covers a wrong refractive index, geometry or clock. */
-  muspError: number;
-}
-
-/** One pair's curve beside the model's, gate by gate, in the units of the curves given. */
-export interface CurveFit extends Pair {
-  /** The gates' centres, on the curves' clock. */
-  timesNs: Float64Array;
-  /** Each gate's mean bin, less the background. */
-  measured: Float64Array;
-  fitted: Float64Array;
-  /** (measured − fitted) in standard deviations; NaN in gates that were not fitted. */
-  residuals: Float64Array;
-  /** The centres of the first and last gates that were fitted; NaN if the pair was left out. */
-  range: TimeWindow;
-  /** What was subtracted from each bin. */
-  background: number;
-}
-
-/** How well a model explains the curves. */
-export interface Misfit {
-  /** The mean squared residual: about 1 where only noise is left, and less for noise-free curves. */
-  reducedChiSquare: number;
-  /** The weighted root mean square of (measured − fitted) / fitted. */
-  relativeRms: number;
-  /** How many gates were fitted, over all the pairs. */
-  gates: number;
-}
-
-/** The settings that a fit used, defaults included. */
-export interface FitSettings {
-  solver: "exact" | "implicit";
-  /** For the implicit solver only. */
-  substeps?: number;
-  irf: boolean;
-  fitRange: FitRange;
-  background: TimeWindow | "auto";
-  shiftNs: number | "fit";
-  /** How many of the curves' bins make a gate. */
-  binsPerGate: number;
-  force: boolean;
-}
-
-/** What `fitBulk` returns. */
-export interface BulkFit extends Remarks {
-  bulk: Bulk;
-  /** The clock's offset that was given or fitted. */
-  shiftNs: number;
-  /** The model on the curves' own bins, scaled to them and with their background, for each pair used. */
-  fitted: Curves;
-  /** The live pairs, in the order given. */
-  pairs: CurveFit[];
-  /** Pairs with no usable signal. */
-  deadPairs: Pair[];
-  misfit: Misfit;
-  settings: FitSettings;
-}
+import type { RegionStatistics } from "../domain/regions.js";
+import type { Bulk, CurvesFit, FitSettings } from "../fit/results.js";
+import type { Unknowns } from "./options.js";
 
 /** The objective after one step. */
 export interface Step {
@@ -72,7 +11,7 @@ export interface Step {
   iteration: number;
   /** `data + prior`. */
   objective: number;
-  /** Half the sum of squared residuals. */
+  /** Half the sum of squared residuals, in which a pair that no image explains counts for less. */
   data: number;
   prior: number;
   reducedChiSquare: number;
@@ -84,22 +23,6 @@ export interface Iterate extends Step {
   musp: Volume;
   /** Each pair that is used, with the root mean square of its residuals in standard deviations. */
   pairs: (Pair & { misfit: number })[];
-}
-
-/** The samples of the maps that carry one label. */
-export interface RegionStatistics {
-  label: number;
-  samples: number;
-  /** Its area in 2D, or its volume in 3D, in the setup's units. */
-  size: number;
-  /** The mean over the region. */
-  mua: number;
-  /** The spread of the map over the region, not an error bar. */
-  muaSd: number;
-  musp: number;
-  muspSd: number;
-  /** The mean of the sensitivity map. */
-  sensitivity: number;
 }
 
 /** The settings that a reconstruction used, defaults included. */
@@ -117,7 +40,7 @@ export interface ReconstructSettings extends FitSettings {
 }
 
 /** What `reconstructMedium` returns. Maps are NaN outside the domain. */
-export interface Reconstruction extends Omit<BulkFit, "settings"> {
+export interface Reconstruction extends CurvesFit {
   /** The curves' bulk fit. With a reference, and for a coefficient that is not an unknown, the map's median. */
   bulk: Bulk;
   /** Per unit of the setup's length. */
@@ -131,6 +54,13 @@ export interface Reconstruction extends Omit<BulkFit, "settings"> {
    * data say next to nothing, and the maps show the prior.
    */
   sensitivity: Volume;
+  /**
+   * At each sample, the smallest change in a sphere or disc 10 mm across that the curves would show
+   * at three standard errors, per unit of the setup's length.
+   */
+  detectable: { mua: Volume; musp: Volume };
+  /** How far each curve's own clock strays from the common one, as a standard deviation. */
+  jitterNs: number;
   /** The position of the maps' first sample, and the distance between samples, in the setup's length. */
   grid: { origin: number[]; spacing: number };
   /** With a reference: its medium, as fitted or (with errors of 0) as given. */

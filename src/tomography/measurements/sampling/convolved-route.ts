@@ -71,7 +71,7 @@ export class ConvolvedRoute implements Route {
     if (spanNs < LEAST_HORIZON_NS) {
       throw new LumitauError(
         "invalid-input",
-        `The curves end at ${brief(gates.lastNs)} ns, before the instrument response starts at ${brief(firstNs)} ns. They must be on the same clock.`,
+        `The curves end at ${brief(gates.lastNs)} ns, before the instrument response starts at ${brief(firstNs)} ns. They must be on the same clock, so check the unit of each file's times.`,
       );
     }
     const stepNs = Math.min(Math.max(STEP_NS, spanNs / MOST_SAMPLES), spanNs / FEWEST_SAMPLES);
@@ -97,19 +97,21 @@ export class ConvolvedRoute implements Route {
     );
   }
 
-  apply(traces: Traces, shiftNs: number): Float64Array {
+  apply(traces: Traces, shiftNs: number, firstRow = 0): Float64Array {
     const { basis, values } = traces;
     if (this.#shouldFold(basis)) return this.#folded.apply(traces, shiftNs);
     const workspace = this.#workspace;
     const gates = this.#gates.centresNs.length;
-    const sizes = { rows: this.#pairCount, inner: basis.length, columns: this.#samples };
+    const rows = values.length / basis.length;
+    const sizes = { rows, inner: basis.length, columns: this.#samples };
     return workspace.scope(() => {
       const sampled = workspace.copyIn(this.#about(basis).sampled);
       const light = this.#convolve(
         multiplyMatrices(workspace, workspace.copyIn(values), sampled, sizes),
         false,
+        firstRow,
       );
-      const curves = workspace.zeros(Float64Array, this.#pairCount * gates);
+      const curves = workspace.zeros(Float64Array, rows * gates);
       const taps = this.#taps(shiftNs);
       for (const [pair, row] of this.#rowsOf(light).entries()) {
         readTaps(workspace, taps, row, { values: subBlock(curves, pair * gates), stride: 1 });
@@ -164,11 +166,11 @@ export class ConvolvedRoute implements Route {
   }
 
   /** Convolves each row in place with its own response, or with the only one. */
-  #convolve(matrix: Doubles, transposed: boolean): Doubles {
+  #convolve(matrix: Doubles, transposed: boolean, firstRow = 0): Doubles {
     const workspace = this.#workspace;
     for (const [pair, row] of this.#rowsOf(matrix).entries()) {
       workspace.scope(() => {
-        const weights = workspace.copyIn(this.#responses[pair] ?? this.#responses[0]);
+        const weights = workspace.copyIn(this.#responses[firstRow + pair] ?? this.#responses[0]);
         const target = workspace.allocate(Float64Array, row.length);
         convolveResponse(workspace, { target, source: row, weights }, transposed);
         copy(workspace, row, target);

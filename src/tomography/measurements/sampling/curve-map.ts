@@ -41,8 +41,9 @@ export class CurveMap {
     this.horizonNs = this.#route.horizonNs;
   }
 
-  apply(traces: Traces, shiftNs = 0): Float64Array {
-    return this.#route.apply(traces, shiftNs);
+  /** The traces may be those of some pairs only, from `firstRow` on. */
+  apply(traces: Traces, shiftNs = 0, firstRow = 0): Float64Array {
+    return this.#route.apply(traces, shiftNs, firstRow);
   }
 
   /** Takes a quantity's derivatives by the curves to its derivatives by the traces. */
