@@ -25,7 +25,10 @@ function curvePanel(pair: RatedPair, units: Units, isFirst: boolean, isWorst: bo
   const peak = max([...measured, ...fitted]) ?? 1;
   const faintest = min(only(true), (value) => (value > 0 ? value / 3 : NaN)) ?? Infinity;
   const floor = Math.min(FAINTEST * peak, faintest);
-  const lit = x.filter((_, gate) => fitted[gate] >= floor);
+  // An echo of the response long after the fitted range would squeeze the curve.
+  const { fromNs, toNs } = pair.range;
+  const isLate = (gate: number) => pair.timesNs[gate] > toNs + (toNs - fromNs) / 2;
+  const lit = x.filter((_, gate) => fitted[gate] >= floor && !isLate(gate));
   const margin = 0.1 * (lit[lit.length - 1] - lit[0]);
   const span: Range = [
     Math.max(x[0] - margin / 3, lit[0] - margin),

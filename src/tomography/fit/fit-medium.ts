@@ -5,7 +5,7 @@ import { average, weigh, type Weighted } from "../../fitting/evidence.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Model } from "../models/model.js";
 import { clocksOf, type Belief } from "./clocks.js";
-import { predictor, solve, type Solved } from "./solve.js";
+import { compare, predictor, solve, type Solved } from "./solve.js";
 import { startUniform } from "./start.js";
 import { gateStepNs, type Subject } from "./subject.js";
 import type { FittedCurve, Weights } from "./terms.js";
@@ -148,7 +148,7 @@ export async function conclude(
   for (const each of models) all.push(await candidatesOf(subject, each, shared, parts));
   const weighed = weigh(all.flat());
   const candidates = weighed.length > 0 ? weighed : [{ ...all[0][0], weight: 1 }];
-  const [{ model, fitted }] = candidates;
+  const [{ model, state: best }] = candidates;
   const averaged = (valueOf: (state: State) => number) =>
     average(candidates, ({ state, errors }) => ({
       value: valueOf(state),
@@ -168,6 +168,8 @@ export async function conclude(
     };
   };
   const { weights } = closest;
+  // The weights that guard the medium from misfit leave each curve's own terms too loose to show.
+  const { fitted } = compare(curves, predictor(subject, model)(best), weights);
   const [state, errors] = [
     stateBy(({ value }) => value),
     stateBy(({ variance }) => Math.sqrt(variance)),
