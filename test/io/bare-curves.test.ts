@@ -48,7 +48,7 @@ describe("curves with no time axis", () => {
     [rows((bin) => 0.25 * bin), /times, but no counts/],
     ["1\n9\n\n4\n2", /Line 3 has no counts/],
     ["4096\n# counts\n1\n9\n4", /Line 2 has no counts/],
-    ["counts\nNaN\n9\n4\n2", /Line 2 has no counts/],
+    ["counts\nNaN\n1\n9\n4\n2", /Line 2 has no counts/],
     ["1,9,4,2", /one row/],
     [`s1d2,far\n${two}`, /"far" names no pair/],
   ])("refuses %j", async (text, message) => {
