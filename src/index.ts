@@ -59,6 +59,18 @@ export type * from "./lifetime/options.js";
 export type * from "./lifetime/results.js";
 export { fitBulk } from "./tomography/fit/fit-bulk.js";
 export { reconstructMedium } from "./tomography/image/reconstruct.js";
+export {
+  fitTimeCourse,
+  type TimeCourse,
+  type TimeCourseOptions,
+} from "./tomography/series/course.js";
+export type { Course, Courses, LayerCourse } from "./tomography/series/changes.js";
+export type {
+  CurveSeries,
+  FrameRange,
+  GatedSeries,
+  MomentSeries,
+} from "./tomography/series/types.js";
 export type * from "./tomography/fit/options.js";
 export type * from "./tomography/fit/results.js";
 export type * from "./tomography/image/options.js";

@@ -50,7 +50,9 @@ export function runCommand(job: Job, flags: RunFlags): Promise<void> {
       return runWithoutFolder(job, invocation);
     }
     const hasSeveral =
-      command.manifestColumn && job.inputs.length > argumentsOf(command, job.settings).length;
+      command.manifestColumn &&
+      !job.settings[command.joinsInputs ?? ""] &&
+      job.inputs.length > argumentsOf(command, job.settings).length;
     if (!hasManifest && !hasSeveral) return runIntoFolder(job, job.out, flags, invocation);
     return (await import("./run-study.js")).runStudy(job, job.out, flags, invocation);
   });

@@ -53,6 +53,8 @@ export interface Command<Table extends OptionTable = OptionTable> {
     repeats?: boolean;
     replacedBy?: readonly string[];
   }[];
+  /** The switch that makes the repeats of its last argument one job, and not a batch. */
+  joinsInputs?: string;
   /** What `--out` names. With `file`, the work yields one file and no summary is stored. */
   output: "folder" | "file" | "none";
   /** Makes `--out` optional. */

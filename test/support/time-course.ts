@@ -1,7 +1,9 @@
 // Series of curves from the method of images, which shares no code with the library's models.
-import { range } from "d3-array";
+import { cross, range } from "d3-array";
 import { randomPoisson } from "d3-random";
+import Papa from "papaparse";
 import { seededUniform } from "../../src/core/random.js";
+import { writeHdf5 } from "../../src/io/hdf5/file.js";
 import type { InstrumentResponse } from "../../src/tomography/curves/types.js";
 import type { GatedSeries } from "../../src/tomography/series/types.js";
 
@@ -76,4 +78,60 @@ export function countedSeries({
   );
   const pairs = scales.map((_, row) => ({ source: 1, detector: row + 1 }));
   return { timesNs: TIMES_NS, pairs, values: Float64Array.from(values) };
+}
+
+/** A gated SNIRF file with a series for each wavelength, and two acquisitions a second. */
+export function recordingOf(all: GatedSeries[], wavelengthsNm: number[], distancesMm: number[]) {
+  const channels = cross(range(all.length), range(distancesMm.length * TIMES_NS.length));
+  const size = channels.length / all.length;
+  const frames = all[0].values.length / size;
+  const list = (of: (colour: number, at: number) => number) =>
+    Int32Array.from(channels, ([colour, at]) => of(colour, at));
+  const datasets = {
+    metaDataTags: { LengthUnit: { data: "mm" }, TimeUnit: { data: "s" } },
+    probe: {
+      wavelengths: { data: Float64Array.from(wavelengthsNm) },
+      timeDelays: { data: TIMES_NS.map((ns) => ns / 1e9) },
+      sourcePos2D: { data: Float64Array.of(0, 0) },
+      detectorPos2D: {
+        data: Float64Array.from(distancesMm.flatMap((mm) => [mm, 0])),
+        shape: [distancesMm.length, 2],
+      },
+    },
+    data1: {
+      time: { data: Float64Array.of(0, 0.5) },
+      dataTimeSeries: {
+        data: Float64Array.from(
+          cross(
+            range(frames),
+            channels,
+            (frame, [colour, at]) => all[colour].values[frame * size + at],
+          ),
+        ),
+        shape: [frames, channels.length],
+      },
+    },
+    "data1/measurementLists": {
+      sourceIndex: { data: list(() => 1) },
+      detectorIndex: { data: list((_, at) => Math.floor(at / TIMES_NS.length) + 1) },
+      wavelengthIndex: { data: list((colour) => colour + 1) },
+      dataType: { data: list(() => 201) },
+      dataTypeIndex: { data: list((_, at) => (at % TIMES_NS.length) + 1) },
+    },
+  };
+  return writeHdf5([
+    (root) => {
+      const nirs = root.create_group("nirs");
+      for (const [path, entries] of Object.entries(datasets)) {
+        const group = nirs.create_group(path);
+        for (const [name, entry] of Object.entries(entries))
+          group.create_dataset({ name, ...entry });
+      }
+    },
+  ]);
+}
+
+export function rowsOf(csv: Uint8Array | string): Record<string, string>[] {
+  return Papa.parse<Record<string, string>>(String(csv), { header: true, skipEmptyLines: true })
+    .data;
 }

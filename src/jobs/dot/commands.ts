@@ -35,6 +35,7 @@ export const DOT_FIT: Command<typeof FIT_OPTIONS> = {
   manifestColumn: "curves",
   example: "lumitau dot fit curve.asc --irf irf.asc --distance 30mm --index 1.4 --out fit",
   options: FIT_OPTIONS,
+  joinsInputs: "series",
   async check(inputs, values) {
     const { checkFlatValues, isFlat } = await import("./layout.js");
     if (isFlat(values)) checkFlatValues(inputs, values);

@@ -39,7 +39,7 @@ function adopt(
 /** Only distances are compared, since the file may have other axes than the setup. */
 function compare(
   setup: Setup,
-  curves: CurveFile,
+  curves: Pick<CurveFile, "pairs" | "fibres">,
   inFile: FibreLayout,
   findings: DotFindings,
 ): void {
@@ -62,7 +62,11 @@ function compare(
 }
 
 /** The setup, with the fibres of the curves' file if it gives none itself. */
-export function withFibres(setup: Setup, curves: CurveFile, findings: DotFindings): Setup {
+export function withFibres(
+  setup: Setup,
+  curves: Pick<CurveFile, "pairs" | "fibres">,
+  findings: DotFindings,
+): Setup {
   if (!curves.fibres) return setup;
   if (!setup.optodes && !setup.sources && !setup.detectors) {
     return { ...setup, ...adopt(setup, curves.fibres, findings) };

@@ -4,9 +4,12 @@ import { fitOutputs } from "./fit-outputs.js";
 import { loadByDistances, loadMeasurement } from "./inputs.js";
 import { isFlat } from "./layout.js";
 import type { FIT_OPTIONS } from "./options.js";
+import { refuseSeriesOptions } from "./series-options.js";
 
 export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
   const { inputs, values, open, run } = context;
+  if (values.series) return yield* (await import("./series.js")).execute(context);
+  refuseSeriesOptions(values);
   const load = isFlat(values) ? loadByDistances : loadMeasurement;
   const measurement = await load(inputs, values, open, run.signal);
   const { setup, curves, options } = measurement;

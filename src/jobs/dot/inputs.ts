@@ -86,7 +86,7 @@ export function checkSetupFile(path: string, setup: Setup): Promise<Problem> {
 }
 
 /** The pair that a lone curve must be from, if the setup leaves no choice. */
-function onlyPair(setup: Setup): Pair | undefined {
+export function onlyPair(setup: Setup): Pair | undefined {
   if (setup.optodes?.length === 2) return { source: 1, detector: 2 };
   const { sources, detectors } = fibresOf(setup);
   return sources.length === 1 && detectors.length === 1 ? { source: 1, detector: 1 } : undefined;
@@ -102,7 +102,7 @@ function requireCompanions(values: MeasurementValues): void {
 }
 
 /** The library's options that are values, not files. */
-function plainOptions(values: MeasurementValues): LoadedCurves["options"] {
+export function plainOptions(values: MeasurementValues): LoadedCurves["options"] {
   const { solver, substeps, fitRange, background, shiftNs, force, layersMm, layerScattering } =
     values;
   const { referenceMedium, unknowns, prior, sharpness, scale, optimizer, iterations, start } =

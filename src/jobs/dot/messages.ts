@@ -9,6 +9,8 @@ const MESSAGES = {
     `The fibres of ${pairName(v.pair)} are ${v.setupMm.toFixed(1)} mm apart in the setup, which was used, but ${v.fileMm.toFixed(1)} mm in the curves' file. Check their order and units.`,
   "distances-missing": () =>
     words`The curves' file does not say where its fibres are. Give ${option("distancesMm")}, with one length for each curve.`,
+  "acquisitions-unmatched": () =>
+    "The wavelengths have different numbers of acquisitions, so haemoglobin is not reported.",
   "rois-overlap": () => "Where ROIs overlap, the later one was used.",
   "rois-on-grid": (v: { width: number; height: number }) =>
     `The ROIs were taken to be drawn on the maps' ${v.width} × ${v.height} samples.`,

@@ -1,6 +1,7 @@
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption, type TypedJob } from "../options.js";
 import { parseRegionNames, parseWholeNumber } from "../values.js";
+import { SERIES_OPTIONS } from "./series-options.js";
 import {
   parseCoefficients,
   parseDistances,
@@ -251,6 +252,7 @@ export const FIT_OPTIONS = {
     },
     ["shared", "each"],
   ),
+  ...SERIES_OPTIONS,
   ...CURVE_OPTIONS,
   ...MODEL_OPTIONS,
 };

@@ -6,17 +6,21 @@ import { pairName } from "../../tomography/curves/types.js";
 import type { Course } from "../../tomography/series/changes.js";
 import type { TimeCourse } from "../../tomography/series/course.js";
 import type { OutputFile } from "../command.js";
+import type { Layout } from "./layout.js";
+import { rounded } from "./regions-table.js";
 
 const COURSE_FILE = "course.csv";
 const HAEMOGLOBIN_FILE = "haemoglobin.csv";
-const DIGITS = 7;
 
 /** One wavelength's result. */
 export interface WavelengthCourse {
   wavelengthNm?: number;
   timesS: Float64Array;
+  layout: Layout;
   course: TimeCourse;
 }
+
+export type Unmix = (changesPerMm: number[], errorsPerMm: number[]) => HaemoglobinChanges;
 
 /** One pair's changes of haemoglobin, for each layer and then each acquisition. */
 export interface HaemoglobinCourse {
@@ -24,8 +28,6 @@ export interface HaemoglobinCourse {
   pair: string;
   layers: HaemoglobinChanges[][];
 }
-
-const rounded = (value: number) => Number(value.toPrecision(DIGITS));
 
 /** The joint fit, under an empty name, and then each pair. */
 function namedCourses({ course }: WavelengthCourse): [string, Course][] {
@@ -74,7 +76,7 @@ export function* courseFile(all: readonly WavelengthCourse[]): Generator<OutputF
 /** For the joint fit, and each pair that was measured at every wavelength. */
 export function* haemoglobinCourses(
   all: readonly WavelengthCourse[],
-  unmix: (changesPerMm: number[], errorsPerMm: number[]) => HaemoglobinChanges,
+  unmix: Unmix,
 ): Generator<HaemoglobinCourse> {
   for (const [pair, named] of group(all.flatMap(namedCourses), ([name]) => name)) {
     if (named.length < all.length) continue;

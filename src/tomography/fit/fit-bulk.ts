@@ -61,7 +61,7 @@ export async function fitBulk(
 export function geometryOf(
   compute: Compute,
   setup: Setup | FlatGeometry,
-  curves: Curves,
+  curves: Pick<Curves, "pairs">,
   findings: TomographyFindings,
 ): Geometry {
   const isFlat = (it: Setup | FlatGeometry): it is FlatGeometry =>

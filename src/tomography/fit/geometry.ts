@@ -90,7 +90,7 @@ export function checkFlatGeometry(flat: FlatGeometry, findings: TomographyFindin
 export function geometryOfSurface(
   { workspace }: Compute,
   flat: FlatGeometry,
-  curves: Curves,
+  curves: Pick<Curves, "pairs">,
   findings: TomographyFindings,
 ): Geometry {
   checkFlatGeometry(flat, findings);

@@ -4,11 +4,12 @@ import type { Pacer } from "../../core/run.js";
 import { measureMisfit } from "../../fitting/misfit.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Pair } from "../curves/types.js";
+import { rowOf } from "../measurements/gates.js";
 import { added } from "./drift.js";
-import { fitGroup, type GroupFit, type PairChanges } from "./frames.js";
+import { fitGroup, type FrameFit, type GroupFit, type PairChanges } from "./frames.js";
 import { Lattice } from "./lattice.js";
 import type { SeriesFindings } from "./messages.js";
-import { prepareModelMoments, type Baseline } from "./model-moments.js";
+import { prepareModelMoments, slopeErrors, type Baseline } from "./model-moments.js";
 import { covariance } from "./noise.js";
 import { MOMENTS, type CurveSeries, type PairMoments } from "./types.js";
 
@@ -63,17 +64,22 @@ function misfitOf({ frames }: GroupFit) {
   return measureMisfit({ residuals, signalPower: 1, freedom: sum(frames, (fit) => fit?.freedom) });
 }
 
-function courseOf(fit: GroupFit, { parts, scaleErrors }: Baseline): Course {
-  const layers = parts.map((_, part) => {
-    const changePerMm = Float64Array.from(fit.frames, (frame) => frame?.changesPerMm[part] ?? NaN);
-    const errorPerMm = changePerMm.map((change, frame) =>
-      Math.hypot(
-        Math.sqrt(fit.frames[frame]?.variances[part] ?? NaN),
-        change * MODEL_ERROR,
-        change * (scaleErrors?.[part] ?? 0),
-      ),
-    );
-    return { changePerMm, errorPerMm };
+/** `ofSlopes` are what the baseline's errors do to the derivatives of the fit's own moments. */
+function courseOf(fit: GroupFit, parts: number, ofSlopes: readonly Float64Array[][]): Course {
+  // For each of those errors and each layer's change, the share of it that each layer gets wrongly.
+  const shares = ofSlopes.map((each) => each.map((slopes) => fit.equations.solve(slopes).steps));
+  const layers = range(parts).map((part) => {
+    const errorOf = ({ changesPerMm, variances }: FrameFit) => {
+      const ofBaseline = sum(
+        shares,
+        (each) => sum(each, (share, by) => share[part] * changesPerMm[by]) ** 2,
+      );
+      return Math.sqrt(variances[part] + ofBaseline + (MODEL_ERROR * changesPerMm[part]) ** 2);
+    };
+    return {
+      changePerMm: Float64Array.from(fit.frames, (frame) => frame?.changesPerMm[part] ?? NaN),
+      errorPerMm: Float64Array.from(fit.frames, (frame) => (frame ? errorOf(frame) : NaN)),
+    };
   });
   const { amplitude, clockNs2 } = added(fit.drift.shared, fit.drift.own);
   const drift = { amplitude: Math.sqrt(amplitude), clockNs: Math.sqrt(clockNs2) };
@@ -96,12 +102,16 @@ export async function fitChanges(
   const referred = pairs.map((pair) => fromBaseline(pair, inBaseline));
   const meansNs = referred.map(({ meanNs }) => meanNs);
   const changes = referred.map((each) => each.changes);
+  const momentsAt = prepareModelMoments(workspace, series, pairs, meansNs, baseline);
+  const ofSlopes = slopeErrors(momentsAt, baseline);
   const lattice = new Lattice(
-    prepareModelMoments(workspace, series, pairs, meansNs, baseline),
+    momentsAt,
     baseline.parts.map(({ mua }) => mua),
   );
   const jointFit = await fitGroup({ lattice, first: 0, pairs: changes }, pacer);
-  const joint = courseOf(jointFit, baseline);
+  const joint = courseOf(jointFit, lattice.parts, ofSlopes);
+  if (!joint.layers[0].changePerMm.some(Number.isFinite))
+    throw findings.error("no-convergence", "series-unsolved");
   if (jointFit.gain > SURE_GAIN) findings.note("series-drifts", joint.drift);
   const { excess, reducedChi2 } = misfitOf(jointFit);
   if (excess > 0 && reducedChi2 > MAX_REDUCED_CHI2) findings.warn("series-misfit", { reducedChi2 });
@@ -115,7 +125,8 @@ export async function fitChanges(
     });
     const fit =
       pairs.length > 1 ? await fitGroup({ lattice, first, pairs: [pair] }, pacer) : jointFit;
-    own.push({ ...series.pairs[pair.row], ...courseOf(fit, baseline) });
+    const ofOwn = ofSlopes.map((each) => each.map((slopes) => rowOf(slopes, MOMENTS, first)));
+    own.push({ ...series.pairs[pair.row], ...courseOf(fit, lattice.parts, ofOwn) });
   }
   return { joint, pairs: own };
 }

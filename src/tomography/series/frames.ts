@@ -40,6 +40,8 @@ export interface FrameFit {
 export interface GroupFit extends DriftEstimate {
   /** Undefined where no pair was measured. */
   frames: (FrameFit | undefined)[];
+  /** Those of a typical acquisition with no change. */
+  equations: Equations;
 }
 
 function solveFrame({ lattice, first, pairs }: PairGroup, frame: number, drift: Drift) {
@@ -141,5 +143,5 @@ export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit
     frames.push(fitFrame(group, frame, estimate.drift));
     if (frame % 16 === 0) await pacer.checkpoint();
   }
-  return { ...estimate, frames };
+  return { ...estimate, frames, equations: new Equations(terms, slopes, estimate.drift) };
 }

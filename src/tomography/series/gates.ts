@@ -1,5 +1,5 @@
 // Which gates of a pair hold its light, and which only background.
-import { max, min, range } from "d3-array";
+import { max, mean, min, range } from "d3-array";
 import type { GatedSeries, GateWindow } from "./types.js";
 
 /** Later gates add more noise to the variance than signal: below this share of the peak, or of the background. */
@@ -8,6 +8,8 @@ const FAINTEST = { ofPeak: 1e-3, ofBackground: 0.3 };
 const MAX_EDGE_SHARE = 0.1;
 /** Light has not arrived this many times the span from half height to the peak before half height. */
 const DARK_RISE_TIMES = 2;
+/** A tail that has not ended falls by more than this share from one fifth of the record to the next. */
+const MAX_FLAT_CHANGE = 0.2;
 
 /** Each gate's width, or else the distance between its neighbours. */
 export function widthsOf({
@@ -32,15 +34,23 @@ function spanAbove(curve: Float64Array, level: number): GateWindow {
   return { first: best.first, end: best.end };
 }
 
-/** The gates of a mean curve that come before its light, but for the empty ones that counters pad with. */
+/**
+ * The gates of a mean curve that come before its light, and its last fifth if the tail has ended by
+ * then. The empty gates that counters pad both ends with are not among them.
+ */
 export function findDarkGates(curve: Float64Array): number[] {
   const [low, high] = [min(curve) ?? 0, max(curve) ?? 0];
   const half = spanAbove(curve, low + 0.5 * (high - low)).first;
   const top = spanAbove(curve, low + 0.8 * (high - low));
   const rise = (top.first + top.end) / 2 - half;
-  const live = Math.max(curve.findIndex(Boolean), 0);
-  return range(live, Math.floor(half - DARK_RISE_TIMES * rise)).filter(
-    (gate) => !Number.isNaN(curve[gate]),
+  const [start, end] = [Math.max(curve.findIndex(Boolean), 0), curve.findLastIndex(Boolean) + 1];
+  const fifth = Math.floor((end - start) / 5);
+  const levelTo = (gate: number) => mean(curve.subarray(gate - fifth, gate)) ?? NaN;
+  const hasEnded = Math.abs(levelTo(end) / levelTo(end - fifth) - 1) < MAX_FLAT_CHANGE;
+  return range(start, end).filter(
+    (gate) =>
+      (gate < Math.floor(half - DARK_RISE_TIMES * rise) || (hasEnded && gate >= end - fifth)) &&
+      !Number.isNaN(curve[gate]),
   );
 }
 

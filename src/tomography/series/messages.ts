@@ -21,12 +21,16 @@ const MESSAGES = {
     `These are not photon counts, so their noise must be measured from at least ${v.least} acquisitions, but there are ${v.frames}.`,
   "baseline-outside": (v: { baseline: FrameRange; held: FrameRange }) =>
     words`${option("baseline")} is ${String(v.baseline.first)} to ${String(v.baseline.last)}, but the acquisitions are ${String(v.held.first)} to ${String(v.held.last)}.`,
-  "baseline-medium-impossible": () =>
-    words`${option("baselineMedium")} needs a μa of 0 or more, and a μs′ above it.`,
+  "baseline-given": (v: { muaPerMm: number; muspPerMm: number }) =>
+    `The baseline's medium was given, as μa ${rounded(v.muaPerMm, 3)} and μs′ ${rounded(v.muspPerMm, 3)} per mm. Only the changes are measured, and their scale depends on it.`,
+  "series-walls-assumed": () =>
+    "The setup does not say whether its box is the whole medium, and was taken as a window into a larger one. Set domain.walls to open or closed.",
+  "series-unsolved": () =>
+    "The model has no light at some pair's distance, so no change could be fitted. Check the distances and their unit.",
   "series-dark": () =>
     words`No pair has enough light in the baseline. Check the curves, or choose other acquisitions with ${option("baseline")}.`,
   "series-pairs-dead": (v: { pairs: Pair[] }) =>
-    `These pairs are blank, dark or constant in the baseline, and were left out: ${firstFew(v.pairs.map(pairName))}.`,
+    `These pairs are blank, dark, faulty or constant, and were left out: ${firstFew(v.pairs.map(pairName))}.`,
   "series-curves-left-out": (v: { pairs: Pair[]; frames: number[] }) =>
     `Blank or dark curves of ${firstFew(v.pairs.map(pairName))} were left out, in acquisitions ${firstFew(v.frames)}.`,
   "noise-from-differences": () =>
@@ -34,9 +38,9 @@ const MESSAGES = {
   "baseline-assumed": (v: { muaPerMm: number; muspPerMm: number; hasMoments: boolean }) =>
     words`The baseline cannot be fitted ${v.hasMoments ? "from moments" : "without an instrument response"}, so μa ${String(rounded(v.muaPerMm, 3))} and μs′ ${String(rounded(v.muspPerMm, 3))} per mm were assumed. Only the changes are measured, and their scale depends on that medium. Give it with ${option("baselineMedium")} if you know it.`,
   "response-unused": () =>
-    words`Changes of moments do not depend on the response, so ${option("irf")} was not used.`,
+    words`The response serves only to fit the baseline, so ${option("irf")} was not used.`,
   "series-drifts": (v: { amplitude: number; clockNs: number }) =>
-    words`Absorption alone does not explain the series. It fits with a drift of about ${String(rounded(100 * v.amplitude, 1))}% in amplitude and ${String(rounded(1000 * v.clockNs, 1))} ps in time, which the error bars allow for. A change that differs by depth (see ${option("layersMm")}) or between pairs looks the same.`,
+    words`The series fits best with a drift of about ${String(rounded(100 * v.amplitude, 1))}% in amplitude and ${String(rounded(1000 * v.clockNs, 1))} ps in time, which the error bars allow for. A change that differs by depth (see ${option("layersMm")}) or between pairs looks the same.`,
   "series-misfit": (v: { reducedChi2: number }) =>
     words`Neither absorption nor drift explains the changes: the reduced χ² is ${String(rounded(v.reducedChi2))}, and the error bars were widened. The scattering or the fibres' contact may have changed, or the change differs by depth (see ${option("layersMm")}) or between pairs.`,
 } satisfies Catalogue;

@@ -2,12 +2,12 @@
 import { range } from "d3-array";
 import { dot } from "../../fitting/linear.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import type { InstrumentResponse } from "../curves/types.js";
+import { pairName, type InstrumentResponse, type Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
+import { rowOf } from "../measurements/gates.js";
 import { CurveMap } from "../measurements/sampling/curve-map.js";
 import type { Model } from "../models/model.js";
 import type { TimeBasis, Traces } from "../solvers/solver.js";
-import { widthsOf } from "./gates.js";
 import { momentsOfSums } from "./moments.js";
 import { MOMENTS, type CurveSeries, type GatedSeries, type PairMoments } from "./types.js";
 
@@ -16,34 +16,54 @@ export const UNTIMED_HORIZON_NS = 12;
 /** Its samples are spaced as the squares of this many even steps, so closest in the rise. */
 const UNTIMED_SAMPLES = 300;
 
-/** The baseline's medium, and what takes it to curves. The model has a row for each pair. */
+/** The baseline's medium, and what takes it to curves. */
 export interface Baseline {
   model: Model;
-  parts: Coefficients[];
-  /** For each part, the relative error of a change that follows from its own errors. */
-  scaleErrors?: number[];
+  /** The pair of each of the model's rows. */
+  pairs: readonly Pair[];
+  parts: readonly Coefficients[];
+  /** The standard errors of `parts`, if they were fitted. */
+  errors?: readonly Coefficients[];
   /** From `checkResponse`. */
   response?: InstrumentResponse;
   shiftNs?: number;
 }
 
+/** The moments of all pairs, pair after pair, once each part's μa has changed `from` the baseline's. */
+export type ModelMoments = (
+  muas: readonly number[],
+  from?: readonly Coefficients[],
+) => Float64Array;
+
 /** For each power of time, the weights that take all pairs' traces to their sums. */
 type SumWeights = Float64Array[];
+
+/** The map from traces to a series' own bins. */
+export function mapToBins(
+  workspace: Workspace,
+  { timesNs, gateNs = 0 }: GatedSeries,
+  { pairs, response, shiftNs = 0 }: Pick<Baseline, "pairs" | "response" | "shiftNs">,
+): CurveMap {
+  const widthsNs = typeof gateNs === "number" ? timesNs.map(() => gateNs) : gateNs;
+  return new CurveMap(workspace, {
+    pairs,
+    response,
+    centresNs: timesNs.map((ns) => ns - shiftNs),
+    widthsNs,
+  });
+}
 
 function throughResponse(
   workspace: Workspace,
   series: GatedSeries,
   pairs: readonly PairMoments[],
-  { response, shiftNs = 0 }: Baseline,
+  baseline: Baseline,
   basis: TimeBasis,
 ): SumWeights {
   const { timesNs } = series;
-  const map = new CurveMap(workspace, {
+  const map = mapToBins(workspace, series, {
+    ...baseline,
     pairs: pairs.map(({ row }) => series.pairs[row]),
-    centresNs: timesNs,
-    widthsNs: widthsOf(series),
-    response,
-    largestShiftNs: Math.abs(shiftNs),
   });
   return range(MOMENTS).map((power) => {
     const byCurve = new Float64Array(pairs.length * timesNs.length);
@@ -51,7 +71,7 @@ function throughResponse(
       const weights = window?.weights.map((weight, gate) => weight * timesNs[gate] ** power);
       byCurve.set(weights ?? [], index * timesNs.length);
     }
-    return map.transpose(basis, byCurve, shiftNs);
+    return map.transpose(basis, byCurve);
   });
 }
 
@@ -94,35 +114,72 @@ function withoutResponse(
   });
 }
 
-/**
- * Returns the function from each part's μa to the moments of all pairs, pair after pair. `meansNs`
- * are the measured mean times in the baseline.
- */
+/** `meansNs` are the pairs' measured mean times in the baseline. */
 export function prepareModelMoments(
   workspace: Workspace,
   series: CurveSeries,
   pairs: readonly PairMoments[],
   meansNs: readonly number[],
   baseline: Baseline,
-): (muas: readonly number[]) => Float64Array {
+): ModelMoments {
   const { model, parts } = baseline;
-  const traces = model.traces(parts);
+  const modelRows = new Map(baseline.pairs.map((pair, row) => [pairName(pair), row]));
+  const rows = pairs.map(({ row }) => modelRows.get(pairName(series.pairs[row])) ?? NaN);
+  const tracesOf = (medium: readonly Coefficients[]): Traces => {
+    const { basis, values } = model.traces(medium);
+    const used = new Float64Array(rows.length * basis.length);
+    for (const [index, row] of rows.entries())
+      used.set(rowOf(values, basis.length, row), index * basis.length);
+    return { basis, values: used };
+  };
+  const traces = tracesOf(parts);
   const weights =
     baseline.response && !("moments" in series)
       ? throughResponse(workspace, series, pairs, baseline, traces.basis)
       : withoutResponse(workspace, series, pairs, meansNs, traces);
   const { length } = traces.basis;
-  return (muas) => {
+  return (muas, from = parts) => {
     // Absorption only weighs each path by Beer and Lambert's law, so the diffusion coefficient stays.
-    const changed = parts.map(({ mua, musp }, part) => ({
+    const changed = from.map(({ mua, musp }, part) => ({
       mua: muas[part],
       musp: Math.max(musp + mua - muas[part], musp / 2),
     }));
-    const { values } = model.traces(changed);
+    const { values } = tracesOf(changed);
     const moments = pairs.flatMap((_, index) => {
-      const of = (all: Float64Array) => all.subarray(index * length, (index + 1) * length);
+      const of = (all: Float64Array) => rowOf(all, length, index);
       return momentsOfSums(weights.map((each) => dot(of(each), of(values))));
     });
     return Float64Array.from(moments);
   };
+}
+
+/** A difference quotient's step. */
+const STEP_PER_MM = 1e-5;
+/** A coefficient that the baseline hardly shows is tried no further than this share from its value. */
+const MAX_ERROR_SHARE = 1;
+
+/** For each of the baseline's coefficients, how one standard error of it changes the moments' derivatives by each μa. */
+export function slopeErrors(
+  momentsAt: ModelMoments,
+  { parts, errors = [] }: Baseline,
+): Float64Array[][] {
+  const slopesAt = (from: readonly Coefficients[]) => {
+    const muas = from.map(({ mua }) => mua);
+    const here = momentsAt(muas, from);
+    return muas.map((mua, part) =>
+      momentsAt(muas.with(part, mua + STEP_PER_MM), from).map(
+        (value, k) => (value - here[k]) / STEP_PER_MM,
+      ),
+    );
+  };
+  const usual = errors.length > 0 ? slopesAt(parts) : [];
+  return errors.flatMap((error, part) =>
+    (["mua", "musp"] as const).map((key) => {
+      const value = parts[part][key];
+      const moved =
+        value + Math.min(error[key] || 0, MAX_ERROR_SHARE * Math.max(value, STEP_PER_MM));
+      const slopes = slopesAt(parts.with(part, { ...parts[part], [key]: moved }));
+      return slopes.map((each, by) => each.map((slope, k) => slope - usual[by][k]));
+    }),
+  );
 }

@@ -9,10 +9,14 @@ import type { GatedSeries, GateWindow, MomentSeries, Observation, PairMoments } 
 /** With fewer than about a hundred photons, the moments' noise is no longer Gaussian. */
 const MAX_LOG_TOTAL_VARIANCE = 0.01;
 
-/** What is known of a pair's background: the gates that hold nothing else, or its fitted level. */
-export interface KnownBackground {
-  gates?: number[];
+/** What is known of a pair's light that has not crossed the medium, in one acquisition. */
+export interface SteadyLight {
+  /** The gates that hold only background. */
+  darkGates?: number[];
+  /** The background in each gate. */
   level?: number;
+  /** For each gate, the light that leaked to the detector. */
+  leak?: Float64Array;
 }
 
 export interface ReducedPair extends PairMoments {
@@ -134,10 +138,11 @@ function slopesBySums([total, first, second]: readonly number[]): number[][] {
 }
 
 /** Reduces each of a pair's curves, over one window and less their background. */
-export function takeMoments(series: GatedSeries, row: number, known: KnownBackground): ReducedPair {
+export function takeMoments(series: GatedSeries, row: number, known: SteadyLight): ReducedPair {
   const curves = curvesOf(series, row);
-  const usual = meanCurve(curves);
-  const background = backgroundsOf(curves, known.gates ?? findDarkGates(usual), known.level);
+  const leakAt = (gate: number) => known.leak?.[gate] ?? 0;
+  const usual = meanCurve(curves).map((value, gate) => value - leakAt(gate));
+  const background = backgroundsOf(curves, known.darkGates ?? findDarkGates(usual), known.level);
   const window = findWindow(usual, background.overall);
   const weights = gateWeights(series, usual, window);
   // Times count from the window's start, which keeps the variance's digits.
@@ -149,7 +154,7 @@ export function takeMoments(series: GatedSeries, row: number, known: KnownBackgr
   const hasCounts = areCounts(curves, window);
   const flat = sumsOf(MOMENTS, () => 1);
   const reduce = (curve: Float64Array, frame: number) => {
-    const sums = sumsOf(MOMENTS, (gate) => curve[gate] - background.levels[frame]);
+    const sums = sumsOf(MOMENTS, (gate) => curve[gate] - leakAt(gate) - background.levels[frame]);
     const moments = momentsOfSums(sums);
     moments[1] += originNs;
     if (!moments.every(Number.isFinite)) return undefined;

@@ -4,7 +4,7 @@ import type { Pacer } from "../../core/run.js";
 import type { Curves } from "../curves/types.js";
 import type { ReducedSeries } from "./changes.js";
 import type { SeriesFindings } from "./messages.js";
-import { adoptMoments, curvesOf, meanCurve, takeMoments, type KnownBackground } from "./moments.js";
+import { adoptMoments, curvesOf, meanCurve, takeMoments, type SteadyLight } from "./moments.js";
 import { MIN_MEASURED_FRAMES } from "./noise.js";
 import {
   countFrames,
@@ -74,20 +74,20 @@ function isConstant({ frames }: PairMoments): boolean {
   );
 }
 
-/** `backgroundOf` is undefined for a pair that is already known to be of no use. */
+/** `steadyLightOf` is undefined for a pair that is already known to be of no use. */
 export async function reduceSeries(
   series: CurveSeries,
   inBaseline: number[],
-  backgroundOf: (row: number) => KnownBackground | undefined,
+  steadyLightOf: (row: number) => SteadyLight | undefined,
   { findings, pacer }: { findings: SeriesFindings; pacer: Pacer },
 ): Promise<ReducedSeries> {
   const reduced = [];
   for (const row of series.pairs.keys()) {
     await pacer.checkpoint({ stage: "taking moments", done: row, total: series.pairs.length });
-    const background = backgroundOf(row);
-    if (!background) continue;
+    const steady = steadyLightOf(row);
+    if (!steady) continue;
     reduced.push(
-      "moments" in series ? adoptMoments(series, row) : takeMoments(series, row, background),
+      "moments" in series ? adoptMoments(series, row) : takeMoments(series, row, steady),
     );
   }
   const frames = countFrames(series);

@@ -1,0 +1,65 @@
+import { LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
+import { switchOption, textOption, type TypedJob, type Values } from "../options.js";
+import { parseSeconds } from "../values.js";
+import { parseCoefficients, parseFrames } from "./values.js";
+
+const group = "Time courses";
+
+const isSeries = ({ settings }: TypedJob) => "series" in settings;
+
+export const SERIES_OPTIONS = {
+  series: switchOption({
+    flag: "series",
+    label: "Time course",
+    help: "Follow the change of μa through a SNIRF file's acquisitions, or a numbered set of files.",
+    group,
+    // A single table is one acquisition.
+    appliesTo: ({ input }) => !/\.(asc|csv|tsv|txt|dat)$/i.test(input),
+  }),
+  baseline: textOption(
+    {
+      flag: "baseline",
+      label: "Baseline",
+      help: "The acquisitions that changes are measured from, such as 1:10. By default, the first tenth.",
+      example: "1:10",
+      group,
+      placeholder: "FIRST:LAST",
+      appliesTo: isSeries,
+    },
+    parseFrames,
+  ),
+  baselineMedium: textOption(
+    {
+      flag: "baseline-medium",
+      label: "Baseline's medium",
+      help: "The baseline's μa and μs′, per mm or the setup's unit. By default they are fitted, or with no response assumed.",
+      example: "0.015,1.1",
+      group,
+      placeholder: "MUA,MUSP",
+      appliesTo: isSeries,
+    },
+    parseCoefficients,
+  ),
+  intervalSeconds: textOption(
+    {
+      flag: "interval",
+      label: "Interval",
+      help: "The time from one acquisition to the next. By default, a SNIRF file's own.",
+      example: "500ms",
+      group,
+      placeholder: "TIME",
+      appliesTo: isSeries,
+    },
+    parseSeconds,
+  ),
+};
+
+/** Without `--series`, these would be ignored. */
+export function refuseSeriesOptions(values: Values<typeof SERIES_OPTIONS>): void {
+  const name = (["baseline", "baselineMedium", "intervalSeconds"] as const).find(
+    (each) => values[each] !== undefined,
+  );
+  if (name)
+    throw new LumitauError("invalid-option", words`${option(name)} needs ${option("series")}.`);
+}
