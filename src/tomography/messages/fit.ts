@@ -6,7 +6,7 @@ import type { Walls } from "../setup/types.js";
 import { brief, listPairs, percent, type LengthUnit } from "../setup/wording.js";
 import type { OfMeasurement } from "./measurements.js";
 
-interface FittedRange {
+export interface FittedRange {
   riseShare: number;
   tailShare: number;
   fromNs: number;
@@ -17,7 +17,7 @@ interface FittedRange {
 /** What would explain a misfit. `pairs`: each curve suits a uniform medium, but not the same one. */
 export type Cause = "response" | "layers" | "walls" | "pairs";
 
-interface Misfit {
+export interface CurvesMisfit {
   misfitShare: number;
   causes: Cause[];
   worstPairs: Pair[];
@@ -87,7 +87,7 @@ export const FIT_MESSAGES = {
       : "Record more light, for longer, or at more distances.";
     return words`The ${name} is hardly determined by the ${v.measurement}: its error bar is ${share} of its value. ${remedy}`;
   },
-  "curves-misfit": (v: OfMeasurement<Misfit>) => {
+  "curves-misfit": (v: OfMeasurement<CurvesMisfit>) => {
     const worst = v.worstPairs.length > 0 ? `, and most in ${listPairs(v.worstPairs)}` : "";
     const outcome = v.isGross
       ? ""
@@ -120,6 +120,8 @@ export const FIT_MESSAGES = {
     v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
   ) =>
     words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm) and that of the curves' times (ps or ns). ${checkResponse(v.hasResponse)}`,
+  "fitted-absorption-high": (v: { muaOverMusp: number }) =>
+    `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
   "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
     words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the units of length and time. ${checkResponse(v.hasResponse)}`,
 } satisfies Catalogue;
