@@ -1,4 +1,5 @@
 // The medium that changes are measured from: fitted if there is a response, and otherwise assumed.
+import { bisectCenter } from "d3-array";
 import type { Compute } from "../../workers/compute.js";
 import { pairName, type Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
@@ -8,10 +9,11 @@ import { describeFits, fitCurves } from "../fit/fit-bulk.js";
 import type { Geometry } from "../fit/geometry.js";
 import type { FitOptions } from "../fit/options.js";
 import type { BulkFit } from "../fit/results.js";
+import { leakAt } from "../fit/terms.js";
 import { LayerModel } from "../models/layers.js";
 import { basisFor } from "../models/model.js";
 import type { SeriesFindings } from "./messages.js";
-import { mapToBins, UNTIMED_HORIZON_NS, type Baseline } from "./model-moments.js";
+import { UNTIMED_HORIZON_NS, type Baseline } from "./model-moments.js";
 import type { SteadyLight } from "./moments.js";
 import { sumBaseline } from "./reduce.js";
 import type { GatedSeries } from "./types.js";
@@ -35,17 +37,16 @@ export async function fitBaseline(
   const findings = new TomographyFindings(options.force);
   const { curves, counts } = sumBaseline(series, inBaseline);
   const fits = await fitCurves(compute, geometry, curves, options, findings);
-  const { pairs, response } = fits.subject.recording;
+  const { pairs, response, gates } = fits.subject.recording;
   const { model, state, errors, fitted, weights } = fits.final;
   const { parts, shiftNs } = state;
-  const pulses = mapToBins(compute.workspace, series, { pairs, response, shiftNs }).pulses();
+  const gateOfBin = Array.from(series.timesNs, (ns) => bisectCenter(gates.centresNs, ns));
   const steadyLightOf = (pair: Pair) => {
     const row = pairs.findIndex((each) => pairName(each) === pairName(pair));
     if (row < 0 || weights[row].trust < MIN_TRUST) return undefined;
-    const { background, leak } = fitted[row];
     const count = counts[series.pairs.indexOf(pair)];
-    const pulse = pulses.at(row) ?? pulses.at(0);
-    return { level: background / count, leak: pulse?.map((each) => (leak * each) / count) };
+    const leak = Float64Array.from(gateOfBin, (gate) => leakAt(fitted[row], gate) / count);
+    return { level: fitted[row].background / count, leak };
   };
   const fit = describeFits(compute, geometry, fits, options, findings);
   return { model, pairs, parts, errors: errors.parts, response, shiftNs, steadyLightOf, fit };

@@ -113,7 +113,8 @@ function sampleFrames({ pairs }: PairGroup): number[] {
   return range(MAX_DRIFT_FRAMES).map((k) => measured[Math.round(stride * (k >> 1)) + (k % 2)]);
 }
 
-export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit> {
+/** `known` is a drift that more pairs have shown, and that these may be too few to show. */
+export async function fitGroup(group: PairGroup, pacer: Pacer, known = STEADY): Promise<GroupFit> {
   const { lattice, first, pairs } = group;
   const sample = sampleFrames(group);
   const terms = pairs.map(({ frames, byClock, baselineNoise }): Term => ({
@@ -138,10 +139,13 @@ export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit
     estimate = estimateDrift(residuals, terms, slopes);
     await pacer.checkpoint();
   }
+  const { shared, own } = estimate.drift;
+  const amplitude = Math.max(own.amplitude, known.amplitude);
+  const drift = { shared, own: { amplitude, clockNs2: Math.max(own.clockNs2, known.clockNs2) } };
   const frames = [];
   for (let frame = 0; frame < pairs[0].frames.length; frame++) {
-    frames.push(fitFrame(group, frame, estimate.drift));
+    frames.push(fitFrame(group, frame, drift));
     if (frame % 16 === 0) await pacer.checkpoint();
   }
-  return { ...estimate, frames, equations: new Equations(terms, slopes, estimate.drift) };
+  return { drift, gain: estimate.gain, frames, equations: new Equations(terms, slopes, drift) };
 }

@@ -39,7 +39,7 @@ export type ModelMoments = (
 type SumWeights = Float64Array[];
 
 /** The map from traces to a series' own bins. */
-export function mapToBins(
+function mapToBins(
   workspace: Workspace,
   { timesNs, gateNs = 0 }: GatedSeries,
   { pairs, response, shiftNs = 0 }: Pick<Baseline, "pairs" | "response" | "shiftNs">,
