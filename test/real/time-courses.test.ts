@@ -34,9 +34,12 @@ describe("time courses", () => {
   });
 
   it("finds the same changes in a recording's gates as in the instrument's own moments", async () => {
-    const gates = jointOf((await follow("snirf/Kernel_Flow2_c345d04_2.snirf")).files["course.csv"]);
+    const medium = { "baseline-medium": "0.015,1" };
+    const gates = jointOf(
+      (await follow("snirf/Kernel_Flow2_c345d04_2.snirf", medium)).files["course.csv"],
+    );
     const moments = jointOf(
-      (await follow("snirf/Kernel_Flow2_c345d04_3.snirf")).files["course.csv"],
+      (await follow("snirf/Kernel_Flow2_c345d04_3.snirf", medium)).files["course.csv"],
     );
     expect(gates).toHaveLength(2 * 38);
     const power = (of: (row: number) => number) =>

@@ -49,11 +49,11 @@ export function halfSpaceCurve(distanceMm: number, mua: number, shiftNs = 0): Fl
 export interface Plan {
   frames: number;
   /** One acquisition's curves, before they are scaled to photons. */
-  curvesAt(frame: number): Float64Array[];
+  curvesAt: (frame: number) => Float64Array[];
   /** In each curve of the first acquisition. */
   photons: number;
-  gainAt?(frame: number, row: number): number;
-  backgroundAt?(frame: number): number;
+  gainAt?: (frame: number, row: number) => number;
+  backgroundAt?: (frame: number) => number;
   seed?: number;
 }
 

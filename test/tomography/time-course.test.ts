@@ -97,6 +97,17 @@ describe("a time course", () => {
     expect(stepOf(result.joint.layers[0])).toBeCloseTo(0.002, 4);
   });
 
+  it.each([
+    [0.02, [30]],
+    [0.02, [15, 30]],
+    [0.006, [15, 30]],
+  ])("takes a μa near %f from the curves' widths at %j mm", async (mua, distancesMm) => {
+    const curvesAt = (frame: number) =>
+      distancesMm.map((mm) => halfSpaceCurve(mm, mua + truthAt({}, frame)));
+    const { joint } = await fit({ distancesMm, curvesAt, photons: 1e6 }, {});
+    expect(Math.abs(stepOf(joint.layers[0]) / 0.002 - 1)).toBeLessThan(0.3);
+  });
+
   it.each([[[0, 1, 2]], [[0, 1]], [[1, 2]]])(
     "takes an instrument's moments of the orders %j",
     async (orders) => {

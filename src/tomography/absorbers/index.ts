@@ -1,4 +1,5 @@
 export { unmixHaemoglobin } from "./bulk.js";
+export { prepareHaemoglobinChanges, type HaemoglobinChanges } from "./changes.js";
 export { unmixHaemoglobinMaps } from "./maps.js";
 export type {
   Absorber,

@@ -124,7 +124,9 @@ export async function fitChanges(
       total: pairs.length,
     });
     const fit =
-      pairs.length > 1 ? await fitGroup({ lattice, first, pairs: [pair] }, pacer, jointFit.drift.shared) : jointFit;
+      pairs.length > 1
+        ? await fitGroup({ lattice, first, pairs: [pair] }, pacer, jointFit.drift.shared)
+        : jointFit;
     const ofOwn = ofSlopes.map((each) => each.map((slopes) => rowOf(slopes, MOMENTS, first)));
     own.push({ ...series.pairs[pair.row], ...courseOf(fit, lattice.parts, ofOwn) });
   }

@@ -15,6 +15,7 @@ import { fitChanges, type Courses } from "./changes.js";
 import { SeriesFindings } from "./messages.js";
 import { chooseBaseline, reduceSeries } from "./reduce.js";
 import type { CurveSeries, FrameRange } from "./types.js";
+import { matchWidths } from "./widths.js";
 
 /** The settings of `fitTimeCourse`. Those of `fitBulk` apply to the baseline's fit. */
 export interface TimeCourseOptions extends FitOptions {
@@ -22,7 +23,7 @@ export interface TimeCourseOptions extends FitOptions {
   baseline?: FrameRange;
   /**
    * The baseline's medium, per unit of the setup's length, or per mm with no setup. By default it is
-   * fitted if there is a response, and is otherwise the setup's, or μa 0.01 and μs′ 1 per mm.
+   * fitted if there is a response, and is otherwise the setup's, or typical tissue of the curves' width.
    */
   baselineMedium?: Coefficients;
 }
@@ -98,10 +99,6 @@ export async function fitTimeCourse(
       const medium = baselineMedium
         ? { mua: baselineMedium.mua / lengthUnitMm, musp: baselineMedium.musp / lengthUnitMm }
         : (geometry.problem?.background ?? TYPICAL_TISSUE);
-      const values = { muaPerMm: medium.mua, muspPerMm: medium.musp };
-      if (baselineMedium) findings.note("baseline-given", values);
-      else findings.warn("baseline-assumed", { ...values, hasMoments: !gated });
-      if (irf) findings.note("response-unused");
       return assumeBaseline(compute, geometry, { pairs, medium, layersMm }, findings);
     };
     const found = await (gated && irf && !baselineMedium
@@ -128,11 +125,18 @@ export async function fitTimeCourse(
       return light && { ...light, darkGates };
     };
     const reduced = await reduceSeries(series, inBaseline, steadyLightOf, context);
+    const isTypical = found.parts[0] === TYPICAL_TISSUE;
+    const parts = isTypical ? matchWidths(compute.workspace, reduced, found) : found.parts;
+    const baselineLayers = parts.map(({ mua, musp }) => ({ muaPerMm: mua, muspPerMm: musp }));
+    if (baselineMedium) findings.note("baseline-given", baselineLayers[0]);
+    else if (!found.fit)
+      findings.warn("baseline-assumed", { ...baselineLayers[0], hasMoments: !gated });
+    if (irf && !found.fit) findings.note("response-unused");
     return {
-      ...(await fitChanges(compute.workspace, reduced, found, context)),
+      ...(await fitChanges(compute.workspace, reduced, { ...found, parts }, context)),
       firstFrame: series.firstFrame ?? 1,
       baseline,
-      baselineLayers: found.parts.map(({ mua, musp }) => ({ muaPerMm: mua, muspPerMm: musp })),
+      baselineLayers,
       baselineFit: found.fit,
       deadPairs: pairs.filter((_, row) => !reduced.pairs.some((used) => used.row === row)),
       ...findings.remarks(),

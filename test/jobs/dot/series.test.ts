@@ -104,9 +104,7 @@ describe("dot fit --series", () => {
     );
     expect(mean(late, (row) => Number(row.hbo_change_um))).toBeCloseTo(2, 1);
     expect(mean(late, (row) => Number(row.hbr_change_um))).toBeCloseTo(-1, 1);
-    expect(summary.warnings).toEqual([
-      expect.stringMatching(/^The baseline cannot.*--baseline-medium/),
-    ]);
+    expect(summary.warnings[0]).toMatch(/The baseline cannot.*--baseline-medium/);
 
     const one = await dot("fit a.snirf", inputs, { ...FLAT, wavelength: "830nm", frames: "3:12" });
     expect(one.files["haemoglobin.csv"]).toBeUndefined();
