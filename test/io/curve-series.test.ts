@@ -8,7 +8,7 @@ const folder = (...names: string[]) => names.map((name, index) => file(`run/${na
 
 async function read(...given: Parameters<typeof readCurveSeries>) {
   const [series] = await readCurveSeries(...given);
-  const peaks = "values" in series ? [...series.values.filter((_, at) => at % 3 === 1)] : [];
+  const peaks = "values" in series ? [...series.values].filter((_, at) => at % 3 === 1) : [];
   return { peaks, timesS: [...series.timesS], codes: series.findings.map(({ code }) => code) };
 }
 

@@ -33,7 +33,7 @@ describe("time courses", () => {
     expect(Math.abs(deep[2]) / 0.001).toBeLessThan(0.15);
   });
 
-  it("finds the same changes in a recording's gates as in the instrument's own moments", async () => {
+  it("agrees within its errors on a recording's gates and on the instrument's own moments", async () => {
     const medium = { "baseline-medium": "0.015,1" };
     const gates = jointOf(
       (await follow("snirf/Kernel_Flow2_c345d04_2.snirf", medium)).files["course.csv"],
@@ -42,12 +42,15 @@ describe("time courses", () => {
       (await follow("snirf/Kernel_Flow2_c345d04_3.snirf", medium)).files["course.csv"],
     );
     expect(gates).toHaveLength(2 * 38);
-    const power = (of: (row: number) => number) =>
-      mean(range(gates.length), (row) => of(row) ** 2) ?? NaN;
-    const difference = power(
-      (row) => Number(gates[row].change_per_mm) - Number(moments[row].change_per_mm),
+    // The instrument processes the two differently, so they share only part of their noise.
+    const scores = gates.map(
+      ({ change_per_mm, mua_se_per_mm }, row) =>
+        (Number(change_per_mm) - Number(moments[row].change_per_mm)) /
+        Math.hypot(Number(mua_se_per_mm), Number(moments[row].mua_se_per_mm)),
     );
-    expect(difference / power((row) => Number(gates[row].change_per_mm))).toBeLessThan(0.5);
+    expect(mean(scores, (score) => score ** 2)).toBeLessThan(1);
+    for (const rows of [gates, moments])
+      expect(mean(rows, (row) => Number(row.mua_se_per_mm))).toBeLessThan(2e-4);
   });
 
   it("sees the pulse of a head in HbO2 more than in Hb", async () => {

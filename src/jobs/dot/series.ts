@@ -1,5 +1,6 @@
 // `dot fit --series`: a time course for each wavelength, and then haemoglobin.
 import { concerning, LumitauError } from "../../core/errors.js";
+import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/index.js";
 import { prepareHaemoglobinChanges } from "../../tomography/absorbers/changes.js";
 import { HaemoglobinFindings } from "../../tomography/absorbers/messages.js";
@@ -42,6 +43,13 @@ function prepareUnmixing(
 export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
   const { values, open, run } = context;
   const { baseline, baselineMedium } = values;
+  const unused = ["reference", "regions"].find((name) => name in values);
+  if (unused) {
+    throw new LumitauError(
+      "invalid-option",
+      words`${option(unused)} cannot be used with ${option("series")}.`,
+    );
+  }
   const findings = new DotFindings();
   const { name, all } = await loadSeries(context, findings);
   const courses: WavelengthCourse[] = [];

@@ -47,7 +47,7 @@ export interface GroupFit extends DriftEstimate {
 function solveFrame({ lattice, first, pairs }: PairGroup, frame: number, drift: Drift) {
   const terms = pairs.map(({ frames, byClock }) => ({ noise: frames[frame]?.noise, byClock }));
   const residuals = new Float64Array(MOMENTS * pairs.length);
-  let changesPerMm = new Array<number>(lattice.parts).fill(0);
+  let changesPerMm = range(lattice.parts).fill(0);
   for (let step = 1; ; step++) {
     const { changes, slopes } = lattice.predict(changesPerMm, MOMENTS * first, residuals.length);
     for (let k = 0; k < residuals.length; k++) {
@@ -127,7 +127,7 @@ export async function fitGroup(group: PairGroup, pacer: Pacer, known = STEADY): 
     ),
   }));
   const { slopes } = lattice.predict(
-    new Array<number>(lattice.parts).fill(0),
+    range(lattice.parts).fill(0),
     MOMENTS * first,
     MOMENTS * pairs.length,
   );

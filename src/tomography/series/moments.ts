@@ -117,7 +117,7 @@ function powerSums(
   weights: Float64Array,
   valueAt: (gate: number) => number,
 ): number[] {
-  const sums = new Array<number>(count).fill(0);
+  const sums = range(count).fill(0);
   for (let gate = first; gate < end; gate++) {
     if (weights[gate] === 0) continue;
     let term = weights[gate] * valueAt(gate);
