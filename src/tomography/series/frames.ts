@@ -40,12 +40,14 @@ export interface FrameFit {
 export interface GroupFit extends DriftEstimate {
   /** Undefined where no pair was measured. */
   frames: (FrameFit | undefined)[];
+  /** Those of a typical acquisition with no change. */
+  equations: Equations;
 }
 
 function solveFrame({ lattice, first, pairs }: PairGroup, frame: number, drift: Drift) {
   const terms = pairs.map(({ frames, byClock }) => ({ noise: frames[frame]?.noise, byClock }));
   const residuals = new Float64Array(MOMENTS * pairs.length);
-  let changesPerMm = new Array<number>(lattice.parts).fill(0);
+  let changesPerMm = range(lattice.parts).fill(0);
   for (let step = 1; ; step++) {
     const { changes, slopes } = lattice.predict(changesPerMm, MOMENTS * first, residuals.length);
     for (let k = 0; k < residuals.length; k++) {
@@ -111,7 +113,8 @@ function sampleFrames({ pairs }: PairGroup): number[] {
   return range(MAX_DRIFT_FRAMES).map((k) => measured[Math.round(stride * (k >> 1)) + (k % 2)]);
 }
 
-export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit> {
+/** `known` is a drift that more pairs have shown, and that these may be too few to show. */
+export async function fitGroup(group: PairGroup, pacer: Pacer, known = STEADY): Promise<GroupFit> {
   const { lattice, first, pairs } = group;
   const sample = sampleFrames(group);
   const terms = pairs.map(({ frames, byClock, baselineNoise }): Term => ({
@@ -124,7 +127,7 @@ export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit
     ),
   }));
   const { slopes } = lattice.predict(
-    new Array<number>(lattice.parts).fill(0),
+    range(lattice.parts).fill(0),
     MOMENTS * first,
     MOMENTS * pairs.length,
   );
@@ -136,10 +139,13 @@ export async function fitGroup(group: PairGroup, pacer: Pacer): Promise<GroupFit
     estimate = estimateDrift(residuals, terms, slopes);
     await pacer.checkpoint();
   }
+  const { shared, own } = estimate.drift;
+  const amplitude = Math.max(own.amplitude, known.amplitude);
+  const drift = { shared, own: { amplitude, clockNs2: Math.max(own.clockNs2, known.clockNs2) } };
   const frames = [];
   for (let frame = 0; frame < pairs[0].frames.length; frame++) {
-    frames.push(fitFrame(group, frame, estimate.drift));
+    frames.push(fitFrame(group, frame, drift));
     if (frame % 16 === 0) await pacer.checkpoint();
   }
-  return { ...estimate, frames };
+  return { drift, gain: estimate.gain, frames, equations: new Equations(terms, slopes, drift) };
 }
