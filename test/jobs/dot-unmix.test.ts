@@ -157,6 +157,7 @@ test.each([
   [{ settings: { unknowns: "musp" } }, /--unknowns musp/],
   [{ command: "oxygen" }, /another command's result/],
   [{ acquisitions: [] }, /This is a batch/],
+  [{ courses: [] }, /This is a time course/],
   [{ formatVersion: 2 }, /formatVersion 2/],
 ])("a result with %j is refused", async (changes, message) => {
   await expect(with690(image(830, changes))).rejects.toThrow(message);
@@ -216,7 +217,14 @@ test.each(["lipid", ALL.absorbers])("images of lard are unmixed as %s", async (a
 /** A fit whose layers have these µM of HbO2 and Hb. */
 function layered(wavelengthNm: number, ...amounts: [number, number][]): Files {
   const layers = amounts.map((each) => ({ mua: tissueMua(wavelengthNm, ...each), muaSd: 1e-4 }));
-  return image(wavelengthNm, { command: "dot fit", grid: undefined, regions: [], layers });
+  const settings = { layersMm: 10 };
+  return image(wavelengthNm, {
+    command: "dot fit",
+    grid: undefined,
+    regions: [],
+    layers,
+    settings,
+  });
 }
 
 const unmixTwo = (a: Files, b: Files) =>
@@ -234,8 +242,13 @@ test("each layer is unmixed and judged", async () => {
   );
 });
 
-test("layers that differ are left out", async () => {
-  const { summary } = await unmixTwo(layered(690, [30, 10], [42, 18]), layered(830));
+test.each([
+  ["number", { layers: [] }],
+  ["thickness", { settings: { layersMm: 12 } }],
+])("layers that differ in %s are left out", async (_, changes) => {
+  const [a, b] = [690, 830].map((nm) => layered(nm, [30, 10], [42, 18]));
+  const changed = { ...(JSON.parse(b["summary.json"] as string) as object), ...changes };
+  const { summary } = await unmixTwo(a, { "summary.json": JSON.stringify(changed) });
   expect(summary).not.toHaveProperty("layers");
   expect(summary.warnings).toEqual([expect.stringMatching(/same --layers/)]);
 });

@@ -31,7 +31,9 @@ function summarySchema() {
     regions: z
       .array(part.extend({ name: z.string(), label: z.number(), samples: z.number().optional() }))
       .default([]),
-    settings: z.object({ unknowns: z.string().optional() }).default({}),
+    settings: z
+      .object({ unknowns: z.string().optional(), layersMm: z.number().nullish() })
+      .default({}),
     warnings: z.array(z.string()).default([]),
     findings: z
       .array(
@@ -61,7 +63,11 @@ function findFile(files: readonly Source[], name: string): Source {
 
 async function readSummary(files: readonly Source[]) {
   const document = await readDocument(findFile(files, SUMMARY_FILE));
-  const { formatVersion, command, acquisitions } = validate(z.looseObject({}), document, SUBJECT);
+  const { formatVersion, command, acquisitions, courses } = validate(
+    z.looseObject({}),
+    document,
+    SUBJECT,
+  );
   refuseNewerFormat(formatVersion, SUMMARY_FORMAT_VERSION, SUBJECT);
   if (command !== "dot fit" && command !== "dot reconstruct") {
     throw new LumitauError("invalid-input", `This is another command's result. ${WANTED}`);
@@ -70,6 +76,12 @@ async function readSummary(files: readonly Source[]) {
     throw new LumitauError(
       "invalid-input",
       "This is a batch. Give the folders inside it, one for each wavelength.",
+    );
+  }
+  if (courses !== undefined) {
+    throw new LumitauError(
+      "invalid-input",
+      "This is a time course. It has the changes of haemoglobin already, if its file had several wavelengths. For absolute values, fit each wavelength without --series.",
     );
   }
   return validate(summarySchema(), document, SUBJECT);

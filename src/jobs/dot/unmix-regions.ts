@@ -53,7 +53,8 @@ function unmixPart(
 /** Top first. */
 export function unmixLayers(unmixed: Unmixed, findings: DotFindings): Part[] {
   const { results } = unmixed;
-  if (new Set(results.map(({ layers }) => layers.length)).size > 1) {
+  const layouts = results.map(({ layers, settings }) => `${layers.length}:${settings.layersMm}`);
+  if (new Set(layouts).size > 1) {
     findings.warn("layers-differ");
     return [];
   }
