@@ -57,7 +57,7 @@ export function diffuseAcrossSlab(
     let alive = 0;
     while (converges && (at(scratch, alive) - at(scratch, 0)) * spread < NEGLIGIBLE_EXPONENT) {
       put(decays, alive, Math.exp(-at(scratch, alive) * spread));
-      if (++alive == modes) break;
+      if (++alive === modes) break;
     }
     for (let row = 0; row < count; row++) {
       const step = at(depths, 2 * row) - at(depths, 2 * row + 1);

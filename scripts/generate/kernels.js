@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { writeConstants } from "./write-constants.js";
 
 const FOLDER = "src/wasm/generated";
@@ -11,7 +12,12 @@ function hashSources() {
     .filter((name) => name.endsWith(".ts") && !name.includes("__tests__"))
     .map((name) => join("assembly", name));
   const hash = createHash("sha256");
-  for (const path of [...sources.toSorted(), "asconfig.json", "package-lock.json"]) {
+  for (const path of [
+    ...sources.toSorted(),
+    "asconfig.json",
+    "package-lock.json",
+    import.meta.filename,
+  ]) {
     hash.update(readFileSync(path));
   }
   return hash.digest("hex");
@@ -28,7 +34,10 @@ export async function generateKernels() {
   // Only the types of the compiler's bindings are used.
   rmSync(`${FOLDER}/kernels.js`);
   await writeConstants(`${FOLDER}/binary.ts`, {
-    KERNELS_BASE64: readFileSync(`${FOLDER}/kernels.wasm`, "base64"),
+    // Base64 hides the repeats that a server's gzip would otherwise find.
+    DEFLATED_KERNELS_BASE64: deflateRawSync(readFileSync(`${FOLDER}/kernels.wasm`), {
+      level: 9,
+    }).toString("base64"),
   });
   writeFileSync(STAMP, hash);
 }

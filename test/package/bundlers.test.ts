@@ -12,7 +12,8 @@ import webpack from "webpack";
 import { launchChromium } from "../support/chromium.js";
 import { folderWith } from "../support/command.js";
 
-const MAX_GZIPPED_BYTES = 125_000;
+/** Rollup alone does not minify. */
+const MAX_GZIPPED_BYTES = { minified: 100_000, plain: 130_000 };
 
 const root = join(inject("project"), "page");
 const entry = join(root, "main.js");
@@ -52,7 +53,7 @@ test.for(Object.keys(BUNDLERS))("%s makes a small bundle that runs", async (name
     Buffer.concat(scripts.map((file) => readFileSync(join(out, file)))),
   ).length;
   await annotate(`${bytes} bytes gzipped`);
-  expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
+  expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES[name === "rollup" ? "plain" : "minified"]);
 
   const page = await browser.newPage();
   await page.route("**", (route) =>

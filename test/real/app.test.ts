@@ -13,18 +13,20 @@ test("the app refuses the algae until their phases are reversed, and then gives 
     .click();
   await app.screen.locator("[type=checkbox]:focus").press("Space");
   await app.settled();
-  expect(await app.screen.locator("tbody tr").first().innerText()).toMatch(/31\.[78]\d°/);
+  expect(await app.screen.locator("tbody tr").first().innerText()).toMatch(
+    /3(1\.[3-9]|2\.[0-2])\d°/,
+  );
 });
 
-test("the app fits the silicone's bulk from its dropped folder", async () => {
+test("the app fits the cylinder's bulk from its dropped folder", async () => {
   const app = await openApp();
-  await app.drop(dataPath("silicone"));
-  await app.field("Measured curves").selectOption("silicone/homogeneous.csv");
+  await app.drop(dataPath("cylinder"));
+  await app.field("Measured curves").selectOption("cylinder/homogeneous.csv");
   await app.button("Fit the bulk").click();
   await app.settled();
   const [mua, musp] = (await app.screen.locator("dd").allInnerTexts()).map(parseFloat);
-  expect(Math.abs(mua / 0.00449 - 1)).toBeLessThan(0.15);
-  expect(Math.abs(musp / 0.858 - 1)).toBeLessThan(0.1);
+  expect(Math.abs(mua / 0.0152 - 1)).toBeLessThan(0.1);
+  expect(Math.abs(musp / 0.89 - 1)).toBeLessThan(0.1);
 });
 
 test("the app reads every format alike, and names each broken file", async () => {

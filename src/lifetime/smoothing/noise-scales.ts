@@ -1,5 +1,5 @@
 // The noise at scales from one pixel to eight, with the scene taken out of it.
-import { invertSymmetric, multiply } from "../../core/small-matrix.js";
+import { Cholesky } from "../../fitting/cholesky.js";
 import type { Floats } from "../../wasm/arena.js";
 import { binDifferences, DIFFERENCE_VALUES, leakSums } from "../../wasm/smoothing/pixels.js";
 import type { Workspace } from "../../wasm/workspace.js";
@@ -75,8 +75,8 @@ function fitLeak(workspace: Workspace, byScale: Floats[]): number[] {
     // Where all pixels have one lifetime and little noise, the three planes are alike.
     const ridge = 1e-9 * (sums[0] + sums[5] + sums[10]);
     const normal = leak.map((_, i) => leak.map((_, j) => sums[4 * i + j] + (i === j ? ridge : 0)));
-    const inverse = invertSymmetric(normal);
-    if (inverse) leak = multiply(inverse, [sums[3], sums[7], sums[11]]);
+    const factor = Cholesky.of(Float64Array.from(normal.flat()), leak.length);
+    if (factor) leak = [...factor.solve(Float64Array.of(sums[3], sums[7], sums[11]))];
   }
   return leak;
 }

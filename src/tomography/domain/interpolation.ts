@@ -1,4 +1,5 @@
-import { invertSymmetric, multiply } from "../../core/small-matrix.js";
+import { Cholesky } from "../../fitting/cholesky.js";
+import { dot } from "../../fitting/linear.js";
 import type { Fibre, Problem, Vector } from "./problem.js";
 import { cornersAround, extentOf, toSpacings, type Corner } from "./grid.js";
 import { AXES, moved, vector } from "./vectors.js";
@@ -85,12 +86,11 @@ export function weightsBelow(
       for (let b = 0; b < terms.length; b++) moments[a][b] += trust * terms[a] * terms[b];
     }
   }
-  const inverse = invertSymmetric(moments);
-  if (!inverse) return undefined;
-  const corrections = multiply(
-    neighbours.map(({ terms }) => terms),
-    multiply(inverse, shortfall),
+  const amounts = Cholesky.of(Float64Array.from(moments.flat()), moments.length)?.solve(
+    Float64Array.from(shortfall),
   );
+  if (!amounts) return undefined;
+  const corrections = neighbours.map(({ terms }) => dot(terms, amounts));
   return neighbours.map(({ index, weight, trust }, i) => ({
     index,
     weight: weight + trust * corrections[i],

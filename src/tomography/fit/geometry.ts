@@ -69,7 +69,9 @@ export function geometryOfSetup(compute: Compute, problem: Problem): Geometry {
 }
 
 export function checkFlatGeometry(flat: FlatGeometry, findings: TomographyFindings): void {
-  const { distancesMm = null, index = null, thicknessMm, transmission } = flat;
+  // Untyped callers may leave these out.
+  const [distancesMm, index] = [flat.distancesMm ?? null, flat.index ?? null];
+  const { thicknessMm, transmission } = flat;
   const isLength = (mm: number) => isPositive(mm) && mm <= MAX_LENGTH_MM;
   const isDistance = (mm: number) => isLength(mm) || (mm === 0 && transmission === true);
   const areDistances = (all: readonly number[] | null) =>

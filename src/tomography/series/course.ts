@@ -41,6 +41,9 @@ export interface TimeCourse extends Courses, Remarks {
   deadPairs: Pair[];
 }
 
+/** Tissues differ from an assumed medium by about these shares, which the errors of the changes carry. */
+const ASSUMED_ERROR = { mua: 0.4, musp: 0.25 };
+
 /** Untyped callers may give plain arrays. */
 function checkSeries(given: CurveSeries): CurveSeries {
   const doubles = (values: ArrayLike<number> = []) =>
@@ -131,9 +134,16 @@ export async function fitTimeCourse(
     if (baselineMedium) findings.note("baseline-given", baselineLayers[0]);
     else if (!found.fit)
       findings.warn("baseline-assumed", { ...baselineLayers[0], hasMoments: !gated });
+    const isAssumed = !found.fit && !baselineMedium;
+    const errors = isAssumed
+      ? parts.map(({ mua, musp }) => ({
+          mua: ASSUMED_ERROR.mua * mua,
+          musp: ASSUMED_ERROR.musp * musp,
+        }))
+      : found.errors;
     if (irf && !found.fit) findings.note("response-unused");
     return {
-      ...(await fitChanges(compute.workspace, reduced, { ...found, parts }, context)),
+      ...(await fitChanges(compute.workspace, reduced, { ...found, parts, errors }, context)),
       firstFrame: series.firstFrame ?? 1,
       baseline,
       baselineLayers,

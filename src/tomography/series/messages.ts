@@ -36,7 +36,7 @@ const MESSAGES = {
   "noise-from-differences": () =>
     "The noise was measured from successive acquisitions, so the error bars include changes that are quicker than a few acquisitions.",
   "baseline-assumed": (v: { muaPerMm: number; muspPerMm: number; hasMoments: boolean }) =>
-    words`The baseline cannot be fitted ${v.hasMoments ? "from moments" : "without an instrument response"}, so μa ${String(rounded(v.muaPerMm, 3))} and μs′ ${String(rounded(v.muspPerMm, 3))} per mm were assumed. Only the changes are measured, and their scale depends on that medium. Give it with ${option("baselineMedium")} if you know it.`,
+    words`The baseline cannot be fitted ${v.hasMoments ? "from moments" : "without an instrument response"}, so μa ${String(rounded(v.muaPerMm, 3))} and μs′ ${String(rounded(v.muspPerMm, 3))} per mm were assumed. Only the changes are measured, and their scale depends on that medium, which their error bars allow for. Give it with ${option("baselineMedium")} if you know it.`,
   "response-unused": () =>
     words`The response serves only to fit the baseline, so ${option("irf")} was not used.`,
   "series-drifts": (v: { amplitude: number; clockNs: number }) =>

@@ -7,7 +7,9 @@ import { textSource } from "../../support/text.js";
 
 const { curves, irf } = recordFlight({ distancesMm: [15, 30], seed: 1 });
 const [time_ns, { length }] = [[...curves.timesNs], curves.timesNs];
-const [near, far] = [0, 1].map((row) => [...curves.values.slice(row * length, (row + 1) * length)]);
+const [near, far] = [0, 1].map((row) => [
+  ...curves.values.subarray(row * length, (row + 1) * length),
+]);
 const FILES = {
   "curves.csv": csvOf({ time_ns, near, far }),
   "irf.csv": csvOf({ time_ns, counts: [...irf.values] }),
