@@ -59,6 +59,8 @@ export type * from "./lifetime/options.js";
 export type * from "./lifetime/results.js";
 export { fitBulk } from "./tomography/fit/fit-bulk.js";
 export { reconstructMedium } from "./tomography/image/reconstruct.js";
+export { fitRegions } from "./tomography/regions/fit-regions.js";
+export type * from "./tomography/regions/types.js";
 export type * from "./tomography/fit/options.js";
 export type * from "./tomography/fit/results.js";
 export type * from "./tomography/image/options.js";

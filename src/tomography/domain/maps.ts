@@ -110,3 +110,24 @@ export function resampleMap(
   }
   return values;
 }
+
+/** Each pixel counts by how much of it lies in the cell. */
+function cellWindow(node: number, side: number, pixel: number): Window {
+  const [from, to] = [Math.max(node - 0.5, 0), Math.min(node + 0.5, side)];
+  const weightAt = (centre: number) =>
+    Math.max(Math.min(to, centre + pixel / 2) - Math.max(from, centre - pixel / 2), 0);
+  return { from, to, weightAt };
+}
+
+/** A new block with a map's mean over each node's cell. */
+export function averageOverCells(
+  workspace: Workspace,
+  values: Doubles,
+  axes: MapAxis[],
+  grid: Grid,
+): Doubles {
+  const extent = extentOf(grid);
+  return resampleMap(workspace, values, axes, (axis) =>
+    range(grid.shape[axis]).map((node) => cellWindow(node, extent[axis], axes[axis].step)),
+  );
+}

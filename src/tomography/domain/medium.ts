@@ -4,7 +4,7 @@ import type { Doubles } from "../../wasm/arena.js";
 import { fillGaps, markValid, paintShape } from "../../wasm/diffusion/domain.js";
 import { dotProduct, scaleVector } from "../../wasm/vector.js";
 import { extentOf, nodePosition, toMillimetres } from "./grid.js";
-import { placeMap, resampleMap, type Window } from "./maps.js";
+import { averageOverCells, placeMap } from "./maps.js";
 import type { Site } from "./mask.js";
 import { packShape } from "./shapes.js";
 import type { Coefficients, Problem } from "./problem.js";
@@ -51,14 +51,6 @@ export function layMedium(
   };
 }
 
-/** Each pixel counts by how much of it lies in the cell. */
-function cellWindow(node: number, side: number, pixel: number): Window {
-  const [from, to] = [Math.max(node - 0.5, 0), Math.min(node + 0.5, side)];
-  const weightAt = (centre: number) =>
-    Math.max(Math.min(to, centre + pixel / 2) - Math.max(from, centre - pixel / 2), 0);
-  return { from, to, weightAt };
-}
-
 /** Averages a map over each cell. Outside a mask it may hold anything. */
 function layMap(
   site: Site,
@@ -83,11 +75,8 @@ function layMap(
     const index = workspace.view(validPixels).indexOf(0);
     throw fault(`holds ${brief(map.data[index])} at sample ${index + 1}`);
   }
-  const extent = extentOf(grid);
   const [values, valid] = [pixels, validPixels].map((block) =>
-    resampleMap(workspace, block, axes, (axis) =>
-      range(grid.shape[axis]).map((node) => cellWindow(node, extent[axis], axes[axis].step)),
-    ),
+    averageOverCells(workspace, block, axes, grid),
   );
   scaleVector(workspace, values, 1 / lengthUnitMm);
   const [sums, shares, volumes] = [values, valid, volume].map((block) => workspace.view(block));

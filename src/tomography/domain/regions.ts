@@ -54,7 +54,9 @@ export class Regions {
     findings: TomographyFindings,
     given?: SampledMap,
   ) {
-    const map = given ? checked(given) : { data: new Int32Array(1), width: 1, height: 1, depth: 1 };
+    const map = given
+      ? checkLabels(given)
+      : { data: new Int32Array(1), width: 1, height: 1, depth: 1 };
     const { grid, declared } = problem;
     const axes = placeMap(
       map,
@@ -108,7 +110,7 @@ export class Regions {
   }
 }
 
-function checked({ data, width, height, depth = 1 }: SampledMap): Volume<Int32Array> {
+export function checkLabels({ data, width, height, depth = 1 }: SampledMap): Volume<Int32Array> {
   const sides = [width, height, depth];
   const fault = (message: string) =>
     new LumitauError("invalid-input", words`${option("regions")} ${message}`);

@@ -37,7 +37,7 @@ const USUAL_MUSP_PER_MM = { least: 0.1, most: 8 };
 /** Light is diffuse once it has come this many times 1/μs′. */
 const MIN_SCATTERING_LENGTHS = 15;
 /** Error bars above this share are no longer those of a linear model. */
-const MAX_ERROR_SHARE = 0.3;
+export const MAX_ERROR_SHARE = 0.3;
 /** A result is wrong if mending its fault would move it by this many standard errors. */
 const MAX_MOVE = 3;
 /** A pair with less than this share of its weight is as good as left out. */

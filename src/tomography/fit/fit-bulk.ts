@@ -167,7 +167,11 @@ function alternativesTo(compute: Compute, geometry: Geometry, prepared: Prepared
   return [...alternatives, { cause: "walls", model: uniformModel(compute, other, plan), parts: 1 }];
 }
 
-function pairFitsOf(subject: Subject, { uniform, own }: Fits, lengthUnitMm: number): PairFit[] {
+export function pairFitsOf(
+  subject: Subject,
+  { uniform, own }: Pick<Fits, "uniform" | "own">,
+  lengthUnitMm: number,
+): PairFit[] {
   return subject.measurement.curves.map((curve, row) => {
     const { state, errors, fitted } = own.length > 1 ? own[row] : uniform;
     const weights = own.length > 1 ? [own[row].weights] : uniform.weights;

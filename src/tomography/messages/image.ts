@@ -46,7 +46,7 @@ export const IMAGE_MESSAGES = {
   "drift-fitted": (v: { driftNs: number }) =>
     `The curves' clock reads ${brief(1000 * Math.abs(v.driftNs))} ps ${v.driftNs > 0 ? "later" : "earlier"} than the reference's, and the fit allows for it.`,
   "jitter-fitted": (v: { jitterNs: number }) =>
-    `Each curve's own clock strays by about ${brief(1000 * v.jitterNs)} ps from the others', and the image allows for it.`,
+    `Each curve's own clock strays by about ${brief(1000 * v.jitterNs)} ps from the others', and the fit allows for it.`,
   "image-not-converged": (v: { iterations: number }) =>
     words`The image was still changing after ${v.iterations} steps. Give more ${option("iterations")}.`,
   "image-misfit": (v: { misfitShare: number; worstPairs: Pair[] }) =>

@@ -1,4 +1,5 @@
 // Curves on a grid: the light at the times of a LogTimeBasis, pair after pair.
+import { max, range } from "d3-array";
 import type { Compute } from "../../workers/compute.js";
 import { gridOver } from "../domain/grid.js";
 import { onGrid } from "../domain/prepare.js";
@@ -8,7 +9,10 @@ import { createSolver } from "../solvers/create.js";
 import type { SolverPlan } from "../solvers/solver.js";
 import type { LogTimeBasis } from "./log-time-basis.js";
 
-export interface CurvesPlan extends Pick<SolverPlan, "pairs" | "background" | "stage"> {
+export interface CurvesPlan extends Pick<
+  SolverPlan,
+  "pairs" | "background" | "stage" | "tolerance"
+> {
   basis: LogTimeBasis;
   /** The paper's implicit steps, errors and all. By default the solver is exact in time. */
   steps?: Pick<SolverPlan, "stepNs" | "substeps">;
@@ -18,7 +22,7 @@ export interface CurvesPlan extends Pick<SolverPlan, "pairs" | "background" | "s
 export function gridCurves(
   compute: Compute,
   problem: Problem,
-  { pairs, background, stage, basis, steps }: CurvesPlan,
+  { pairs, background, stage, tolerance, basis, steps }: CurvesPlan,
 ): (medium: Medium) => Promise<Float64Array> {
   const { timesNs, length } = basis;
   const horizonNs = timesNs[length - 1];
@@ -26,6 +30,7 @@ export function gridCurves(
     pairs,
     background,
     stage,
+    tolerance,
     horizonNs,
     expectsAdjoint: false,
     ...(steps ? { solver: "implicit", ...steps } : { stepNs: horizonNs }),
@@ -70,4 +75,18 @@ export async function extrapolate(
     // A coarse grid's first light may pass through 0, where its logarithm would run away.
     return value * (ratio < 1 ? 1 + power * (1 - ratio) : ratio ** -power);
   });
+}
+
+/** When the last of the curves falls below this share of its peak. */
+export function fadedNs(
+  { timesNs, length }: LogTimeBasis,
+  curves: Float64Array,
+  share: number,
+): number {
+  const lastSamples = range(0, curves.length, length).map((start) => {
+    const curve = curves.subarray(start, start + length);
+    const faintest = share * Math.max(...curve);
+    return curve.findLastIndex((value) => value >= faintest);
+  });
+  return timesNs[max(lastSamples) ?? 0];
 }

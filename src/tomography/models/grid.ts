@@ -5,7 +5,13 @@ import type { Pair } from "../curves/types.js";
 import { extendPastOpenWalls } from "../domain/open-walls.js";
 import { diffusionMm, uniformMedium, type Coefficients, type Problem } from "../domain/problem.js";
 import type { SolverPlan, Traces } from "../solvers/solver.js";
-import { affordableFactor, extrapolate, gridCurves, type SecondGrid } from "./grid-curves.js";
+import {
+  affordableFactor,
+  extrapolate,
+  fadedNs,
+  gridCurves,
+  type SecondGrid,
+} from "./grid-curves.js";
 import type { LogTimeBasis } from "./log-time-basis.js";
 import type { Model } from "./model.js";
 
@@ -41,6 +47,8 @@ const SECOND_GRIDS: SecondGrid[] = [
   { factor: 2 / 3, maxNodes: [1e6, 1e6] },
 ];
 const COARSER_FACTOR = 3 / 2;
+/** Below this share of its peak, light does not make the grid go further past open walls. */
+const FADED = 0.003;
 
 export class GridModel implements Model {
   readonly #compute: Compute;
@@ -61,8 +69,8 @@ export class GridModel implements Model {
     if (anchor?.isFinal && distance < FINE_REACH) return false;
     const isStepped = this.#plan.steps !== undefined;
     const refines = !isStepped && distance < ROUGH_REACH;
-    const { timesNs } = this.#plan.basis;
-    const lastNs = timesNs[timesNs.length - 1];
+    const { basis, rough } = this.#plan;
+    const lastNs = fadedNs(basis, rough.traces([medium]).values, FADED);
     const problem = extendPastOpenWalls(this.#compute.workspace, this.#problem, lastNs, medium);
     const values = await this.#solve(problem, medium);
     this.#anchor = {

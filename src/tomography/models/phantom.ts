@@ -1,5 +1,5 @@
 // The light in a setup's own medium, with its maps and inclusions, and as little of a grid's error as can be.
-import { max, min, range } from "d3-array";
+import { min } from "d3-array";
 import type { Compute } from "../../workers/compute.js";
 import type { Pair } from "../curves/types.js";
 import { bodyOf, pathsOf } from "../domain/body.js";
@@ -8,7 +8,7 @@ import type { Problem } from "../domain/problem.js";
 import { sourceWeights } from "../solvers/coupling.js";
 import type { Traces } from "../solvers/solver.js";
 import { BoxModel } from "./box.js";
-import { gridCurves } from "./grid-curves.js";
+import { fadedNs, gridCurves } from "./grid-curves.js";
 import { withoutGridError } from "./grid-error.js";
 import { LogTimeBasis } from "./log-time-basis.js";
 import { basisFor } from "./model.js";
@@ -52,7 +52,7 @@ export async function phantomTraces(
   }
   const isOpen = setup.domain.walls === "open";
   const extended = isOpen
-    ? extendPastOpenWalls(workspace, problem, fadedNs(problem, box, basis))
+    ? extendPastOpenWalls(workspace, problem, lastLightNs(problem, box, basis))
     : problem;
   const plan = { pairs, basis, stage, background };
   const values = await gridCurves(compute, extended, plan)(extended.medium);
@@ -63,15 +63,9 @@ export async function phantomTraces(
   return decaying(basis, accurate);
 }
 
-/** When the last curve has faded, if the whole medium absorbed as little as any of it does. */
-function fadedNs({ medium, background }: Problem, box: BoxModel, basis: LogTimeBasis): number {
-  const { values } = box.traces([{ ...background, mua: min(medium.mua) ?? 0 }]);
-  const lastSamples = range(0, values.length, basis.length).map((start) => {
-    const curve = values.subarray(start, start + basis.length);
-    const peak = max(curve) ?? 0;
-    return curve.findLastIndex((value) => value >= FADED * peak);
-  });
-  return basis.timesNs[max(lastSamples) ?? 0];
+/** When the light has faded, if the whole medium absorbed as little as any of it does. */
+function lastLightNs({ medium, background }: Problem, box: BoxModel, basis: LogTimeBasis): number {
+  return fadedNs(basis, box.traces([{ ...background, mua: min(medium.mua) ?? 0 }]).values, FADED);
 }
 
 /** Samples in log time are too far apart for a faint tail, unless its decay is taken out between them. */
