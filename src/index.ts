@@ -61,6 +61,18 @@ export { fitBulk } from "./tomography/fit/fit-bulk.js";
 export { reconstructMedium } from "./tomography/image/reconstruct.js";
 export { fitRegions } from "./tomography/regions/fit-regions.js";
 export type * from "./tomography/regions/types.js";
+export {
+  fitTimeCourse,
+  type TimeCourse,
+  type TimeCourseOptions,
+} from "./tomography/series/course.js";
+export type { Course, Courses, LayerCourse } from "./tomography/series/changes.js";
+export type {
+  CurveSeries,
+  FrameRange,
+  GatedSeries,
+  MomentSeries,
+} from "./tomography/series/types.js";
 export type * from "./tomography/fit/options.js";
 export type * from "./tomography/fit/results.js";
 export type * from "./tomography/image/options.js";

@@ -1,12 +1,18 @@
 import { fitBulk } from "../../tomography/fit/fit-bulk.js";
 import type { Execute } from "../command.js";
 import { fitOutputs } from "./fit-outputs.js";
+import { checkRegionValues, fitRegionsJob } from "./fit-regions.js";
 import { loadByDistances, loadMeasurement } from "./inputs.js";
 import { isFlat } from "./layout.js";
 import type { FIT_OPTIONS } from "./options.js";
+import { refuseSeriesOptions } from "./series-options.js";
 
 export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
   const { inputs, values, open, run } = context;
+  checkRegionValues(values);
+  if (values.series) return yield* (await import("./series.js")).execute(context);
+  refuseSeriesOptions(values);
+  if (values.regions !== undefined) return yield* fitRegionsJob(context);
   const load = isFlat(values) ? loadByDistances : loadMeasurement;
   const measurement = await load(inputs, values, open, run.signal);
   const { setup, curves, options } = measurement;

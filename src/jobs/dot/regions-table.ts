@@ -1,9 +1,17 @@
 import { formatCsv, type Cell } from "../../io/table/index.js";
 import type { RegionStatistics } from "../../tomography/domain/regions.js";
+import type { RegionsFit } from "../../tomography/regions/types.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { Units } from "./geometry.js";
-import { mediaOf, type FitRecord } from "./record.js";
+import {
+  bulkRecord,
+  mediaOf,
+  mediumHeadlines,
+  type BulkRecord,
+  type FitRecord,
+  type Headline,
+} from "./record.js";
 
 /** A region as the summary holds it. Spreads are of the map over the region, not error bars. */
 export interface RegionRecord extends Omit<RegionStatistics, "muaSd" | "muspSd"> {
@@ -33,38 +41,81 @@ export function regionRecords(
   }));
 }
 
-/** A row for the bulk, and one for each layer or region. */
-export function regionsFile(record: FitRecord, regions: readonly RegionRecord[] = []): OutputFile {
-  const { units, fibres } = record;
-  const per = (name: string) => coefficientColumn(name, units);
-  const size = fibres.sources[0].length === 3 ? `volume_${units.length}3` : `area_${units.length}2`;
-  const wavelength = record.wavelengthNm ?? undefined;
-  const header = ["region", "wavelength_nm", ...["mua", "mua_se", "musp", "musp_se"].map(per)];
-  const ofRegions =
-    regions.length > 0 ? [per("mua_spread"), per("musp_spread"), size, "sensitivity"] : [];
-  const rows: Cell[][] = [
-    ...mediaOf(record).map(([name, { mua, muaSd, musp, muspSd }]) => [
+type Row = [name: string, medium: BulkRecord, ...more: number[]];
+
+/** A row for the bulk and each layer, and then these, which also fill the further `columns`. */
+function tableOf(record: FitRecord, columns: string[], rows: readonly Row[]): OutputFile {
+  const coefficients = ["mua", "mua_se", "musp", "musp_se"].map((name) =>
+    coefficientColumn(name, record.units),
+  );
+  const cells = [...mediaOf(record), ...rows].map(([name, { mua, muaSd, musp, muspSd }, ...more]) =>
+    [
       name,
-      wavelength,
+      record.wavelengthNm ?? undefined,
       mua,
       muaSd,
       musp,
       muspSd,
-      ...ofRegions.map(() => NaN),
-    ]),
-    ...regions.map(({ name, mua, musp, muaSpread, muspSpread, size, sensitivity }) => [
+      ...columns.map((_, i) => more[i] ?? NaN),
+    ].map(rounded),
+  );
+  const header = ["region", "wavelength_nm", ...coefficients, ...columns];
+  return { name: REGIONS_FILE, content: formatCsv([header, ...cells]) };
+}
+
+const sizeColumn = ({ fibres, units: { length } }: FitRecord) =>
+  fibres.sources[0].length === 3 ? `volume_${length}3` : `area_${length}2`;
+
+/** A row for the bulk, and one for each layer or for each region of an image. */
+export function regionsFile(record: FitRecord, regions: readonly RegionRecord[] = []): OutputFile {
+  const spreads = ["mua_spread", "musp_spread"].map((name) =>
+    coefficientColumn(name, record.units),
+  );
+  return tableOf(
+    record,
+    regions.length > 0 ? [...spreads, sizeColumn(record), "sensitivity"] : [],
+    regions.map(({ name, mua, musp, muaSpread, muspSpread, size, sensitivity }) => [
       name,
-      wavelength,
-      mua,
-      NaN,
-      musp,
-      NaN,
+      { mua, musp, muaSd: NaN, muspSd: NaN },
       muaSpread,
       muspSpread,
       size,
       sensitivity,
     ]),
-  ];
-  const content = formatCsv([[...header, ...ofRegions], ...rows.map((row) => row.map(rounded))]);
-  return { name: REGIONS_FILE, content };
+  );
+}
+
+/** What a fit of regions puts in place of the bulk's headlines and table, and adds to the summary. */
+export interface RegionsExhibit {
+  headlines: Headline[];
+  file: OutputFile;
+  summary: object;
+}
+
+export function regionsExhibit(
+  record: FitRecord,
+  fit: RegionsFit,
+  names: Record<number, string>,
+): RegionsExhibit {
+  const regions = fit.regions.map(({ label, size, ...medium }) => ({
+    name: names[label] ?? String(label),
+    label,
+    size,
+    ...bulkRecord(medium),
+  }));
+  const { referenceBulk, driftNs } = fit;
+  return {
+    headlines: regions.flatMap((region) =>
+      mediumHeadlines(record, names[region.label] ?? `Label ${region.label}`, region),
+    ),
+    file: tableOf(
+      record,
+      [sizeColumn(record)],
+      regions.map((region) => [region.name, region, region.size]),
+    ),
+    summary: {
+      regions,
+      ...(referenceBulk && { referenceBulk: bulkRecord(referenceBulk), driftNs }),
+    },
+  };
 }

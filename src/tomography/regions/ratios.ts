@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
 import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
 import type { Coefficients } from "../domain/problem.js";
-import { clocksOf } from "../fit/fit-medium.js";
+import { clocksOf } from "../fit/clocks.js";
 import { fitEachPair } from "../fit/pairs.js";
 import { errorsAt, parametersOf, stateAt } from "../fit/unknowns.js";
 import type { Baseline } from "../image/baseline.js";
