@@ -13,7 +13,7 @@ import { requireTable } from "./domain/limits.js";
 import { warnOfCoarseGrid, warnOfOddTimes } from "./domain/plausibility.js";
 import { prepareProblem } from "./domain/prepare.js";
 import { extendPastOpenWalls } from "./domain/open-walls.js";
-import { needsGrid, phantomTraces } from "./models/phantom.js";
+import { phantomTraces } from "./models/phantom.js";
 import type { Setup } from "./setup/types.js";
 import { checkSolverOptions, createSolver } from "./solvers/create.js";
 import type { SolverOptions, SolverPlan, Traces } from "./solvers/solver.js";
@@ -57,8 +57,6 @@ export async function simulateCurves(
         ? allPairs(problem, count)
         : checkPairs(problem, options.pairs, [option("pairs")]);
     requireCurves(pairs.length, count);
-    if (solver === "implicit" || needsGrid(problem))
-      warnOfCoarseGrid(problem, pairs, problem.background, findings);
 
     // Rounding keeps 3 × 0.04 at 0.12.
     const timesNs = new Float64Array(count).map((_, i) =>
@@ -74,11 +72,12 @@ export async function simulateCurves(
     warnOfOddTimes(problem, pairs, horizonNs, findings);
     const earliestNs = options.irf ? 0 : stepNs - (gateNs ?? 0) / 2;
     const plan = { pairs, horizonNs, stage: "simulating" };
-    const values = map.apply(
+    const traces: Traces & { errorShare?: number } =
       solver === "exact"
         ? await phantomTraces(compute, problem, { ...plan, earliestNs })
-        : await steppedTraces(compute, problem, { ...plan, solver, substeps, stepNs }),
-    );
+        : await steppedTraces(compute, problem, { ...plan, solver, substeps, stepNs });
+    warnOfCoarseGrid(problem, pairs, problem.background, findings, traces.errorShare);
+    const values = map.apply(traces);
 
     const perUnitArea = problem.lengthUnitMm ** (problem.grid.dimensions - 1);
     // Before any light has arrived, rounding leaves values of either sign.

@@ -14,6 +14,7 @@ export const MOST_MUA_OVER_MUSP = 0.2;
 const FEWEST_SPACINGS_APART = 6;
 /** The same for the spacings in one attenuation length. */
 const FEWEST_SPACINGS_PER_ATTENUATION = 1.5;
+const NOTABLE_GRID_ERROR = 0.03;
 const LONGEST_USUAL_NS = 200;
 const MAX_HORIZON_NS = 1e6;
 
@@ -41,13 +42,18 @@ export function warnOfOddCoefficients(problem: Problem, findings: TomographyFind
   }
 }
 
-/** Warns if the grid is too coarse for the nearest pair, or for how fast light fades in the medium. */
+/**
+ * Warns if the grid is too coarse for the nearest pair, or for how fast light fades in the medium.
+ * If the error that it leaves is known, as a share of a peak, that decides.
+ */
 export function warnOfCoarseGrid(
   problem: Problem,
   pairs: readonly Pair[],
   { mua, musp }: Coefficients,
   findings: TomographyFindings,
+  errorShare?: number,
 ): void {
+  if (errorShare !== undefined && errorShare < NOTABLE_GRID_ERROR) return;
   const { spacingMm } = problem.grid;
   const grid = { spacingMm, ...unitOf(problem) };
   const apart = pairs.filter((pair) => separationMm(problem, pair) > 0);
@@ -67,6 +73,9 @@ export function warnOfCoarseGrid(
       attenuationMm,
       wantedSpacingMm: attenuationMm / (2 * FEWEST_SPACINGS_PER_ATTENUATION),
     });
+  } else if (errorShare !== undefined) {
+    const wantedSpacingMm = (spacingMm / 2) * Math.sqrt(NOTABLE_GRID_ERROR / errorShare);
+    findings.warn("grid-coarse-for-detail", { ...grid, errorShare, wantedSpacingMm });
   }
 }
 

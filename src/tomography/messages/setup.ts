@@ -2,7 +2,7 @@
 import type { Catalogue } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
 import { pairName, type Pair } from "../curves/types.js";
-import { brief, wordLength, type LengthUnit } from "../setup/wording.js";
+import { brief, percent, wordLength, type LengthUnit } from "../setup/wording.js";
 
 /** A key of the setup, or the `regions` option. */
 export type MapName = "domain.mask" | "medium.mua" | "medium.musp" | "regions";
@@ -50,6 +50,8 @@ export const SETUP_MESSAGES = {
     tooCoarse(v, `${pairName(v.pair)}, whose fibres are ${wordLength(v, v.separationMm)} apart`),
   "grid-coarse-for-medium": (v: Spacings & { attenuationMm: number }) =>
     tooCoarse(v, `a medium in which light fades by 1/e in ${wordLength(v, v.attenuationMm)}`),
+  "grid-coarse-for-detail": (v: Spacings & { errorShare: number }) =>
+    tooCoarse(v, `this medium's detail (about ${percent(v.errorShare)} of a peak is in doubt)`),
   "curves-end-early": (v: { endNs: number; timeUnit: string }) =>
     oddEnd(v, "before light can reach any detector"),
   "curves-end-late": (v: { endNs: number; timeUnit: string }) =>

@@ -1,9 +1,10 @@
 // Takes a grid's error out of the curves of any medium. Where they resemble those of a uniform box,
 // that box's known error serves. Otherwise it takes a finer grid.
-import { max } from "d3-array";
+import { max, range } from "d3-array";
 import type { Compute } from "../../workers/compute.js";
 import { bodyOf, pathsOf } from "../domain/body.js";
 import { uniformMedium, type Medium, type Problem } from "../domain/problem.js";
+import { rowOf } from "../measurements/gates.js";
 import { BoxModel } from "./box.js";
 import {
   affordableFactor,
@@ -24,6 +25,15 @@ const MAX_DOUBT = { ofPeak: 0.01, ofCorrection: 0.25 };
 /** A grid's first light may pass through 0, where its error is no factor. */
 const MAX_FACTOR = 3;
 
+/** Extrapolation leaves up to about this share of the error that it removes. */
+const LEFT_BY_EXTRAPOLATION = 0.3;
+
+export interface Corrected {
+  values: Float64Array;
+  /** About the largest error that is left, as a share of its curve's peak. Absent if that is unknown. */
+  errorShare?: number;
+}
+
 /** One pair's correction. Both sizes are the largest over time, as shares of the peak. */
 interface Correction {
   factors: Float64Array;
@@ -38,7 +48,7 @@ export async function withoutGridError(
   problem: Problem,
   plan: CurvesPlan,
   { values, mediumOn }: { values: Float64Array; mediumOn: (problem: Problem) => Medium },
-): Promise<Float64Array> {
+): Promise<Corrected> {
   const corrections = problem.isBox ? await boxCorrections(compute, problem, plan, values) : [];
   const [size = 0, doubt = Infinity] = (["size", "doubt"] as const).map((key) =>
     max(corrections, (correction) => correction[key]),
@@ -47,16 +57,28 @@ export async function withoutGridError(
   // A box's error goes as the spacing squared, unlike that of a mask's cut cells.
   const factor = affordableFactor(problem.grid, SECOND_GRIDS.slice(problem.isBox ? 1 : 0));
   if (!isEnough && factor) {
-    return extrapolate(compute, problem, { values, factor }, (second) =>
+    const refined = await extrapolate(compute, problem, { values, factor }, (second) =>
       gridCurves(compute, second, plan)(mediumOn(second)),
     );
+    const change = largestChange(values, refined, plan.basis.length);
+    return { values: refined, errorShare: LEFT_BY_EXTRAPOLATION * change };
   }
   const corrected = values.slice();
   for (const [row, { factors, size, doubt }] of corrections.entries()) {
     if (!isEnough && doubt > size / 2) continue;
     for (let k = 0; k < factors.length; k++) corrected[row * factors.length + k] *= factors[k];
   }
-  return corrected;
+  const errorShare = max(corrections, (each) => Math.min(each.doubt, each.size));
+  return { values: corrected, errorShare };
+}
+
+/** The largest difference between two sets of curves, as a share of the second one's peak. */
+function largestChange(from: Float64Array, to: Float64Array, length: number): number {
+  const changes = range(to.length / length).map((row) => {
+    const [before, after] = [from, to].map((curves) => rowOf(curves, length, row));
+    return Math.max(...after.map((value, k) => Math.abs(value - before[k]))) / Math.max(...after);
+  });
+  return max(changes) ?? 0;
 }
 
 async function boxCorrections(
@@ -71,8 +93,7 @@ async function boxCorrections(
   const exact = box.traces([background]).values;
   const onGrid = await gridCurves(compute, problem, plan)(uniformMedium(problem.grid, background));
   return pairs.map((_, row) => {
-    const of = (curves: Float64Array) =>
-      curves.subarray(row * basis.length, (row + 1) * basis.length);
+    const of = (curves: Float64Array) => rowOf(curves, basis.length, row);
     return correctionOf(of(values), of(onGrid), of(exact));
   });
 }

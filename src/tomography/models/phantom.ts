@@ -9,7 +9,7 @@ import { sourceWeights } from "../solvers/coupling.js";
 import type { Traces } from "../solvers/solver.js";
 import { BoxModel } from "./box.js";
 import { fadedNs, gridCurves } from "./grid-curves.js";
-import { withoutGridError } from "./grid-error.js";
+import { withoutGridError, type Corrected } from "./grid-error.js";
 import { LogTimeBasis } from "./log-time-basis.js";
 import { basisFor } from "./model.js";
 
@@ -27,7 +27,7 @@ interface PhantomPlan {
 }
 
 /** A box of one medium has a closed form. */
-export function needsGrid({ isBox, setup: { medium } }: Problem): boolean {
+function needsGrid({ isBox, setup: { medium } }: Problem): boolean {
   const hasMap = typeof medium.mua !== "number" || typeof medium.musp !== "number";
   return !isBox || hasMap || (medium.inclusions ?? []).length > 0;
 }
@@ -36,7 +36,7 @@ export async function phantomTraces(
   compute: Compute,
   problem: Problem,
   { pairs, earliestNs, horizonNs, stage }: PhantomPlan,
-): Promise<Traces> {
+): Promise<Traces & Pick<Corrected, "errorShare">> {
   const { workspace } = compute;
   const { background, setup } = problem;
   const paths = pathsOf(problem, pairs);
@@ -48,7 +48,7 @@ export async function phantomTraces(
     // A source that lies outside the medium is refused here as it is on a grid.
     for (const source of new Set(pairs.map((pair) => pair.source)))
       sourceWeights(problem, source, background);
-    return decaying(basis, box.traces([background]).values);
+    return { ...decaying(basis, box.traces([background]).values), errorShare: 0 };
   }
   const isOpen = setup.domain.walls === "open";
   const extended = isOpen
@@ -60,7 +60,7 @@ export async function phantomTraces(
     values,
     mediumOn: ({ medium }) => medium,
   });
-  return decaying(basis, accurate);
+  return { ...accurate, ...decaying(basis, accurate.values) };
 }
 
 /** When the light has faded, if the whole medium absorbed as little as any of it does. */

@@ -86,8 +86,8 @@ export class RegionsModel implements Model {
     const plan = { ...this.#plan, background: underSources(problem, medium), tolerance: TOLERANCE };
     const solve = gridCurves(compute, problem, plan);
     const onGrid = await solve(medium);
-    const values = plan.steps
-      ? onGrid
+    const { values } = plan.steps
+      ? { values: onGrid }
       : await withoutGridError(compute, problem, plan, {
           values: onGrid,
           mediumOn: (other) => partition.mediumOn(other, parts),

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { describe, expect, it } from "vitest";
-import type { Setup } from "../../../src/tomography/setup/types.js";
+import type { Inclusion, Setup } from "../../../src/tomography/setup/types.js";
 import { boxExitance, curveErrors } from "../../support/exact-curves.js";
 import {
   ballErrors,
@@ -55,6 +55,24 @@ describe("a simulation at 1 mm", () => {
     const plain = await simulate(squareSetup({ time }), { irf });
     for (const row of range(6))
       expect(difference(curveOf(mapped, row), curveOf(plain, row))).toBeLessThan(1e-4);
+  });
+});
+
+describe("a warning of a coarse grid", () => {
+  const warningsOf = async (spacing: number, inclusion: Inclusion) => {
+    const medium = { ...TISSUE, inclusions: [inclusion] };
+    return (await simulate(squareSetup({ domain: { size: [24, 24], spacing }, medium }))).warnings;
+  };
+
+  it("does not come where the grid's error has been taken out", async () => {
+    expect(await warningsOf(3, { shape: "disc", center: [12, 14], radius: 5, mua: 0.012 })).toEqual(
+      [],
+    );
+  });
+
+  it("comes for a thin clear layer, though the fibres are far enough apart", async () => {
+    const clear = { shape: "box", center: [12, 5], size: [30, 2], musp: 0.1, mua: 0.002 } as const;
+    expect((await warningsOf(1, clear)).join()).toMatch(/too coarse for this medium's detail/);
   });
 });
 
