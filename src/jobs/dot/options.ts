@@ -1,9 +1,16 @@
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption, type TypedJob } from "../options.js";
-import { parseRegionNames, parseWholeNumber } from "../values.js";
+import { parseWholeNumber } from "../values.js";
+import { CURVES, MEASUREMENT, MEDIUM } from "./option-groups.js";
+import {
+  hasRegions,
+  reference,
+  referenceMedium,
+  REGION_OPTIONS,
+  regionNames,
+} from "./region-options.js";
 import { SERIES_OPTIONS } from "./series-options.js";
 import {
-  parseCoefficients,
   parseDistances,
   parseFitRange,
   parseFrames,
@@ -16,9 +23,6 @@ import {
   parseWavelength,
 } from "./values.js";
 
-const MEASUREMENT = "Measurement";
-const CURVES = "Reading and fitting the curves";
-const MEDIUM = "Slabs and layers";
 const IMAGE = "Image";
 const MODEL = "Model";
 
@@ -191,62 +195,11 @@ const lacksSetup = ({ hasSetup }: TypedJob) => !hasSetup;
 const length = (description: Parameters<typeof textOption>[0]) =>
   textOption({ placeholder: "LENGTH", ...description }, parseMillimetres);
 
-const reference = fileOption({
-  flag: "reference",
-  label: "Reference curves",
-  help: "The same probe on a homogeneous medium.",
-  group: MEASUREMENT,
-  placeholder: "CURVES",
-});
-
-const regionNames = textOption(
-  {
-    flag: "region-names",
-    label: "Names of labels",
-    help: "Names for the label image's numbers, such as 1=skull,2=brain.",
-    example: "1=skull,2=brain",
-    group: MEASUREMENT,
-    placeholder: "NAMES",
-  },
-  parseRegionNames,
-);
-
-const referenceMedium = textOption(
-  {
-    flag: "reference-medium",
-    label: "Reference's μa, μs′",
-    help: "The reference's coefficients in the setup's units, if known. By default they are fitted.",
-    group: CURVES,
-    placeholder: "MUA,MUSP",
-  },
-  parseCoefficients,
-);
-
 const referenceFrames = {
   ...CURVE_OPTIONS.frames,
   flag: "reference-frames",
   label: "Reference's acquisitions",
   help: "The acquisitions of a SNIRF reference to sum, such as a recording's baseline. By default, all.",
-};
-
-const hasRegions = ({ settings }: TypedJob) => "regions" in settings;
-
-const REGION_OPTIONS = {
-  regions: fileOption({
-    flag: "regions",
-    label: "Regions",
-    help: "Known anatomy as a label image, or in 2D as ImageJ ROIs. Each of up to 32 labels gets its own μa and μs′.",
-    group: MEDIUM,
-    appliesTo: (job) => !lacksSetup(job),
-  }),
-  regionNames: { ...regionNames, group: MEDIUM, appliesTo: hasRegions },
-  reference: {
-    ...reference,
-    help: "With regions: the same probe on a homogeneous medium.",
-    appliesTo: hasRegions,
-  },
-  referenceMedium: { ...referenceMedium, appliesTo: hasRegions },
-  referenceFrames: { ...referenceFrames, appliesTo: hasRegions },
 };
 
 export const FIT_OPTIONS = {
@@ -311,6 +264,7 @@ export const FIT_OPTIONS = {
     ["shared", "each"],
   ),
   ...REGION_OPTIONS,
+  referenceFrames: { ...referenceFrames, appliesTo: hasRegions },
   ...SERIES_OPTIONS,
   ...CURVE_OPTIONS,
   ...MODEL_OPTIONS,

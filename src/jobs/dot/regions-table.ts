@@ -43,12 +43,12 @@ export function regionRecords(
 
 type Row = [name: string, medium: BulkRecord, ...more: number[]];
 
-/** A row for the bulk and each layer, and then these, which also fill the further `columns`. */
+/** Rows may leave the further `columns` empty. */
 function tableOf(record: FitRecord, columns: string[], rows: readonly Row[]): OutputFile {
   const coefficients = ["mua", "mua_se", "musp", "musp_se"].map((name) =>
     coefficientColumn(name, record.units),
   );
-  const cells = [...mediaOf(record), ...rows].map(([name, { mua, muaSd, musp, muspSd }, ...more]) =>
+  const cells = rows.map(([name, { mua, muaSd, musp, muspSd }, ...more]) =>
     [
       name,
       record.wavelengthNm ?? undefined,
@@ -74,14 +74,17 @@ export function regionsFile(record: FitRecord, regions: readonly RegionRecord[] 
   return tableOf(
     record,
     regions.length > 0 ? [...spreads, sizeColumn(record), "sensitivity"] : [],
-    regions.map(({ name, mua, musp, muaSpread, muspSpread, size, sensitivity }) => [
-      name,
-      { mua, musp, muaSd: NaN, muspSd: NaN },
-      muaSpread,
-      muspSpread,
-      size,
-      sensitivity,
-    ]),
+    [
+      ...mediaOf(record),
+      ...regions.map(({ name, mua, musp, muaSpread, muspSpread, size, sensitivity }): Row => [
+        name,
+        { mua, musp, muaSd: NaN, muspSd: NaN },
+        muaSpread,
+        muspSpread,
+        size,
+        sensitivity,
+      ]),
+    ],
   );
 }
 
@@ -111,7 +114,11 @@ export function regionsExhibit(
     file: tableOf(
       record,
       [sizeColumn(record)],
-      regions.map((region) => [region.name, region, region.size]),
+      [
+        // Studies tell rows apart by name.
+        ...mediaOf(record).filter(([own]) => regions.every(({ name }) => name !== own)),
+        ...regions.map((region): Row => [region.name, region, region.size]),
+      ],
     ),
     summary: {
       regions,
