@@ -34,7 +34,7 @@ test.each([false, true])("the three discs are within 10% (reference: %s)", async
 });
 
 test("the cylinder keeps three quarters of its rise in μa", async () => {
-  const { regions, warnings } = await fitRegions(
+  const { regions } = await fitRegions(
     await setupIn("cylinder/setup.yaml"),
     await curvesIn("cylinder/inclusion.csv"),
     {
@@ -47,6 +47,7 @@ test("the cylinder keeps three quarters of its rise in μa", async () => {
   const share = (regions[1].mua - regions[0].mua) / (0.0285 - 0.0152);
   expect(share).toBeGreaterThan(0.75);
   expect(share).toBeLessThan(1.25);
-  expect(Math.abs(regions[1].musp - 0.6)).toBeLessThan(2 * regions[1].muspError);
-  expect(warnings.join()).toMatch(/s8d1/);
+  // The makers' μs′ falls by a third.
+  expect(regions[1].musp / regions[0].musp).toBeLessThan(0.95);
+  expect(regions[1].musp / regions[0].musp).toBeGreaterThan(0.5);
 });

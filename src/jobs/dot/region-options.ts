@@ -1,7 +1,7 @@
 // The options for known regions and a reference, which fits and images share.
 import { fileOption, textOption, type TypedJob } from "../options.js";
 import { parseRegionNames } from "../values.js";
-import { CURVES, MEASUREMENT, MEDIUM } from "./option-groups.js";
+import { CURVES, MEASUREMENT } from "./option-groups.js";
 import { parseCoefficients } from "./values.js";
 
 export const reference = fileOption({
@@ -42,10 +42,10 @@ export const REGION_OPTIONS = {
     flag: "regions",
     label: "Regions",
     help: "Known anatomy as a label image, or in 2D as ImageJ ROIs. Each of up to 32 labels gets its own μa and μs′.",
-    group: MEDIUM,
+    group: MEASUREMENT,
     appliesTo: ({ hasSetup = false }) => hasSetup,
   }),
-  regionNames: { ...regionNames, group: MEDIUM, appliesTo: hasRegions },
+  regionNames: { ...regionNames, appliesTo: hasRegions },
   reference: {
     ...reference,
     help: "With regions: the same probe on a homogeneous medium.",
