@@ -94,7 +94,12 @@ export function tomographyWork(
   const { setup, shown, settings } = tomography;
   if (setup === undefined || shown === undefined) return undefined;
   const out = `${stemOf(shown)}-${command === "dot fit" ? "fit" : "image"}`;
-  return workOf(jobOf(command, [setup, shown], settings, out), files);
+  // The screen's fit is of the bulk, and its reference and regions are for the image.
+  const own = keeping(
+    settings,
+    (flag) => command !== "dot fit" || !/^(reference|region)/.test(flag),
+  );
+  return workOf(jobOf(command, [setup, shown], own, out), files);
 }
 
 export function simulationWork(

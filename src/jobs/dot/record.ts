@@ -79,15 +79,25 @@ export function mediaOf({ bulk, layers = [] }: FitRecord): [name: string, BulkRe
   ];
 }
 
-export function bulkHeadlines(record: FitRecord): Headline[] {
-  const { units, wavelengthNm, bulk, layers } = record;
+export function mediumHeadlines(
+  { units, wavelengthNm }: FitRecord,
+  name: string,
+  { mua, muaSd, musp, muspSd }: BulkRecord,
+): Headline[] {
   const at = wavelengthNm === null ? "" : ` at ${formatNumber(wavelengthNm)} nm`;
   const unit = perLength(units);
+  return [
+    { label: `${name} μa${at}`, value: `${formatWithError(mua, muaSd)} ${unit}` },
+    { label: `${name} μs′${at}`, value: `${formatWithError(musp, muspSd)} ${unit}` },
+  ];
+}
+
+export function bulkHeadlines(record: FitRecord): Headline[] {
+  const { bulk, layers } = record;
   const names = layers ? ["Top", "Deep"] : ["Bulk"];
-  return (layers ?? [bulk]).flatMap(({ mua, muaSd, musp, muspSd }, index) => [
-    { label: `${names[index]} μa${at}`, value: `${formatWithError(mua, muaSd)} ${unit}` },
-    { label: `${names[index]} μs′${at}`, value: `${formatWithError(musp, muspSd)} ${unit}` },
-  ]);
+  return (layers ?? [bulk]).flatMap((medium, index) =>
+    mediumHeadlines(record, names[index], medium),
+  );
 }
 
 export function describeMisfit({ misfit, pairs }: FitRecord): string {

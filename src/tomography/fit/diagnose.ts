@@ -42,7 +42,7 @@ const MAX_LEAK_SHARE = 1;
 /** A pulse that is later or wider than this is a real instrument's. */
 const REAL_PULSE = { delayNs: 0.1, sdNs: 0.025 };
 /** Error bars above this share are no longer those of a linear model. */
-const MAX_ERROR_SHARE = 0.3;
+export const MAX_ERROR_SHARE = 0.3;
 /** A result is wrong if mending its fault would move it by this many standard errors. */
 const MAX_MOVE = 3;
 /** A pair with less than this share of its weight is as good as left out. */
