@@ -39,9 +39,12 @@ const STANDARD_PHOTONS = 2.2e7;
 const STANDARD_SCALE = { mua: 0.048, musp: 0.007 };
 /**
  * Noise pulls at the image as the root of the photons, so the penalty nearly follows it. A fixed one
- * would flatten dim curves' images, and let bright ones show the grid's error.
+ * would flatten dim curves' images, and let bright ones show the grid's error. In those, μa
+ * also takes up what the prior keeps from μs′, so its penalty grows faster.
  */
-const PHOTON_EXPONENT = 0.4;
+const PHOTON_EXPONENT = { mua: 0.6, musp: 0.4 };
+/** Any weaker, and noise would show as changes of more than about 10%. */
+const MIN_STRENGTH = { mua: 0.35, musp: 0.15 };
 /** Every sharpness gives this slope the same penalty. */
 const TYPICAL_SLOPE_PER_MM = 0.04;
 
@@ -64,16 +67,16 @@ function automaticScale(
   sharpness: number,
   photons: number,
 ): Coefficients {
-  const strength = (photons / STANDARD_PHOTONS) ** PHOTON_EXPONENT;
   const step = TYPICAL_SLOPE_PER_MM * spacingMm;
-  const scaled = (standard: number) => {
+  const scaled = (key: keyof Coefficients) => {
+    const strength = Math.max((photons / STANDARD_PHOTONS) ** PHOTON_EXPONENT[key], MIN_STRENGTH[key]);
     const perStandardNode =
-      ((TYPICAL_SLOPE_PER_MM * STANDARD_SPACING_MM) / standard) ** DEFAULT_SHARPNESS /
+      ((TYPICAL_SLOPE_PER_MM * STANDARD_SPACING_MM) / STANDARD_SCALE[key]) ** DEFAULT_SHARPNESS /
       DEFAULT_SHARPNESS;
     const perNode = strength * perStandardNode * (spacingMm / STANDARD_SPACING_MM) ** dimensions;
     return step / (sharpness * perNode) ** (1 / sharpness);
   };
-  return { mua: scaled(STANDARD_SCALE.mua), musp: scaled(STANDARD_SCALE.musp) };
+  return { mua: scaled("mua"), musp: scaled("musp") };
 }
 
 export function noPrior(workspace: Workspace, grid: Grid): Prior {
