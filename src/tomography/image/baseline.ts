@@ -28,6 +28,7 @@ import { evenStepNs, rowOf } from "../measurements/gates.js";
 import type { Model } from "../models/model.js";
 import { unitOf } from "../setup/wording.js";
 import type { Traces } from "../solvers/solver.js";
+import { withDarkBackgrounds } from "./backgrounds.js";
 import { calibrate, fitObservations, UNIFORM_MODEL_ERROR } from "./calibration.js";
 import { chosenSolver, type Experiment } from "./experiment.js";
 import {
@@ -182,7 +183,12 @@ async function adaptFully(model: Model, medium: Coefficients): Promise<void> {
 }
 
 async function measured(subject: Subject, fit: MediumFit, range: FitRange): Promise<Measured> {
-  const curves = (await fitEachPair(subject, fit, false)).map(({ fitted }) => fitted[0]);
+  // Where one medium explains every curve to its noise, the pairs' own fits would add nothing.
+  const fitted =
+    fit.leftover.excess === 0
+      ? fit.fitted
+      : (await fitEachPair(subject, fit, false)).map((each) => each.fitted[0]);
+  const curves = withDarkBackgrounds(subject.measurement.curves, fitted);
   const logarithms = subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
@@ -343,14 +349,15 @@ function onGrid(
   const gridError = solved.map((value, i) => Math.log(value / exact[i]));
   const moved = withinModel(withOffsets(observations, gridError), solved);
   const { gateCount, variances } = moved;
+  const doubts = new Float64Array(variances.length);
   for (let row = 0; row * gateCount < variances.length; row++) {
     const [own, error] = [variances, gridError].map((all) => rowOf(all, gateCount, row));
     // The curve's amplitude takes up what its gates share.
     const shared = median(error.filter((_, gate) => own[gate] < Infinity)) ?? 0;
     for (let gate = 0; gate < gateCount; gate++)
-      own[gate] += (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2;
+      doubts[row * gateCount + gate] = (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2 || 0;
   }
-  return moved;
+  return { ...moved, doubts };
 }
 
 /** What describes each pair's curve, from the residuals that a model leaves of the observations. */

@@ -49,8 +49,8 @@ export class CurveTerm {
   trust: Trust;
 
   constructor(observations: Observations, clock?: Float64Array) {
-    const { variances, floor, gateCount } = observations;
-    const weights = variances.map((variance) => 1 / (variance + floor ** 2) || 0);
+    const { variances, doubts, floor, gateCount } = observations;
+    const weights = variances.map((variance, i) => 1 / (variance + (doubts?.[i] ?? 0) + floor ** 2) || 0);
     const ones = new Float64Array(weights.length / gateCount).fill(1);
     this.observations = observations;
     this.rows = range(ones.length);

@@ -75,7 +75,7 @@ export async function detectionLimits(
 
 /** The data term with the noise alone, widened for each pair by the misfit that the image leaves. */
 function asMeasured(data: CurveTerm, { residuals }: Comparison): CurveTerm {
-  const { gateCount } = data.observations;
+  const { gateCount, targets } = data.observations;
   const variances = data.observations.variances.map((variance) => variance + MIN_NOISE ** 2);
   for (const p of data.rows) {
     const own = rowOf(variances, gateCount, p);
@@ -86,7 +86,7 @@ function asMeasured(data: CurveTerm, { residuals }: Comparison): CurveTerm {
     const { inflation } = measureMisfit({ residuals: whitened, signalPower: 1, freedom });
     own.set(own.map((variance) => inflation * variance));
   }
-  const term = new CurveTerm({ ...data.observations, variances, floor: 0 }, data.clock);
+  const term = new CurveTerm({ gateCount, targets, variances, floor: 0 }, data.clock);
   term.trust = { ...term.trust, jitterNs: data.trust.jitterNs };
   return term;
 }

@@ -109,7 +109,7 @@ export async function prepareImaging(
 /** How many photons would give all the curves' precision, with a reference's noise and the jitter. */
 function photonsOf({ observations, clock, trust }: CurveTerm): number {
   const errorAt = (i: number) => MIN_MODEL_ERROR ** 2 + (trust.jitterNs * clock[i]) ** 2;
-  return sum(observations.variances, (variance, i) => 1 / (variance + errorAt(i)));
+  return sum(observations.variances, (variance, i) => 1 / (variance + (observations.doubts?.[i] ?? 0) + errorAt(i)));
 }
 
 /**
@@ -134,7 +134,7 @@ function fromPaths(workspace: Workspace, paths: Medium) {
 
 /** The data term ends at the last gate in use, which spares the solver the time after it. */
 function dataTermOf({ observations, clock }: Baseline) {
-  const { gateCount: length, targets, variances } = observations;
+  const { gateCount: length, targets, variances, doubts } = observations;
   const gateCount = gatesInUse(observations);
   const cut = (values: Float64Array) => {
     const kept = new Float64Array((values.length / length) * gateCount);
@@ -143,7 +143,7 @@ function dataTermOf({ observations, clock }: Baseline) {
     return kept;
   };
   const data = new CurveTerm(
-    { ...observations, gateCount, targets: cut(targets), variances: cut(variances) },
+    { ...observations, gateCount, targets: cut(targets), variances: cut(variances), doubts: doubts && cut(doubts) },
     clock && cut(clock),
   );
   return { data, cut };

@@ -13,7 +13,9 @@ export interface Observations {
   targets: Float64Array;
   /** The variance of each target's noise; Infinity in a gate that is not fitted. */
   variances: Float64Array;
-  /** The relative error that the model is allowed beside that noise. */
+  /** The variance of the grid's error in each gate, where that is in doubt. */
+  doubts?: Float64Array;
+  /** The relative error that the model is allowed beside those. */
   floor: number;
 }
 

@@ -58,7 +58,7 @@ export async function reconstructMedium(
 
 async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<Reconstruction> {
   const { compute, problem, options, findings, recording } = experiment;
-  const { grid, lengthUnitMm } = problem;
+  const { declared, lengthUnitMm } = problem;
   requireRoom(problem, BYTES_PER_NODE);
   const regions = new Regions(compute.workspace, problem, findings, options.regions);
   warnOfCoarseGrid(problem, experiment.pairs, baseline.trial, findings);
@@ -75,8 +75,8 @@ async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<
   return {
     ...maps,
     grid: {
-      origin: grid.originMm.slice(0, grid.dimensions).map((mm) => mm / lengthUnitMm),
-      spacing: grid.spacingMm / lengthUnitMm,
+      origin: declared.originMm.slice(0, declared.dimensions).map((mm) => mm / lengthUnitMm),
+      spacing: declared.spacingMm / lengthUnitMm,
     },
     ...describeBulk(experiment, baseline, maps),
     ...describeClock(experiment, baseline, comparison.shiftNs),
