@@ -20,7 +20,8 @@ export function withDarkBackgrounds(
   fitted: readonly FittedCurve[],
 ): FittedCurve[] {
   const all = curves.map((curve, row) => darkBounds(curve, fitted[row]));
-  const widest = MAX_OVER_TYPICAL * (median(all, ({ level, reach }) => Math.abs(level) + reach) ?? Infinity);
+  const widest =
+    MAX_OVER_TYPICAL * (median(all, ({ level, reach }) => Math.abs(level) + reach) ?? Infinity);
   return fitted.map((own, row) => {
     const isOpen = all[row].reach > widest && Math.abs(all[row].level) < all[row].reach;
     const { level, reach } = isOpen ? { level: 0, reach: widest } : all[row];

@@ -50,7 +50,9 @@ export class CurveTerm {
 
   constructor(observations: Observations, clock?: Float64Array) {
     const { variances, doubts, floor, gateCount } = observations;
-    const weights = variances.map((variance, i) => 1 / (variance + (doubts?.[i] ?? 0) + floor ** 2) || 0);
+    const weights = variances.map(
+      (variance, i) => 1 / (variance + (doubts?.[i] ?? 0) + floor ** 2) || 0,
+    );
     const ones = new Float64Array(weights.length / gateCount).fill(1);
     this.observations = observations;
     this.rows = range(ones.length);

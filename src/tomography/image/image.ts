@@ -2,6 +2,7 @@ import type { Volume } from "../../core/images.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { uniformImage, type Both } from "../../wasm/inverse.js";
 import type { Experiment } from "./experiment.js";
+import { cropToDeclared } from "../domain/open-walls.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Baseline } from "./baseline.js";
 import type { Comparison, CurveTerm } from "./curve-term.js";
@@ -25,15 +26,17 @@ export interface FormedImage extends Descent {
   scale?: Coefficients;
 }
 
-/** Descends from the baseline to an image. It leaves nothing in the workspace. */
+/** Descends from the baseline to an image. It leaves nothing in the workspace.
+ * `regions` are on the grid that is imaged, and `counted` on the declared one. */
 export function formImage(
   experiment: Experiment,
   baseline: Baseline,
-  regions: Regions,
+  { regions, counted }: Record<"regions" | "counted", Regions>,
 ): Promise<FormedImage> {
   const { compute, problem, options, pairs } = experiment;
-  const mapper = new Mapper(compute.workspace, problem, regions.labels);
-  return compute.workspace.scopeAsync(async () => {
+  const { workspace } = compute;
+  const mapper = new Mapper(workspace, problem, regions.labels);
+  return workspace.scopeAsync(async () => {
     const imaging = await prepareImaging(experiment, baseline, regions);
     const { objective, data, map, prior, sensitivity, uniform } = imaging;
     const point = startingPoint(experiment, baseline.trial);
@@ -47,6 +50,8 @@ export function formImage(
     const { solution, comparison } = await objective.evaluate(point);
     const limits = await detectionLimits(compute, { grid: problem.grid, solution, map, data });
     const planes = objective.planesAt(point);
+    const crop = (plane: Doubles) =>
+      workspace.copyIn(cropToDeclared(problem, workspace.copyOut(plane)));
     const maps = {
       ...mapper.coefficients(planes),
       diffusion: mapper.diffusion(planes),
@@ -56,7 +61,10 @@ export function formImage(
     return {
       ...descent,
       maps,
-      regions: regions.statistics(planes, sensitivity),
+      regions: counted.statistics(
+        { mua: crop(planes.mua), musp: crop(planes.musp) },
+        crop(sensitivity),
+      ),
       data,
       comparison,
       uniform,

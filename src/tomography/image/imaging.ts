@@ -89,7 +89,16 @@ export async function prepareImaging(
           labels: regions.patches,
           firmness,
         });
-  const parts = { solver, map, data, prior, baseline: trial, unknowns, dataCurvature };
+  const parts = {
+    solver,
+    map,
+    data,
+    prior,
+    baseline: trial,
+    unknowns,
+    dataCurvature,
+    spacingMm: grid.spacingMm,
+  };
   const reverses = reverseRows(problem, experiment.pairs);
   return {
     objective: new ImageObjective(workspace, parts),
@@ -109,7 +118,10 @@ export async function prepareImaging(
 /** How many photons would give all the curves' precision, with a reference's noise and the jitter. */
 function photonsOf({ observations, clock, trust }: CurveTerm): number {
   const errorAt = (i: number) => MIN_MODEL_ERROR ** 2 + (trust.jitterNs * clock[i]) ** 2;
-  return sum(observations.variances, (variance, i) => 1 / (variance + (observations.doubts?.[i] ?? 0) + errorAt(i)));
+  return sum(
+    observations.variances,
+    (variance, i) => 1 / (variance + (observations.doubts?.[i] ?? 0) + errorAt(i)),
+  );
 }
 
 /**
@@ -143,7 +155,13 @@ function dataTermOf({ observations, clock }: Baseline) {
     return kept;
   };
   const data = new CurveTerm(
-    { ...observations, gateCount, targets: cut(targets), variances: cut(variances), doubts: doubts && cut(doubts) },
+    {
+      ...observations,
+      gateCount,
+      targets: cut(targets),
+      variances: cut(variances),
+      doubts: doubts && cut(doubts),
+    },
     clock && cut(clock),
   );
   return { data, cut };

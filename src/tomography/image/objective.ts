@@ -28,6 +28,7 @@ export interface ObjectiveParts {
   unknowns: Unknowns;
   /** An image that stands in for the data term's Hessian in the preconditioner. */
   dataCurvature: Doubles;
+  spacingMm: number;
 }
 
 export interface ImageEvaluation extends Evaluation {
@@ -87,7 +88,7 @@ export class ImageObjective implements Objective<ImageEvaluation> {
   }
 
   precondition(vector: Doubles): void {
-    solveStiffness(this.#workspace, this.#parts.prior, this.#parts.dataCurvature, vector);
+    solveStiffness(this.#workspace, this.#parts.prior, this.#parts, vector);
     this.#constrain(vector);
   }
 

@@ -4,7 +4,9 @@ import { addScaled, clear, copy, dotProduct, scaleVector } from "../../wasm/vect
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Prior } from "./prior.js";
 
-const MOST_STEPS = 20;
+/** Each step reaches one node further. Smoothing over more than this only makes the optimiser overshoot. */
+const REACH_MM = 5.5;
+const STEPS = { min: 4, max: 20 };
 const RESIDUAL_SHARE = 0.02;
 
 /**
@@ -15,9 +17,10 @@ const RESIDUAL_SHARE = 0.02;
 export function solveStiffness(
   workspace: Workspace,
   prior: Prior,
-  dataCurvature: Doubles,
+  { dataCurvature, spacingMm }: { dataCurvature: Doubles; spacingMm: number },
   vector: Doubles,
 ): void {
+  const steps = Math.min(Math.max(Math.ceil(REACH_MM / spacingMm), STEPS.min), STEPS.max);
   workspace.scope(() => {
     const [diagonal, residual, scaled, direction] = Array.from({ length: 4 }, () =>
       workspace.zeros(Float64Array, vector.length),
@@ -27,7 +30,7 @@ export function solveStiffness(
     copy(workspace, residual, vector);
     clear(workspace, vector);
     let [firstNorm, lastNorm] = [0, Infinity];
-    for (let step = 0; step < MOST_STEPS; step++) {
+    for (let step = 0; step < steps; step++) {
       divideValues(workspace, scaled, residual, diagonal);
       const norm = dotProduct(workspace, residual, scaled);
       firstNorm ||= norm;

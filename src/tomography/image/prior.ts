@@ -69,7 +69,10 @@ function automaticScale(
 ): Coefficients {
   const step = TYPICAL_SLOPE_PER_MM * spacingMm;
   const scaled = (key: keyof Coefficients) => {
-    const strength = Math.max((photons / STANDARD_PHOTONS) ** PHOTON_EXPONENT[key], MIN_STRENGTH[key]);
+    const strength = Math.max(
+      (photons / STANDARD_PHOTONS) ** PHOTON_EXPONENT[key],
+      MIN_STRENGTH[key],
+    );
     const perStandardNode =
       ((TYPICAL_SLOPE_PER_MM * STANDARD_SPACING_MM) / STANDARD_SCALE[key]) ** DEFAULT_SHARPNESS /
       DEFAULT_SHARPNESS;

@@ -45,6 +45,8 @@ export async function reconstructMedium(
     const findings = new TomographyFindings(options.force);
     const declared = prepareProblem(compute.workspace, setup, findings);
     requireRoom(declared, BYTES_PER_NODE);
+    // Past open walls the labels go on, but statistics keep to the declared box.
+    const counted = new Regions(compute.workspace, declared, findings, options.regions);
     const { experiment, baseline } = await findBaseline(
       compute,
       declared,
@@ -52,17 +54,26 @@ export async function reconstructMedium(
       options,
       findings,
     );
-    return reconstruct(experiment, baseline);
+    return reconstruct(experiment, baseline, counted);
   });
 }
 
-async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<Reconstruction> {
+async function reconstruct(
+  experiment: Experiment,
+  baseline: Baseline,
+  counted: Regions,
+): Promise<Reconstruction> {
   const { compute, problem, options, findings, recording } = experiment;
   const { declared, lengthUnitMm } = problem;
   requireRoom(problem, BYTES_PER_NODE);
-  const regions = new Regions(compute.workspace, problem, findings, options.regions);
+  const regions = new Regions(
+    compute.workspace,
+    problem,
+    new TomographyFindings(),
+    options.regions,
+  );
   warnOfCoarseGrid(problem, experiment.pairs, baseline.trial, findings);
-  const image = await formImage(experiment, baseline, regions);
+  const image = await formImage(experiment, baseline, { regions, counted });
   const { weights, misfit } = judgeImage(experiment, image);
 
   const { maps, data, comparison } = image;

@@ -15,6 +15,8 @@ const MOST_SECANTS = 60;
 const FEWEST_SECANTS = 4;
 /** Fitting the scale costs a solve with the preconditioner, and after the first steps it changes slowly. */
 const STEPS_PER_SCALE = 5;
+/** The latest step overstates the curvature in new directions, and the preconditioner understates it. */
+const SCALE_EXPONENT = 0.65;
 const HISTORY_BYTES = 256 * 2 ** 20;
 
 /** Limited-memory BFGS, starting at each step from the objective's preconditioner. */
@@ -57,8 +59,7 @@ export const lbfgs: Optimiser = async function* (workspace, objective, point) {
       copy(workspace, direction, secant.change);
       objective.precondition(direction);
       const fitted = secant.curvature / dotProduct(workspace, direction, secant.change);
-      // The latest step overstates the curvature in new directions, and the preconditioner understates it.
-      scale = objective.isPreconditionerToScale ? Math.sqrt(fitted) : fitted;
+      scale = objective.isPreconditionerToScale ? fitted ** SCALE_EXPONENT : fitted;
     }
   }
 };
