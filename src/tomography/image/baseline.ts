@@ -88,7 +88,7 @@ const MIN_MODEL_ERROR = { referenced: 0.002, absolute: 0.005 };
 /** An error of the model is shared by many gates, and so weighs as this many times as much noise. */
 const SHARED_ERROR_FACTOR = 5;
 /** The share of the grid's error that is in doubt. */
-const UNKNOWN_GRID_ERROR = 0.1;
+const UNKNOWN_GRID_ERROR = 0.15;
 /** At this `distanceBetween` two media, a reference cancels none of the model's error. */
 const UNRELATED_DISTANCE = 4;
 /** An image needs something to multiply, even where the bulk absorbs nothing. */

@@ -35,14 +35,14 @@ const ROUNDING_PER_MM = 0.003;
 const ACROSS_REGIONS = 0.15;
 /** σ on a grid of this spacing, at the default sharpness and with this many photons in all. */
 const STANDARD_SPACING_MM = 8;
-const STANDARD_PHOTONS = 2.2e7;
+const STANDARD_PHOTONS = 2.5e7;
 const STANDARD_SCALE = { mua: 0.048, musp: 0.007 };
 /**
- * Noise pulls at the image as the root of the photons, so the penalty nearly follows it. A fixed one
+ * Noise pulls at the image as the root of the photons, and the penalty follows it. A fixed one
  * would flatten dim curves' images, and let bright ones show the grid's error. In those, μa
  * also takes up what the prior keeps from μs′, so its penalty grows faster.
  */
-const PHOTON_EXPONENT = { mua: 0.6, musp: 0.4 };
+const PHOTON_EXPONENT = { mua: 0.6, musp: 0.5 };
 /** Any weaker, and noise would show as changes of more than about 10%. */
 const MIN_STRENGTH = { mua: 0.35, musp: 0.15 };
 /** Every sharpness gives this slope the same penalty. */

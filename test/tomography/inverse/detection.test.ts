@@ -70,8 +70,7 @@ describe.each<[string, Setup, number, boolean, number[][]]>([
     for (const key of COEFFICIENTS) {
       for (const place of places) {
         const sigmas = await sigmasOf(key, place, limitAt(image, key, place));
-        console.info(_, key, place.join(), limitAt(image, key, place), sigmas);
-        expect(Math.abs(Math.log(sigmas / 3))).toBeLessThan(0.3);
+        expect(Math.abs(Math.log(sigmas / 3))).toBeLessThan(0.25);
       }
     }
   });

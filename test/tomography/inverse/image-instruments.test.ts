@@ -79,7 +79,6 @@ describe("curves whose clocks each stray by 3 ps", async () => {
       values: Float64Array.from(rows.flatMap((row) => [...curveOf(straying, row)])),
     };
     const image = await reconstruct(ring, withNoise(curves, { photons: 1e6 }), { irf, reference });
-    console.info(ways, image.jitterNs, unevenness(image.musp, TISSUE.musp), errorLeft(image, await truthOf(phantom), "mua"));
     expect(Math.abs(Math.log(image.jitterNs / 0.003))).toBeLessThan(0.5);
     expect(codesOf(image)).toContain("jitter-fitted");
     expect(codesOf(image)).not.toContain("unexplained-pairs-left-out");
