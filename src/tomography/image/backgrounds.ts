@@ -22,10 +22,13 @@ export function withDarkBackgrounds(
   const all = curves.map((curve, row) => darkBounds(curve, fitted[row]));
   const widest =
     MAX_OVER_TYPICAL * (median(all, ({ level, reach }) => Math.abs(level) + reach) ?? Infinity);
+  // Light that comes before the model's would pass for background, though not in most curves.
+  const usualLeast = median(all, ({ level, reach }) => level - reach) ?? 0;
   return fitted.map((own, row) => {
     const isOpen = all[row].reach > widest && Math.abs(all[row].level) < all[row].reach;
     const { level, reach } = isOpen ? { level: 0, reach: widest } : all[row];
-    return { ...own, background: Math.min(Math.max(own.background, level - reach), level + reach) };
+    const least = Math.min(level - reach, Math.max(usualLeast, 0));
+    return { ...own, background: Math.min(Math.max(own.background, least), level + reach) };
   });
 }
 

@@ -82,6 +82,8 @@ interface Measured {
   logarithms: Logarithms[];
 }
 
+/** It changes μs′ by about 2%. */
+export const NOTABLE_SHIFT_NS = 0.008;
 const IMAGE_RANGE: FitRange = { rise: 0.03, tail: 0.03 };
 /** The relative error that is left in the model at best, with a reference and without. */
 const MIN_MODEL_ERROR = { referenced: 0.002, absolute: 0.005 };
@@ -232,9 +234,9 @@ const misfitsOf = ({ subject, fit, logarithms }: Measured, trial: Trial) =>
 /** With no reference, the exact solution for the bulk stands in for one. */
 async function absolute(own: Measured, { options, findings }: Context): Promise<Calibrated> {
   const { subject, fit, curves } = own;
-  const trial = trialOf(fit);
-  await adaptFully(fit.model, trial);
-  const { shape, unexplained, unexplainedByClock } = misfitsOf(own, trial);
+  const bulk = trialOf(fit);
+  await adaptFully(fit.model, bulk);
+  const { shape, unexplained, unexplainedByClock, delayNs } = misfitsOf(own, bulk);
   const floorOf = (misfit: number) =>
     Math.hypot(MIN_MODEL_ERROR.absolute, SHARED_ERROR_FACTOR * misfit);
   // Inclusions hide a clock's error from the bulk fit, and an image would turn it into structure. But
@@ -250,13 +252,24 @@ async function absolute(own: Measured, { options, findings }: Context): Promise<
   const logarithms = subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
-  return {
-    trial,
-    range,
-    fitsClock,
-    own: { ...own, logarithms },
-    observations: observe(logarithms, floor),
-  };
+  const observations = observe(logarithms, floor);
+  const trial =
+    fitsClock && Math.abs(delayNs) > NOTABLE_SHIFT_NS
+      ? await onClock(own, { ...bulk, shiftNs: bulk.shiftNs + delayNs })
+      : bulk;
+  return { trial, range, fitsClock, own: { ...own, logarithms }, observations };
+}
+
+/** The bulk on another clock. An image refines its clock as a linear term, which reaches only so far. */
+async function onClock({ subject, fit, logarithms }: Measured, start: Trial): Promise<Trial> {
+  const { limitsNs } = clocksOf(subject).free;
+  const meanNs = Math.min(Math.max(start.shiftNs, limitsNs[0]), limitsNs[1]);
+  const lightOf = lightBy(subject, fit.model);
+  const observations = withinModel(observe(logarithms, UNIFORM_MODEL_ERROR), lightOf(start));
+  const clock = { meanNs, limitsNs, sdNs: 0 };
+  const trial = absorbing(fitObservations(observations, trustsOf(fit), lightOf, { start, clock }));
+  await adaptFully(fit.model, trial);
+  return trial;
 }
 
 async function referenced(

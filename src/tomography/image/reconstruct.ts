@@ -12,7 +12,7 @@ import type { Coefficients } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import type { Setup } from "../setup/types.js";
-import { findBaseline, outcomesOf, type Baseline } from "./baseline.js";
+import { findBaseline, NOTABLE_SHIFT_NS, outcomesOf, type Baseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
 import { judgeImage } from "./image-checks.js";
 import { formImage } from "./image.js";
@@ -24,8 +24,6 @@ import type { Reconstruction } from "./results.js";
 
 /** The prior's links, the optimiser's vectors and the maps, beside what the solver takes. */
 const BYTES_PER_NODE = 650;
-/** It changes μs′ by about 2%. */
-const NOTABLE_SHIFT_NS = 0.008;
 
 /**
  * Reconstructs maps of μa and μs′ from time-of-flight curves, in 2D or 3D. It starts from a bulk

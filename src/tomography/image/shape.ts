@@ -17,6 +17,8 @@ export interface ShapeMisfits {
   unexplained: number;
   /** The same if the clock is free. */
   unexplainedByClock: number;
+  /** How much later that clock reads. */
+  delayNs: number;
 }
 
 /** `trusts` are the shares of their weight that the pairs keep. */
@@ -61,6 +63,7 @@ export function shapeMisfits(
     Math.max(shareOf(chiSquare) - INCLUSIONS_SHARE * shareOf(total("whole")), 0);
   return {
     shape: shareOf(total("shape")),
+    delayNs: total("alongClock") / total("clock") || 0,
     unexplained: beyondInclusions(total("shape")),
     unexplainedByClock: beyondInclusions(
       total("shape") - total("alongClock") ** 2 / total("clock"),

@@ -1,3 +1,4 @@
+import { mean } from "d3-array";
 import { randomNormal } from "d3-random";
 import { describe, expect, test } from "vitest";
 import { seededUniform } from "../../../src/core/random.js";
@@ -31,9 +32,9 @@ describe("the prior follows the photons", async () => {
     ],
   });
   const [truth, curves, plain] = [await truthOf(phantom), await measure(phantom), await measure(SQUARE)];
-  const imageAt = (photons: number, options = {}) =>
-    reconstruct(SQUARE, withNoise(curves, { photons }), {
-      reference: withNoise(plain, { photons, seed: 2 }),
+  const imageAt = (photons: number, options = {}, seed = 1) =>
+    reconstruct(SQUARE, withNoise(curves, { photons, seed }), {
+      reference: withNoise(plain, { photons, seed: seed + 1 }),
       ...options,
     });
   const standard = await imageAt(1e6);
@@ -48,8 +49,12 @@ describe("the prior follows the photons", async () => {
 
   test("so more light gives no worse an image", async () => {
     const bright = await imageAt(1e8);
-    for (const key of COEFFICIENTS)
-      expect(errorLeft(bright, truth, key)).toBeLessThan(errorLeft(standard, truth, key));
+    // At 1e6 the error in μa varies by a fifth with the noise.
+    const dimmer = [standard, await imageAt(1e6, {}, 3), await imageAt(1e6, {}, 5)];
+    for (const key of COEFFICIENTS) {
+      const usual = mean(dimmer, (image) => errorLeft(image, truth, key))!;
+      expect(errorLeft(bright, truth, key)).toBeLessThan(usual);
+    }
   });
 });
 
