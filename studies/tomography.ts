@@ -53,7 +53,7 @@ const DISC: Setup = {
 };
 const SLAB: Setup = {
   units: PHANTOM.units,
-  domain: { size: [56, 56, 28], spacing: 2 },
+  domain: { size: [56, 56, 28], spacing: 2, walls: "closed" },
   medium: {
     mua: 0.008,
     musp: 0.9,
@@ -172,10 +172,10 @@ async function errorsAndGuesses(): Promise<string> {
 
 async function defaults(): Promise<string> {
   const cases: [string, Setup, number[]][] = [
-    ["Three discs", PHANTOM, [1e4, 1e6]],
+    ["Three discs", PHANTOM, [1e4, 1e6, 1e8]],
     ["Three discs, 2 mm grid", withSpacing(PHANTOM, 2), [1e6]],
     ["Two discs under the fibres", AT_SURFACE, [1e6]],
-    ["Round domain, 70 mm across", DISC, [1e6]],
+    ["Round domain, 70 mm across", DISC, [1e4, 1e6, 1e8]],
     ["Slab, 3D", SLAB, [1e6]],
   ];
   const rows = await inTurn(cases, async ([name, phantom, doses]) => {

@@ -97,6 +97,22 @@ describe("three discs", async () => {
     }
   });
 
+  test("are not imaged in a round setup", async () => {
+    const optodes = range(16).map((i) =>
+      [Math.cos, Math.sin].map((part) => 22 * part((i * Math.PI) / 8)),
+    );
+    const mask = { shape: "disc" as const, center: [0, 0], radius: 22 };
+    const round = {
+      ...setup,
+      domain: { origin: [-22, -22], size: [44, 44], spacing: 1, mask },
+      optodes,
+    };
+    await expect(reconstruct(round, reference)).rejects.toMatchObject({
+      code: "refused",
+      message: expect.stringMatching(/setup/),
+    });
+  });
+
   test("warn of bins labelled by their start", async () => {
     expect((await fit(setup, delayed(reference, -0.02))).warnings.join()).toMatch(/`binTimes`/);
   });
@@ -109,6 +125,33 @@ test.each(["square", "box"])("the bulk of the exact %s is found to 0.1%", async 
   );
   expect(Math.abs(bulk.mua / 0.01 - 1)).toBeLessThan(1e-3);
   expect(Math.abs(bulk.musp - 1)).toBeLessThan(1e-3);
+});
+
+test("the cylinder keeps half its rise in μa, with no spots of μs′ beside the fibres", async () => {
+  const { mua, musp, bulk, grid, detectable } = await reconstruct(
+    await loadSetup("cylinder/setup.yaml"),
+    await loadCurves("cylinder/inclusion.csv"),
+    {
+      irf: await readResponse(await openData("cylinder/irf.csv")),
+      reference: await loadCurves("cylinder/homogeneous.csv"),
+    },
+  );
+  const { peak, positionOf } = geometryOf(mua, grid);
+  const where = (test: (point: number[]) => boolean) =>
+    range(mua.data.length).filter((i) => test(positionOf(i)));
+  const isInside = ([x, y, z]: number[]) => Math.hypot(x, y) <= 5 && z >= 5 && z <= 15;
+  const inside = where(isInside);
+  const rise = mean(inside, (i) => mua.data[i] - bulk.mua)!;
+  const spots = max(
+    where(([, , z]) => z <= 2),
+    (i) => Math.abs(musp.data[i] / bulk.musp - 1),
+  );
+  const limit = mean(inside, (i) => detectable.mua.data[i]);
+  console.info({ kept: rise / (0.0285 - 0.0152), spots, peak, limit });
+  expect(rise).toBeGreaterThan((0.0285 - 0.0152) / 2);
+  expect(spots).toBeLessThan(0.15);
+  expect(isInside(peak)).toBe(true);
+  expect(limit).toBeLessThan(rise);
 });
 
 describe("silicone", async () => {

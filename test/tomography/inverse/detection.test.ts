@@ -5,6 +5,7 @@ import type { Reconstruction } from "../../../src/tomography/image/results.js";
 import type { Setup } from "../../../src/tomography/setup/types.js";
 import { curveOf, simulate, TISSUE } from "../../support/forward.js";
 import {
+  changed,
   COEFFICIENTS,
   gaussianResponse,
   reconstruct,
@@ -37,7 +38,9 @@ async function study(setup: Setup, photons: number, hasReference = true) {
   const dot = (a: number[], b: number[]) => sum(a, (value, i) => value * b[i]);
   const clock = whitened(later);
   const sigmasOf = async (key: Key, center: number[], amount: number) => {
-    const inclusions = [{ shape: "sphere" as const, center, radius: 5, [key]: TISSUE[key] + amount }];
+    const inclusions = [
+      { shape: "sphere" as const, center, radius: 5, [key]: TISSUE[key] + amount },
+    ];
     const change = whitened(await simulate(withMedium(setup, { inclusions }), { irf }));
     return Math.sqrt(dot(change, change) - dot(change, clock) ** 2 / dot(clock, clock));
   };
@@ -46,7 +49,9 @@ async function study(setup: Setup, photons: number, hasReference = true) {
 
 function limitAt({ detectable, grid }: Reconstruction, key: Key, place: number[]): number {
   const { data, width, height } = detectable[key];
-  const [x, y, z = 0] = place.map((at, axis) => Math.round((at - grid.origin[axis]) / grid.spacing));
+  const [x, y, z = 0] = place.map((at, axis) =>
+    Math.round((at - grid.origin[axis]) / grid.spacing),
+  );
   return data[x + width * (y + height * z)];
 }
 
@@ -56,14 +61,40 @@ const SLAB: Setup = {
   optodes: [8, 18, 28].flatMap((x) => [8, 20].map((y) => [x, y, 0])),
   time: { step: 0.05, count: 30 },
 };
-const IN_SQUARE = [[15, 15], [9, 21], [22.5, 6], [1.5, 15]];
+const IN_SQUARE = [
+  [15, 15],
+  [9, 21],
+  [22.5, 6],
+  [1.5, 15],
+];
 
 describe.each<[string, Setup, number, boolean, number[][]]>([
   ["in a square", SQUARE, 1e5, true, IN_SQUARE],
   ["without a reference", SQUARE, 1e5, false, IN_SQUARE.slice(0, 2)],
   ["of bright curves", SQUARE, 1e8, true, IN_SQUARE.slice(0, 1)],
-  ["of two fibres, whose clock hides much", { ...SQUARE, optodes: [[7.5, 0], [22.5, 0]] }, 1e7, true, [[15, 7.5]]],
-  ["under a surface", SLAB, 1e7, true, [[18, 14, 8], [12, 10, 12]]],
+  [
+    "of two fibres, whose clock hides much",
+    {
+      ...SQUARE,
+      optodes: [
+        [7.5, 0],
+        [22.5, 0],
+      ],
+    },
+    1e7,
+    true,
+    [[15, 7.5]],
+  ],
+  [
+    "under a surface",
+    SLAB,
+    1e7,
+    true,
+    [
+      [18, 14, 8],
+      [12, 10, 12],
+    ],
+  ],
 ])("the detection limits %s", (_, setup, photons, hasReference, places) => {
   test("are changes of three standard errors", async () => {
     const { image, sigmasOf } = await study(setup, photons, hasReference);
@@ -74,6 +105,20 @@ describe.each<[string, Setup, number, boolean, number[][]]>([
       }
     }
   });
+});
+
+test("the limits rise where the image leaves misfit", async () => {
+  const plain = await simulate(SQUARE, { irf });
+  const reference = withNoise(plain, { photons: 1e6, seed: 2 });
+  const limitWith = async (depth: number) => {
+    const curves = changed(plain, (value, row, bin) => value * (1 + depth * Math.sin(bin + row)));
+    const image = await reconstruct(SQUARE, withNoise(curves, { photons: 1e6 }), {
+      irf,
+      reference,
+    });
+    return limitAt(image, "mua", IN_SQUARE[0]);
+  };
+  expect(await limitWith(0.03)).toBeGreaterThan(2 * (await limitWith(0)));
 });
 
 test("a change of twice the limit is seen in the data, and one of a third of it is not", async () => {

@@ -21,7 +21,8 @@ import {
   withSpacing,
 } from "../../support/inverse.js";
 
-const codesOf = ({ findings }: { findings: { code: string }[] }) => findings.map(({ code }) => code);
+const codesOf = ({ findings }: { findings: { code: string }[] }) =>
+  findings.map(({ code }) => code);
 const measure = (setup: Setup, options = {}) => simulate(withSpacing(setup, 0.5), options);
 
 describe("the prior follows the photons", async () => {
@@ -31,7 +32,11 @@ describe("the prior follows the photons", async () => {
       { shape: "disc", center: [10, 11], radius: 4.5, musp: 1.5 },
     ],
   });
-  const [truth, curves, plain] = [await truthOf(phantom), await measure(phantom), await measure(SQUARE)];
+  const [truth, curves, plain] = [
+    await truthOf(phantom),
+    await measure(phantom),
+    await measure(SQUARE),
+  ];
   const imageAt = (photons: number, options = {}, seed = 1) =>
     reconstruct(SQUARE, withNoise(curves, { photons, seed }), {
       reference: withNoise(plain, { photons, seed: seed + 1 }),
@@ -59,7 +64,12 @@ describe("the prior follows the photons", async () => {
 });
 
 describe("curves whose clocks each stray by 3 ps", async () => {
-  const optodes = [3.75, 11.25, 18.75, 26.25].flatMap((along) => [[along, 0], [30, along], [30 - along, 30], [0, 30 - along]]);
+  const optodes = [3.75, 11.25, 18.75, 26.25].flatMap((along) => [
+    [along, 0],
+    [30, along],
+    [30 - along, 30],
+    [0, 30 - along],
+  ]);
   const ring = { ...SQUARE, optodes };
   const irf = gaussianResponse(0.2, 0.04);
   const phantom = withMedium(ring, {
@@ -92,6 +102,22 @@ describe("curves whose clocks each stray by 3 ps", async () => {
   });
 });
 
+test.each([
+  [0.04, "image-misfit"],
+  [0.22, "image-misfit-gross"],
+])("ripples of %f that the reference lacks give %s", async (depth, code) => {
+  const exact = exactCurves(SQUARE);
+  const rippled = changed(
+    exact,
+    (value, row, bin) => value * (1 + depth * Math.sin(bin + 2 * row)),
+  );
+  const image = await reconstruct(SQUARE, withNoise(rippled, { photons: 1e6 }), {
+    reference: withNoise(exact, { photons: 1e6, seed: 2 }),
+    force: true,
+  });
+  expect(codesOf(image)).toContain(code);
+});
+
 describe("with no reference", () => {
   const curves = withNoise(exactCurves(SQUARE), { photons: 1e6 });
   const refusal = { code: "refused", message: expect.stringMatching(/setup/) };
@@ -103,7 +129,9 @@ describe("with no reference", () => {
       optodes: SQUARE.optodes?.map(([x, y]) => [1.2 * x, 0.9 * y]),
     };
     await expect(reconstruct(stretched, curves)).rejects.toMatchObject(refusal);
-    expect(codesOf(await reconstruct(stretched, curves, { force: true }))).toContain("image-imitates-setup");
+    expect(codesOf(await reconstruct(stretched, curves, { force: true }))).toContain(
+      "image-imitates-setup",
+    );
   });
 
   test("a setup with its fibres in another order is refused", async () => {
@@ -135,19 +163,24 @@ describe("a window with open walls", async () => {
   const pairs = window.optodes!.flatMap((_, s, all) =>
     all.flatMap((_, d) => (Math.abs(s - d) > 1 ? { source: s + 1, detector: d + 1 } : [])),
   );
-  const lesion = withMedium(large, { inclusions: [{ shape: "disc", center, radius: 4, mua: 0.012 }] });
+  const lesion = withMedium(large, {
+    inclusions: [{ shape: "disc", center, radius: 4, mua: 0.012 }],
+  });
   const curves = await simulate(lesion, { pairs, photons: 1e7 });
   const reference = await simulate(large, { pairs, photons: 1e7, seed: 2 });
 
-  test.each([{ reference }, {}])("is imaged on its own grid, as part of a larger medium (%#)", async (options) => {
-    const regions = { data: new Uint8Array(1), width: 1, height: 1 };
-    const image = await reconstruct(window, curves, { ...options, regions });
-    const { mua, detectable, sensitivity, grid } = image;
-    expect(grid.origin).toEqual([-18, 0]);
-    for (const map of [mua, detectable.musp, sensitivity])
-      expect([map.width, map.height, map.data.length]).toEqual([25, 13, 25 * 13]);
-    expect(distance(geometryOf(mua, grid).peak, center)).toBeLessThan(3.5);
-    expect(Math.abs(mua.data[25 * 13 - 1] / 0.005 - 1)).toBeLessThan(0.2);
-    expect(image.regions[0].samples).toBe(25 * 13);
-  });
+  test.each([{ reference }, {}])(
+    "is imaged on its own grid, as part of a larger medium (%#)",
+    async (options) => {
+      const regions = { data: new Uint8Array(1), width: 1, height: 1 };
+      const image = await reconstruct(window, curves, { ...options, regions });
+      const { mua, detectable, sensitivity, grid } = image;
+      expect(grid.origin).toEqual([-18, 0]);
+      for (const map of [mua, detectable.musp, sensitivity])
+        expect([map.width, map.height, map.data.length]).toEqual([25, 13, 25 * 13]);
+      expect(distance(geometryOf(mua, grid).peak, center)).toBeLessThan(3.5);
+      expect(Math.abs(mua.data[25 * 13 - 1] / 0.005 - 1)).toBeLessThan(0.2);
+      expect(image.regions[0].samples).toBe(25 * 13);
+    },
+  );
 });

@@ -70,7 +70,11 @@ test.each<[string, Setup, ReconstructOptions, boolean]>([
         findings,
       );
       const regions = new Regions(workspace, experiment.problem, findings, given.regions);
-      const { objective } = await prepareImaging(experiment, baseline, regions);
+      const { objective, data } = await prepareImaging(experiment, baseline, regions);
+      if (hasReference) {
+        const shares = randomValues(data.rows.length, 3, 0.2, 1);
+        data.trust = { jitterNs: 0.002, shares, limits: shares.map(() => 50) };
+      }
       const length = 2 * experiment.problem.grid.nodeCount;
       const start = randomValues(length, 1, -0.15, 0.15);
       const [point, gradient] = [workspace.copyIn(start), workspace.allocate(Float64Array, length)];

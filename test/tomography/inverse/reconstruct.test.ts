@@ -58,12 +58,15 @@ describe("two discs", () => {
     expectDiscs(await reconstruct(withMedium(SQUARE, { mua: 0.03, musp: 0.5 }), curves));
   });
 
-  test("show without one although the clock is 30 ps off, which a warning says", async () => {
-    const result = await reconstruct(SQUARE, delayed(curves, 0.03));
-    expect(Math.max(...left(result))).toBeLessThan(0.7);
-    expect(Math.abs(result.shiftNs - 0.03)).toBeLessThan(0.015);
-    expect(result.warnings.join()).toMatch(/time offset of \d/);
-  });
+  test.each([0.03, -0.03])(
+    "show without one although the clock is %f ns off, which a warning says",
+    async (delayNs) => {
+      const result = await reconstruct(SQUARE, delayed(curves, delayNs));
+      expect(Math.max(...left(result))).toBeLessThan(0.4);
+      expect(Math.abs(result.shiftNs - delayNs)).toBeLessThan(0.005);
+      expect(result.warnings.join()).toMatch(/time offset of \D?\d/);
+    },
+  );
 
   test("show in curves simulated on the same grid", async () => {
     expectDiscs(await reconstruct(SQUARE, await simulate(phantom, { photons })));
@@ -282,6 +285,7 @@ test("an absorber in a 3D cylinder is found, with NaN outside and little sensiti
       origin: [-16, -16, 0],
       size: [32, 32, 48],
       spacing: 2.667,
+      walls: "closed",
       mask: { shape: "cylinder", center: [0, 0, 24], radius: 16 },
     },
     optodes: ring,
@@ -308,7 +312,7 @@ test("an absorber in a 3D cylinder is found, with NaN outside and little sensiti
 test("curves from a grid twice as fine do not pass for a real instrument's", async () => {
   const slab: Setup = {
     ...SQUARE,
-    domain: { size: [32, 32, 20], spacing: 2 },
+    domain: { size: [32, 32, 20], spacing: 2, walls: "closed" },
     optodes: undefined,
     sources: cross([11, 21], [11, 21], (x, y) => [x, y, 0]),
     detectors: cross([8, 16, 24], [8, 16, 24], (x, y) => [x, y, 20]),
@@ -334,8 +338,10 @@ describe("a run", () => {
     });
     expect(iterates.map(({ iteration }) => iteration)).toEqual([0, 1, 2, 3, 4]);
     expect(iterates[4].mua).toEqual(result.mua);
-    expect(iterates[4].pairs[3].misfit).toBeLessThan(iterates[0].pairs[3].misfit);
-    expect(progress.at(-1)).toEqual({ stage: "reconstructing", done: 4, total: 4 });
+    const worst = iterates.map(({ pairs }) => Math.max(...pairs.map(({ misfit }) => misfit)));
+    expect(worst[4]).toBeLessThan(worst[0] / 2);
+    expect(progress).toContainEqual({ stage: "reconstructing", done: 4, total: 4 });
+    expect(progress.at(-1)?.stage).toBe("finding detection limits");
     expect(result.converged).toBe(false);
   });
 
