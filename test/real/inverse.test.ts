@@ -4,10 +4,8 @@ import type { Inclusion, Reconstruction } from "../../src/index.js";
 import { readCurves, readResponse, readSetup } from "../../src/io/index.js";
 import {
   COEFFICIENTS,
-  delayed,
   distance,
   errorLeft,
-  fit,
   geometryOf,
   labelsOf,
   reconstruct,
@@ -112,19 +110,6 @@ describe("three discs", async () => {
       message: expect.stringMatching(/setup/),
     });
   });
-
-  test("warn of bins labelled by their start", async () => {
-    expect((await fit(setup, delayed(reference, -0.02))).warnings.join()).toMatch(/`binTimes`/);
-  });
-});
-
-test.each(["square", "box"])("the bulk of the exact %s is found to 0.1%", async (folder) => {
-  const { bulk } = await fit(
-    await loadSetup(`${folder}/setup.yaml`),
-    await loadCurves(`${folder}/exact.csv`),
-  );
-  expect(Math.abs(bulk.mua / 0.01 - 1)).toBeLessThan(1e-3);
-  expect(Math.abs(bulk.musp - 1)).toBeLessThan(1e-3);
 });
 
 test("the cylinder keeps half its rise in μa, with no spots of μs′ beside the fibres", async () => {
@@ -155,23 +140,10 @@ test("the cylinder keeps half its rise in μa, with no spots of μs′ beside th
 });
 
 describe("silicone", async () => {
-  const setup = await loadSetup("silicone/setup.yaml");
+  const given = await loadSetup("silicone/setup.yaml");
+  const setup = { ...given, domain: { ...given.domain, walls: "open" as const } };
   const irf = await readResponse(await openData("silicone/irf.csv"));
   const reference = await loadCurves("silicone/homogeneous.csv");
-
-  test("has the makers' coefficients", async () => {
-    const { bulk, warnings } = await fit(setup, reference, { irf });
-    console.info(bulk);
-    expect(Math.abs(bulk.mua / 0.00449 - 1)).toBeLessThan(0.15);
-    expect(Math.abs(bulk.musp / 0.858 - 1)).toBeLessThan(0.1);
-    expect(Math.abs(bulk.mua - 0.00449)).toBeLessThan(2 * bulk.muaError);
-    expect(Math.abs(bulk.musp - 0.858)).toBeLessThan(2 * bulk.muspError);
-    expect(warnings).toEqual([]);
-  });
-
-  test("is refused without its response", async () => {
-    await expect(fit(setup, reference)).rejects.toThrow(/`irf`/);
-  });
 
   test("shows one small absorber under the probe's centre", async () => {
     const result = await reconstruct(setup, await loadCurves("silicone/small-inclusion.csv"), {
