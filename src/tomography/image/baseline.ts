@@ -29,6 +29,7 @@ import { evenStepNs, rowOf } from "../measurements/gates.js";
 import type { Model } from "../models/model.js";
 import { unitOf } from "../setup/wording.js";
 import type { Traces } from "../solvers/solver.js";
+import { withDarkBackgrounds } from "./backgrounds.js";
 import { calibrate, fitObservations, UNIFORM_MODEL_ERROR } from "./calibration.js";
 import { chosenSolver, type Experiment } from "./experiment.js";
 import {
@@ -81,13 +82,15 @@ interface Measured {
   logarithms: Logarithms[];
 }
 
+/** It changes μs′ by about 2%. */
+export const NOTABLE_SHIFT_NS = 0.008;
 const IMAGE_RANGE: FitRange = { rise: 0.03, tail: 0.03 };
 /** The relative error that is left in the model at best, with a reference and without. */
 const MIN_MODEL_ERROR = { referenced: 0.002, absolute: 0.005 };
 /** An error of the model is shared by many gates, and so weighs as this many times as much noise. */
 const SHARED_ERROR_FACTOR = 5;
 /** The share of the grid's error that is in doubt. */
-const UNKNOWN_GRID_ERROR = 0.1;
+const UNKNOWN_GRID_ERROR = 0.15;
 /** At this `distanceBetween` two media, a reference cancels none of the model's error. */
 const UNRELATED_DISTANCE = 4;
 /** An image needs something to multiply, even where the bulk absorbs nothing. */
@@ -183,7 +186,12 @@ async function adaptFully(model: Model, medium: Coefficients): Promise<void> {
 }
 
 async function measured(subject: Subject, fit: MediumFit, range: FitRange): Promise<Measured> {
-  const curves = (await fitEachPair(subject, fit, false)).map(({ fitted }) => fitted[0]);
+  // Where one medium explains every curve to its noise, the pairs' own fits would add nothing.
+  const fitted =
+    fit.leftover.excess === 0
+      ? fit.fitted
+      : (await fitEachPair(subject, fit, false)).map((each) => each.fitted[0]);
+  const curves = withDarkBackgrounds(subject.measurement.curves, fitted);
   const logarithms = subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
@@ -226,9 +234,9 @@ const misfitsOf = ({ subject, fit, logarithms }: Measured, trial: Trial) =>
 /** With no reference, the exact solution for the bulk stands in for one. */
 async function absolute(own: Measured, { options, findings }: Context): Promise<Calibrated> {
   const { subject, fit, curves } = own;
-  const trial = trialOf(fit);
-  await adaptFully(fit.model, trial);
-  const { shape, unexplained, unexplainedByClock } = misfitsOf(own, trial);
+  const bulk = trialOf(fit);
+  await adaptFully(fit.model, bulk);
+  const { shape, unexplained, unexplainedByClock, delayNs } = misfitsOf(own, bulk);
   const floorOf = (misfit: number) =>
     Math.hypot(MIN_MODEL_ERROR.absolute, SHARED_ERROR_FACTOR * misfit);
   // Inclusions hide a clock's error from the bulk fit, and an image would turn it into structure. But
@@ -244,13 +252,24 @@ async function absolute(own: Measured, { options, findings }: Context): Promise<
   const logarithms = subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
-  return {
-    trial,
-    range,
-    fitsClock,
-    own: { ...own, logarithms },
-    observations: observe(logarithms, floor),
-  };
+  const observations = observe(logarithms, floor);
+  const trial =
+    fitsClock && Math.abs(delayNs) > NOTABLE_SHIFT_NS
+      ? await onClock(own, { ...bulk, shiftNs: bulk.shiftNs + delayNs })
+      : bulk;
+  return { trial, range, fitsClock, own: { ...own, logarithms }, observations };
+}
+
+/** The bulk on another clock. An image refines its clock as a linear term, which reaches only so far. */
+async function onClock({ subject, fit, logarithms }: Measured, start: Trial): Promise<Trial> {
+  const { limitsNs } = clocksOf(subject).free;
+  const meanNs = Math.min(Math.max(start.shiftNs, limitsNs[0]), limitsNs[1]);
+  const lightOf = lightBy(subject, fit.model);
+  const observations = withinModel(observe(logarithms, UNIFORM_MODEL_ERROR), lightOf(start));
+  const clock = { meanNs, limitsNs, sdNs: 0 };
+  const trial = absorbing(fitObservations(observations, trustsOf(fit), lightOf, { start, clock }));
+  await adaptFully(fit.model, trial);
+  return trial;
 }
 
 async function referenced(
@@ -344,14 +363,15 @@ function onGrid(
   const gridError = solved.map((value, i) => Math.log(value / exact[i]));
   const moved = withinModel(withOffsets(observations, gridError), solved);
   const { gateCount, variances } = moved;
+  const doubts = new Float64Array(variances.length);
   for (let row = 0; row * gateCount < variances.length; row++) {
     const [own, error] = [variances, gridError].map((all) => rowOf(all, gateCount, row));
     // The curve's amplitude takes up what its gates share.
     const shared = median(error.filter((_, gate) => own[gate] < Infinity)) ?? 0;
     for (let gate = 0; gate < gateCount; gate++)
-      own[gate] += (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2;
+      doubts[row * gateCount + gate] = (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2 || 0;
   }
-  return moved;
+  return { ...moved, doubts };
 }
 
 /** What describes each pair's curve, from the residuals that a model leaves of the observations. */

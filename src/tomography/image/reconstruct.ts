@@ -12,7 +12,7 @@ import type { Coefficients } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import type { Setup } from "../setup/types.js";
-import { findBaseline, outcomesOf, type Baseline } from "./baseline.js";
+import { findBaseline, NOTABLE_SHIFT_NS, outcomesOf, type Baseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
 import { judgeImage } from "./image-checks.js";
 import { formImage } from "./image.js";
@@ -24,8 +24,6 @@ import type { Reconstruction } from "./results.js";
 
 /** The prior's links, the optimiser's vectors and the maps, beside what the solver takes. */
 const BYTES_PER_NODE = 650;
-/** It changes μs′ by about 2%. */
-const NOTABLE_SHIFT_NS = 0.008;
 
 /**
  * Reconstructs maps of μa and μs′ from time-of-flight curves, in 2D or 3D. It starts from a bulk
@@ -45,6 +43,8 @@ export async function reconstructMedium(
     const findings = new TomographyFindings(options.force);
     const declared = prepareProblem(compute.workspace, setup, findings);
     requireRoom(declared, BYTES_PER_NODE);
+    // Past open walls the labels go on, but statistics keep to the declared box.
+    const counted = new Regions(compute.workspace, declared, findings, options.regions);
     const { experiment, baseline } = await findBaseline(
       compute,
       declared,
@@ -52,17 +52,26 @@ export async function reconstructMedium(
       options,
       findings,
     );
-    return reconstruct(experiment, baseline);
+    return reconstruct(experiment, baseline, counted);
   });
 }
 
-async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<Reconstruction> {
+async function reconstruct(
+  experiment: Experiment,
+  baseline: Baseline,
+  counted: Regions,
+): Promise<Reconstruction> {
   const { compute, problem, options, findings, recording } = experiment;
-  const { grid, lengthUnitMm } = problem;
+  const { declared, lengthUnitMm } = problem;
   requireRoom(problem, BYTES_PER_NODE);
-  const regions = new Regions(compute.workspace, problem, findings, options.regions);
+  const regions = new Regions(
+    compute.workspace,
+    problem,
+    new TomographyFindings(),
+    options.regions,
+  );
   warnOfCoarseGrid(problem, experiment.pairs, baseline.trial, findings);
-  const image = await formImage(experiment, baseline, regions);
+  const image = await formImage(experiment, baseline, { regions, counted });
   const { weights, misfit } = judgeImage(experiment, image);
 
   const { maps, data, comparison } = image;
@@ -75,8 +84,8 @@ async function reconstruct(experiment: Experiment, baseline: Baseline): Promise<
   return {
     ...maps,
     grid: {
-      origin: grid.originMm.slice(0, grid.dimensions).map((mm) => mm / lengthUnitMm),
-      spacing: grid.spacingMm / lengthUnitMm,
+      origin: declared.originMm.slice(0, declared.dimensions).map((mm) => mm / lengthUnitMm),
+      spacing: declared.spacingMm / lengthUnitMm,
     },
     ...describeBulk(experiment, baseline, maps),
     ...describeClock(experiment, baseline, comparison.shiftNs),
