@@ -13,7 +13,7 @@ import type { Baseline } from "./baseline.js";
 import { CurveTerm, type Comparison, type Trust } from "./curve-term.js";
 import { ImageObjective } from "./objective.js";
 import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf, type Prior } from "./prior.js";
-import { likeliestTrust, reverseRows } from "./trust.js";
+import { likeliestTrust, measureJitter, reverseRows } from "./trust.js";
 import type { Regions } from "../domain/regions.js";
 
 /** An image's objective, with what was found on the way to it. */
@@ -79,6 +79,9 @@ export async function prepareImaging(
     mua: byMua * trial.mua ** 2,
     musp: byMusp * trial.musp ** 2,
   });
+  const uniform = data.compare(curves);
+  const jitterNs = measureJitter(data, uniform, reverseRows(problem, experiment.pairs));
+  data.trust = { ...data.trust, jitterNs: jitterNs ?? 0 };
   const scale = () => scaleOf(options.scale, grid, sharpness, photonsOf(data));
   const prior =
     options.prior === "none"
@@ -99,15 +102,14 @@ export async function prepareImaging(
     dataCurvature,
     spacingMm: grid.spacingMm,
   };
-  const reverses = reverseRows(problem, experiment.pairs);
   return {
     objective: new ImageObjective(workspace, parts),
     data,
     map,
     prior,
     sensitivity,
-    uniform: data.compare(curves),
-    likeliestTrust: (comparison) => likeliestTrust(data, comparison, reverses),
+    uniform,
+    likeliestTrust: (comparison) => likeliestTrust(data, comparison, jitterNs),
     adopt(trust) {
       data.trust = trust;
       prior.scale &&= scale();

@@ -14,13 +14,19 @@ const MIN_COUPLES = 6;
 /** A pair that keeps less of its weight than this is as good as left out. */
 const MIN_SHARE = 0.25;
 
-/** The most likely jitter, and the shares that give a pair's χ² a logarithmic loss beyond its limit. */
+/**
+ * The shares that give a pair's χ² a logarithmic loss beyond its limit. Unless it has been measured,
+ * the jitter is the most likely for the delays that the image leaves, and so somewhat too small.
+ */
 export function likeliestTrust(
   data: CurveTerm,
   comparison: Comparison,
-  reverses: readonly number[],
+  measuredJitterNs?: number,
 ): Trust {
-  const jitterNs = likeliestJitter(delaysOf(data, comparison, reverses));
+  const delays = data.rows
+    .filter((p) => data.timing[p] > 0)
+    .map((p) => ({ ns: comparison.delaysNs[p], varianceNs2: 1 / data.timing[p] }));
+  const jitterNs = measuredJitterNs ?? likeliestJitter(delays);
   const chiSquares = data.chiSquaresUnder(jitterNs, comparison);
   const freedoms = data.gates.map((gates) => Math.max(gates - 1, 1));
   // What all the pairs share is the model's misfit, and no pair's fault.
@@ -31,7 +37,7 @@ export function likeliestTrust(
   return { jitterNs, limits, shares: limits.map((limit, p) => Math.min(limit / chiSquares[p], 1)) };
 }
 
-/** A delay that an image leaves, and the variance that noise gives it. */
+/** A delay that nothing explains, and the variance that noise gives it. */
 interface Delay {
   ns: number;
   varianceNs2: number;
@@ -49,17 +55,21 @@ function likeliestJitter(delays: readonly Delay[]): number {
 
 /**
  * Light takes as long one way as the other, in any medium. So pairs that were measured both ways
- * show the jitter alone, with nothing of what the prior has kept from the image.
+ * show the jitter before there is any image. Undefined if there are too few of them.
  */
-function delaysOf(data: CurveTerm, { delaysNs }: Comparison, reverses: readonly number[]): Delay[] {
-  const timed = data.rows.filter((p) => data.timing[p] > 0);
-  const couples = timed.filter((p) => reverses[p] > p && data.timing[reverses[p]] > 0);
-  if (couples.length < MIN_COUPLES)
-    return timed.map((p) => ({ ns: delaysNs[p], varianceNs2: 1 / data.timing[p] }));
-  return couples.map((p) => ({
-    ns: (delaysNs[p] - delaysNs[reverses[p]]) / Math.SQRT2,
-    varianceNs2: (1 / data.timing[p] + 1 / data.timing[reverses[p]]) / 2,
-  }));
+export function measureJitter(
+  { rows, timing }: CurveTerm,
+  { delaysNs }: Comparison,
+  reverses: readonly number[],
+): number | undefined {
+  const couples = rows.filter((p) => reverses[p] > p && timing[p] * timing[reverses[p]] > 0);
+  if (couples.length < MIN_COUPLES) return undefined;
+  return likeliestJitter(
+    couples.map((p) => ({
+      ns: (delaysNs[p] - delaysNs[reverses[p]]) / Math.SQRT2,
+      varianceNs2: (1 / timing[p] + 1 / timing[reverses[p]]) / 2,
+    })),
+  );
 }
 
 /** For each pair, the row of the one between the same two fibres the other way, or −1. */
