@@ -236,7 +236,12 @@ async function absolute(own: Measured, { options, findings }: Context): Promise<
   const { subject, fit, curves } = own;
   const bulk = trialOf(fit);
   await adaptFully(fit.model, bulk);
-  const { shape, unexplained, unexplainedByClock, delayNs } = misfitsOf(own, bulk);
+  const misfits = misfitsOf(own, bulk);
+  const { shape, unexplained, delayNs } = misfits;
+  // A real instrument's error looks much like a clock's, so what a clock leaves of it is not put down to inclusions.
+  const unexplainedByClock = subject.recording.response
+    ? Math.min(unexplained, misfits.shapeByClock)
+    : misfits.unexplainedByClock;
   const floorOf = (misfit: number) =>
     Math.hypot(MIN_MODEL_ERROR.absolute, SHARED_ERROR_FACTOR * misfit);
   // Inclusions hide a clock's error from the bulk fit, and an image would turn it into structure. But
@@ -245,8 +250,9 @@ async function absolute(own: Measured, { options, findings }: Context): Promise<
     options.shiftNs === undefined
       ? floorOf(unexplainedByClock) <= NOTABLE_MODEL_ERROR
       : options.shiftNs === "fit";
-  const floor = floorOf(fitsClock ? unexplainedByClock : unexplained);
-  const isRough = floor > NOTABLE_MODEL_ERROR;
+  const least = floorOf(fitsClock ? unexplainedByClock : unexplained);
+  const isRough = least > NOTABLE_MODEL_ERROR;
+  const floor = isRough ? floorOf(shape) : least;
   if (isRough) findings.warn("model-error-high", { misfitShare: shape });
   const range = options.fitRange ?? (isRough ? subject.range : IMAGE_RANGE);
   const logarithms = subject.measurement.curves.map((curve, row) =>
@@ -286,7 +292,7 @@ async function referenced(
   const given = options.referenceMedium;
   const medium = absorbing({ ...fitted, ...(given && knownMedium(given, fitted, unit, findings)) });
   await adaptFully(model, medium);
-  const { unexplained } = misfitsOf(standard, fitted);
+  const { shape } = misfitsOf(standard, fitted);
 
   const lightOf = lightBy(subject, model);
   const clock = clocksOf(subject).free;
@@ -306,9 +312,7 @@ async function referenced(
 
   const distance = distanceBetween(rough, medium);
   const uncancelled =
-    SHARED_ERROR_FACTOR *
-    unexplained *
-    Math.min(Math.max(distance - 1, 0) / (UNRELATED_DISTANCE - 1), 1);
+    SHARED_ERROR_FACTOR * shape * Math.min(Math.max(distance - 1, 0) / (UNRELATED_DISTANCE - 1), 1);
   if (distance < 1) rough = { ...medium, shiftNs: rough.shiftNs };
   else tellOfOtherMedium({ own: rough, reference: medium, uncancelled }, unit, findings);
   while (await model.adapt?.([rough]))

@@ -56,12 +56,11 @@ function judgeMisfit(
   const worst = sort(rows, (p) => -comparison.chiSquares[p]).slice(0, WORST_PAIRS);
   const values = { misfitShare: share, worstPairs: worst.map((p) => pairs[p]) };
   if (verdict === "gross") findings.refuse("image-misfit-gross", values);
-  else if (unknowns === "both") {
-    if (verdict === "doubtful") findings.warn("image-misfit", values);
-  } else if (verdict === "doubtful" || share > data.observations.floor) {
-    // One coefficient imitates most of what the other does, so a small misfit is all that shows.
-    findings.warn("constrained-image-misfit", { unknowns });
-  }
+  // The model's error that the weights allow for has been told of.
+  else if (share <= data.observations.floor) return;
+  // One coefficient imitates most of what the other does, so a small misfit is all that shows.
+  else if (unknowns !== "both") findings.warn("constrained-image-misfit", { unknowns });
+  else if (verdict === "doubtful") findings.warn("image-misfit", values);
 }
 
 /**

@@ -7,7 +7,7 @@ import { withOffsets, type Observations } from "./observations.js";
 import { slopesAt, withinModel, type LightOf, type Trial } from "./uniform-light.js";
 
 /** Inclusions leave less than this share of their misfit in the curves' shapes. */
-const INCLUSIONS_SHARE = 0.2;
+const INCLUSIONS_SHARE = 0.12;
 
 /** Misfits beyond the noise, as shares of the light. */
 export interface ShapeMisfits {
@@ -15,7 +15,8 @@ export interface ShapeMisfits {
   shape: number;
   /** The part of that which is too large for inclusions to cause. */
   unexplained: number;
-  /** The same if the clock is free. */
+  /** The same two if the clock is free. */
+  shapeByClock: number;
   unexplainedByClock: number;
   /** How much later that clock reads. */
   delayNs: number;
@@ -61,12 +62,12 @@ export function shapeMisfits(
     Math.sqrt(Math.max(chiSquare - chance, 0) / total("power")) || 0;
   const beyondInclusions = (chiSquare: number) =>
     Math.max(shareOf(chiSquare) - INCLUSIONS_SHARE * shareOf(total("whole")), 0);
+  const byClock = total("shape") - total("alongClock") ** 2 / total("clock");
   return {
     shape: shareOf(total("shape")),
     delayNs: total("alongClock") / total("clock") || 0,
     unexplained: beyondInclusions(total("shape")),
-    unexplainedByClock: beyondInclusions(
-      total("shape") - total("alongClock") ** 2 / total("clock"),
-    ),
+    shapeByClock: shareOf(byClock),
+    unexplainedByClock: beyondInclusions(byClock),
   };
 }
