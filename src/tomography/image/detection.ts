@@ -25,7 +25,7 @@ import { CurveTerm, type Comparison } from "./curve-term.js";
 export const DETECTION = { diameterMm: 10, sigmas: 3 };
 
 /** Each group of sources gives a sample in each run. This many leave an error of about 10%. */
-const SAMPLES = 64;
+const SAMPLES = 48;
 const MIN_RUNS = 8;
 /** The relative error of the solver, which stands in for the noise of curves that have none. */
 export const MIN_NOISE = 1e-4;

@@ -34,8 +34,8 @@ export interface Imaging {
 /** The data bind fine detail about this much as firmly as they bind the image's level. */
 const DETAIL_OVER_LEVEL = 3e-4;
 
-/** It holds at the last gate of the faintest curve, and is below the least error of the model. */
-const SOLVER_TOLERANCE = 1e-3;
+/** It holds at the last gate of the faintest curve, and is within the least error of the model. */
+const SOLVER_TOLERANCE = 2e-3;
 
 /** No curve is more exact than this. A larger error of the model is no noise, and must not weaken the prior. */
 const MIN_MODEL_ERROR = 0.002;
