@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { min, sum } from "d3-array";
 import type { Doubles } from "../../wasm/arena.js";
 import { largestMagnitude, multiplyValues, uniformImage } from "../../wasm/inverse.js";
 import { addScaled, dotProduct, scaleVector } from "../../wasm/vector.js";
@@ -34,8 +34,8 @@ export interface Imaging {
 /** The data bind fine detail about this much as firmly as they bind the image's level. */
 const DETAIL_OVER_LEVEL = 3e-4;
 
-/** It holds at the last gate of the faintest curve, and is within the least error of the model. */
-const SOLVER_TOLERANCE = 2e-3;
+/** It holds at the last gate of the faintest curve, and stays below the noise of the best gate. */
+const SOLVER_TOLERANCE = { max: 1e-3, min: 1e-5, ofNoise: 0.2 };
 
 /** No curve is more exact than this. A larger error of the model is no noise, and must not weaken the prior. */
 const MIN_MODEL_ERROR = 0.002;
@@ -62,7 +62,7 @@ export async function prepareImaging(
   const solver = chosenSolver(experiment, {
     background: trial,
     horizonNs: map.horizonNs,
-    tolerance: SOLVER_TOLERANCE,
+    tolerance: toleranceFor(data),
   });
 
   // The weighted sum of the curves' logarithms falls with μa by the light's path through each node.
@@ -115,6 +115,11 @@ export async function prepareImaging(
       prior.scale &&= scale();
     },
   };
+}
+
+function toleranceFor({ observations }: CurveTerm): number {
+  const wanted = SOLVER_TOLERANCE.ofNoise * Math.sqrt(min(observations.variances) ?? 0);
+  return Math.min(Math.max(wanted, SOLVER_TOLERANCE.min), SOLVER_TOLERANCE.max);
 }
 
 /** How many photons would give all the curves' precision, with a reference's noise and the jitter. */

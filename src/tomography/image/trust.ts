@@ -11,6 +11,8 @@ const SIGMAS = 4;
 const JITTERS_NS = [0, ...range(8).map((step) => 0.001 * Math.SQRT2 ** step)];
 /** Fewer pairs that were measured both ways say too little of the jitter. */
 const MIN_COUPLES = 6;
+/** The two ways are weighed differently, so this share of what inclusions do to them does not cancel. */
+const UNEQUAL_SHARE = 0.1;
 /** A pair that keeps less of its weight than this is as good as left out. */
 const MIN_SHARE = 0.25;
 
@@ -50,7 +52,8 @@ function likeliestJitter(delays: readonly Delay[]): number {
       // One faulty clock must not pass for the jitter of all.
       return Math.min(ns ** 2 / total, SIGMAS ** 2) + Math.log(total);
     });
-  return least(JITTERS_NS, lossAt) ?? 0;
+  const best = least(JITTERS_NS, lossAt) ?? 0;
+  return lossAt(0) - lossAt(best) > SIGMAS ** 2 ? best : 0;
 }
 
 /**
@@ -59,15 +62,16 @@ function likeliestJitter(delays: readonly Delay[]): number {
  */
 export function measureJitter(
   { rows, timing }: CurveTerm,
-  { delaysNs }: Comparison,
+  { delaysNs, chiSquares }: Comparison,
   reverses: readonly number[],
 ): number | undefined {
   const couples = rows.filter((p) => reverses[p] > p && timing[p] * timing[reverses[p]] > 0);
   if (couples.length < MIN_COUPLES) return undefined;
+  const varianceOf = (p: number) => (1 + UNEQUAL_SHARE ** 2 * chiSquares[p]) / timing[p];
   return likeliestJitter(
     couples.map((p) => ({
       ns: (delaysNs[p] - delaysNs[reverses[p]]) / Math.SQRT2,
-      varianceNs2: (1 / timing[p] + 1 / timing[reverses[p]]) / 2,
+      varianceNs2: (varianceOf(p) + varianceOf(reverses[p])) / 2,
     })),
   );
 }
