@@ -63,7 +63,9 @@ export function estimateNoise(gated: readonly Float64Array[], gateQuantum: numbe
 function withHidden(variance: Variance, curve: Float64Array): Variance {
   const runs = range(curve.length - FOURTH_DIFFERENCE.length + 1).map((gate) => {
     const run = curve.subarray(gate, gate + FOURTH_DIFFERENCE.length);
-    return { level: sum(run) / run.length, square: dot(FOURTH_DIFFERENCE, run) ** 2 };
+    // A run that only rises or only falls shows the bend of a bright curve, and not its noise.
+    const turns = [1, -1].every((sign) => run.some((value, k) => sign * (value - run[k - 1]) > 0));
+    return { level: sum(run) / run.length, square: turns ? dot(FOURTH_DIFFERENCE, run) ** 2 : NaN };
   });
   const floor = quantile(runs, 0.2, ({ level }) => level) ?? NaN;
   const brightest = floor + DARK_SHARE * (curve[peakGate(curve)] - floor);
