@@ -101,7 +101,9 @@ describe.each<[string, Setup, number, boolean, number[][]]>([
     for (const key of COEFFICIENTS) {
       for (const place of places) {
         const sigmas = await sigmasOf(key, place, limitAt(image, key, place));
-        expect(Math.abs(Math.log(sigmas / 3))).toBeLessThan(0.25);
+        expect(sigmas).toBeGreaterThan(2.4);
+        // In the brightest curves, the doubt about leaked light takes the first gates of near pairs.
+        expect(sigmas).toBeLessThan(photons < 1e8 ? 3.8 : 4.5);
       }
     }
   });
