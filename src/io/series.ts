@@ -52,6 +52,8 @@ export interface Series extends Remarks {
   pointStepSeconds?: number;
   /** Where the file says that its points are depths. */
   pointSpacingMicrometres?: number;
+  /** Which of the file's several channels is read, counted from 1. */
+  channel?: number;
   /** The role of each axis, as the `axes` option would give it. */
   axes: string;
   /** One sentence on how the axes were decided. */
@@ -152,6 +154,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     pixelSize: roles.x === findImageAxes(array).x ? calibration?.pixelSize : undefined,
     pointStepSeconds: pointAxis?.name === "time" ? calibration?.timeStepSeconds : undefined,
     pointSpacingMicrometres: pointAxis?.name === "z" ? calibration?.zStepMicrometres : undefined,
+    channel: roles.channel && options.channel,
     axes,
     reading: describeAxes(reading),
     otherReading: otherReading(array, roles),

@@ -206,6 +206,19 @@ export const DECAY_OPTIONS = {
     },
     listOf(parseSeconds),
   ),
+  period: textOption(
+    {
+      flag: "period",
+      label: "Period",
+      help: "The time from each pulse of light to the next, such as 12.5ns. Without it, the file's.",
+      example: "12.5ns",
+      group: DECAYS,
+      placeholder: "TIME",
+      sets: ["periodSeconds", "decay.periodSeconds"],
+      appliesTo: readsDecays,
+    },
+    parseSeconds,
+  ),
   fitFrom: textOption(
     {
       flag: "fit-from",

@@ -17,7 +17,7 @@ import { decayOptions } from "./settings.js";
 const TIME_TOLERANCE = 0.01;
 
 /** Bins' numbers or times without a unit: no decay rises in every row. */
-function isCounter(values: Float64Array): boolean {
+export function isCounter(values: Float64Array): boolean {
   return values.every((value, row) => row === 0 || value > values[row - 1]);
 }
 

@@ -27,6 +27,7 @@ const USED: readonly (keyof OxygenValues)[] = [
   "binWidth",
   "gateTimes",
   "gateWidth",
+  "period",
   "fitFrom",
   "fitTo",
   "weighting",

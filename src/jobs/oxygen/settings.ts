@@ -35,7 +35,7 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
   ["interval", "enFace"],
 ];
 
-const FOR_DECAYS = ["gateWidth", "fitFrom", "fitTo", "weighting", "background"] as const;
+const FOR_DECAYS = ["gateWidth", "period", "fitFrom", "fitTo", "weighting", "background"] as const;
 const FOR_PHASES = [
   "phases",
   "delay",
@@ -99,6 +99,7 @@ export function decayOptions(values: OxygenValues): DecayOptions {
     binWidthSeconds: binWidth,
     gateTimesSeconds: gateTimes,
     gateWidthSeconds: gateWidth?.length === 1 ? gateWidth[0] : gateWidth,
+    periodSeconds: values.period,
     fitFromSeconds: fitFrom,
     fitToSeconds: fitTo,
     weighting,

@@ -10,6 +10,8 @@ export interface DecayOptions {
   gateTimesSeconds?: readonly number[];
   /** How long each gate stays open. It changes the result only if the widths differ. */
   gateWidthSeconds?: number | readonly number[];
+  /** The time from each pulse of light to the next. */
+  periodSeconds?: number;
   /** Leaves out frames that open earlier. By default, the pulse's end is found in the data. */
   fitFromSeconds?: number;
   /** Leaves out bins that end later, or gates that open later. By default, empty ones are found. */
@@ -109,6 +111,8 @@ export function timingOf(options: DecayOptions, frames: number, used: readonly n
   for (const name of ["fitFromSeconds", "fitToSeconds"] as const) {
     if (options[name] !== undefined) requireTimes(name, [options[name]], false);
   }
+  const { periodSeconds } = options;
+  if (periodSeconds !== undefined) requireTimes("periodSeconds", [periodSeconds], true);
   const times = openingTimes(options, frames);
   const widths = differingWidths(options, frames);
   // Rounding must not drop the bin that opens or ends at that very time.
