@@ -31,7 +31,7 @@ interface Quantity {
   title: string;
   symbol: string;
   colourMap: ColourMapName;
-  unit(units: Units): string;
+  unit: (units: Units) => string;
 }
 
 export const QUANTITIES: Record<MapName, Quantity> = {

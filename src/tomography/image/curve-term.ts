@@ -46,6 +46,8 @@ export class CurveTerm {
   readonly clock: Float64Array;
   /** One over the variance of each curve's delay, per ns². */
   readonly timing: Float64Array;
+  /** How far single curves are known to stray, beside the jitter of all. */
+  readonly straysNs: Float64Array;
   trust: Trust;
 
   constructor(observations: Observations, clock?: Float64Array) {
@@ -61,6 +63,7 @@ export class CurveTerm {
     this.clock = weights.map((weight, i) => (clock && weight > 0 ? clock[i] : 0));
     for (const p of this.rows) this.#centre(this.clock, p);
     this.timing = ones.map((_, p) => this.#inner(this.clock, this.clock, p));
+    this.straysNs = new Float64Array(ones.length);
     this.trust = { jitterNs: 0, shares: ones, limits: ones.map(() => Infinity) };
   }
 
@@ -96,7 +99,7 @@ export class CurveTerm {
 
   /** The share of a curve's delay that the jitter does not take up. */
   unabsorbed(row: number, jitterNs = this.trust.jitterNs): number {
-    return 1 / (1 + jitterNs ** 2 * this.timing[row]);
+    return 1 / (1 + (jitterNs ** 2 + this.straysNs[row] ** 2) * this.timing[row]);
   }
 
   /** The derivatives of half the loss by the model's values. */

@@ -88,16 +88,20 @@ function asMeasured(data: CurveTerm, { residuals }: Comparison): CurveTerm {
   }
   const term = new CurveTerm({ gateCount, targets, variances, floor: 0 }, data.clock);
   term.trust = { ...term.trust, jitterNs: data.trust.jitterNs };
+  term.straysNs.set(data.straysNs);
   return term;
 }
 
 /** Residuals with the variance of the noise and the jitter. Random signs scatter less than normal values. */
-function noiseOf({ weights, clock, trust, rows, observations }: CurveTerm, uniform: () => number) {
+function noiseOf(
+  { weights, clock, trust, straysNs, rows, observations }: CurveTerm,
+  uniform: () => number,
+) {
   const sign = () => (uniform() < 0.5 ? -1 : 1);
   const { gateCount } = observations;
   const noise = new Float64Array(weights.length);
   for (const p of rows) {
-    const delayNs = sign() * trust.jitterNs;
+    const delayNs = sign() * Math.hypot(trust.jitterNs, straysNs[p]);
     for (let i = p * gateCount; i < (p + 1) * gateCount; i++)
       if (weights[i] > 0) noise[i] = sign() / Math.sqrt(weights[i]) + delayNs * clock[i];
   }

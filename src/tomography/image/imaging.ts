@@ -80,8 +80,13 @@ export async function prepareImaging(
     musp: byMusp * trial.musp ** 2,
   });
   const uniform = data.compare(curves);
-  const jitterNs = measureJitter(data, uniform, reverseRows(problem, experiment.pairs));
+  const { jitterNs, straysNs } = measureJitter(
+    data,
+    uniform,
+    reverseRows(problem, experiment.pairs),
+  );
   data.trust = { ...data.trust, jitterNs: jitterNs ?? 0 };
+  data.straysNs.set(straysNs);
   const scale = () => scaleOf(options.scale, grid, sharpness, photonsOf(data));
   const prior =
     options.prior === "none"

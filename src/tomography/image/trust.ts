@@ -9,6 +9,8 @@ import type { Comparison, CurveTerm, Trust } from "./curve-term.js";
 const SIGMAS = 4;
 /** None, and 1 to 11 ps. Less is within the grid's error, and more is a faulty clock. */
 const JITTERS_NS = [0, ...range(8).map((step) => 0.001 * Math.SQRT2 ** step)];
+/** The jitter counts from the first of these, and a delay beyond the second is a fault. */
+const JITTER_SIGMAS = { shown: 3, faulty: 7 };
 /** Fewer pairs that were measured both ways say too little of the jitter. */
 const MIN_COUPLES = 6;
 /** The two ways are weighed differently, so this share of what inclusions do to them does not cancel. */
@@ -50,30 +52,39 @@ function likeliestJitter(delays: readonly Delay[]): number {
     sum(delays, ({ ns, varianceNs2 }) => {
       const total = varianceNs2 + jitterNs ** 2;
       // One faulty clock must not pass for the jitter of all.
-      return Math.min(ns ** 2 / total, SIGMAS ** 2) + Math.log(total);
+      return Math.min(ns ** 2 / total, JITTER_SIGMAS.faulty ** 2) + Math.log(total);
     });
   const best = least(JITTERS_NS, lossAt) ?? 0;
-  return lossAt(0) - lossAt(best) > SIGMAS ** 2 ? best : 0;
+  return lossAt(0) - lossAt(best) > JITTER_SIGMAS.shown ** 2 ? best : 0;
 }
 
 /**
  * Light takes as long one way as the other, in any medium. So pairs that were measured both ways
- * show the jitter before there is any image. Undefined if there are too few of them.
+ * show the jitter before there is any image, if there are enough of them. Where two differ by more
+ * than the rest, each may stray by that much: an image would imitate it with a spot under a fibre.
  */
 export function measureJitter(
-  { rows, timing }: CurveTerm,
+  { rows, timing, gates }: CurveTerm,
   { delaysNs, chiSquares }: Comparison,
   reverses: readonly number[],
-): number | undefined {
-  const couples = rows.filter((p) => reverses[p] > p && timing[p] * timing[reverses[p]] > 0);
-  if (couples.length < MIN_COUPLES) return undefined;
-  const varianceOf = (p: number) => (1 + UNEQUAL_SHARE ** 2 * chiSquares[p]) / timing[p];
-  return likeliestJitter(
-    couples.map((p) => ({
+): { jitterNs?: number; straysNs: Float64Array } {
+  const varianceOf = (p: number) =>
+    (1 + UNEQUAL_SHARE ** 2 * Math.max(chiSquares[p] - gates[p], 0)) / timing[p];
+  const couples = rows
+    .filter((p) => reverses[p] > p && timing[p] * timing[reverses[p]] > 0)
+    .map((p) => ({
+      row: p,
       ns: (delaysNs[p] - delaysNs[reverses[p]]) / Math.SQRT2,
       varianceNs2: (varianceOf(p) + varianceOf(reverses[p])) / 2,
-    })),
-  );
+    }));
+  const jitterNs = couples.length < MIN_COUPLES ? undefined : likeliestJitter(couples);
+  const straysNs = new Float64Array(rows.length);
+  for (const { row, ns, varianceNs2 } of couples) {
+    const isApart = ns ** 2 > SIGMAS ** 2 * (varianceNs2 + (jitterNs ?? 0) ** 2);
+    if (isApart && Math.abs(ns) < Math.max(...JITTERS_NS))
+      straysNs[row] = straysNs[reverses[row]] = Math.abs(ns);
+  }
+  return { jitterNs, straysNs };
 }
 
 /** For each pair, the row of the one between the same two fibres the other way, or −1. */

@@ -84,6 +84,16 @@ describe("curves whose clocks each stray by 3 ps", async () => {
   );
   const reference = withNoise(plain, { photons: 1e6, seed: 2 });
 
+  test("leave none either if only one strays, by 8 ps", async () => {
+    const one = changed(onTime, (value, row, bin) =>
+      row === 0 ? value * (curveOf(later, row)[bin] / value) ** 8 || 0 : value,
+    );
+    const image = await reconstruct(ring, withNoise(one, { photons: 1e6 }), { irf, reference });
+    expect(image.jitterNs).toBe(0);
+    expect(codesOf(image)).not.toContain("unexplained-pairs-left-out");
+    expect(unevenness(image.musp, TISSUE.musp)).toBeLessThan(0.04);
+  });
+
   test.each(["both ways", "one way"])("leave no spots of μs′, measured %s", async (ways) => {
     const rows = [...straying.pairs.keys()].filter(
       (row) => ways === "both ways" || straying.pairs[row].source < straying.pairs[row].detector,
