@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { max, sum } from "d3-array";
 import { describe, expect, it } from "vitest";
+import { parse, stringify } from "yaml";
 import { readCurves, readResponse, readVolume, sourceFromBytes } from "../../src/io/index.js";
 import { columnsOf, dot, squareSetup } from "../support/dot-jobs.js";
 import { dataPath, openData } from "../support/shared-data.js";
@@ -10,12 +11,12 @@ const load = (folder: string, ...names: string[]) =>
 const mapOf = ({ files }, name: string) => readVolume(sourceFromBytes(name, files[name]));
 
 describe("simulated data, from file to file", () => {
-  it("dot simulate is within 5% of the square's exact curves", async () => {
+  it("dot simulate is within 0.5% of the square's exact curves", async () => {
     const inputs = load("square", "setup.yaml", "exact.csv");
     const ours = await columnsOf((await dot("simulate setup.yaml", inputs)).files["curves.csv"]);
     for (const [name, exact] of Object.entries(await columnsOf(inputs["exact.csv"]))) {
       expect(max(exact, (value, row) => Math.abs(value - ours[name][row]))).toBeLessThan(
-        0.05 * max(exact),
+        0.005 * max(exact),
       );
     }
   });
@@ -43,13 +44,17 @@ describe("the silicone phantom", () => {
     "homogeneous.csv",
     "small-inclusion.csv",
   );
+  const setup = parse(String(inputs["setup.yaml"]));
+  inputs["setup.yaml"] = Buffer.from(
+    stringify({ ...setup, domain: { ...setup.domain, walls: "open" } }),
+  );
   const fit = (changed = {}, settings = { irf: "irf.csv" }) =>
     dot("fit setup.yaml homogeneous.csv", { ...inputs, ...changed }, settings);
 
   it("fits near the makers' figures, however a spreadsheet saved it", async () => {
     const { bulk } = (await fit()).summary;
-    expect(Math.abs(bulk.mua / 0.00449 - 1)).toBeLessThan(0.15);
-    expect(Math.abs(bulk.musp / 0.858 - 1)).toBeLessThan(0.1);
+    expect(Math.abs(bulk.mua / 0.00449 - 1)).toBeLessThan(0.05);
+    expect(Math.abs(bulk.musp / 0.858 - 1)).toBeLessThan(0.05);
     const text = String(inputs["homogeneous.csv"]);
     const resaved = [
       text.replaceAll(",", ";").replaceAll(".", ","),
