@@ -4,7 +4,7 @@ import type { Source } from "./source.js";
 
 /** The binary formats that lumitau tells apart. SNIRF is `hdf5`; NPZ and ROI sets are `zip`. */
 export type Format =
-  "tiff" | "png" | "npy" | "zip" | "matlab" | "matlab-7.3" | "hdf5" | "nifti" | "gzip" | "roi";
+  "tiff" | "png" | "npy" | "zip" | "matlab" | "matlab-7.3" | "hdf5" | "nifti" | "gzip" | "roi" | "sdt" | "ptu" | "phu" | "spe" | "flif";
 
 const HDF5_SIGNATURE = "\x89HDF\r\n\x1a\n";
 
@@ -21,31 +21,33 @@ const SIGNATURES: readonly (readonly [string, Format])[] = [
   ["MATLAB 5.0", "matlab"],
   ["\x1f\x8b", "gzip"],
   ["Iout", "roi"],
+  ["PQTTTR", "ptu"],
+  ["PQHISTO", "phu"],
+  ["\x89FLF", "flif"],
 ];
 
-const viaPython = (reader: string) =>
-  `read it in Python with ${reader}, and save the array with numpy.save or tifffile.imwrite`;
+/** Marks further into a file, which other programs that write these formats may leave out. */
+const INNER_MARKS: readonly (readonly [number, string, Format])[] = [
+  [42, "*IDENTIFICATION", "sdt"],
+  [2996, "\x67\x45\x23\x01", "spe"],
+];
+
+/** A file with one of these endings goes to its reader, which says what is wrong with it. */
+const BY_ENDING: readonly Format[] = ["sdt", "ptu", "phu", "spe"];
+
 const VIA_FIJI = "open it in Fiji with Bio-Formats, and save it as TIFF";
 const FROM_ORIGINAL = "save the original as TIFF or PNG";
 
 /** Formats that lumitau does not read: a name, the ending, the first bytes and a way to convert. */
 const FOREIGN: readonly (readonly [string, RegExp, string | undefined, string])[] = [
-  [
-    "Becker & Hickl SDT",
-    /\.sdt$/i,
-    undefined,
-    `export it from SPCM as ASCII or TIFF, or ${viaPython("the sdtfile package")}`,
-  ],
-  ["PicoQuant PTU", /\.ptu$/i, "PQTTTR", viaPython("the ptufile package")],
-  ["PicoQuant PHU", /\.phu$/i, "PQHISTO", "export its curves as text"],
   ["Lambert Instruments FLI", /\.fli$/i, "{FLIMIMAGE}", VIA_FIJI],
-  ["FlimFast FLIF", /\.flif$/i, "\nFLImage", viaPython("the lfdfiles package")],
   ["Zeiss CZI", /\.czi$/i, "ZISRAWFILE", VIA_FIJI],
   ["Nikon ND2", /\.nd2$/i, "\xda\xce\xbe\x0a", VIA_FIJI],
   ["Leica LIF", /\.lif$/i, undefined, VIA_FIJI],
-  ["Princeton Instruments SPE", /\.spe$/i, undefined, VIA_FIJI],
   ["Andor SIF", /\.sif$/i, "Andor Technology", VIA_FIJI],
   ["JPEG", /\.jpe?g$/i, "\xff\xd8\xff", `${FROM_ORIGINAL}, since JPEG changes the values`],
+  ["PicoQuant PT3", /\.(pt3|ht3)$/i, undefined, "save it as PTU with PicoQuant's converter"],
+  ["Becker & Hickl SPC", /\.spc$/i, undefined, "make an SDT file of it in SPCM"],
   ["GIF", /\.gif$/i, "GIF8", FROM_ORIGINAL],
   ["BMP", /\.bmp$/i, undefined, FROM_ORIGINAL],
 ];
@@ -57,13 +59,17 @@ const FOREIGN: readonly (readonly [string, RegExp, string | undefined, string])[
 export async function detectFormat(source: Source): Promise<Format | undefined> {
   if (source.size === 0)
     throw new LumitauError("unreadable-file", "The file is empty. Copy or export it again.");
-  const head = await source.read(0, 2056);
+  const head = await source.read(0, 3000);
   const text = asciiOf(head);
   const format = SIGNATURES.find(([signature]) => text.startsWith(signature))?.[1];
   if (format) return format;
   // A user block may come before HDF5's signature.
   if ([0, 512, 1024, 2048].some((at) => text.startsWith(HDF5_SIGNATURE, at))) return "hdf5";
   if (niftiHeaderBytes(head)) return "nifti";
+  const own =
+    INNER_MARKS.find(([at, mark]) => text.startsWith(mark, at))?.[2] ??
+    BY_ENDING.find((ending) => source.name.toLowerCase().endsWith(`.${ending}`));
+  if (own) return own;
   const foreign =
     FOREIGN.find(([, , signature]) => signature && text.startsWith(signature)) ??
     FOREIGN.find(([, ending]) => ending.test(source.name));

@@ -5,6 +5,7 @@ export { readImage, type StoredImage } from "./image.js";
 export { encodeNifti, type NiftiOptions } from "./nifti/writer.js";
 export { readRegions, type RegionOptions } from "./regions.js";
 export { openSeries, type Series, type SeriesOptions } from "./series.js";
+export type { FrameTiming } from "./timing.js";
 export { encodeTiff, TiffWriter, type TiffOptions, type TiffPlan } from "./tiff/writer.js";
 export { readVolume, type ArrayOptions, type StoredVolume } from "./volume.js";
 export { readCurves, readResponse } from "./curves/read.js";

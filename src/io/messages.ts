@@ -68,6 +68,11 @@ const MESSAGES = {
   "tilt-ignored": () =>
     "Its axes are tilted against x, y and z. The tilt and the position are ignored.",
 
+  "gates-exponential": () =>
+    words`Its gates move in exponential steps, whose times it does not list. Give them with ${option("gateTimesSeconds")}.`,
+  "option-only-for-counters": (v: { name: string }) =>
+    words`${option(v.name)} has no effect, since this is not a photon counter's file.`,
+
   "roi-cut-off": (v: { roi: string; width: number; height: number }) =>
     `The ROI ${quote(v.roi)} reaches well past frames of ${v.width}×${v.height}, and is cut off. If the ROIs were drawn on a larger image, such as a figure, they all lie in the wrong place.`,
   "map-size-mismatch": (v: { mapSidesMm: number[]; domainSidesMm: number[] }) =>

@@ -2,6 +2,7 @@ import { LumitauError } from "../core/errors.js";
 import { MOST_AXES, requireAtMost } from "./arrays/limits.js";
 import { countValues, type StoredArray } from "./arrays/stored-array.js";
 import { asciiOf, unsupported } from "./binary.js";
+import { isCounterFormat, type CounterFormat } from "./counters/open.js";
 import { openFolder } from "./folder.js";
 import { detectFormat, type Format } from "./format.js";
 import type { Source } from "./source.js";
@@ -17,7 +18,7 @@ interface Contents {
 type Reader = (source: Source) => Promise<StoredArray[]>;
 
 // Each reader, with its library, is loaded when a file needs it.
-const READERS: Record<Exclude<Format, "roi">, [string, () => Promise<Reader>]> = {
+const READERS: Record<Exclude<Format, "roi" | CounterFormat>, [string, () => Promise<Reader>]> = {
   tiff: ["TIFF", async () => (await import("./tiff/reader.js")).openTiff],
   png: ["PNG", async () => (await import("./png.js")).openPng],
   npy: ["NumPy", async () => (await import("./numpy.js")).openNpy],
@@ -27,6 +28,8 @@ const READERS: Record<Exclude<Format, "roi">, [string, () => Promise<Reader>]> =
   hdf5: ["HDF5", async () => (await import("./hdf5/reader.js")).openHdf5],
   nifti: ["NIfTI", async () => (await import("./nifti/reader.js")).openNifti],
   gzip: ["NIfTI", async () => (await import("./nifti/reader.js")).openGzippedNifti],
+  spe: ["Princeton Instruments SPE", async () => (await import("./spe.js")).openSpe],
+  flif: ["FlimFast FLIF", async () => (await import("./flif.js")).openFlif],
 };
 
 export async function openArrays(sources: Source | readonly Source[]): Promise<Contents> {
@@ -39,6 +42,8 @@ export async function openArrays(sources: Source | readonly Source[]): Promise<C
 async function openFileArrays(source: Source): Promise<Contents> {
   const format = await detectFormat(source);
   if (format === "roi") throw unsupported("This is an ImageJ ROI, but an image is needed.");
+  if (isCounterFormat(format))
+    throw unsupported("This is a photon counter's file of decays, but a plain image is needed.");
   if (format === undefined) throw await notAnImage(source);
   const [name, load] = READERS[format];
   const arrays = (await (await load())(source)).filter(({ axes }) => countValues(axes) > 0);
@@ -54,6 +59,6 @@ async function notAnImage(source: Source): Promise<LumitauError> {
   const start = asciiOf(await source.read(0, 24)).replace(/[^ -~]/g, "·");
   return new LumitauError(
     "unreadable-file",
-    `This is not an image in a known format: it starts with "${start}". lumitau reads TIFF, PNG, NumPy, MATLAB 5 to 7.3, HDF5 and NIfTI.`,
+    `This is not an image in a known format: it starts with "${start}". lumitau reads TIFF, PNG, NumPy, MATLAB 5 to 7.3, HDF5, NIfTI, SDT, PTU, PHU, SPE and FLIF.`,
   );
 }

@@ -1,6 +1,6 @@
 import { concerning, LumitauError } from "../core/errors.js";
-import { remarksOf, type Remarks } from "../core/finding.js";
-import type { NumericArray, PixelSize, Stack } from "../core/images.js";
+import { remarksOf } from "../core/finding.js";
+import type { NumericArray } from "../core/images.js";
 import { option, words, type Message } from "../core/message.js";
 import {
   axisLetters,
@@ -8,62 +8,25 @@ import {
   findImageAxes,
   otherReading,
   transpositionDoubt,
-  type AxisOptions,
   type AxisRoles,
-  type OtherReading,
 } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { readGreyPlanes } from "./arrays/colour.js";
 import { MAX_PLANES, MAX_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
-import { allocatePixels, bytesPerValue, type PixelType } from "./arrays/pixel-types.js";
+import { allocatePixels, bytesPerValue } from "./arrays/pixel-types.js";
 import { isInterleaved } from "./arrays/planes.js";
 import { countValues, longAxes, type Axis, type StoredArray } from "./arrays/stored-array.js";
+import { openCounterFile } from "./counters/open.js";
+import { counterSeries } from "./counters/series.js";
 import { gapError } from "./frame-names.js";
-import { describeAxes, readingNote } from "./messages.js";
+import { describeAxes, readingNote, readingWarning } from "./messages.js";
 import { openArrays } from "./open-arrays.js";
+import { requirePoint, type Series, type SeriesOptions } from "./series-types.js";
 import type { Source } from "./source.js";
-import { subjectOf } from "./sources.js";
+import { listOfSources, subjectOf } from "./sources.js";
+import { timingOfFrames } from "./timing.js";
 
-/** How to read a file that does not say so itself. */
-export interface SeriesOptions extends AxisOptions {
-  /** The array's name, in a file that holds several. */
-  dataset?: string;
-  /** Reads a folder whose numbering has a gap, with a warning. */
-  force?: boolean;
-}
-
-/** One or more acquisitions of the same size. It holds nothing open. */
-export interface Series extends Remarks {
-  /** In pixels. */
-  width: number;
-  /** In pixels. */
-  height: number;
-  /** At each point. */
-  frames: number;
-  /** Times, depths or line positions; 1 for a single acquisition. */
-  points: number;
-  pixelType: PixelType;
-  /** The bits that the file stores for a value. */
-  bitDepth: number;
-  /** The largest count that the file can hold, where that is less than its pixel type's. */
-  saturation?: number;
-  pixelSize?: PixelSize;
-  /** Where the file says that its points are times. */
-  pointStepSeconds?: number;
-  /** Where the file says that its points are depths. */
-  pointSpacingMicrometres?: number;
-  /** Which of the file's several channels is read, counted from 1. */
-  channel?: number;
-  /** The role of each axis, as the `axes` option would give it. */
-  axes: string;
-  /** One sentence on how the axes were decided. */
-  reading: string;
-  /** Present if only the format's convention says at which end of the array the frames are. */
-  otherReading?: OtherReading;
-
-  /** Reads the frames of one point, counted from 0, and little else of the file. */
-  readPoint: (point: number) => Promise<Stack>;
-}
+export type { Series, SeriesOptions };
 
 /** Points that are interleaved pixel by pixel are kept in memory up to this size. */
 const MAX_KEPT_BYTES = 2 ** 30;
@@ -73,6 +36,7 @@ const MAX_PLAIN_FRAMES = 16;
 
 /**
  * Opens a file of frames, or the files of a folder, in any image format that lumitau reads.
+ * A photon counter's bins are its frames, and its curve is an image of one pixel.
  *
  * @example
  * const series = await openSeries(sourceFromBlob("eye.tif", await openAsBlob("eye.tif")));
@@ -82,7 +46,7 @@ export async function openSeries(
   sources: Source | readonly Source[],
   options: SeriesOptions = {},
 ): Promise<Series> {
-  for (const name of ["channel", "framesPerPoint"] as const) {
+  for (const name of ["channel", "framesPerPoint", "bins", "scansPerPoint"] as const) {
     const value = options[name] ?? 1;
     if (!Number.isInteger(value) || value < 1) {
       throw new LumitauError(
@@ -93,16 +57,24 @@ export async function openSeries(
   }
   const subject = subjectOf(sources);
   const series = await concerning(subject, async () => {
+    const counted = await openCounterFile(listOfSources(sources));
+    if (counted) return counterSeries(counted, options);
     const { arrays } = await openArrays(sources);
-    return seriesOf(chooseStack(arrays, options.dataset), options);
+    return seriesOf(chooseStack(arrays, options), options);
   });
   return { ...series, readPoint: (point) => concerning(subject, () => series.readPoint(point)) };
 }
 
 export function chooseStack(
   arrays: readonly StoredArray[],
-  dataset: string | undefined,
+  { dataset, channel }: SeriesOptions,
 ): StoredArray {
+  if (dataset === undefined && arrays.length > 1 && arrays[0].channel !== undefined) {
+    const chosen = arrays.find((array) => array.channel === channel);
+    if (chosen) return chosen;
+    const message = words`It has ${arrays.length} areas of the sensor. Choose one with ${option("channel")}, from 1 to ${arrays.length}.`;
+    throw new LumitauError(channel === undefined ? "ambiguous-input" : "invalid-input", message);
+  }
   const tests = [3, 2].map((rank) => (array: StoredArray) => rankOf(array) >= rank);
   return chooseArray(arrays, dataset, tests, words`Choose one with ${option("dataset")}.`);
 }
@@ -111,7 +83,8 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   if (array.gap && !options.force) {
     throw gapError("refused", array.gap, words`Restore it, or give ${option("force")} if none is.`);
   }
-  const roles = decideAxes(array, options);
+  const roles = decideAxes(array, array.channel === options.channel ? { ...options, channel: undefined } : options);
+  const unused = (["bins", "scansPerPoint"] as const).filter((name) => options[name] !== undefined);
   const [width, height] = [roles.x.length, roles.y.length];
   const framesOnAxis = roles.frame?.length ?? 1;
   const frames = options.framesPerPoint ?? framesOnAxis;
@@ -154,7 +127,8 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     pixelSize: roles.x === findImageAxes(array).x ? calibration?.pixelSize : undefined,
     pointStepSeconds: pointAxis?.name === "time" ? calibration?.timeStepSeconds : undefined,
     pointSpacingMicrometres: pointAxis?.name === "z" ? calibration?.zStepMicrometres : undefined,
-    channel: roles.channel && options.channel,
+    timing: roles.frame?.name === "frame" ? timingOfFrames(array.timing, frames) : undefined,
+    channel: roles.channel || array.channel ? options.channel : undefined,
     axes,
     reading: describeAxes(reading),
     otherReading: otherReading(array, roles),
@@ -163,14 +137,10 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
       ...(worthNoting ? [readingNote("axes-inferred", reading)] : []),
       ...(array.gap ? [array.gap] : []),
       ...transpositionDoubt(array, roles),
+      ...unused.map((name) => readingWarning("option-only-for-counters", { name })),
     ]),
     async readPoint(point) {
-      if (!Number.isInteger(point) || point < 0 || point >= points) {
-        throw new LumitauError(
-          "invalid-option",
-          `There is no point ${point}: they run from 0 to ${points - 1}.`,
-        );
-      }
+      requirePoint(point, points);
       if (width * height * frames * valueBytes > MAX_POINT_BYTES) {
         const message = words`${frames} frames of ${width}×${height} pixels are more than the 4 GiB that one point may have. If it is a series, give ${option("framesPerPoint")}.`;
         throw new LumitauError("too-large", message);

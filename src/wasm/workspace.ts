@@ -1,5 +1,5 @@
 import type { NumericArray } from "../core/images.js";
-import { Arena, type Block } from "./arena.js";
+import { Arena, byteLengthOf, type Block } from "./arena.js";
 import { instantiate, reserve, type Instance, type Kernels } from "./instance.js";
 import { kernelModule } from "./module.js";
 
@@ -30,6 +30,14 @@ export class Workspace extends Arena {
   /** A copy of the block's values that outlives the workspace. */
   copyOut<T extends NumericArray>(block: Block<T>): T {
     return this.view(block).slice() as T;
+  }
+
+  /**
+   * The same, as the workspace's last use. A large instance is never used again, so its memory
+   * is handed over, and the values are not held twice.
+   */
+  takeOut<T extends NumericArray>(block: Block<T>): T {
+    return byteLengthOf(block) > LARGEST_IDLE_BYTES ? this.view(block) : this.copyOut(block);
   }
 }
 

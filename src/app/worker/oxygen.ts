@@ -7,6 +7,7 @@ import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js
 import { findCommand, type Job } from "../../jobs/job.js";
 import { parseSettings } from "../../jobs/options.js";
 import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition.js";
+import { withFileSettings } from "../../jobs/oxygen/file-settings.js";
 import { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
 import { mapAxes } from "../../jobs/oxygen/main-figure.js";
@@ -113,7 +114,8 @@ async function estimate(
   run: RunOptions,
   only?: Layer[],
 ) {
-  const options = { ...acquisition.options, ...optionsFromSettings(valuesOf(job)), blank, ...run };
+  const { values } = withFileSettings(valuesOf(job), acquisition.series);
+  const options = { ...acquisition.options, ...optionsFromSettings(values), blank, ...run };
   const result = await concerning(acquisition.path, () => estimatePoint(stack, options, only));
   const records = new PointRecords(acquisition);
   await records.add(result);

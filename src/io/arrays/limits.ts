@@ -6,6 +6,15 @@ const MOST_PLANE_PIXELS = 2 ** 28;
 /** One point of a series, or one volume: 4096 × 4096 × 32 in double precision. */
 export const MAX_POINT_BYTES = 2 ** 32;
 export const MAX_PLANES = 2 ** 20;
+/** A photon counter's image, after its bins are summed. */
+export const MAX_HISTOGRAM_BYTES = 2 ** 31;
+export const MAX_BINS = 2 ** 20;
+/** The curves, images or blocks of one file. */
+export const MAX_CHANNELS = 4096;
+export const MAX_TAGS = 2 ** 20;
+export const MAX_SCANS = 2 ** 20;
+export const MAX_SCAN_SIDE = 2 ** 14;
+export const MAX_LINE_RECORDS = 2 ** 24;
 export const MOST_ARRAYS = 10_000;
 export const MOST_REGIONS = 10_000;
 export const MOST_AXES = 8;

@@ -1,5 +1,6 @@
 import type { Finding } from "../../core/finding.js";
 import type { NumericArray, PixelSize } from "../../core/images.js";
+import type { FrameTiming } from "../timing.js";
 import type { PixelType } from "./pixel-types.js";
 
 /** What a file's metadata calls an axis. `frame` is phase or delay; `colour` is red, green, blue. */
@@ -44,6 +45,10 @@ export interface StoredArray {
   /** The last step of the `colour` axis is opacity. */
   hasOpacity?: boolean;
   calibration?: Calibration;
+  /** Of the axis named `frame`. */
+  timing?: FrameTiming;
+  /** Where the `channel` option chooses among a file's arrays. */
+  channel?: number;
   findings?: Finding[];
   /** Fills `target`, of the pixel type, with the values from index `start` on, in stored order. */
   fill(target: NumericArray, start: number): Promise<void>;

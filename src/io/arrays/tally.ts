@@ -15,14 +15,14 @@ export interface Tally {
 
 const PART_VALUES = 2 ** 24;
 
-/** Reads an array's first `count` values, a part at a time. */
-export function tally(array: StoredArray, count: number): Promise<Tally> {
+/** Reads `count` of an array's values, a part at a time. */
+export function tally(array: StoredArray, count: number, first = 0): Promise<Tally> {
   return withWorkspace(async (workspace) => {
     const totals = workspace.copyIn(Float64Array.of(0, Infinity, -Infinity, 0));
     const buffer = allocatePixels(array.pixelType, Math.min(count, PART_VALUES));
     for (let start = 0; start < count; start += PART_VALUES) {
       const part = buffer.subarray(0, count - start);
-      await array.fill(part, start);
+      await array.fill(part, first + start);
       for (const piece of piecesOf(part)) {
         workspace.scope(() =>
           tallyValues(workspace, totals, workspace.copyIn(new Float64Array(piece))),

@@ -10,8 +10,9 @@ import {
 import { tally, type Tally } from "../../io/arrays/tally.js";
 import { openArrays } from "../../io/open-arrays.js";
 import type { Roi } from "../../io/roi/decode.js";
-import { chooseStack, seriesOf, type SeriesOptions } from "../../io/series.js";
+import { chooseStack, seriesOf, type Series, type SeriesOptions } from "../../io/series.js";
 import type { Source } from "../../io/source.js";
+import { formatTime } from "../../lifetime/wording.js";
 import { inFlags } from "../flags.js";
 import { READING_OPTIONS } from "../reading-options.js";
 import { attempt, counted, firstFew, type Description } from "./description.js";
@@ -24,7 +25,7 @@ export async function describeImages(
   options: SeriesOptions,
 ): Promise<Description> {
   const { format, arrays } = await openArrays(sources);
-  const chosen = await attempt(() => chooseStack(arrays, options.dataset));
+  const chosen = await attempt(() => chooseStack(arrays, options));
   const series =
     chosen instanceof LumitauError
       ? chosen
@@ -55,14 +56,8 @@ export async function describeImages(
       summary: { ...summary, stack: null, obstacle },
     };
   }
-  const {
-    reading,
-    findings,
-    notes: _notes,
-    warnings: _warnings,
-    readPoint: _readPoint,
-    ...stack
-  } = series;
+  const { reading, findings } = series;
+  const stack = stackSummary(series);
   const use =
     stack.frames < 3
       ? [
@@ -75,6 +70,11 @@ export async function describeImages(
     // The lines say how the axes were read.
     findings: findings.filter(({ code }) => code !== "axes-inferred"),
   };
+}
+
+export function stackSummary(series: Series) {
+  const { reading: _reading, findings: _findings, notes: _notes, warnings: _warnings, readPoint: _readPoint, ...stack } = series;
+  return stack;
 }
 
 function arraySummary(array: StoredArray, values: Tally) {
@@ -99,7 +99,7 @@ function arrayLines(array: StoredArray, values: Tally): string[] {
     : "";
   const type = bitDepth ? `${bitDepth}-bit ${pixelType}` : pixelType;
   const heading = `${name ? `${name}: ` : ""}${shapeText(axes)}${names}, ${type}`;
-  return [heading, ...valueLines(values, countValues(axes)), ...calibrationLines(array)];
+  return [heading, ...valueLines(values, countValues(axes)), ...calibrationLines(array), ...timingLines(array)];
 }
 
 function valueLines({ count, finite, minimum, maximum, sum }: Tally, total: number): string[] {
@@ -122,6 +122,17 @@ function calibrationLines({ calibration = {} }: StoredArray): string[] {
     timeStepSeconds && `Times ${formatNumber(timeStepSeconds)} s apart`,
     originMillimetres &&
       `First sample at (${originMillimetres.map((mm) => formatNumber(mm)).join(", ")}) mm`,
+  ];
+  return parts.filter((part) => typeof part === "string");
+}
+
+function timingLines({ timing = {} }: StoredArray): string[] {
+  const { gateTimesSeconds: times, gateWidthsSeconds: widths, phasesDegrees: phases, frequencyHz } = timing;
+  const parts = [
+    times && `Gates open from ${formatTime(times[0])} to ${formatTime(times[times.length - 1])}`,
+    widths && `The first gate is ${formatTime(widths[0])} wide`,
+    phases && `Phases from ${phases[0]}° to ${phases.at(-1)}°`,
+    frequencyHz && `Modulated at ${frequencyHz} Hz`,
   ];
   return parts.filter((part) => typeof part === "string");
 }

@@ -1,4 +1,5 @@
 import { concerning } from "../../core/errors.js";
+import { openCounterFile } from "../../io/counters/open.js";
 import { detectFormat } from "../../io/format.js";
 import { isImageName } from "../../io/frame-names.js";
 import { subjectOf } from "../../io/sources.js";
@@ -9,6 +10,7 @@ import { pairIn } from "../../io/curves/text.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { baseName } from "../paths.js";
 import type { READING_OPTIONS } from "../reading-options.js";
+import { describeCounterFile } from "./counters.js";
 import { describeCurves, describeSnirf } from "./curves.js";
 import type { Description } from "./description.js";
 import { describeImages, describeRois } from "./images.js";
@@ -45,6 +47,8 @@ async function describeFile(
   const format = await detectFormat(source);
   if (format === undefined && !isImageName(baseName(source.name)))
     return describeText(source, open);
+  const counted = await openCounterFile(sources);
+  if (counted) return describeCounterFile(counted, values);
   const rois = await readRois(sources);
   if (rois) return describeRois(rois);
   const isSnirf =

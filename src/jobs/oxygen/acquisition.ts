@@ -15,16 +15,18 @@ import {
   type Reading,
 } from "./companions.js";
 import { withDecayAxisChecked } from "./decay-axis.js";
+import { withFileSettings } from "./file-settings.js";
 import { geometryOf, pixelAspectOf, type Geometry } from "./geometry.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
-import { optionsFromSettings, type LibraryOptions } from "./settings.js";
+import { checkTiming, optionsFromSettings, type LibraryOptions } from "./settings.js";
 
 /** A stack with all that goes with it, ready for `estimatePoint`. */
 export interface Acquisition {
   path: string;
   quantity: Quantity;
+  /** As typed, and then as the file states them. */
   values: OxygenValues;
   /** What the file holds. */
   series: Series;
@@ -72,14 +74,16 @@ async function* sectionsOf(series: Series, run: RunOptions): AsyncGenerator<Stac
 /** Opens a stack and reads the files that its settings name. With a probe, it gives pO2. */
 export async function openAcquisition(
   path: string,
-  values: OxygenValues,
+  typed: OxygenValues,
   open: Open,
   run: RunOptions,
 ): Promise<Acquisition> {
-  const probe = await probeOf(values, open);
-  const series = await openSeries(await open(path), { ...values, force: allowsGaps(values) });
+  const probe = await probeOf(typed, open);
+  const series = await openSeries(await open(path), { ...typed, force: allowsGaps(typed) });
+  const { values, findings: overridden } = withFileSettings(typed, series);
+  checkTiming(values, typed);
   const findings = new OxygenFindings();
-  findings.add(series.findings);
+  findings.add([...series.findings, ...overridden]);
   const reading = { path, values, open, findings };
   const geometry = await concerning(path, () => geometryOf(series, values, findings));
   const forMaps = await mapOptions(geometry, reading);

@@ -1,6 +1,6 @@
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { openAcquisition } from "./acquisition.js";
-import { isDecayTable } from "./input-kind.js";
+import { holdsPointDecays } from "./point-input.js";
 import type { OXYGEN_OPTIONS } from "./options.js";
 import { resultFiles } from "./outputs.js";
 import { estimatePoints } from "./points.js";
@@ -14,7 +14,7 @@ export async function* analyse(
 ): AsyncGenerator<OutputFile, JobResult> {
   const { inputs, values, open, run } = context;
   checkSettings(quantity, inputs[0], values);
-  if (isDecayTable(inputs[0])) {
+  if (await holdsPointDecays(inputs[0], values, open)) {
     const { analyseDecayTable } = await import("./decay-table.js");
     return yield* analyseDecayTable(quantity, context);
   }

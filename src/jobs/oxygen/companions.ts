@@ -9,6 +9,7 @@ import { openSeries, type Series, type SeriesOptions } from "../../io/series.js"
 import { checkProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../command.js";
 import { openFile } from "../open-file.js";
+import { isCounterName } from "../reading-options.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 
@@ -45,6 +46,7 @@ const endingOf = (path: string) => /\.(\w{1,3})\w*$/.exec(path.toLowerCase())?.[
 async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading): Promise<Series> {
   const sources = await stack.open(path);
   const { channel, framesPerPoint, force } = flags;
+  const bins = isCounterName(path) ? flags.bins : undefined;
   // Axes describe one program's habit, and would transpose a file from another.
   const axesChoices =
     endingOf(path) === endingOf(stack.path)
@@ -53,13 +55,13 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
   for (const axes of new Set(axesChoices)) {
     for (const dataset of new Set([flags.dataset, undefined])) {
       try {
-        return await openSeries(sources, { axes, dataset, channel, framesPerPoint, force });
+        return await openSeries(sources, { axes, dataset, channel, framesPerPoint, bins, force });
       } catch (error) {
         if (!(error instanceof LumitauError)) throw error;
       }
     }
   }
-  return openSeries(sources, { framesPerPoint, force });
+  return openSeries(sources, { framesPerPoint, bins, force });
 }
 
 /** Dark frames, a reference or a blank, which must be as large as the frames of `size`. */

@@ -1,7 +1,8 @@
-// Reads a table of point decays, whose times come from a column or from the settings.
+// Reads point decays, whose times come from their file or from the settings.
 import { LumitauError } from "../../core/errors.js";
-import { sentenceOf } from "../../core/finding.js";
+import { sentenceOf, type Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
+import { openCounterFile } from "../../io/counters/open.js";
 import { readDecayTable, type DecayTable } from "../../io/decay-table.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, type NumberTable } from "../../io/table/index.js";
@@ -10,6 +11,7 @@ import { quote } from "../../io/text.js";
 import type { DecayOptions, PointDecay } from "../../lifetime/decays/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import { formatTime } from "../../lifetime/wording.js";
+import { counterDecays } from "./counter-decays.js";
 import type { OxygenValues } from "./options.js";
 import { decayOptions } from "./settings.js";
 
@@ -69,10 +71,20 @@ function requireSameSpan(timesSeconds: Float64Array, decay: DecayOptions): void 
   throw new LumitauError("invalid-input", words`${fault} Leave that out, or correct the column.`);
 }
 
+interface DecayInput {
+  decays: PointDecay[];
+  decay: DecayOptions;
+  /** The one of a photon counter's several channels that is read. */
+  channel?: number;
+  findings?: Finding[];
+}
+
 export async function readDecays(
   source: Source,
   values: OxygenValues,
-): Promise<{ decays: PointDecay[]; decay: DecayOptions }> {
+): Promise<DecayInput> {
+  const file = await openCounterFile([source]);
+  if (file) return counterDecays(file, values);
   const decay = decayOptions(values);
   const hasTiming = (values.binWidth ?? values.gateTimes) !== undefined;
   const table = await readTimed(source, hasTiming);

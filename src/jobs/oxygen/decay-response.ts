@@ -1,5 +1,12 @@
 // Reads a decay's instrument response, from a text table or a photon counter's file.
 import { concerning, LumitauError } from "../../core/errors.js";
+import { countValues } from "../../io/arrays/stored-array.js";
+import { tally } from "../../io/arrays/tally.js";
+import { chooseResponse } from "../../io/counters/choose.js";
+import { openCounterFile } from "../../io/counters/open.js";
+import { detectFormat } from "../../io/format.js";
+import { openArrays } from "../../io/open-arrays.js";
+import { chooseStack } from "../../io/series.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, type NumberTable } from "../../io/table/index.js";
 import { againstTime, checkFilled, namesTimeUnit } from "../../io/time-table.js";
@@ -51,14 +58,36 @@ function untimed({ columns, lines }: NumberTable) {
   return { times: undefined, columns: columns.slice(isNumbered ? 1 : 0), lines };
 }
 
+/** A gated camera's frames, each summed over its pixels. */
+async function readGatedResponse(source: Source, channel?: number): Promise<DecayResponse> {
+  const array = chooseStack((await openArrays(source)).arrays, { channel });
+  const [, gates, ...plane] = array.axes;
+  const pixels = countValues(plane);
+  const counts = new Float64Array(gates.length);
+  for (const gate of counts.keys()) counts[gate] = (await tally(array, pixels, gate * pixels)).sum;
+  const times = array.timing?.gateTimesSeconds;
+  if (!times) return { counts };
+  return { counts, binWidthSeconds: evenStep(Float64Array.from(times)), startSeconds: times[0] };
+}
+
 /**
  * An image is summed to one curve. Of several channels it reads `channel`, which is the decay's
  * (`series.channel`), if the file has that many, and otherwise the one with the most photons.
  */
 export function readDecayResponse(
   source: Source,
-  _channel: number | undefined,
-  _findings: OxygenFindings,
+  channel: number | undefined,
+  findings: OxygenFindings,
 ): Promise<DecayResponse> {
-  return concerning(source.name, () => readTextResponse(source));
+  return concerning(source.name, async () => {
+    const file = await openCounterFile([source]);
+    if (!file) {
+      const format = await detectFormat(source);
+      return format === "spe" ? readGatedResponse(source, channel) : readTextResponse(source);
+    }
+    const chosen = await chooseResponse(file, channel);
+    findings.add(chosen.findings, source.name);
+    const { binWidthSeconds, bins, openBins = bins } = chosen.channel;
+    return { counts: chosen.counts.slice(0, Math.floor(openBins)), binWidthSeconds, startSeconds: 0 };
+  });
 }

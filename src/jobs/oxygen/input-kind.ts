@@ -1,13 +1,17 @@
 // What a job's frames are, as far as its path and its flags tell.
 import type { TypedJob } from "../options.js";
+import { isCounterName } from "../reading-options.js";
 
 export function isDecayTable(path: string): boolean {
   return /\.(csv|tsv|txt|asc|dat)$/i.test(path);
 }
 
+/** Such a file may say how its frames were taken, so no flag has to. */
+export const mayStateTiming = (path: string) => isCounterName(path) || /\.(spe|flif)$/i.test(path);
+
 export const readsStack = ({ input }: TypedJob) => !isDecayTable(input);
 
 export const readsDecays = ({ input, settings }: TypedJob) =>
-  isDecayTable(input) || "bin-width" in settings || "gate-times" in settings;
+  isDecayTable(input) || isCounterName(input) || (/\.spe$/i.test(input) && !("frequency" in settings)) || "bin-width" in settings || "gate-times" in settings;
 
 export const readsPhases = (job: TypedJob) => !readsDecays(job);

@@ -1,6 +1,7 @@
 import { causedBy, type Finding } from "../../core/finding.js";
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { formatTime } from "../../lifetime/wording.js";
 
 interface AxesInDoubt {
   axes: string;
@@ -9,7 +10,24 @@ interface AxesInDoubt {
   otherFrames: number;
 }
 
+const listed = (values: number[], format: (value: number) => string) =>
+  values.every((value) => value === values[0])
+    ? format(values[0])
+    : `${format(values[0])} to ${format(values[values.length - 1])}`;
+
+const FILE_SETTINGS = {
+  binWidth: (v: number[]) => `bin width of ${listed(v, formatTime)}`,
+  period: (v: number[]) => `period of ${listed(v, formatTime)}`,
+  gateTimes: (v: number[]) => `gate times of ${listed(v, formatTime)}`,
+  gateWidth: (v: number[]) => `gate width of ${listed(v, formatTime)}`,
+  phases: (v: number[]) => `phases of ${listed(v, (degrees) => `${degrees}°`)}`,
+  frequency: (v: number[]) => `frequency of ${v[0]} Hz`,
+  pixelSize: (v: number[]) => `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
+};
+
 const MESSAGES = {
+  "file-setting-overridden": (v: { setting: keyof typeof FILE_SETTINGS; name: string; stated: number[] }) =>
+    words`${option(v.name)} overrides the file's ${FILE_SETTINGS[v.setting](v.stated)}.`,
   "frequency-unused": () =>
     words`${option("frequency")} has no effect, since the frames are read as a decay.`,
   "section-spacing-assumed": () =>

@@ -4,7 +4,7 @@ import { option, words, type Message } from "../../core/message.js";
 import { checkAcquisition } from "../../lifetime/check.js";
 import type { DecayOptions, OxygenOptions, RegionGroup } from "../../lifetime/index.js";
 import { smoothingSettings } from "../../lifetime/smoothing/settings.js";
-import { isDecayTable } from "./input-kind.js";
+import { isDecayTable, mayStateTiming } from "./input-kind.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 
@@ -53,10 +53,12 @@ const UNREAD_REFERENCE = {
 };
 
 /** A stack is either phase steps or a decay, and each has flags of its own. */
-function kindFault(values: OxygenValues): Message | undefined {
+function kindFault(values: OxygenValues, typed: OxygenValues): Message | undefined {
   const given = (key: Key) => values[key] !== undefined && values[key] !== false;
   const timing = (["binWidth", "gateTimes"] as const).find(given);
   const misplaced = timing ? FOR_PHASES.find(given) : FOR_DECAYS.find(given);
+  if (misplaced && timing && typed[timing] === undefined)
+    return words`${option(misplaced)} is for phase steps, but the file holds decays. Leave it out.`;
   if (misplaced) {
     return timing
       ? words`${option(misplaced)} is for phase steps, but ${option(timing)} says that the frames are a decay. Leave one of them out.`
@@ -75,7 +77,7 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
   const both = values.arteries?.find((name) => values.veins?.includes(name));
   if (both !== undefined)
     return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;
-  const ofKind = isDecayTable(path) ? undefined : kindFault(values);
+  const ofKind = isDecayTable(path) || mayStateTiming(path) ? undefined : kindFault(values, values);
   if (ofKind) return ofKind;
   if (quantity === "po2" && !given("probe") && !given("tau0")) {
     return words`The probe is missing, and its constants vary by batch. Give ${option("tau0")} and ${option("kq")}, or ${option("probe")} FILE; lumitau lifetime needs neither.`;
@@ -88,7 +90,13 @@ export function checkSettings(quantity: Quantity, path: string, values: OxygenVa
   const fault = usageFault(quantity, path, values);
   if (fault) throw new LumitauError("invalid-option", fault);
   smoothingSettings(values);
-  if (isDecayTable(path)) return;
+  if (!isDecayTable(path) && !mayStateTiming(path)) checkTiming(values, values);
+}
+
+/** Refuses frames whose timing is missing or at odds, once `values` has the file's too. */
+export function checkTiming(values: OxygenValues, typed: OxygenValues): void {
+  const fault = kindFault(values, typed);
+  if (fault) throw new LumitauError("invalid-option", fault);
   const reference = values.reference === undefined ? undefined : UNREAD_REFERENCE;
   checkAcquisition({ ...optionsFromSettings(values), reference });
 }
