@@ -4,7 +4,21 @@ import type { Source } from "./source.js";
 
 /** The binary formats that lumitau tells apart. SNIRF is `hdf5`; NPZ and ROI sets are `zip`. */
 export type Format =
-  "tiff" | "png" | "npy" | "zip" | "matlab" | "matlab-7.3" | "hdf5" | "nifti" | "gzip" | "roi" | "sdt" | "ptu" | "phu" | "spe" | "flif";
+  | "tiff"
+  | "png"
+  | "npy"
+  | "zip"
+  | "matlab"
+  | "matlab-7.3"
+  | "hdf5"
+  | "nifti"
+  | "gzip"
+  | "roi"
+  | "sdt"
+  | "ptu"
+  | "phu"
+  | "spe"
+  | "flif";
 
 const HDF5_SIGNATURE = "\x89HDF\r\n\x1a\n";
 

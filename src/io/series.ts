@@ -83,7 +83,10 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   if (array.gap && !options.force) {
     throw gapError("refused", array.gap, words`Restore it, or give ${option("force")} if none is.`);
   }
-  const roles = decideAxes(array, array.channel === options.channel ? { ...options, channel: undefined } : options);
+  const roles = decideAxes(
+    array,
+    array.channel === options.channel ? { ...options, channel: undefined } : options,
+  );
   const unused = (["bins", "scansPerPoint"] as const).filter((name) => options[name] !== undefined);
   const [width, height] = [roles.x.length, roles.y.length];
   const framesOnAxis = roles.frame?.length ?? 1;

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
-import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
+import { isDecayTable, mayStateTiming } from "../../jobs/oxygen/input-kind.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
+import { isCounterName } from "../../jobs/reading-options.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
@@ -147,9 +148,14 @@ export function OxygenScreen() {
     () => [oxygenWork(project), compared && oxygenWork(project, compared)],
     [project.oxygen, project.files],
   );
-  const isTable = isDecayTable(shown ?? "");
-  const isWaiting = !isTable && !(work && TIMING_FLAGS.some((flag) => flag in settings));
-  const mapped = isTable || isWaiting ? undefined : work;
+  const path = shown ?? "";
+  const sorting = useTask("holdsPoints", isCounterName(path) ? work : undefined);
+  const isSorted = sorting.answered?.job.inputs[0] === path;
+  const isTable = isDecayTable(path) || (isSorted && sorting.result === true);
+  const isTimed = mayStateTiming(path) || TIMING_FLAGS.some((flag) => flag in settings);
+  const isWaiting = !isTable && !(work && isTimed);
+  const isUnsorted = !isSorted && sorting.status === "running";
+  const mapped = isTable || isWaiting || isUnsorted ? undefined : work;
   const colourMap =
     tryParse((text) => OXYGEN_OPTIONS.colourMap.parse(text), settings["colour-map"]) ?? "viridis";
   const { units: _, ...asked } = look;

@@ -51,6 +51,8 @@ const GUESSES: readonly (readonly [kind: RegExp, name: RegExp, Place])[] = [
   [/^regions$/, /./, oxygen("regions")],
   [/^stack$/, /(^|[^a-z])ref(erence)?([^a-z]|$)/i, oxygen("reference")],
   [/^stack$/, /./, oxygen("input")],
+  [/^decays$/, /irf|response/i, oxygen("irf")],
+  [/^decays$/, /./, oxygen("input")],
   [/^probe$/, /./, oxygen("probe")],
   [/^(time-table|curves)$/, /irf|response/i, tomography("irf")],
   [/^time-table$/, /./, oxygen("input")],

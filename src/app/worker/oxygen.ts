@@ -8,6 +8,7 @@ import { findCommand, type Job } from "../../jobs/job.js";
 import { parseSettings } from "../../jobs/options.js";
 import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition.js";
 import { withFileSettings } from "../../jobs/oxygen/file-settings.js";
+import { holdsPointDecays } from "../../jobs/oxygen/point-input.js";
 import { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
 import { mapAxes } from "../../jobs/oxygen/main-figure.js";
@@ -157,6 +158,11 @@ async function inspect(
 
 function describeStack({ series: { width, height, frames, points, pixelType } }: Acquisition) {
   return `${width}×${height} pixels, ${frames} frames${points > 1 ? ` at ${points} points` : ""}, ${pixelType}`;
+}
+
+/** Whether the input is fitted point by point. A photon counter's file may hold curves or images. */
+export function holdsPoints({ job, files }: Work): Promise<boolean> {
+  return holdsPointDecays(job.inputs[0], valuesOf(job), openerOf(files));
 }
 
 export async function viewOxygen(request: OxygenRequest, { run }: Context): Promise<OxygenView> {

@@ -1,5 +1,5 @@
 import { makeExample } from "./examples.js";
-import { followCourse, viewOxygen } from "./oxygen.js";
+import { followCourse, holdsPoints, viewOxygen } from "./oxygen.js";
 import { exportJob, zipOutputs } from "./outputs.js";
 import { measurePhantom, viewPhantom, viewSetup } from "./phantom.js";
 import { sortFiles } from "./sort.js";
@@ -10,6 +10,7 @@ import { solveTomography, viewCurves } from "./tomography.js";
 export const TASKS = {
   sortFiles,
   makeExample,
+  holdsPoints,
   viewOxygen,
   followCourse,
   viewSetup,

@@ -42,7 +42,12 @@ async function withPhotons(channels: readonly CounterChannel[]) {
   throw counterError("invalid-input", "channels-empty", { channels: numbers });
 }
 
-function choiceNotes(file: CounterFile, chosen: ChannelFacts[], known: ChannelFacts[], remark = counterNote): Finding[] {
+function choiceNotes(
+  file: CounterFile,
+  chosen: ChannelFacts[],
+  known: ChannelFacts[],
+  remark = counterNote,
+): Finding[] {
   const others = file.channels
     .filter(({ number }) => !chosen.some(({ channel }) => channel === number))
     .map((other) => known.find(({ channel }) => channel === other.number) ?? factsOf(other));
@@ -97,6 +102,11 @@ export async function chooseResponse(file: CounterFile, decaysChannel?: number) 
   const chosen = greatest(lit, ({ photons }) => photons) ?? lit[0];
   const isInDoubt = chosen.photons < DOMINANT_SHARE * sum(lit, ({ photons }) => photons);
   const known = read.map(({ facts }) => facts);
-  const remarks = choiceNotes(file, [chosen.facts], known, isInDoubt ? counterWarning : counterNote);
+  const remarks = choiceNotes(
+    file,
+    [chosen.facts],
+    known,
+    isInDoubt ? counterWarning : counterNote,
+  );
   return { ...chosen, findings: [...file.findings, ...remarks] };
 }

@@ -61,10 +61,12 @@ function rasterOf(tags: Tags): Raster | undefined {
   const dimensions = tags.find("ImgHdr_Dimensions") ?? (tags.find("ImgHdr_PixX") ? subMode : 1);
   if (!isScan || dimensions === 1) return undefined;
   const isImage = dimensions !== LINE_SCAN;
-  const [lineStartMask, lineStopMask, frameMask] = ["LineStart", "LineStop", "Frame"].map((name) => {
-    const input = tags.find(`ImgHdr_${name}`) ?? 0;
-    return input >= 1 && input <= MARKER_INPUTS ? 1 << (input - 1) : 0;
-  });
+  const [lineStartMask, lineStopMask, frameMask] = ["LineStart", "LineStop", "Frame"].map(
+    (name) => {
+      const input = tags.find(`ImgHdr_${name}`) ?? 0;
+      return input >= 1 && input <= MARKER_INPUTS ? 1 << (input - 1) : 0;
+    },
+  );
   if (!lineStartMask || !lineStopMask || lineStartMask === lineStopMask) {
     throw unsupported(
       "It is a scan whose header does not name one marker for the start of a line and another for its end, so its photons cannot be given pixels. Export the image from SymPhoTime.",
@@ -123,7 +125,9 @@ function wholeScans({ scans, startsWithFrameMarker }: Survey, { height }: Raster
   // Some scanners do not mark the end of their last line.
   const isShort = (scan: number) => lines[scan] < height - 1;
   if (end > 1 && (isShort(0) || (!startsWithFrameMarker && lines[0] < lines[1]))) {
-    findings.push(counterNote("scan-incomplete", { which: "first", lines: lines[first++], height }));
+    findings.push(
+      counterNote("scan-incomplete", { which: "first", lines: lines[first++], height }),
+    );
   }
   if (end - first > 1 && isShort(end - 1)) {
     findings.push(counterNote("scan-incomplete", { which: "last", lines: lines[--end], height }));
@@ -171,18 +175,16 @@ export async function openPtu(source: Source): Promise<CounterFile> {
     };
   // A PicoHarp counts its inputs from 1, and the others from 0.
   const firstInput = records.layout === PICOHARP.layout && !curves.has(0) ? 1 : 0;
-  const channels = [...curves].map(
-    ([channel, counts]): CounterChannel => ({
-      number: channel - firstInput + 1,
-      clock: "tcspc",
-      bins,
-      binWidthSeconds,
-      openBins: Math.min(bins, Math.max(periodBins * (1 + BIN_ROUNDING), lastBin)),
-      periodSeconds,
-      image: imageOf(channel),
-      readCurve: () => Promise.resolve(Float64Array.from(counts.subarray(0, bins))),
-    }),
-  );
+  const channels = [...curves].map(([channel, counts]): CounterChannel => ({
+    number: channel - firstInput + 1,
+    clock: "tcspc",
+    bins,
+    binWidthSeconds,
+    openBins: Math.min(bins, Math.max(periodBins * (1 + BIN_ROUNDING), lastBin)),
+    periodSeconds,
+    image: imageOf(channel),
+    readCurve: () => Promise.resolve(Float64Array.from(counts.subarray(0, bins))),
+  }));
   const isOverrun = tags.find("TTResult_StopReason") === STOPPED_BY_OVERRUN;
   const overrun = isOverrun ? [counterWarning("records-lost")] : [];
   return { channels, findings: [...(scans?.findings ?? []), ...overrun] };

@@ -100,7 +100,10 @@ export function surveyRecords(records: Records, raster?: Raster): Promise<Survey
         return true;
       },
       read(part) {
-        const count = cursor.count(part, !raster || isInImage(position, raster) ? counts : undefined);
+        const count = cursor.count(
+          part,
+          !raster || isInImage(position, raster) ? counts : undefined,
+        );
         if (position.linePulse !== undefined) lineRecords += count;
         return count;
       },

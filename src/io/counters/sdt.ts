@@ -103,7 +103,10 @@ async function* blocksOf(source: Source): AsyncGenerator<DataBlock> {
     if (measurement >= short(28)) throw damaged(`${what} has no description of its measurement`);
     const described = header.getUint32(24, true) + measurement * short(30);
     const length = Math.min(short(30), DESCRIPTION_BYTES);
-    const description = parseDescription(await readExactly(source, described, length, what), module);
+    const description = parseDescription(
+      await readExactly(source, described, length, what),
+      module,
+    );
     const end = !(type & COMPRESSED) ? start + bytes : next > start ? next : source.size;
     requireBytes(source, end, what);
     const stored = partOf(source, start, Math.max(0, end - start));

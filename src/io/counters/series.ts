@@ -21,8 +21,14 @@ export function binningOf(channel: CounterChannel, maxBins?: number) {
   const frames = Math.ceil(bins / summed);
   const binWidthSeconds = summed * channel.binWidthSeconds;
   const isLastBinPartial = frames * summed > openBins;
-  const timing: FrameTiming = { binWidthSeconds, summedBins: summed, isLastBinPartial, periodSeconds };
-  const findings = summed > 1 ? [counterNote("bins-summed", { bins, summed, binWidthSeconds })] : [];
+  const timing: FrameTiming = {
+    binWidthSeconds,
+    summedBins: summed,
+    isLastBinPartial,
+    periodSeconds,
+  };
+  const findings =
+    summed > 1 ? [counterNote("bins-summed", { bins, summed, binWidthSeconds })] : [];
   const sumCurve = (counts: Float64Array) =>
     Float64Array.from({ length: frames }, (_, frame) =>
       sum(counts.subarray(frame * summed, (frame + 1) * summed)),

@@ -8,6 +8,7 @@ import { openRecording } from "../snirf/recording.js";
 import type { Source } from "../source.js";
 import { fileNameOf, listOfSources } from "../sources.js";
 import { checkFilled } from "../time-table.js";
+import type { CurveTable } from "./counters.js";
 import { readCurveTable } from "./table.js";
 import { curvesOfTable, pairIn, readCurveFolder } from "./text.js";
 import type { CurveFile, CurveReadingOptions } from "./types.js";
@@ -33,6 +34,9 @@ export function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
   return { ...data, timesNs: timesNs.map((ns, bin) => ns + width(bin) / 2) };
 }
 
+const optionsFor = ({ isCentred }: CurveTable, options: CurveReadingOptions) =>
+  isCentred ? { ...options, binTimes: undefined } : options;
+
 function ofText(curves: Curves, options: CurveReadingOptions, findings: Finding[]): CurveFile {
   if (options.frames && options.frames.last > 1) {
     const fault = words`It holds one acquisition, so there is nothing for ${option("frames")} to choose from.`;
@@ -49,8 +53,8 @@ export const isSnirf = async (source: Source) =>
   /\.snirf$/i.test(source.name) || (await detectFormat(source)) === "hdf5";
 
 /**
- * Reads time-of-flight curves from a table (`time_ns,s1d2,s1d3,...`), a photon counter's text
- * export, a MATLAB or NumPy array, a folder's files (`s1d2.asc` and so on) or a gated time-domain SNIRF file.
+ * Reads time-of-flight curves from a table (`time_ns,s1d2,s1d3,...`), a photon counter's file
+ * or text export, a MATLAB or NumPy array, a folder's files (`s1d2.asc` and so on) or a gated time-domain SNIRF file.
  *
  * @example
  * const curves = await readCurves(sourceFromBlob(file.name, file), { wavelengthNm: 690 });
@@ -71,7 +75,11 @@ export async function readCurves(
     }
     const pair = pairIn(fileNameOf(source)) ?? options.pair;
     const table = await readCurveTable(source, options.binWidthNs);
-    return ofText(curvesOfTable(table, { ...options, pair }), options, findings);
+    return ofText(
+      curvesOfTable(table, { ...options, pair }),
+      optionsFor(table, options),
+      table.findings ?? [],
+    );
   });
 }
 
@@ -100,7 +108,7 @@ export async function readResponse(
     const servesAll = others.length === 0 && !pairIn(label);
     return centred(
       servesAll ? { timesNs: table.times, values } : curvesOfTable(table, options),
-      options,
+      optionsFor(table, options),
     );
   });
 }

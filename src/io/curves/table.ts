@@ -4,12 +4,14 @@ import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import { allocatePixels } from "../arrays/pixel-types.js";
 import { countValues, longAxes, shapeText, type StoredArray } from "../arrays/stored-array.js";
+import { openCounterFile } from "../counters/open.js";
 import { detectFormat, type Format } from "../format.js";
 import { listArrays } from "../messages.js";
 import { openArrays } from "../open-arrays.js";
 import type { Source } from "../source.js";
 import { readNumberTable, type NumberColumn, type NumberTable } from "../table/index.js";
 import { againstTime, namesTimeUnit, type TimeTable } from "../time-table.js";
+import { counterTable, type CurveTable } from "./counters.js";
 
 const ARRAY_FORMATS: readonly Format[] = ["npy", "zip", "matlab", "matlab-7.3"];
 const MAX_ARRAY_VALUES = 20_000_000;
@@ -136,18 +138,20 @@ async function readArrayTable(source: Source): Promise<NumberTable> {
   };
 }
 
-/** Reads a text table, or a MATLAB or NumPy array. A file's own times win over `binWidthNs`. */
-export async function readCurveTable(source: Source, binWidthNs?: number): Promise<TimeTable> {
+/** Reads a text table, a photon counter's file, or a MATLAB or NumPy array. A file's own times win over `binWidthNs`. */
+export async function readCurveTable(source: Source, binWidthNs?: number): Promise<CurveTable> {
   if (binWidthNs !== undefined && !(binWidthNs > 0 && binWidthNs < Infinity)) {
     const fault = words`${option("binWidthNs")} is ${String(binWidthNs)}, but it must be above 0.`;
     throw new LumitauError("invalid-option", fault);
   }
+  const counted = await openCounterFile([source]);
+  if (counted) return counterTable(counted);
   const format = await detectFormat(source);
   if (format && ARRAY_FORMATS.includes(format)) {
     return againstBins(await readArrayTable(source), binWidthNs);
   }
   if (format) {
-    const fault = `This is a ${format} file, but curves are read from text tables, SNIRF, and MATLAB and NumPy arrays.`;
+    const fault = `This is a ${format} file, but curves are read from text tables, SNIRF, SDT, PTU, PHU, and MATLAB and NumPy arrays.`;
     throw new LumitauError("unsupported-format", fault);
   }
   const table = await readNumberTable(source, "as-found");

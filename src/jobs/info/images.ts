@@ -73,7 +73,14 @@ export async function describeImages(
 }
 
 export function stackSummary(series: Series) {
-  const { reading: _reading, findings: _findings, notes: _notes, warnings: _warnings, readPoint: _readPoint, ...stack } = series;
+  const {
+    reading: _reading,
+    findings: _findings,
+    notes: _notes,
+    warnings: _warnings,
+    readPoint: _readPoint,
+    ...stack
+  } = series;
   return stack;
 }
 
@@ -99,7 +106,12 @@ function arrayLines(array: StoredArray, values: Tally): string[] {
     : "";
   const type = bitDepth ? `${bitDepth}-bit ${pixelType}` : pixelType;
   const heading = `${name ? `${name}: ` : ""}${shapeText(axes)}${names}, ${type}`;
-  return [heading, ...valueLines(values, countValues(axes)), ...calibrationLines(array), ...timingLines(array)];
+  return [
+    heading,
+    ...valueLines(values, countValues(axes)),
+    ...calibrationLines(array),
+    ...timingLines(array),
+  ];
 }
 
 function valueLines({ count, finite, minimum, maximum, sum }: Tally, total: number): string[] {
@@ -127,7 +139,12 @@ function calibrationLines({ calibration = {} }: StoredArray): string[] {
 }
 
 function timingLines({ timing = {} }: StoredArray): string[] {
-  const { gateTimesSeconds: times, gateWidthsSeconds: widths, phasesDegrees: phases, frequencyHz } = timing;
+  const {
+    gateTimesSeconds: times,
+    gateWidthsSeconds: widths,
+    phasesDegrees: phases,
+    frequencyHz,
+  } = timing;
   const parts = [
     times && `Gates open from ${formatTime(times[0])} to ${formatTime(times[times.length - 1])}`,
     widths && `The first gate is ${formatTime(widths[0])} wide`,

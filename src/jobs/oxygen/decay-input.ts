@@ -79,10 +79,7 @@ interface DecayInput {
   findings?: Finding[];
 }
 
-export async function readDecays(
-  source: Source,
-  values: OxygenValues,
-): Promise<DecayInput> {
+export async function readDecays(source: Source, values: OxygenValues): Promise<DecayInput> {
   const file = await openCounterFile([source]);
   if (file) return counterDecays(file, values);
   const decay = decayOptions(values);

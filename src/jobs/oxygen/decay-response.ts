@@ -88,6 +88,10 @@ export function readDecayResponse(
     const chosen = await chooseResponse(file, channel);
     findings.add(chosen.findings, source.name);
     const { binWidthSeconds, bins, openBins = bins } = chosen.channel;
-    return { counts: chosen.counts.slice(0, Math.floor(openBins)), binWidthSeconds, startSeconds: 0 };
+    return {
+      counts: chosen.counts.slice(0, Math.floor(openBins)),
+      binWidthSeconds,
+      startSeconds: 0,
+    };
   });
 }

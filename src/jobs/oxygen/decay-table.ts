@@ -7,6 +7,7 @@ import { fitDecays, type PointFit } from "../../lifetime/decays/index.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import { openFile } from "../open-file.js";
+import { isCounterName } from "../reading-options.js";
 import { probeOf } from "./companions.js";
 import { readDecays } from "./decay-input.js";
 import { decayPictures, type FittedTable } from "./decay-report.js";
@@ -15,7 +16,6 @@ import { OxygenFindings } from "./messages.js";
 import type { OXYGEN_OPTIONS, OxygenValues } from "./options.js";
 import { displayFor, toMicroseconds, type Quantity } from "./quantity.js";
 import { cellsOf, estimateColumns, type Column } from "./regions-table.js";
-import { decayOptions } from "./settings.js";
 
 const USED: readonly (keyof OxygenValues)[] = [
   "tau0",
@@ -33,10 +33,11 @@ const USED: readonly (keyof OxygenValues)[] = [
   "weighting",
   "background",
 ];
+const USED_BY_COUNTERS: readonly (keyof OxygenValues)[] = ["channel", "bins"];
 
-function unusedOptions(values: OxygenValues): Finding[] {
+function unusedOptions(path: string, values: OxygenValues): Finding[] {
   const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
-    (key) => !USED.includes(key),
+    (key) => !USED.includes(key) && !(isCounterName(path) && USED_BY_COUNTERS.includes(key)),
   );
   const findings = new OxygenFindings();
   if (options.length > 0) findings.warn("options-unused-by-table", { options });
@@ -80,13 +81,18 @@ export async function* analyseDecayTable(
   const probe = await probeOf(values, open);
   const source = await openFile(open, path);
   const fits = await concerning(path, async (): Promise<FittedTable> => {
-    const { decays, decay } = await readDecays(source, values);
+    const { decays, decay, findings: onReading = [] } = await readDecays(source, values);
     const options = { decay: { ...decay, background }, probe, dark, force };
     const found = await fitDecays(decays, { ...options, skipFrames, ...run });
     // Times from the table are data, and fit.csv has them.
-    const typed = { ...decayOptions(values), background };
+    const typed = {
+      ...decay,
+      binWidthSeconds: decay.binWidthSeconds ?? values.binWidth,
+      gateTimesSeconds: values.gateTimes,
+      background,
+    };
     const settings = { ...options, decay: typed, skipFrames, files: { probe: values.probe } };
-    const findings = [...unusedOptions(values), ...found.findings];
+    const findings = [...unusedOptions(path, values), ...onReading, ...found.findings];
     return { ...found, findings, path, quantity, decays, settings };
   });
   yield* tableFiles(fits);

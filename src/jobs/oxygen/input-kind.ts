@@ -12,6 +12,10 @@ export const mayStateTiming = (path: string) => isCounterName(path) || /\.(spe|f
 export const readsStack = ({ input }: TypedJob) => !isDecayTable(input);
 
 export const readsDecays = ({ input, settings }: TypedJob) =>
-  isDecayTable(input) || isCounterName(input) || (/\.spe$/i.test(input) && !("frequency" in settings)) || "bin-width" in settings || "gate-times" in settings;
+  isDecayTable(input) ||
+  isCounterName(input) ||
+  (/\.spe$/i.test(input) && !("frequency" in settings)) ||
+  "bin-width" in settings ||
+  "gate-times" in settings;
 
 export const readsPhases = (job: TypedJob) => !readsDecays(job);

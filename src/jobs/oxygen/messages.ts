@@ -22,12 +22,16 @@ const FILE_SETTINGS = {
   gateWidth: (v: number[]) => `gate width of ${listed(v, formatTime)}`,
   phases: (v: number[]) => `phases of ${listed(v, (degrees) => `${degrees}°`)}`,
   frequency: (v: number[]) => `frequency of ${v[0]} Hz`,
-  pixelSize: (v: number[]) => `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
+  pixelSize: (v: number[]) =>
+    `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
 };
 
 const MESSAGES = {
-  "file-setting-overridden": (v: { setting: keyof typeof FILE_SETTINGS; name: string; stated: number[] }) =>
-    words`${option(v.name)} overrides the file's ${FILE_SETTINGS[v.setting](v.stated)}.`,
+  "file-setting-overridden": (v: {
+    setting: keyof typeof FILE_SETTINGS;
+    name: string;
+    stated: number[];
+  }) => words`${option(v.name)} overrides the file's ${FILE_SETTINGS[v.setting](v.stated)}.`,
   "frequency-unused": () =>
     words`${option("frequency")} has no effect, since the frames are read as a decay.`,
   "section-spacing-assumed": () =>

@@ -33,6 +33,8 @@ function settingsOf({ values, series, geometry }: Acquisition, { shown }: PointR
     dataset: values.dataset,
     axes: series.axes,
     channel: values.channel,
+    bins: values.bins,
+    scansPerPoint: values.scansPerPoint,
     framesPerPoint: series.frames,
     pixelSize: geometry.pixelSize,
     pointStepSeconds: geometry.pointStepSeconds,
