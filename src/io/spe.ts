@@ -9,10 +9,11 @@ import { damaged, readExactly, requireBytes, unsupported, viewOf } from "./binar
 import { readingNote } from "./messages.js";
 import type { Source } from "./source.js";
 import { asTyped, cycleOf } from "./timing.js";
-import { elements } from "./xml.js";
+import { elements, readXml, type XmlElement } from "./xml.js";
 
 const HEADER_BYTES = 4100;
 const FOOTER = "its footer";
+const FOOTER_END = "</SpeFormat>";
 const EXPONENTIAL_STEPS = 2;
 
 /** By the header's code in version 2, and by the footer's name in version 3. */
@@ -85,11 +86,11 @@ function wholeNumber(attributes: Readonly<Record<string, string>>, name: string)
 /** Each frame's delay or width: as it was recorded after the frame, or else as the sequence was set. */
 async function gateValues(
   source: Source,
-  xml: string,
+  xml: XmlElement | undefined,
   component: "Delay" | "Width",
   { frames, frameStride, pixelBytes }: { frames: number; frameStride: number; pixelBytes: number },
 ): Promise<number[] | undefined> {
-  const fields = elements(elements(xml, "MetaBlock").at(0)?.content ?? "", "\\w+");
+  const fields = elements(elements(xml, "MetaBlock").at(0));
   const field = fields.findIndex(
     ({ name, attributes }) => name === "GateTracking" && attributes.component === component,
   );
@@ -105,10 +106,10 @@ async function gateValues(
     }
     return values;
   }
-  const gating = elements(xml, "Gating").at(0)?.content ?? "";
-  if (elements(gating, "Mode").at(0)?.content !== "Sequential") return undefined;
+  const gating = elements(xml, "Gating").at(0);
+  if (elements(gating, "Mode").at(0)?.text !== "Sequential") return undefined;
   const [first, last] = ["StartingGate", "EndingGate"].map((name) => {
-    const pulse = elements(elements(gating, name).at(0)?.content ?? "", "Pulse").at(0);
+    const pulse = elements(elements(gating, name).at(0), "Pulse").at(0);
     return Number(pulse?.attributes[component.toLowerCase()]) / 1e9;
   });
   return evenSteps(first, last, frames);
@@ -119,8 +120,11 @@ async function layoutOfVersion3(source: Source, header: DataView): Promise<Layou
   if (at < HEADER_BYTES) throw damaged(`it lacks ${FOOTER}, which is written last`);
   requireBytes(source, at + 1, FOOTER);
   requireAtMost(MOST_METADATA_BYTES, source.size - at, `bytes for ${FOOTER}`);
-  const xml = new TextDecoder().decode(await readExactly(source, at, source.size - at, FOOTER));
-  if (!xml.includes("</SpeFormat>")) throw damaged(`${FOOTER} is cut short`);
+  const text = new TextDecoder().decode(await readExactly(source, at, source.size - at, FOOTER));
+  // Some programs pad the file after it.
+  const end = text.lastIndexOf(FOOTER_END);
+  if (end < 0) throw damaged(`${FOOTER} is cut short`);
+  const xml = elements(readXml(text.slice(0, end) + FOOTER_END, FOOTER)).at(0);
   const blocks = elements(xml, "DataBlock").map(({ attributes }) => attributes);
   const frame = blocks.find(({ type }) => type === "Frame");
   if (!frame) throw damaged(`${FOOTER} describes no frames`);

@@ -1,24 +1,24 @@
-export interface XmlElement {
-  name: string;
-  attributes: Record<string, string>;
-  /** Up to the first closing tag of its name; empty for an element that closes itself. */
-  readonly content: string;
+import { parseXml, XmlElement, type XmlDocument } from "@rgrove/parse-xml";
+import { decoding } from "./binary.js";
+
+export type { XmlElement };
+
+/** `what` names the text in the error for XML that is not well formed. */
+export function readXml(text: string, what: string): XmlDocument {
+  return decoding(what, () => parseXml(text));
 }
 
-const ATTRIBUTE = /\s(\w{1,64})\s{0,8}=\s{0,8}(?:"([^"]*)"|'([^']*)')/g;
-
-/** The elements, at any depth, whose names match the pattern `names`. Entities stay as they are. */
-export function elements(xml: string, names: string): XmlElement[] {
-  const opening = new RegExp(`<(${names})(?=[\\s/>])([^<>]{0,9999})>`, "g");
-  return Array.from(xml.matchAll(opening), ({ 0: tag, 1: name, 2: rest, index }) => ({
-    name,
-    attributes: Object.fromEntries(
-      Array.from(rest.matchAll(ATTRIBUTE), (match) => [match[1], match[2] ?? match[3]]),
-    ),
-    get content() {
-      const start = index + tag.length;
-      const end = rest.endsWith("/") ? start : xml.indexOf(`</${name}>`, start);
-      return xml.slice(start, Math.max(start, end));
-    },
-  }));
+/** The elements inside `parent` at any depth, in order; with `name`, only those of that name. */
+export function elements(
+  parent: XmlDocument | XmlElement | undefined,
+  name?: string,
+): XmlElement[] {
+  const found: XmlElement[] = [];
+  const waiting = parent?.children.toReversed() ?? [];
+  for (let node; (node = waiting.pop());) {
+    if (!(node instanceof XmlElement)) continue;
+    if (node.name === (name ?? node.name)) found.push(node);
+    for (const child of node.children.toReversed()) waiting.push(child);
+  }
+  return found;
 }
