@@ -3,6 +3,7 @@ export * from "./checksums";
 export * from "./convert";
 export * from "./gather";
 export * from "./histograms";
+export * from "./inflate";
 export * from "./lzw";
 export * from "./packbits";
 export * from "./photons";

@@ -1,14 +1,20 @@
 // Only the directory is read here: fflate's own reader needs the whole archive in memory.
 import { MOST_ARRAYS, MOST_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
 import { damaged, decoding, partOf, readExactly, unsupported, viewOf } from "./binary.js";
+import type { Deflated } from "./inflate-bands.js";
 import { inflatedSource } from "./inflate.js";
 import type { Source } from "./source.js";
+
+export interface ZipFile extends Source {
+  /** As it is stored, if it is compressed. */
+  deflated?: Deflated;
+}
 
 interface ZipEntry {
   name: string;
   /** Once inflated, in bytes. */
   size: number;
-  open(): Promise<Source>;
+  open(): Promise<ZipFile>;
 }
 
 const END_SIGNATURE = 0x06054b50;
@@ -94,7 +100,9 @@ function entryOf(source: Source, name: string, record: DataView, extra: DataView
       headerAt + 30 + header.getUint16(26, true) + header.getUint16(28, true),
       storedSize,
     );
-    return method === STORED ? stored : inflatedSource(stored, { kind: "zip", crc32 }, size);
+    if (method === STORED) return stored;
+    const deflated = { stream: stored, size, crc32 };
+    return { ...inflatedSource(stored, { kind: "zip", crc32 }, size), deflated };
   };
   return { name, size, open };
 }

@@ -192,10 +192,14 @@ export function continueAdler32({ kernels }: Workspace, checksum: number, data: 
 
 export function continueCrc32(workspace: Workspace, checksum: number, data: Bytes): number {
   return workspace.scope(() => {
-    const table = workspace.allocate(Uint32Array, 256);
+    const scratch = workspace.allocate(Uint32Array, 2304);
     return (
-      workspace.kernels.continueCrc32(checksum, data.pointer, byteLengthOf(data), table.pointer) >>>
-      0
+      workspace.kernels.continueCrc32(
+        checksum,
+        data.pointer,
+        byteLengthOf(data),
+        scratch.pointer,
+      ) >>> 0
     );
   });
 }

@@ -1,16 +1,17 @@
 // Reads histograms that are stored whole, one pixel after another.
 import type { NumericArray } from "../../core/images.js";
-import { copyBytesIn, gatherPlane, type Bytes } from "../../wasm/codecs.js";
+import { allocateBytes, gatherPlane, type Bytes } from "../../wasm/codecs.js";
 import { addHistograms, sumBins, type HistogramLayout } from "../../wasm/photons.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { allocatePixels, bytesPerValue } from "../arrays/pixel-types.js";
 import { copyRows } from "../arrays/planes.js";
 import { asPixels, fillRaw } from "../arrays/raw.js";
 import { readExactly } from "../binary.js";
-import type { Source } from "../source.js";
+import { inflateBands, type Bands } from "../inflate-bands.js";
+import type { ZipFile } from "../zip.js";
 
 export interface StoredHistograms {
-  open: () => Promise<Source>;
+  open: () => Promise<ZipFile>;
   offset: number;
   pixels: number;
   bins: number;
@@ -21,6 +22,17 @@ export interface StoredHistograms {
 /** A band and its transpose stay in the cache. */
 const BAND_BYTES = 2 ** 19;
 
+async function* readBands(workspace: Workspace, source: ZipFile, bands: Bands) {
+  if (source.deflated) return yield* inflateBands(workspace, source.deflated, bands);
+  const { start, end, bandBytes } = bands;
+  const band = allocateBytes(workspace, bandBytes);
+  for (let at = start; at < end; at += bandBytes) {
+    const length = Math.min(bandBytes, end - at);
+    workspace.write(band, await readExactly(source, at, length, "its histograms"));
+    yield { ...band, length };
+  }
+}
+
 async function forEachBand(
   workspace: Workspace,
   { open, offset, pixels, bins, type }: StoredHistograms,
@@ -29,13 +41,13 @@ async function forEachBand(
   const source = await open();
   const valueBytes = bytesPerValue(type);
   const pixelBytes = bins * valueBytes;
-  const step = Math.ceil(BAND_BYTES / pixelBytes);
-  for (let first = 0; first < pixels; first += step) {
-    const count = Math.min(step, pixels - first);
-    const at = offset + first * pixelBytes;
-    const bytes = await readExactly(source, at, count * pixelBytes, "its histograms");
-    const layout = { pixels: count, bins, valueBytes };
-    workspace.scope(() => use(copyBytesIn(workspace, bytes), layout, first));
+  const bandBytes = Math.ceil(BAND_BYTES / pixelBytes) * pixelBytes;
+  const bands = { start: offset, end: offset + pixels * pixelBytes, bandBytes };
+  let first = 0;
+  for await (const band of readBands(workspace, source, bands)) {
+    const layout = { pixels: band.length / pixelBytes, bins, valueBytes };
+    workspace.scope(() => use(band, layout, first));
+    first += layout.pixels;
   }
 }
 

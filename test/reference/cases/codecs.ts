@@ -1,6 +1,8 @@
+import { deflateSync, inflateSync } from "fflate";
 import type { NumericArray } from "../../../src/core/images.js";
 import type { Block } from "../../../src/wasm/arena.js";
 import * as codecs from "../../../src/wasm/codecs.js";
+import { Inflater, READ_AHEAD_BYTES, WRITE_AHEAD_BYTES } from "../../../src/wasm/inflate.js";
 import type { Workspace } from "../../../src/wasm/workspace.js";
 import { encodeLzw, encodePackBits } from "../../support/compressors.js";
 import {
@@ -198,6 +200,35 @@ export const cases: KernelCase[] = [
       new Uint8Array(rows * columns).map(
         (_, i) => bytes[8 * ((i % columns) * rows + Math.floor(i / columns))],
       ),
+  ),
+  ...[Uint16Array, Uint32Array].map((Type) =>
+    codecCase(
+      `gatherPlane, transposing ${8 * Type.BYTES_PER_ELEMENT} bits`,
+      (workspace, bytes, { rows, columns }) =>
+        codecs.gatherPlane<Uint16Array | Uint32Array>(
+          workspace,
+          { pointer: bytes.pointer, length: rows * columns, type: Type },
+          { width: columns, height: rows, xStride: rows, yStride: 1 },
+        ),
+      (bytes, { rows, columns }) => {
+        const values = new Type(bytes.buffer as ArrayBuffer, 0, rows * columns);
+        return values.map((_, i) => values[(i % columns) * rows + Math.floor(i / columns)]);
+      },
+    ),
+  ),
+  codecCase(
+    "inflateSome",
+    (workspace, bytes, { rows, columns }) => {
+      const wanted = 8 * rows * columns;
+      const source = workspace.zeros(Uint8Array, bytes.length + READ_AHEAD_BYTES);
+      workspace.write(source, workspace.view(bytes));
+      const target = workspace.allocate(Uint8Array, wanted + WRITE_AHEAD_BYTES);
+      const inflater = new Inflater(workspace);
+      const length = inflater.inflate(target, { written: 0, wanted }, source, bytes.length);
+      return { ...target, length };
+    },
+    (bytes) => inflateSync(bytes),
+    (bytes) => deflateSync(bytes.map((byte, i) => (i % 1000 < 300 ? 7 : byte >> 5))),
   ),
   codecCase(
     "doublesFromLongs",
