@@ -6,6 +6,7 @@ import { jobs } from "./sections/jobs.js";
 import { kernels } from "./sections/kernels.js";
 import { native } from "./sections/native.js";
 import { processes } from "./sections/processes.js";
+import { readers } from "./sections/readers.js";
 import { scaling } from "./sections/scaling.js";
 import { workers } from "./sections/workers.js";
 
@@ -13,6 +14,7 @@ const SECTIONS: Record<string, () => unknown> = {
   jobs,
   processes,
   counters,
+  readers,
   native,
   kernels,
   workers,

@@ -27,7 +27,7 @@ def scene(side, photons):
 def write_sdt(path, counts, is_compressed):
     from sdtfile.sdtfile import MEASURE_INFO
 
-    info = b"*IDENTIFICATION\r\n  ID : SPC FCS Data File\r\n*END\r\n"
+    info = b"*IDENTIFICATION\r\n  ID : \x04SPC FCS Data File\x04\r\n*END\r\n"
     measurement = np.zeros(1, MEASURE_INFO)
     measurement["tac_r"], measurement["tac_g"], measurement["adc_re"] = PERIOD, 1, BINS
     measurement["image_y"], measurement["image_x"] = counts.shape[:2]

@@ -190,10 +190,9 @@ test("a large HDF5 file is read only where it is needed", async () => {
 });
 
 test.each([
-  ["eye.sdt", "sdtfile"],
-  ["eye.PTU", "ptufile"],
+  ["eye.spc", "SPCM"],
+  ["eye.PT3", "PTU"],
   ["eye.fli", "Bio-Formats"],
-  ["eye.flif", "lfdfiles"],
 ])("the vendor's %s comes with a way to convert it", async (name, way) => {
   await expect(openSeries(sourceFromBytes(name, new Uint8Array(99)))).rejects.toMatchObject({
     code: "unsupported-format",

@@ -72,7 +72,7 @@ test("the summary has the values, and the stack that the flags give", async () =
 
 test.each([
   ["cut.npy", {}, "cut.npy: The file is cut short"],
-  ["eye.sdt", {}, "Becker & Hickl"],
+  ["eye.sdt", {}, "not that of a finished SDT file"],
   ["eye.tif", { channel: "2" }, "--channel is 2"],
 ])("%s with %j fails", async (path, settings, cause) => {
   await expect(info(path, settings)).rejects.toThrow(cause);

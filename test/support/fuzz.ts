@@ -8,12 +8,48 @@ import {
   encodeNifti,
   encodeTiff,
   openSeries,
+  readCurves,
   readRegions,
   readVolume,
   sourceFromBytes,
 } from "../../src/io/index.js";
+import {
+  buildFlif,
+  buildPhu,
+  buildPtu,
+  buildSdt,
+  buildSpe2,
+  buildSpe3,
+  scanEvents,
+  T3_TYPES,
+} from "./counter-files.js";
 import { buildMat, buildNpy, buildRoi, counting } from "./image-files.js";
 import { buildTiff, omeXml } from "./tiff.js";
+
+function counterFiles(): Record<string, Uint8Array> {
+  const size = { width: 6, height: 5 };
+  const data = Uint16Array.from(counting(4, 5, 6));
+  const block = { ...size, counts: data, bins: 4, binWidthSeconds: 1e-6, rateHz: 8e7 };
+  const timing = { binWidthSeconds: 1e-10, periodSeconds: 1e-9 };
+  const photonsAt = (scan: number, x: number) => [{ channel: 1, bin: scan + x }];
+  const events = [...scanEvents({ ...size, scans: 2, pixelPulses: 300, photonsAt })];
+  const tags = { ImgHdr_BiDirect: 1n, ImgHdr_SinCorrection: 80n };
+  const gates: Parameters<typeof buildSpe3>[1] = { delaysNs: [0, 30], widthsNs: [5, 5] };
+  return {
+    "image.sdt": buildSdt([{ ...block, content: "image" }]),
+    "blocks.sdt": buildSdt([
+      { ...block, content: "decay", width: 0, counts: Uint32Array.of(9, 5, 3, 1) },
+      { ...block, content: "scaler image", compressed: true },
+    ]),
+    "image.ptu": buildPtu(events, { ...size, ...timing }),
+    "resonant.ptu": buildPtu(events, { ...size, ...timing, tags, type: T3_TYPES.PicoHarp }),
+    "point.ptu": buildPtu(events, timing),
+    "curves.phu": buildPhu([Uint32Array.of(9, 5, 3, 1), new Uint32Array(4)], 1e-10, 8e7),
+    "gates-2.spe": buildSpe2({ ...size, data }, gates),
+    "gates-3.spe": buildSpe3([{ ...size, data }], gates, [0, 5, 10, 30]),
+    "phases.flif": buildFlif({ ...size, data }, [0, 90, 180, 270], 8e7),
+  };
+}
 
 export async function soundFiles(): Promise<Record<string, Uint8Array>> {
   const stack = { data: counting(4, 5, 6), width: 6, height: 5 };
@@ -84,6 +120,7 @@ export async function soundFiles(): Promise<Record<string, Uint8Array>> {
           compression: 4,
         }),
     ]),
+    ...counterFiles(),
     "volume.nii": nifti,
     "volume.nii.gz": gzipSync(nifti, { mtime: 0 }),
     "polygon.roi": polygon,
@@ -127,6 +164,7 @@ export async function tryToRead(name: string, bytes: Uint8Array): Promise<"read"
   const outcomes = await Promise.allSettled([
     openSeries(source).then((series) => series.readPoint(series.points - 1)),
     readVolume(source),
+    ...(/\.(sdt|ptu|phu)$/.test(name) ? [readCurves(source, { namesPairsInOrder: true })] : []),
     readRegions(source, { width: 6, height: 5 }),
   ]);
   for (const outcome of outcomes) {

@@ -62,6 +62,8 @@ const MESSAGES = {
     `Its only scan has ${v.lines} of its ${v.height} lines. They fill the image from the top.`,
   "scans-uneven": (v: { minLines: number; maxLines: number }) =>
     `Its scans have from ${v.minLines} to ${v.maxLines} lines, so markers were lost, and some photons may lie in the wrong rows.`,
+  "period-contradicted": (v: { periodSeconds: number }) =>
+    words`Its sync rate gives a period of ${formatTime(v.periodSeconds)}, but it has photons that came later than that, so that period is not used. ${option("periodSeconds")} gives the true one.`,
   "records-lost": () =>
     "The counter's buffer overflowed during this measurement, so photons and markers were lost.",
 } satisfies Catalogue;

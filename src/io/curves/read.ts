@@ -8,7 +8,6 @@ import { openRecording } from "../snirf/recording.js";
 import type { Source } from "../source.js";
 import { fileNameOf, listOfSources } from "../sources.js";
 import { checkFilled } from "../time-table.js";
-import type { CurveTable } from "./counters.js";
 import { readCurveTable } from "./table.js";
 import { curvesOfTable, pairIn, readCurveFolder } from "./text.js";
 import type { CurveFile, CurveReadingOptions } from "./types.js";
@@ -34,7 +33,7 @@ export function centred<Data extends Pick<Curves, "timesNs" | "gateNs">>(
   return { ...data, timesNs: timesNs.map((ns, bin) => ns + width(bin) / 2) };
 }
 
-const optionsFor = ({ isCentred }: CurveTable, options: CurveReadingOptions) =>
+const optionsFor = ({ isCentred }: { isCentred?: boolean }, options: CurveReadingOptions) =>
   isCentred ? { ...options, binTimes: undefined } : options;
 
 function ofText(curves: Curves, options: CurveReadingOptions, findings: Finding[]): CurveFile {
@@ -65,8 +64,10 @@ export async function readCurves(
 ): Promise<CurveFile> {
   const sources = listOfSources(input);
   const findings: Finding[] = [];
-  if (sources.length !== 1)
-    return ofText(await readCurveFolder(sources, findings, options.binWidthNs), options, findings);
+  if (sources.length !== 1) {
+    const folder = await readCurveFolder(sources, findings, options.binWidthNs);
+    return ofText(folder.curves, optionsFor(folder, options), findings);
+  }
   const [source] = sources;
   return concerning(source.name, async () => {
     if (await isSnirf(source)) {

@@ -14,7 +14,7 @@ import { centred, isSnirf, readCurves } from "./read.js";
 import { checkSameTimes, withoutPair } from "./text.js";
 import type { CurveFile, CurveReadingOptions, SeriesFile } from "./types.js";
 
-const CURVE_FILE = /^[^.~].*\.(asc|csv|tsv|txt|dat|npy|npz|mat|snirf)$/i;
+const CURVE_FILE = /^[^.~].*\.(asc|csv|tsv|txt|dat|npy|npz|mat|snirf|sdt|ptu|phu)$/i;
 
 /** How to read a series. */
 export interface SeriesReadingOptions extends CurveReadingOptions {

@@ -1,6 +1,6 @@
 // Curves in text files: one table with a column for each pair, or one file for each pair.
 import { concerning, LumitauError } from "../../core/errors.js";
-import type { Finding } from "../../core/finding.js";
+import { about, type Finding } from "../../core/finding.js";
 import { timesPowerOfTen, TIME, unitExponent } from "../../core/units.js";
 import { pairName, type Curves, type Pair } from "../../tomography/curves/types.js";
 import { readingNote } from "../messages.js";
@@ -9,12 +9,14 @@ import type { Source } from "../source.js";
 import { formatCsv } from "../table/index.js";
 import { quote } from "../text.js";
 import type { TimeTable } from "../time-table.js";
+import type { CurveTable } from "./counters.js";
 import { readCurveTable } from "./table.js";
 import type { CurveReadingOptions } from "./types.js";
 
 const PAIR =
   /(?<![a-z])s(?:rc|ource)?[ _-]?(\d{1,9})[ _-]{0,3}d(?:et|etector)?[ _-]?(\d{1,9})(?!\d)/i;
 const TEXT_ENDING = /\.(asc|csv|tsv|txt|dat)$/i;
+const COUNTER_ENDING = /\.(sdt|ptu|phu)$/i;
 /** Files round their times differently, so two axes are the same within this share of a step. */
 const SAME_TIME = 0.01;
 
@@ -75,10 +77,12 @@ export function checkSameTimes(times: Float64Array, first: Float64Array, firstNa
   throw new LumitauError("invalid-input", `${fault} Export all curves on one time axis.`);
 }
 
-/** The text files that are named after a pair, in the pairs' order. */
+/** The files that are named after a pair, in the pairs' order. */
 function findPairFiles(sources: readonly Source[], findings: Finding[]) {
   const visible = sources.filter((source) => /^[^.~]/.test(fileNameOf(source)));
-  const texts = visible.filter(({ name }) => TEXT_ENDING.test(name));
+  // A photon counter's own files often lie beside their exports.
+  const hasText = visible.some((each) => TEXT_ENDING.test(each.name) && pairIn(fileNameOf(each)));
+  const texts = visible.filter(({ name }) => (hasText ? TEXT_ENDING : COUNTER_ENDING).test(name));
   const files = texts
     .flatMap((source) => {
       const pair = pairIn(fileNameOf(source));
@@ -86,7 +90,8 @@ function findPairFiles(sources: readonly Source[], findings: Finding[]) {
     })
     .sort((a, b) => a.pair.source - b.pair.source || a.pair.detector - b.pair.detector);
   if (files.length === 0) {
-    const fault = "The folder has no text file that is named after a pair, such as s1d2.asc.";
+    const fault =
+      "The folder has no text, SDT, PTU or PHU file that is named after a pair, such as s1d2.asc.";
     throw new LumitauError("unreadable-file", fault);
   }
   const others = texts.map(fileNameOf).filter((name) => !pairIn(name));
@@ -108,7 +113,7 @@ export async function readCurveFolder(
   const { files, pairs } = await concerning(subjectOf(sources), () =>
     findPairFiles(sources, findings),
   );
-  const tables: TimeTable[] = [];
+  const tables: CurveTable[] = [];
   for (const source of files) {
     await concerning(source.name, async () => {
       const table = await readCurveTable(source, binWidthNs);
@@ -117,11 +122,12 @@ export async function readCurveFolder(
         throw new LumitauError("ambiguous-input", fault);
       }
       tables.push(table);
+      findings.push(...(table.findings ?? []).map((each) => about(fileNameOf(source), each)));
       checkSameTimes(table.times, tables[0].times, fileNameOf(files[0]));
     });
   }
   const curves = tables.map(({ columns }) => columns[0].values);
-  return assemble(tables[0].times, pairs, curves);
+  return { curves: assemble(tables[0].times, pairs, curves), isCentred: tables[0].isCentred };
 }
 
 /** Curves as CSV, with a column for each pair and every digit of each value. */

@@ -23,6 +23,10 @@ const REPLACED_BY = {
   frequency: ["frequency", "binWidth", "gateTimes"],
 } as const satisfies Partial<Record<Key, readonly Key[]>>;
 
+/** Equal steps over one period, which are the default. */
+const areUsualSteps = (phases: number[]) =>
+  phases.every((degrees, frame) => Math.abs(degrees - (360 * frame) / phases.length) < 1e-3);
+
 export function withFileSettings(typed: OxygenValues, file: Stated) {
   const { timing = {}, frames, pixelSize, channel } = file;
   const { binWidthSeconds, summedBins = 1 } = timing;
@@ -42,7 +46,8 @@ export function withFileSettings(typed: OxygenValues, file: Stated) {
     const name = REPLACED_BY[setting].find((key) => typed[key] !== undefined);
     const numbers = setting === "binWidth" ? [Number(value) / summedBins] : [value].flat();
     if (name) findings.note("file-setting-overridden", { setting, name, stated: numbers });
-    else Object.assign(values, { [setting]: value });
+    else if (setting !== "phases" || !areUsualSteps(numbers))
+      Object.assign(values, { [setting]: value });
   }
   // A typed width is that of the file's own bins, before they are summed.
   if (typed.binWidth !== undefined) values.binWidth = typed.binWidth * summedBins;

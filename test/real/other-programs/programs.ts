@@ -7,7 +7,8 @@ const PYTHON = process.env.PYTHON ?? "python3";
 const IMAGEJ_JAR = process.env.IMAGEJ_JAR ?? "/usr/share/java/ij.jar";
 const LIBRARIES = "cv2, h5py, imagecodecs, nibabel, roifile, scipy, tifffile";
 
-export const hasPython = () => spawnSync(PYTHON, ["-c", `import ${LIBRARIES}`]).status === 0;
+export const hasPython = (libraries = LIBRARIES) =>
+  spawnSync(PYTHON, ["-c", `import ${libraries}`]).status === 0;
 export const hasImageJ = () => existsSync(IMAGEJ_JAR);
 
 export function runPython(script: string, folder: string): void {

@@ -231,6 +231,21 @@ export const cases: KernelCase[] = [
     (bytes) => deflateSync(bytes.map((byte, i) => (i % 1000 < 300 ? 7 : byte >> 5))),
   ),
   codecCase(
+    "gatherPlane, transposing 16 bits",
+    (workspace, bytes, { rows, columns }) =>
+      codecs.gatherPlane(
+        workspace,
+        { ...bytes, length: bytes.length / 2, type: Uint16Array },
+        { width: rows & ~7, height: columns & ~7, xStride: 4 * columns, yStride: 1 },
+      ),
+    (bytes, { rows, columns }) => {
+      const [values, width] = [new Uint16Array(bytes.buffer), rows & ~7];
+      return new Uint16Array(width * (columns & ~7)).map(
+        (_, i) => values[(i % width) * 4 * columns + Math.floor(i / width)],
+      );
+    },
+  ),
+  codecCase(
     "doublesFromLongs",
     (workspace, bytes) => codecs.doublesFromLongs(workspace, bytes, true),
     (bytes) => Float64Array.from(new BigInt64Array(bytes.buffer), Number),
