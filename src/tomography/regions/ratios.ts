@@ -9,7 +9,7 @@ import { errorsAt, parametersOf, stateAt } from "../fit/unknowns.js";
 import type { Baseline } from "../image/baseline.js";
 import { CurveTerm, type Comparison } from "../image/curve-term.js";
 import { logarithmsOf, observe, withOffsets } from "../image/observations.js";
-import { likeliestTrust } from "../image/trust.js";
+import { likeliestTrust, measureJitter } from "../image/trust.js";
 import { positiveLight } from "../image/uniform-light.js";
 import type { Model } from "../models/model.js";
 
@@ -70,7 +70,8 @@ export async function fitRatios(
       baseline = await withOwnBackgrounds(first, model, { parts, shiftNs });
       data = new CurveTerm(baseline.exact, baseline.clock);
     }
-    data.trust = likeliestTrust(data, compare(parts), reverses);
+    const left = compare(parts);
+    data.trust = likeliestTrust(data, left, measureJitter(data, left, reverses).jitterNs);
     const comparison = compare(parts);
     misfit = misfitOf(data, comparison, 2 * count);
     const change = Math.abs(Math.log(misfit.inflation / inflation));
