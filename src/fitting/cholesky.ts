@@ -31,6 +31,11 @@ export class Cholesky {
     return sum;
   }
 
+  /** One over the standard deviation of the last unknown. */
+  get lastPivot(): number {
+    return this.#lower[this.#size ** 2 - 1];
+  }
+
   /** The x with L Lᵀ x = b. */
   solve(b: Float64Array): Float64Array {
     const [lower, size] = [this.#lower, this.#size];

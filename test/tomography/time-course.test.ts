@@ -78,6 +78,20 @@ describe("a time course", () => {
     },
   );
 
+  it("follows room light that is switched on after the baseline", async () => {
+    const backgroundAt = (frame: number) => (frame < FRAMES / 2 ? 20 : 320);
+    const { joint } = await fit(
+      { distancesMm: [30], photons: 1e6, backgroundAt },
+      { irf: RESPONSE },
+    );
+    expect(Math.abs(stepOf(joint.layers[0]) / 0.002 - 1)).toBeLessThan(0.05);
+  });
+
+  it("warns of a change that only a large drift of the clock would explain", async () => {
+    const shiftAt = (frame: number) => (frame < FRAMES / 2 ? 0 : 0.06);
+    expect(codesOf(await fit({ shiftAt }))).toContain("series-changes-shape");
+  });
+
   it("allows for light that leaks to the detector", async () => {
     const leak = TIMES_NS.map((ns) => Math.exp(-0.5 * ((ns - 1) / 0.08) ** 2));
     const scale = (0.15 * sum(halfSpaceCurve(15, 0.01))) / sum(leak);

@@ -117,7 +117,7 @@ export function responseOf(
   const row = pairs.findIndex((p) => p.source === pair.source && p.detector === pair.detector);
   if (row < 0) {
     throw fault(
-      `The instrument response has no column ${pairName(pair)}. Give one for each pair, or one for all.`,
+      `The instrument response has no column ${pairName(pair)}. Give one for each pair, or for all of them one whose heading names no pair.`,
     );
   }
   return values.subarray(row * timesNs.length, (row + 1) * timesNs.length);

@@ -4,6 +4,8 @@ import type { Clock } from "./unknowns.js";
 
 /** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
 export const DRIFT_SD_NS = 0.015;
+/** The chance that each pair's clock differs by as much again, as those of two detectors do. */
+export const OWN_CLOCKS = 0.1;
 const WRONG_CLOCK = { withResponse: 0.01, without: 0.2, sdNs: 0.3 };
 
 export type Belief = Clock & { probability: number };

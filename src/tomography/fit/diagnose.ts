@@ -47,7 +47,7 @@ export const MAX_ERROR_SHARE = 0.3;
 const MAX_MOVE = 3;
 /** A pair with less than this share of its weight is as good as left out. */
 export const MIN_TRUST = 0.1;
-const NOTABLE = { background: 2e-3, leak: 0.005 };
+const NOTABLE = { background: 2e-3, leak: 0.005, offsetNs: 0.002 };
 const WORST_PAIRS = 3;
 
 export function report(findings: TomographyFindings, remarks: readonly Remark[]): void {
@@ -103,7 +103,8 @@ export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit):
 export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
   const offsetNs = fit.state.shiftNs - subject.instrument.givenShiftNs;
   const isOff =
-    probabilityOf(fit, ({ isClockWrong }) => isClockWrong) > 0.5 ||
+    (probabilityOf(fit, ({ isClockWrong }) => isClockWrong) > 0.5 &&
+      Math.abs(offsetNs) > NOTABLE.offsetNs) ||
     Math.abs(offsetNs) > MAX_MOVE * DRIFT_SD_NS;
   if (!isOff) return [];
   const { name: measurement } = subject.measurement;
@@ -192,6 +193,7 @@ export function judgeMisfit(
     );
   const isWrong = likely.length > 0 && !layered && likely.every(movesResult);
   const verdict = judge({ share, explained: layered && removed(layered) });
+  if (verdict === "sound" && !isWrong) return [];
   const worst = sort(
     range(measurement.curves.length),
     (row) => -leftoverOf([measurement.curves[row]], [fit.fitted[row]], [fit.weights[row]]).share,

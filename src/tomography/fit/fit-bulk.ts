@@ -1,4 +1,3 @@
-import { judge } from "../../fitting/misfit.js";
 import { withCompute, type Compute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
 import { hasBareFace } from "../domain/body.js";
@@ -110,21 +109,11 @@ export async function fitCurves(
   const own = await fitEachPair(subject, uniform, true);
 
   report(findings, [...judgeMedium(subject, final, geometry.unit), ...judgeClock(subject, final)]);
-  if (judge(final.leftover) !== "sound") {
+  if (final.leftover.excess > 0) {
     const alternatives = layers ? [] : alternativesTo(compute, geometry, prepared);
-    report(
-      findings,
-      judgeMisfit(
-        subject,
-        final,
-        await explain(
-          subject,
-          final,
-          alternatives,
-          layers ? [] : own.map(({ fitted }) => fitted[0]),
-        ),
-      ),
-    );
+    const byPair = layers ? [] : own.map(({ fitted }) => fitted[0]);
+    const explanations = await explain(subject, final, alternatives, byPair);
+    report(findings, judgeMisfit(subject, final, explanations));
   }
   const walls = chooseWalls(variants, uniform, findings);
   report(

@@ -4,7 +4,7 @@ import { least, sum } from "d3-array";
 import { average, weigh, type Weighted } from "../../fitting/evidence.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Model } from "../models/model.js";
-import { clocksOf, type Belief } from "./clocks.js";
+import { clocksOf, DRIFT_SD_NS, OWN_CLOCKS, type Belief } from "./clocks.js";
 import { compare, predictor, solve, type Solved } from "./solve.js";
 import { startUniform } from "./start.js";
 import { gateStepNs, type Subject } from "./subject.js";
@@ -37,6 +37,8 @@ export interface Settled extends Solved {
 export interface Candidate extends Solved {
   model: Model;
   isClockWrong: boolean;
+  /** Whether each pair has a delay of its own. */
+  hasOwnClocks: boolean;
 }
 
 export interface MediumFit extends Pick<Solved, "state" | "errors" | "fitted"> {
@@ -104,31 +106,49 @@ export async function settle(
   }
 }
 
-/** A model's fits with a clock that drifted and with a wrong one. Their evidence includes that of the clock. */
+const withOwnClocks = (
+  subject: Subject,
+  weights: readonly Weights[],
+  fitted: readonly FittedCurve[],
+) =>
+  weights.map((each, row) => ({
+    ...each,
+    delaySd: (fitted[row].amplitude * DRIFT_SD_NS) / gateStepNs(subject),
+  }));
+
+/** A model's fits with a clock that drifted, a wrong one, and one for each pair. Their evidence includes the clocks'. */
 async function candidatesOf(
   subject: Subject,
-  { model, state }: Settled,
+  { model, state, fitted }: Settled,
   weights: readonly Weights[],
   parts: Parts,
 ): Promise<Candidate[]> {
   const { drifting, free } = clocksOf(subject);
-  const fit = (clock: Belief, start: State) => {
+  const fit = (clock: Belief, start: State, hasOwnClocks = false) => {
     const predict = predictor(subject, model);
-    const solved = solve(subject.measurement.curves, weights, predict, {
-      start,
-      unknowns: { ...parts, clock, ...nuisancesOf(subject) },
-    });
-    const logEvidence = solved.logEvidence + Math.log(clock.probability);
-    return { ...solved, model, logEvidence, isClockWrong: clock === free };
+    const solved = solve(
+      subject.measurement.curves,
+      hasOwnClocks ? withOwnClocks(subject, weights, fitted) : weights,
+      predict,
+      {
+        start,
+        unknowns: { ...parts, clock, ...nuisancesOf(subject) },
+      },
+    );
+    const logEvidence =
+      solved.logEvidence + Math.log(clock.probability * (hasOwnClocks ? OWN_CLOCKS : 1));
+    return { ...solved, model, logEvidence, isClockWrong: clock === free, hasOwnClocks };
   };
-  const both = (start?: State) => {
+  const all = (start?: State) => {
     const wrong = fit(free, state);
     if (subject.shiftNs === "fit") return [wrong];
-    return [fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs }), wrong];
+    const drifted = fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs });
+    const mayDiffer = weights.length > 1 && subject.recording.response;
+    return [drifted, wrong, ...(mayDiffer ? [fit(drifting, drifted.state, true)] : [])];
   };
-  const fits = both();
+  const fits = all();
   const hasMoved = await model.adapt?.(weigh(fits).at(0)?.state.parts ?? state.parts);
-  return hasMoved ? both(fits[0].state) : fits;
+  return hasMoved ? all(fits[0].state) : fits;
 }
 
 /** Weighs settled models against each other, and averages those that count. */
@@ -148,7 +168,7 @@ export async function conclude(
   for (const each of models) all.push(await candidatesOf(subject, each, shared, parts));
   const weighed = weigh(all.flat());
   const candidates = weighed.length > 0 ? weighed : [{ ...all[0][0], weight: 1 }];
-  const [{ model, state: best }] = candidates;
+  const [{ model, state: best, hasOwnClocks }] = candidates;
   const averaged = (valueOf: (state: State) => number) =>
     average(candidates, ({ state, errors }) => ({
       value: valueOf(state),
@@ -169,7 +189,11 @@ export async function conclude(
   };
   const { weights } = closest;
   // The weights that guard the medium from misfit leave each curve's own terms too loose to show.
-  const { fitted } = compare(curves, predictor(subject, model)(best), weights);
+  const { fitted } = compare(
+    curves,
+    predictor(subject, model)(best),
+    hasOwnClocks ? withOwnClocks(subject, weights, closest.fitted) : weights,
+  );
   const [state, errors] = [
     stateBy(({ value }) => value),
     stateBy(({ variance }) => Math.sqrt(variance)),

@@ -1,8 +1,8 @@
 // Each pair's curve as a uniform medium of its own.
 import type { Shapes } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
-import { clocksOf } from "./clocks.js";
-import type { MediumFit } from "./fit-medium.js";
+import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
+import { probabilityOf, type MediumFit } from "./fit-medium.js";
 import { predictor, solve, type Predict, type Solved } from "./solve.js";
 import { gateStepNs, type Subject } from "./subject.js";
 import type { State } from "./unknowns.js";
@@ -64,7 +64,10 @@ function fitAlone(
   const clock = {
     limitsNs: clocksOf(subject).free.limitsNs,
     meanNs: shiftNs,
-    sdNs: joint.errors.shiftNs,
+    sdNs: Math.hypot(
+      joint.errors.shiftNs,
+      DRIFT_SD_NS * Math.sqrt(probabilityOf(joint, (fit) => fit.hasOwnClocks)),
+    ),
   };
   const trust = { range: subject.range, gateNs: gateStepNs(subject) };
   let [{ state }, { fitted }] = [joint, start];

@@ -1,4 +1,5 @@
 // One least-squares fit of a medium and a clock to curves, with each curve's linear terms projected out.
+import { sum } from "d3-array";
 import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
 import { rowOf } from "../measurements/gates.js";
 import type { Shapes } from "../measurements/instrument.js";
@@ -91,11 +92,12 @@ export function solve(
     },
     { tolerance },
   );
+  const { fitted } = at(values);
   return {
     state: stateAt(values, count),
     errors: errorsAt(values, count, errors()),
-    fitted: at(values).fitted,
+    fitted,
     chiSquare,
-    logEvidence,
+    logEvidence: logEvidence - sum(fitted, ({ delayCost }) => delayCost) / 2,
   };
 }

@@ -33,7 +33,7 @@ const checkResponse = (hasResponse: boolean) =>
     : NEEDS_RESPONSE;
 
 const GEOMETRY =
-  "Check the setup or the distances: the shape, and the fibres' numbers, positions and units.";
+  "Check the setup or the distances: the shape, and the fibres' numbers, order, positions and units.";
 
 function wordCause(cause: Cause, hasResponse: boolean): Message {
   switch (cause) {
@@ -118,7 +118,7 @@ export const FIT_MESSAGES = {
       : v.hasResponse
         ? words`Check that ${option("irf")} is this instrument's and was measured on the same clock, or give ${option("shiftNs")}.`
         : words`Check ${option("binTimes")}, or give ${option("irf")} or ${option("shiftNs")}.`;
-    return words`The light of the ${v.measurement} comes ${picoseconds(v.offsetNs)} ${v.offsetNs > 0 ? "later" : "earlier"} than the clock says, and the fit allows for that. ${remedy}`;
+    return words`The light of the ${v.measurement} fits best as ${picoseconds(v.offsetNs)} ${v.offsetNs > 0 ? "later" : "earlier"} than the clock says. ${remedy} If the clock is right, the coefficients are wrong: a wrong distance or thickness looks the same, and so does a response that is cut short or coarsely binned.`;
   },
   "fitted-scattering-implausible": (
     v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
@@ -127,5 +127,5 @@ export const FIT_MESSAGES = {
   "fitted-absorption-high": (v: { muaOverMusp: number }) =>
     `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
   "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
-    words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the units of length and time. ${checkResponse(v.hasResponse)}`,
+    words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the fibres' numbers, and the units of length and time. ${checkResponse(v.hasResponse)}`,
 } satisfies Catalogue;

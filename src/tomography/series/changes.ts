@@ -7,6 +7,7 @@ import type { Pair } from "../curves/types.js";
 import { rowOf } from "../measurements/gates.js";
 import { added } from "./drift.js";
 import { fitGroup, type FrameFit, type GroupFit, type PairChanges } from "./frames.js";
+import { DRIFT_SD_NS } from "../fit/clocks.js";
 import { Lattice } from "./lattice.js";
 import type { SeriesFindings } from "./messages.js";
 import { prepareModelMoments, slopeErrors, type Baseline } from "./model-moments.js";
@@ -17,6 +18,8 @@ import { MOMENTS, type CurveSeries, type PairMoments } from "./types.js";
 const MODEL_ERROR = 0.01;
 /** Drift is reported once it makes the data e to this power times as likely. */
 const SURE_GAIN = 8;
+/** Clocks seldom drift further within a recording. */
+const MAX_USUAL_DRIFT_NS = 2 * DRIFT_SD_NS;
 /** Misfit is reported once it is certain, and as large as the noise. */
 const MAX_REDUCED_CHI2 = 2;
 
@@ -112,7 +115,11 @@ export async function fitChanges(
   const joint = courseOf(jointFit, lattice.parts, ofSlopes);
   if (!joint.layers[0].changePerMm.some(Number.isFinite))
     throw findings.error("no-convergence", "series-unsolved");
-  if (jointFit.gain > SURE_GAIN) findings.note("series-drifts", joint.drift);
+  if (jointFit.gain > SURE_GAIN) {
+    const isUsual = joint.drift.clockNs < MAX_USUAL_DRIFT_NS;
+    if (isUsual) findings.note("series-drifts", joint.drift);
+    else findings.warn("series-changes-shape", joint.drift);
+  }
   const { excess, reducedChi2 } = misfitOf(jointFit);
   if (excess > 0 && reducedChi2 > MAX_REDUCED_CHI2) findings.warn("series-misfit", { reducedChi2 });
 

@@ -41,6 +41,8 @@ const MESSAGES = {
     words`The response serves only to fit the baseline, so ${option("irf")} was not used.`,
   "series-drifts": (v: { amplitude: number; clockNs: number }) =>
     words`The series fits best with a drift of about ${String(rounded(100 * v.amplitude, 1))}% in amplitude and ${String(rounded(1000 * v.clockNs, 1))} ps in time, which the error bars allow for. A change that differs by depth (see ${option("layersMm")}) or between pairs looks the same.`,
+  "series-changes-shape": (v: { clockNs: number }) =>
+    words`The curves change in a way that absorption does not explain, as a clock that drifts by ${String(rounded(1000 * v.clockNs, 1))} ps would. Unless the clock does that, the scattering, the leaked light or the fibres' contact changed, or the change differs by depth (see ${option("layersMm")}), and the changes of μa are then wrong by more than their error bars.`,
   "series-misfit": (v: { reducedChi2: number }) =>
     words`Neither absorption nor drift explains the changes: the reduced χ² is ${String(rounded(v.reducedChi2))}, and the error bars were widened. The scattering or the fibres' contact may have changed, or the change differs by depth (see ${option("layersMm")}) or between pairs.`,
 } satisfies Catalogue;

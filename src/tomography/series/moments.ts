@@ -13,7 +13,7 @@ const MAX_LOG_TOTAL_VARIANCE = 0.01;
 export interface SteadyLight {
   /** The gates that hold only background. */
   darkGates?: number[];
-  /** The background in each gate. */
+  /** The background in each gate, as it was fitted to the baseline. */
   level?: number;
   /** For each gate, the light that leaked to the detector. */
   leak?: Float64Array;
@@ -84,17 +84,23 @@ export function curvesOf(series: GatedSeries, row: number): Float64Array[] {
  * Each acquisition's background, and the variance of its error. Room light may change, so each has
  * its own as far as the levels differ by more than their noise.
  */
-function backgroundsOf(curves: readonly Float64Array[], dark: readonly number[], level?: number) {
+function backgroundsOf(
+  curves: readonly Float64Array[],
+  dark: readonly number[],
+  inBaseline: readonly number[],
+  level?: number,
+) {
   if (dark.length < 2)
     return { levels: curves.map(() => level ?? 0), overall: level ?? 0, error: 0 };
   const own = curves.map((curve) => mean(dark, (gate) => curve[gate]) ?? NaN);
   const centre = mean(own) ?? 0;
-  const overall = level ?? centre;
   const usual = meanCurve(curves);
   const noise =
     (mean(curves, (curve) => variance(dark, (gate) => curve[gate] - usual[gate])) ?? 0) /
     dark.length;
   const share = Math.max(1 - noise / (variance(own) ?? 0), 0) || 0;
+  const baseline = mean(inBaseline, (frame) => own[frame]) ?? centre;
+  const overall = level === undefined ? centre : level - share * (baseline - centre);
   return {
     levels: own.map((each) => overall + share * (each - centre)),
     overall,
@@ -138,11 +144,21 @@ function slopesBySums([total, first, second]: readonly number[]): number[][] {
 }
 
 /** Reduces each of a pair's curves, over one window and less their background. */
-export function takeMoments(series: GatedSeries, row: number, known: SteadyLight): ReducedPair {
+export function takeMoments(
+  series: GatedSeries,
+  row: number,
+  known: SteadyLight,
+  inBaseline: readonly number[],
+): ReducedPair {
   const curves = curvesOf(series, row);
   const leakAt = (gate: number) => known.leak?.[gate] ?? 0;
   const usual = meanCurve(curves).map((value, gate) => value - leakAt(gate));
-  const background = backgroundsOf(curves, known.darkGates ?? findDarkGates(usual), known.level);
+  const background = backgroundsOf(
+    curves,
+    known.darkGates ?? findDarkGates(usual),
+    inBaseline,
+    known.level,
+  );
   const window = findWindow(usual, background.overall);
   const weights = gateWeights(series, usual, window);
   // Times count from the window's start, which keeps the variance's digits.

@@ -87,7 +87,9 @@ export async function reduceSeries(
     const steady = steadyLightOf(row);
     if (!steady) continue;
     reduced.push(
-      "moments" in series ? adoptMoments(series, row) : takeMoments(series, row, steady),
+      "moments" in series
+        ? adoptMoments(series, row)
+        : takeMoments(series, row, steady, inBaseline),
     );
   }
   const frames = countFrames(series);

@@ -20,7 +20,9 @@ const FILES = {
 const FLAGS = { irf: "irf.csv", distance: "15mm,3cm", index: "1.4" };
 
 async function rowsOf(csv: Buffer) {
-  const { columns, rows } = await readTextTable(textSource(String(csv)), { keys: ["mua_per_mm"] });
+  const { columns, rows } = await readTextTable(textSource(String(csv)), {
+    keys: ["pair", "region"],
+  });
   return rows.map(({ cells }) =>
     Object.fromEntries(columns.map(({ label }, i) => [label, cells[i]])),
   );

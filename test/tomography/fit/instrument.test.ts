@@ -1,6 +1,8 @@
 // Fits by distance, of curves from imperfect instruments. The medium has μa 0.01 and μs′ 1 per mm.
-import { deviation, mean, range } from "d3-array";
+import { deviation, mean, range, sum } from "d3-array";
+import { randomPoisson } from "d3-random";
 import { describe, expect, test } from "vitest";
+import { seededUniform } from "../../../src/core/random.js";
 import { PULSES, recordFlight, type Flight } from "../../support/flight.js";
 import { COEFFICIENTS, delayed, fit } from "../../support/inverse.js";
 import { flightTrial, tally } from "../../support/trials.js";
@@ -117,6 +119,28 @@ describe("the instrument is part of the model", () => {
     expect(warned).toBeLessThanOrEqual(0.1);
     expect(covered).toBeGreaterThan(0.89);
   });
+});
+
+test.each([1, 2, 3, 4])(
+  "a noisy response on a high background does no harm (seed %i)",
+  async (seed) => {
+    const { geometry, curves, irf } = recordFlight({ distancesMm: [30], recordNs: 8, seed });
+    const poisson = randomPoisson.source(seededUniform(seed));
+    const scale = 1e5 / sum(irf.values);
+    const values = irf.values.map((value) => poisson(scale * value + 200)());
+    const { bulk, warnings } = await fit(geometry, curves, { irf: { ...irf, values } });
+    expectRight(bulk, 0.03);
+    expect(warnings).toEqual([]);
+  },
+);
+
+test("the error bars cover one of two detectors whose clock is 40 ps off", async () => {
+  const { geometry, curves, irf } = recordFlight({ distancesMm: [20, 30], seed: 1 });
+  const late = recordFlight({ distancesMm: [30], driftNs: 0.04, seed: 2 }).curves.values;
+  const values = curves.values.slice();
+  values.set(late, late.length);
+  const { bulk, pairFits } = await fit(geometry, { ...curves, values }, { irf });
+  for (const each of [bulk, pairFits[0]]) expectRight(each, 0.15);
 });
 
 describe("the setting at fault is named", () => {
