@@ -4,13 +4,18 @@ export type { Message, OptionName } from "./core/message.js";
 export type { Image, NumericArray, PixelSize, Region, Stack, Volume } from "./core/images.js";
 export type { Progress, RunOptions } from "./core/run.js";
 export { oxygenFromLifetime } from "./lifetime/probes/oxygen.js";
+export { probeAtTemperature } from "./lifetime/probes/temperature.js";
 export type {
   CalibrationMeasurement,
   CalibrationPoint,
   LinearProbe,
+  PowerProbe,
   Probe,
+  ProbeCurve,
   ProbeModel,
+  ProbeProtocol,
   TableProbe,
+  TemperatureProbe,
   TwoExponentialProbe,
   TwoSiteProbe,
 } from "./lifetime/probes/probe.js";
@@ -36,10 +41,13 @@ export {
 } from "./lifetime/decays/points.js";
 export {
   fitProbe,
+  type CalibrationFit,
   type ProbeFit,
   type ProbeFitOptions,
   type ProbeResidual,
 } from "./lifetime/probes/fit.js";
+export { sumDecays } from "./lifetime/repeats/decays.js";
+export { sumStacks, type SumOptions } from "./lifetime/repeats/stacks.js";
 export * from "./tomography/absorbers/index.js";
 export type { NoiseOptions } from "./tomography/curves/noise.js";
 export {

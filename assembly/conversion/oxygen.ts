@@ -107,3 +107,41 @@ export function oxygenTwoExponential(
     if (sd) scaleByMagnitude(sd + at, f32x4.add(f32x4.mul(first, rate1), f32x4.mul(second, rate2)));
   }
 }
+
+/** ln x to f32 precision, for normal numbers above 0. */
+function logarithm(x: v128): v128 {
+  // Splits x into a power of two, and a factor from √½ to √2.
+  const twos = i32x4.shr_s(i32x4.sub(x, f32x4.splat(<f32>Math.SQRT1_2)), 23);
+  const factor = i32x4.sub(x, i32x4.shl(twos, 23));
+  const one = f32x4.splat(1);
+  const z = f32x4.div(f32x4.sub(factor, one), f32x4.add(factor, one));
+  const square = f32x4.mul(z, z);
+  let series = f32x4.splat(2.0 / 7);
+  series = f32x4.add(f32x4.mul(series, square), f32x4.splat(2.0 / 5));
+  series = f32x4.add(f32x4.mul(series, square), f32x4.splat(2.0 / 3));
+  series = f32x4.add(f32x4.mul(series, square), f32x4.splat(2));
+  const whole = f32x4.mul(f32x4.convert_i32x4_s(twos), f32x4.splat(<f32>Math.LN2));
+  return f32x4.add(whole, f32x4.mul(series, z));
+}
+
+/** pO2 = scale ((unquenched / lifetime)^p − 1), for lifetimes above 0. */
+export function oxygenPower(
+  lifetime: usize,
+  po2: usize,
+  sd: usize,
+  count: i32,
+  unquenched: f32,
+  p: f32,
+  scale: f32,
+): void {
+  const powers = f32x4.splat(p);
+  const scales = f32x4.splat(scale);
+  for (let at: usize = 0; at < <usize>count * 4; at += 16) {
+    const tau = v128.load(lifetime + at);
+    const logRatio = inline.always(logarithm(f32x4.div(f32x4.splat(unquenched), tau)));
+    const raised = f32x4.mul(scales, inline.always(exponential(f32x4.mul(powers, logRatio))));
+    const quenching = v128.bitselect(raised, f32x4.splat(NaN), f32x4.gt(tau, f32x4.splat(0)));
+    v128.store(po2 + at, f32x4.sub(quenching, scales));
+    if (sd) scaleByMagnitude(sd + at, f32x4.div(f32x4.mul(powers, quenching), tau));
+  }
+}

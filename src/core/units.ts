@@ -68,3 +68,17 @@ export function parseQuantity(text: string, dimension: Dimension): number {
   }
   return timesPowerOfTen(parseNumber(digits), exponent);
 }
+
+export const ZERO_CELSIUS_KELVIN = 273.15;
+
+/** NaN unless the unit is Celsius, kelvin or Fahrenheit, written as `C`, `°C`, `degC` and so on. */
+export function toCelsius(value: number, unit: string): number {
+  // Unicode's normal form of the ordinal sign, which keyboards offer for degrees, is an o.
+  const name = unit
+    .normalize("NFKC")
+    .replace(/^\s*([°o]|deg(rees?)?)?\s*/i, "")
+    .trim();
+  if (/^c(elsius)?$/i.test(name)) return value;
+  if (/^k(elvin)?$/i.test(name)) return Number((value - ZERO_CELSIUS_KELVIN).toFixed(9));
+  return /^f(ahrenheit)?$/i.test(name) ? Number(((value - 32) / 1.8).toFixed(9)) : NaN;
+}

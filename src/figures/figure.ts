@@ -49,6 +49,10 @@ export interface Marker {
   /** Default `circle`. */
   shape?: "circle" | "square" | "triangle";
   colour?: Colour;
+  /** What a map's `markerColouring` turns into its colour. */
+  value?: number;
+  /** Multiplies its size. Default 1. */
+  scale?: number;
   label?: string;
 }
 
@@ -76,6 +80,8 @@ export interface MapPanel extends Colouring {
   yUp?: boolean;
   /** Fills the data area, for axes whose units differ. Default: the true shape. */
   stretch?: boolean;
+  /** Colours the markers by their values. The colour bar is then theirs, and not the image's. */
+  markerColouring?: { label: string; range: Range; colourMap?: ColourMapName };
   markers?: readonly Marker[];
   outlines?: readonly Outline[];
 }

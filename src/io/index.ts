@@ -1,5 +1,5 @@
 export { sourceFromBlob, sourceFromBytes, type Source } from "./source.js";
-export { formatProbe, readCalibration, readProbe } from "./probe/index.js";
+export { formatProbe, readCalibration, readProbe, type CalibrationOptions } from "./probe/index.js";
 export type { PixelType } from "./arrays/pixel-types.js";
 export { readImage, type StoredImage } from "./image.js";
 export { encodeNifti, type NiftiOptions } from "./nifti/writer.js";
@@ -20,3 +20,4 @@ export type {
 export { readDecayTable, type DecayTable } from "./decay-table.js";
 export { readSetup, type OpenMap, type SetupFile } from "./setup.js";
 export { encodeSnirf, type SnirfOptions } from "./snirf/write.js";
+export { readPositions, type Positions } from "./positions.js";

@@ -4,7 +4,7 @@ import { analyse } from "./analyse.js";
 import { badOption, checkAcquisition, checkStack } from "./check.js";
 import type { LifetimeMapName, LifetimeOptions, OxygenMapName, OxygenOptions } from "./options.js";
 import { DEGREE } from "./phases/steps.js";
-import { checkProbe, oxygenSlope, type Probe } from "./probes/index.js";
+import { applyProbe, oxygenSlope, type Probe } from "./probes/index.js";
 import { selections, union, vessels } from "./regions/selection.js";
 import { checkAgainstProbe, oxygenDifference, withOxygen } from "./regions/statistics.js";
 import type {
@@ -74,13 +74,15 @@ export async function estimateOxygen<Names extends OxygenMapName = never>(
 ): Promise<OxygenResult<Names>> {
   checkStack(stack, "The stack");
   checkAcquisition(options);
-  const probe = checkProbe(options.probe);
+  const applied = applyProbe(options);
+  const { probe } = applied.options;
   const names = mapNames("po2", options);
   const regions = selections(options, stack.width * stack.height);
   const sides = vessels(regions, options.arteriovenous);
   return withCompute(options, async (compute) => {
-    const analysed = await analyse(compute, stack, options, regions);
+    const analysed = await analyse(compute, stack, applied.options, regions);
     const { analysis, findings } = analysed;
+    findings.add(applied.findings);
     checkAgainstProbe(analysis.field, probe, findings);
     const arteriovenous = sides && {
       arteries: sides.arteries.map(({ name }) => name),
@@ -92,7 +94,7 @@ export async function estimateOxygen<Names extends OxygenMapName = never>(
       ...analysis,
       field: withOxygen(analysis.field, probe),
       regions: analysis.regions.map((region) => withOxygen(region, probe)),
-      settings: { ...analysis.settings, probe },
+      settings: { ...analysis.settings, ...applied.settings },
       mmHgPerDegree: mmHgPerDegree(
         analysis.field,
         probe,

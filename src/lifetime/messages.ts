@@ -25,6 +25,8 @@ const FRAME_MESSAGES = {
     `${pixelsAre(pixels, "is", "are")} clipped at ${counts} counts in some frame, and left out.`,
   "many-pixels-clipped": ({ share }: { share: number }) =>
     words`${percent(share)} of the pixels are clipped, and bright ones that just escaped may be biased. Shorten the exposure, or check ${option("saturation")}.`,
+  "summed-values-clipped": ({ counts }: { counts: number }) =>
+    `Pixels that are clipped at ${counts} counts in any of the summed points are left out.`,
   "floor-restored": () =>
     "The camera cuts its noise off at 0, so each 0 was replaced by the mean of what was cut off. An offset on the camera would avoid that.",
   "pixels-spiked": ({ pixels }: { pixels: number }) =>

@@ -84,6 +84,8 @@ export interface OxygenOptions<
 > extends LifetimeOptions<Maps> {
   /** How lifetime depends on pO2. */
   probe: Probe;
+  /** For a probe that was calibrated at several temperatures. */
+  temperatureCelsius?: number;
   /**
    * The regions or groups whose difference in pO2 is reported. By default, those whose names start
    * with "arter" are pooled, and so are those that start with "vein", "venu" or "veno".

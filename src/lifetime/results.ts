@@ -177,6 +177,7 @@ export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty"> 
   enFace?: DepthBand;
   smoothing: SmoothingOptions;
   probe?: Probe;
+  temperatureCelsius?: number;
 }
 
 /** What comes with the maps. It is plain data. */

@@ -49,6 +49,15 @@ export function oxygenTwoExponential(
   arena.kernels.oxygenTwoExponential(...pointers(planes), a1, t1, a2, t2, y0);
 }
 
+/** pO2 = scale ((unquenched / lifetime)^p − 1), with `unquenched` in µs. */
+export function oxygenPower(
+  arena: Arena,
+  planes: OxygenPlanes,
+  { unquenched, p, scale }: Record<"unquenched" | "p" | "scale", number>,
+): void {
+  arena.kernels.oxygenPower(...pointers(planes), unquenched, p, scale);
+}
+
 /** `curve` gives pO2 over the decay rate in 1/µs. */
 export function oxygenFromCurve(arena: Arena, planes: OxygenPlanes, curve: CurveBlock): void {
   arena.kernels.oxygenFromCurve(...pointers(planes), curve.pointer, curve.pieces);

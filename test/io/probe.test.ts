@@ -50,7 +50,7 @@ test.each([
   ["tua0: 637us\nkq: 381", /unknown key, tua0.*nearest valid key is tau0/],
   ["tau0: 637us\nTau0: 1us\nkq: 381", /twice/],
   ["model: cubic", /linear or two-site/],
-  ["formatVersion: 2\nshape: new", /formatVersion 2/],
+  ["formatVersion: 3\nshape: new", /formatVersion 3/],
   ["tau0: 70us\nfraction: 80\nkq1: 900\nkq2: 70", /fraction as 80.*at most 1/],
   [
     "points:\n- {po2: 0, lifetime: 9us}\n- {po2: 5, lifetme: 8us}",
@@ -98,5 +98,5 @@ test.each([
 });
 
 test("editors get a schema for each model", () => {
-  expect(z.toJSONSchema(probeFileSchema()).anyOf).toHaveLength(4);
+  expect(z.toJSONSchema(probeFileSchema()).anyOf).toHaveLength(6);
 });

@@ -12,6 +12,7 @@ export const PROBES = {
     t2Seconds: 7.1386e-6,
     y0MmHg: -54.4111,
   },
+  power: { model: "power", a: 23.5, p: 1.31, tau0Seconds: 52e-6, kq: 290 },
   table: {
     model: "table",
     points: [

@@ -1,8 +1,8 @@
 import type { Workspace } from "../../wasm/workspace.js";
-import { NO_VALUE_COLOUR } from "../colour-maps.js";
+import { colourAt, NO_VALUE_COLOUR } from "../colour-maps.js";
 import { INK, PAPER } from "../drawing/canvas.js";
 import type { MapAxis, MapPanel } from "../figure.js";
-import { colourRange, measureSpread } from "../statistics.js";
+import { colourRange, measureSpread, widened } from "../statistics.js";
 import { fitShape, type Chart, type Size } from "./chart.js";
 import { drawOverlays } from "./marks.js";
 import type { Scale } from "./scale.js";
@@ -10,6 +10,23 @@ import type { Scale } from "./scale.js";
 function edgeToEdge({ label, origin = 0, spacing = 1 }: MapAxis, count: number): Scale {
   const range = [origin - spacing / 2, origin + (count - 0.5) * spacing] as const;
   return { label, range, whole: spacing === 1 && Number.isInteger(origin) };
+}
+
+/** The markers in the colours of their values, and the bar that explains those. */
+function colouredMarkers({ markers = [], markerColouring }: MapPanel) {
+  if (!markerColouring) return undefined;
+  const { label, colourMap = "viridis" } = markerColouring;
+  const range = widened(markerColouring.range);
+  const shares = markers.map(({ value = NaN }) => (value - range[0]) / (range[1] - range[0]));
+  const colourOf = (share: number) =>
+    Number.isNaN(share)
+      ? NO_VALUE_COLOUR
+      : colourAt(colourMap, Math.min(Math.max(Math.floor(256 * share), 0), 255));
+  const [below, above] = [shares.some((share) => share < 0), shares.some((share) => share > 1)];
+  return {
+    markers: markers.map((marker, index) => ({ ...marker, colour: colourOf(shares[index]) })),
+    colourBar: { scale: { label, range }, colourMap, below, above },
+  };
 }
 
 export function mapChart(workspace: Workspace, panel: MapPanel, room: Size): Chart {
@@ -23,16 +40,21 @@ export function mapChart(workspace: Workspace, panel: MapPanel, room: Size): Cha
   const [below, above] = [spread.minimum, spread.maximum].map(
     (extreme, end) => (extreme - Math.fround(range[end])) * (end - 0.5) > 0,
   );
+  const coloured = colouredMarkers(panel);
+  const ownBar = label
+    ? { scale: { label, range: shownRange }, colourMap, below, above }
+    : undefined;
+  const overlays = { ...panel, ...coloured };
   return {
     ...(panel.stretch ? room : fitShape({ width, height }, room)),
     title: panel.title,
     x,
     y: yUp ? y : { ...y, range: [y.range[1], y.range[0]] },
     look: "image",
-    colourBar: label ? { scale: { label, range: shownRange }, colourMap, below, above } : undefined,
+    colourBar: coloured?.colourBar ?? ownBar,
     draw(view) {
       view.canvas.map(image, view.area, { colourMap, range, yUp, noValueColour: NO_VALUE_COLOUR });
     },
-    drawOver: (view) => drawOverlays(view, panel, colourMap === "blue-red" ? INK : PAPER),
+    drawOver: (view) => drawOverlays(view, overlays, colourMap === "blue-red" ? INK : PAPER),
   };
 }

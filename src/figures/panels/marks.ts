@@ -30,13 +30,25 @@ function drawMarker({ canvas, area, place }: View, marker: Marker): void {
   const [right, down] = [x - area.left - area.width / 2, y - area.top - area.height / 2];
   if (!(Math.abs(right) <= area.width / 2 + 1 && Math.abs(down) <= area.height / 2 + 1)) return;
   const { corners, radius, rim } = MARKER_SHAPES[marker.shape ?? "circle"];
-  canvas.fill([regularPolygon([x, y], radius + rim, corners)], INK);
-  canvas.fill([regularPolygon([x, y], radius, corners)], resolveColour(marker.colour ?? PAPER));
+  const size = radius * (marker.scale ?? 1);
+  // A dark colour of a colour map would be lost on a dark image.
+  if (marker.value !== undefined)
+    canvas.fill([regularPolygon([x, y], size + 2 * rim, corners)], PAPER);
+  canvas.fill([regularPolygon([x, y], size + rim, corners)], INK);
+  canvas.fill([regularPolygon([x, y], size, corners)], resolveColour(marker.colour ?? PAPER));
   if (marker.label === undefined) return;
   const inwards = (offset: number, length: number, distance: number) =>
     Math.abs(offset) > 0.4 * length ? -Math.sign(offset) * distance : 0;
-  const across = inwards(right, area.width, textWidth(marker.label, MARKER_TEXT) / 2 + 8);
-  const position: Point = [x + across, y + (inwards(down, area.height, 13) || (across ? 0 : -13))];
+  const across = inwards(
+    right,
+    area.width,
+    textWidth(marker.label, MARKER_TEXT) / 2 + 8 + size - radius,
+  );
+  const gap = 13 + size - radius;
+  const position: Point = [
+    x + across,
+    y + (inwards(down, area.height, gap) || (across ? 0 : -gap)),
+  ];
   for (const shifted of regularPolygon(position, 1.1, HALO_CORNERS)) {
     canvas.text(marker.label, shifted, MARKER_TEXT, PAPER);
   }

@@ -4,10 +4,22 @@ import { stringify } from "yaml";
 import * as z from "zod";
 import { refuseNewerFormat, validate } from "../../core/validate.js";
 import { checkProbe } from "../../lifetime/probes/check.js";
-import { PROBE_MODELS, type Probe, type ProbeModel } from "../../lifetime/probes/probe.js";
+import {
+  PROBE_MODELS,
+  protocolOf,
+  type Probe,
+  type ProbeCurve,
+  type ProbeModel,
+} from "../../lifetime/probes/probe.js";
 import { CONSTANTS, isFields, withStandardKeys, type Fields } from "./keys.js";
 import { inWrittenUnit, readQuantity } from "./quantities.js";
-import { PROBE_FORMAT_VERSION, probeFileSchema } from "./schema.js";
+import {
+  calibrationSchema,
+  curveFields,
+  curveFileSchema,
+  PROBE_FORMAT_VERSION,
+  temperaturesFileSchema,
+} from "./schema.js";
 
 const SUBJECT = "The probe";
 
@@ -16,6 +28,7 @@ const MODEL_NAMES: readonly (readonly [RegExp, ProbeModel])[] = [
   [/^(two|2)sites?(sternvolmer)?$/, "two-site"],
   [/^(two|2|bi|double)exp(onentials?)?$/, "two-exponential"],
   [/^table$/, "table"],
+  [/^power(law)?$/, "power"],
 ];
 
 function standardModel(written: unknown): unknown {
@@ -34,34 +47,64 @@ function libraryConstants(fields: Fields): Fields {
   );
 }
 
-/** The probe that a YAML or JSON document describes. */
-export function probeFromDocument(document: unknown): Probe {
-  const fields = withStandardKeys(validate(z.looseObject({}), document, SUBJECT));
-  if (typeof fields.formatVersion === "string") fields.formatVersion = Number(fields.formatVersion);
-  refuseNewerFormat(fields.formatVersion, PROBE_FORMAT_VERSION, SUBJECT);
+function curveFrom(fields: Fields, schemaOf: (model: ProbeModel) => z.ZodType, subject: string) {
   if (Array.isArray(fields.points)) {
     fields.points = fields.points.map((point: unknown) =>
       isFields(point) ? withStandardKeys(point) : point,
     );
   }
-  const schemas = probeFileSchema().options;
-  const schemaOf = (model: ProbeModel) => schemas[PROBE_MODELS.indexOf(model)];
+  const keys = curveFields();
   const likeliest = greatest(
     PROBE_MODELS,
-    (model) => Object.keys(fields).filter((key) => key in schemaOf(model).shape).length,
+    (model) => Object.keys(fields).filter((key) => key in keys[model]).length,
   );
   const { model } = validate(
     z.object({ model: z.enum(PROBE_MODELS) }),
     { model: standardModel(fields.model) ?? likeliest },
+    subject,
+  );
+  validate(schemaOf(model), { ...fields, model }, subject);
+  const points = model === "table" && { points: (fields.points as Fields[]).map(libraryConstants) };
+  return { model, ...libraryConstants(fields), ...points };
+}
+
+function temperaturesFrom(fields: Fields) {
+  const { model, calibrations } = validate(
+    temperaturesFileSchema(z.looseObject({})),
+    { ...fields, model: standardModel(fields.model) },
     SUBJECT,
   );
-  validate(schemaOf(model), { ...fields, model }, SUBJECT);
-  if (model !== "table") return checkProbe({ model, ...libraryConstants(fields) });
-  return checkProbe({ model, points: (fields.points as Fields[]).map(libraryConstants) });
+  const shared = model === "by-temperature" ? undefined : model;
+  return {
+    model: "by-temperature",
+    ...libraryConstants(fields),
+    calibrations: calibrations.map((each, index) =>
+      curveFrom(
+        { model: shared, ...withStandardKeys(each as Fields) },
+        calibrationSchema,
+        `${SUBJECT}'s calibration ${index + 1}`,
+      ),
+    ),
+  };
+}
+
+/** The probe that a YAML or JSON document describes. */
+export function probeFromDocument(document: unknown): Probe {
+  const fields = withStandardKeys(validate(z.looseObject({}), document, SUBJECT));
+  if (typeof fields.formatVersion === "string") fields.formatVersion = Number(fields.formatVersion);
+  refuseNewerFormat(fields.formatVersion, PROBE_FORMAT_VERSION, SUBJECT);
+  if (typeof fields.weighting === "string") fields.weighting = fields.weighting.toLowerCase();
+  const probe =
+    "calibrations" in fields
+      ? temperaturesFrom(fields)
+      : curveFrom(fields, curveFileSchema, SUBJECT);
+  return checkProbe({ ...probe, ...("weighting" in fields && { weighting: fields.weighting }) });
 }
 
 function writtenConstants(values: object): Fields {
-  const constants = Object.entries(values).filter(([name]) => Object.hasOwn(CONSTANTS, name));
+  const constants = Object.entries(values).filter(
+    ([name, value]) => Object.hasOwn(CONSTANTS, name) && value !== undefined,
+  );
   return Object.fromEntries(
     constants.map(([name, value]) => {
       const { key, quantity } = CONSTANTS[name];
@@ -71,21 +114,37 @@ function writtenConstants(values: object): Fields {
   );
 }
 
+function writtenCurve(curve: ProbeCurve): Fields {
+  const points = curve.model === "table" && {
+    points: curve.points.map(({ po2MmHg, lifetimeSeconds }) =>
+      writtenConstants({ po2MmHg, lifetimeSeconds }),
+    ),
+  };
+  return { model: curve.model ?? "linear", ...writtenConstants(curve), ...points };
+}
+
+/** The earliest that holds the probe, so that older releases open what they can and refuse the rest. */
+function formatVersionOf(probe: Probe): number {
+  if (probe.model === "by-temperature" || probe.model === "power") return 2;
+  return probe.temperatureCelsius === undefined && Object.keys(protocolOf(probe)).length === 0
+    ? 1
+    : 2;
+}
+
 /** The text of a probe file in YAML, to ten significant digits. */
 export function formatProbe(
   probe: Probe,
   { name, notes }: { name?: string | undefined; notes?: string | undefined } = {},
 ): string {
   const checked = checkProbe(probe);
-  const constants =
-    checked.model === "table"
-      ? { points: checked.points.map(writtenConstants) }
-      : writtenConstants(checked);
   return stringify({
-    formatVersion: PROBE_FORMAT_VERSION,
+    formatVersion: formatVersionOf(checked),
     name,
     notes,
-    model: checked.model ?? "linear",
-    ...constants,
+    ...writtenConstants(protocolOf(checked)),
+    weighting: checked.weighting,
+    ...(checked.model === "by-temperature"
+      ? { calibrations: checked.calibrations.map(writtenCurve) }
+      : writtenCurve(checked)),
   });
 }

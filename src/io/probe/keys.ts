@@ -2,7 +2,16 @@
 import { LumitauError } from "../../core/errors.js";
 import { parseHeading } from "../table/heading.js";
 import { quote } from "../text.js";
-import { LIFETIME, QUENCHING, SHARE, TENSION, type Quantity } from "./quantities.js";
+import {
+  LIFETIME,
+  MODULATION,
+  PLAIN,
+  QUENCHING,
+  SHARE,
+  TEMPERATURE,
+  TENSION,
+  type Quantity,
+} from "./quantities.js";
 
 interface Constant {
   /** Its key in a file. */
@@ -23,6 +32,23 @@ export const CONSTANTS: Readonly<Record<string, Constant>> = {
   a2MmHg: { key: "a2", quantity: TENSION, meaning: "The second exponential's height" },
   t2Seconds: { key: "t2", quantity: LIFETIME, meaning: "Its time constant" },
   y0MmHg: { key: "y0", quantity: TENSION, meaning: "The offset" },
+  a: { key: "a", quantity: PLAIN, meaning: "The power law's factor, for lifetimes in seconds" },
+  p: { key: "p", quantity: PLAIN, meaning: "The power law's exponent" },
+  temperatureCelsius: {
+    key: "temperature",
+    quantity: TEMPERATURE,
+    meaning: "The calibration's temperature",
+  },
+  fitAfterPulseSeconds: {
+    key: "fit-from",
+    quantity: LIFETIME,
+    meaning: "How long after the pulse's end the calibration's fits started",
+  },
+  frequencyHz: {
+    key: "frequency",
+    quantity: MODULATION,
+    meaning: "The frequency of the phases that it was calibrated by",
+  },
   lifetimeSeconds: {
     key: "lifetime",
     quantity: LIFETIME,
@@ -35,6 +61,10 @@ const SYNONYMS = new Map([
   ["formatversion", "formatVersion"],
   ["tau", "lifetime"],
   ["f", "fraction"],
+  ["fitfrom", "fit-from"],
+  ["fitafterpulse", "fit-from"],
+  ["temp", "temperature"],
+  ["temperatures", "calibrations"],
 ]);
 
 export type Fields = Record<string, unknown>;
@@ -46,7 +76,9 @@ export const isFields = (value: unknown): value is Fields =>
 function readKey(written: string): { key: string; unit?: string | undefined } {
   const spaced = written
     .replace(/(?<=[a-z\d])Seconds$/, " s")
-    .replace(/(?<=[a-z\d])MmHg$/, " mmHg");
+    .replace(/(?<=[a-z\d])MmHg$/, " mmHg")
+    .replace(/(?<=[a-z])Hz$/, " Hz")
+    .replace(/(?<=[a-z])(Celsius|_[cC])$/, " (C)");
   const { name, unit } = parseHeading(spaced);
   const word = name.replaceAll("-", "").replace("τ", "tau");
   return { key: SYNONYMS.get(word) ?? word, unit };

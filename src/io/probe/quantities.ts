@@ -1,6 +1,13 @@
 // The quantities of a probe file, with their units as people write them.
 import { LumitauError, messageOf } from "../../core/errors.js";
-import { parseNumber, TIME, timesPowerOfTen, unitExponent } from "../../core/units.js";
+import {
+  FREQUENCY,
+  parseNumber,
+  TIME,
+  timesPowerOfTen,
+  toCelsius,
+  unitExponent,
+} from "../../core/units.js";
 
 export interface Quantity {
   /** Completes "it must be". */
@@ -67,6 +74,36 @@ export const SHARE: Quantity = {
   description: "a share (such as 0.8 or 80%)",
   unit: "",
   convert: (value, unit) => (unit === "" ? value : unit === "%" ? timesPowerOfTen(value, -2) : NaN),
+};
+
+export const PLAIN: Quantity = {
+  description: "a number",
+  unit: "",
+  convert: (value, unit) => (unit === "" ? value : NaN),
+};
+
+export const TEMPERATURE: Quantity = {
+  description: "a temperature (in C, K or F)",
+  unit: "C",
+  convert: (value, unit) => toCelsius(value, unit || "C"),
+};
+
+export const MODULATION: Quantity = {
+  description: "a frequency with its unit (such as 5 kHz)",
+  unit: "Hz",
+  convert(value, unit) {
+    const exponent = unitExponent(unit, FREQUENCY);
+    return exponent === undefined ? NaN : timesPowerOfTen(value, exponent);
+  },
+};
+
+export const ANGLE: Quantity = {
+  description: "an angle (in deg or rad)",
+  unit: "deg",
+  convert(value, unit) {
+    if (/^rad(ians?)?$/i.test(unit)) return (value * 180) / Math.PI;
+    return /^([°º]|deg(rees?)?)?$/i.test(unit) ? value : NaN;
+  },
 };
 
 const NUMBER_AND_UNIT = /^([+−-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(.*)$/is;

@@ -20,6 +20,7 @@ import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
 import { optionsFromSettings, type LibraryOptions } from "./settings.js";
+import { withPointsSummed } from "./summed-series.js";
 
 /** A stack with all that goes with it, ready for `estimatePoint`. */
 export interface Acquisition {
@@ -93,7 +94,7 @@ export async function openAcquisition(
   const frames = withDecayAxisChecked(series, reading);
   const band = values.enFace;
   const sectionOptions = { ...instrument, ...run, onProgress: undefined };
-  return {
+  return withPointsSummed({
     path,
     quantity: probe ? "po2" : "lifetime",
     values,
@@ -111,5 +112,5 @@ export async function openAcquisition(
             })
           : frames.readPoint(point),
       ),
-  };
+  });
 }

@@ -6,7 +6,7 @@ import { option, words } from "../../core/message.js";
 import { readImage } from "../../io/image.js";
 import { readRegions } from "../../io/regions.js";
 import { openSeries, type Series, type SeriesOptions } from "../../io/series.js";
-import { checkProbe, type Probe } from "../../lifetime/probes/index.js";
+import { applyProbe, checkProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../command.js";
 import { openFile } from "../open-file.js";
 import { OxygenFindings } from "./messages.js";
@@ -157,5 +157,8 @@ export async function probeOf(values: OxygenValues, open: Open): Promise<Probe |
   if (path === undefined) return tau0 === undefined ? undefined : linearProbe(tau0, kq);
   // Its parsers are slow to load.
   const { readProbe } = await import("../../io/probe/index.js");
-  return readProbe(await openFile(open, path));
+  const probe = await readProbe(await openFile(open, path));
+  // A temperature that the probe lacks stops the job before its data are read.
+  applyProbe({ probe, temperatureCelsius: values.temperature, force: values.force });
+  return probe;
 }

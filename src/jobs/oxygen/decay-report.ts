@@ -1,24 +1,25 @@
 // The figure and the report for a table of point decays.
 import { embeddedFigure, formatWithError, paragraph, renderFigure } from "../../figures/index.js";
 import { reportPage, section, table, formatNumber, type Html } from "../../figures/index.js";
-import type { DecayFits, PointDecay } from "../../lifetime/decays/index.js";
+import type { DecayFits } from "../../lifetime/decays/index.js";
 import type { OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { baseName } from "../paths.js";
 import { TITLES } from "./describe.js";
 import { fitFigure, timeAxis } from "./fit-figure.js";
+import type { PlacedDecays } from "./point-places.js";
 import { displayFor, toMicroseconds, valueOf, type Quantity } from "./quantity.js";
 import { drawn, findingsSection, settingsSection } from "./report-parts.js";
+import { drawSurvey, type SurveyLook } from "./survey-figure.js";
 
 const MAX_NAMED_POINTS = 24;
 const MAX_CURVES = 12;
 const MAX_TABLE_ROWS = 500;
 
 /** A table's decays with their fits. */
-export interface FittedTable extends Omit<DecayFits, "notes" | "warnings"> {
+export interface FittedTable extends Omit<DecayFits, "notes" | "warnings">, PlacedDecays {
   path: string;
   quantity: Quantity;
-  decays: readonly PointDecay[];
   settings: object;
 }
 
@@ -49,11 +50,12 @@ async function fitsSection({ points, decays, timesSeconds }: FittedTable): Promi
   return section("Fits", await drawn(figure, `${which}${caption} fit.csv has every fit.`));
 }
 
-function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
+function pointsSection({ quantity, points, positions }: FittedTable, figure: Uint8Array) {
   const lifetime = displayFor("lifetime", points);
   const displays = quantity === "po2" ? [displayFor("po2", points), lifetime] : [lifetime];
   const headings = [
     "Point",
+    ...(positions ? ["x", "y"].map((axis) => `${axis} (${positions.unit})`) : []),
     ...displays.map(({ label }) => label),
     "Reduced χ²",
     "Amplitude",
@@ -63,8 +65,9 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
   ];
   const rows = points
     .slice(0, MAX_TABLE_ROWS)
-    .map((point) => [
+    .map((point, index) => [
       point.name,
+      ...(positions ? [positions.places[index].x, positions.places[index].y] : []),
       ...displays.map((display) => formatWithError(...valueOf(display, point))),
       formatNumber(point.reducedChi2, 3),
       point.amplitude,
@@ -81,13 +84,23 @@ function pointsSection({ quantity, points }: FittedTable, figure: Uint8Array) {
   );
 }
 
-export async function decayPictures(fits: FittedTable): Promise<OutputFile[]> {
+export async function decayPictures(
+  fits: FittedTable,
+  { colourRange, colourMap }: Omit<SurveyLook, "subtitle">,
+): Promise<OutputFile[]> {
+  const look = { colourRange, colourMap, subtitle: baseName(fits.path) };
+  const survey = fits.survey && (await drawSurvey(fits.quantity, fits.points, fits.survey, look));
   const figure = await drawPoints(fits);
   const report = reportPage({
     title: TITLES[fits.quantity],
     subtitle: fits.path,
     body: [
       findingsSection(fits.findings),
+      survey &&
+        section(
+          "Survey",
+          embeddedFigure(survey, "Each point where it was measured, in the colour of its result."),
+        ),
       pointsSection(fits, figure),
       await fitsSection(fits),
       settingsSection(fits.settings),
@@ -95,6 +108,7 @@ export async function decayPictures(fits: FittedTable): Promise<OutputFile[]> {
   });
   return [
     { name: `${fits.quantity}.png`, content: figure },
+    ...(survey ? [{ name: `${fits.quantity}-survey.png`, content: survey }] : []),
     { name: REPORT_FILE, content: report },
   ];
 }

@@ -13,9 +13,9 @@ import { decayPictures, type FittedTable } from "./decay-report.js";
 import { rowLines, TITLES } from "./describe.js";
 import { OxygenFindings } from "./messages.js";
 import type { OXYGEN_OPTIONS, OxygenValues } from "./options.js";
+import { placeDecays, type Place } from "./point-places.js";
 import { displayFor, toMicroseconds, type Quantity } from "./quantity.js";
 import { cellsOf, estimateColumns, type Column } from "./regions-table.js";
-import { decayOptions } from "./settings.js";
 
 const USED: readonly (keyof OxygenValues)[] = [
   "tau0",
@@ -31,21 +31,37 @@ const USED: readonly (keyof OxygenValues)[] = [
   "fitTo",
   "weighting",
   "background",
+  "temperature",
+  "fitAfterPulse",
+  "sumPoints",
+  "points",
+  "survey",
 ];
+const USED_BY_SURVEY: readonly (keyof OxygenValues)[] = ["pixelSize", "colourRange", "colourMap"];
 
 function unusedOptions(values: OxygenValues): Finding[] {
   const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
-    (key) => !USED.includes(key),
+    (key) => !USED.includes(key) && !(values.survey && USED_BY_SURVEY.includes(key)),
   );
   const findings = new OxygenFindings();
   if (options.length > 0) findings.warn("options-unused-by-table", { options });
   return findings.list;
 }
 
-function tableFiles({ quantity, points, timesSeconds }: FittedTable): OutputFile[] {
-  const columns: Column<PointFit>[] = [
+/** The points, with their positions if those are known. */
+function placedPoints({ points, positions }: FittedTable): (PointFit & Partial<Place>)[] {
+  return points.map((point, index) => ({ ...point, ...positions?.places[index] }));
+}
+
+function tableFiles(fits: FittedTable): OutputFile[] {
+  const { quantity, timesSeconds, positions } = fits;
+  const points = placedPoints(fits);
+  const axes = positions ? (["x", "y"] as const) : [];
+  const suffix = positions?.unit === "µm" ? "_um" : "";
+  const columns: Column<PointFit & Partial<Place>>[] = [
     ["region", (point) => point.name],
     ["kind", () => "decay"],
+    ...axes.map((axis): Column<Partial<Place>> => [axis + suffix, (point) => point[axis]]),
     ...estimateColumns(quantity),
     ["amplitude", (point) => point.amplitude],
     ["background", (point) => point.background],
@@ -78,21 +94,29 @@ export async function* analyseDecayTable(
   }
   const probe = await probeOf(values, open);
   const source = await openFile(open, path);
+  const { decays: read, decay } = await concerning(path, () => readDecays(source, values));
+  const placed = await placeDecays(read, dark, values, open);
   const fits = await concerning(path, async (): Promise<FittedTable> => {
-    const { decays, decay } = await readDecays(source, values);
-    const options = { decay: { ...decay, background }, probe, dark, force };
-    const found = await fitDecays(decays, { ...options, skipFrames, ...run });
+    const { temperature: temperatureCelsius, sumPoints } = values;
+    const options = { decay: { ...decay, background }, probe, temperatureCelsius, dark, force };
+    const found = await fitDecays(placed.decays, { ...options, skipFrames, ...run });
     // Times from the table are data, and fit.csv has them.
-    const typed = { ...decayOptions(values), background };
-    const settings = { ...options, decay: typed, skipFrames, files: { probe: values.probe } };
-    const findings = [...unusedOptions(values), ...found.findings];
-    return { ...found, findings, path, quantity, decays, settings };
+    const used = {
+      ...found.decay,
+      binWidthSeconds: values.binWidth,
+      gateTimesSeconds: values.gateTimes,
+    };
+    const files = { probe: values.probe, points: values.points, survey: values.survey };
+    const positionUnit = placed.positions?.unit;
+    const settings = { ...options, decay: used, skipFrames, sumPoints, positionUnit, files };
+    const findings = [...unusedOptions(values), ...placed.findings, ...found.findings];
+    return { ...placed, ...found, findings, path, quantity, settings };
   });
   yield* tableFiles(fits);
-  yield* await decayPictures(fits);
+  yield* await decayPictures(fits, values);
 
   const { points, timesSeconds, settings, findings } = fits;
-  const rows = points.map((point) => ({
+  const rows = placedPoints(fits).map((point) => ({
     ...point,
     fitted: undefined,
     sds: undefined,

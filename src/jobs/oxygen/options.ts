@@ -19,6 +19,7 @@ import {
   INSTRUMENT_OPTIONS,
 } from "./acquisition-options.js";
 import { parseGroups, parseLifetimeRange, parseOxygenRange } from "./option-values.js";
+import { POINT_OPTIONS, TEMPERATURE_OPTIONS } from "./point-options.js";
 
 const REGIONS = "Regions";
 const SMOOTHING = "Smoothing";
@@ -231,6 +232,7 @@ const FURTHER_OPTIONS = {
   ...SMOOTHING_OPTIONS,
   ...CORRECTION_OPTIONS,
   ...DECAY_OPTIONS,
+  ...POINT_OPTIONS,
   ...GEOMETRY_OPTIONS,
   ...READING_OPTIONS,
 };
@@ -239,6 +241,7 @@ export const OXYGEN_OPTIONS = {
   ...FREQUENCY_OPTIONS,
   ...CALIBRATION_OPTIONS,
   ...PROBE_OPTIONS,
+  ...TEMPERATURE_OPTIONS,
   ...EVERYDAY_OPTIONS,
   ...INSTRUMENT_OPTIONS,
   ...REGION_OPTIONS,

@@ -34,6 +34,7 @@ function settingsOf({ values, series, geometry }: Acquisition, { shown }: PointR
     axes: series.axes,
     channel: values.channel,
     framesPerPoint: series.frames,
+    sumPoints: values.sumPoints,
     pixelSize: geometry.pixelSize,
     pointStepSeconds: geometry.pointStepSeconds,
     pointSpacingMicrometres: geometry.pointSpacingMicrometres,

@@ -24,6 +24,7 @@ const NEEDS: readonly (readonly [Key, Key])[] = [
   ["arteries", "veins"],
   ["veins", "arteries"],
   ["arteries", "regions"],
+  ["survey", "points"],
 ];
 
 const EXCLUDES: readonly (readonly [Key, Key])[] = [
@@ -33,9 +34,18 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
   ["reference", "phaseOffset"],
   ["binWidth", "gateTimes"],
   ["interval", "enFace"],
+  ["sumPoints", "enFace"],
+  ["fitFrom", "fitAfterPulse"],
 ];
 
-const FOR_DECAYS = ["gateWidth", "fitFrom", "fitTo", "weighting", "background"] as const;
+const FOR_DECAYS = [
+  "gateWidth",
+  "fitFrom",
+  "fitAfterPulse",
+  "fitTo",
+  "weighting",
+  "background",
+] as const;
 const FOR_PHASES = [
   "phases",
   "delay",
@@ -100,6 +110,7 @@ export function decayOptions(values: OxygenValues): DecayOptions {
     gateTimesSeconds: gateTimes,
     gateWidthSeconds: gateWidth?.length === 1 ? gateWidth[0] : gateWidth,
     fitFromSeconds: fitFrom,
+    fitAfterPulseSeconds: values.fitAfterPulse,
     fitToSeconds: fitTo,
     weighting,
     background,
@@ -126,6 +137,7 @@ export function optionsFromSettings(values: OxygenValues): LibraryOptions {
   const { method, beta, window, weights, strength } = values;
   return {
     frequencyHz: values.frequency,
+    temperatureCelsius: values.temperature,
     phasesDegrees: values.phases,
     delaySeconds: values.delay,
     phaseOffsetDegrees: values.phaseOffset,

@@ -1,15 +1,19 @@
-import { PROBE_MODELS } from "../../lifetime/probes/probe.js";
+import { FREQUENCY, parseQuantity } from "../../core/units.js";
+import { PROBE_MODELS, WEIGHTINGS } from "../../lifetime/probes/probe.js";
 import type { Command } from "../command.js";
 import { choiceOption, switchOption, textOption } from "../options.js";
+import { parseDegrees } from "../oxygen/option-values.js";
+import { parseSeconds } from "../values.js";
 
 const group = "Calibration";
+const PROTOCOL = "How it was measured";
 
 export const PROBE_FIT_OPTIONS = {
   model: choiceOption(
     {
       flag: "model",
       label: "Model",
-      help: "The curve to fit; auto takes the simplest that no other clearly beats.",
+      help: "The curve to fit; auto takes the simplest of linear, two-site and two-exponential that no other clearly beats.",
       group,
       default: "auto",
     },
@@ -31,13 +35,59 @@ export const PROBE_FIT_OPTIONS = {
     help: "Keep a calibration that the points do not determine, with a warning.",
     group,
   }),
+  frequency: textOption(
+    {
+      flag: "frequency",
+      label: "Frequency",
+      help: 'The table gives "phase (deg)" at this modulation frequency, such as 5kHz, in place of lifetimes.',
+      group: PROTOCOL,
+      placeholder: "FREQUENCY",
+      sets: ["frequencyHz", "probe.frequencyHz"],
+    },
+    (text) => parseQuantity(text, FREQUENCY),
+  ),
+  phaseOffset: textOption(
+    {
+      flag: "phase-offset",
+      label: "Phase offset (°)",
+      help: "The instrument's phase, which is subtracted from the table's phases.",
+      group: PROTOCOL,
+      placeholder: "DEGREES",
+      default: "0",
+      sets: ["phaseOffsetDegrees"],
+    },
+    parseDegrees,
+  ),
+  fitFrom: textOption(
+    {
+      flag: "fit-from",
+      label: "Fitted from",
+      help: "How long after the pulse's end the decays were fitted from, for the probe file.",
+      group: PROTOCOL,
+      placeholder: "TIME",
+      sets: ["probe.fitAfterPulseSeconds"],
+    },
+    parseSeconds,
+  ),
+  weighting: choiceOption(
+    {
+      flag: "weighting",
+      label: "Weighting",
+      help: "How the decays' bins were weighed, for the probe file.",
+      group: PROTOCOL,
+    },
+    WEIGHTINGS,
+  ),
 };
 
 export const PROBE_FIT: Command<typeof PROBE_FIT_OPTIONS> = {
   name: "probe fit",
   description: "Fit a probe's calibration to lifetimes that were measured at known pO2.",
   inputs: [
-    { name: "measurements", help: 'a table with the columns "po2 (mmHg)" and "lifetime (us)"' },
+    {
+      name: "measurements",
+      help: 'a table with the columns "po2 (mmHg)" and "lifetime (us)", and perhaps "temperature (C)"',
+    },
   ],
   output: "folder",
   example: "lumitau probe fit calibration.csv --out probe",

@@ -16,6 +16,7 @@ import { fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
 import { DecayFitter, type DecayNoise } from "./fitter.js";
 import { pixelNoise } from "./pixel-noise.js";
 import { intrinsicShare, projectDecays, surveyDecays } from "./planes.js";
+import { withStartAfterPulse } from "./pulse.js";
 import { COUNTS, type Decay } from "./tail.js";
 import { endOf, parameterCount, resolvableRates, sliceTiming, timingOf } from "./timing.js";
 import type { DecayOptions, Timing } from "./timing.js";
@@ -50,8 +51,9 @@ export async function measureDecays(
   findings: LifetimeFindings,
 ): Promise<Measurement> {
   const { workspace } = compute;
-  const { decay } = options;
   const { frames, survey, inflation } = await surveyDecays(compute, stack, options, findings);
+  const frameMeans = byFrame(frames, meansOf(survey.field));
+  const decay = withStartAfterPulse(options.decay, () => frameMeans, findings);
   const timing = timingOf(decay, stack.frames, frames.used);
   const { gates } = timing;
   const fitter = new DecayFitter(workspace, timing);
@@ -164,7 +166,7 @@ export async function measureDecays(
         fitToSeconds: endOf(gates[end - 1], decay),
       },
     },
-    frameMeans: byFrame(frames, meansOf(survey.field)),
+    frameMeans,
     field,
     fit(pooled) {
       const set = toGates(pooled);

@@ -8,10 +8,11 @@ import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { badOption, usedFrames } from "../check.js";
 import { merge } from "../frames/groups.js";
 import { MESSAGES } from "../messages.js";
-import { checkProbe, oxygenFromLifetime, oxygenSlope, type Probe } from "../probes/index.js";
+import { applyProbe, oxygenFromLifetime, oxygenSlope, type Probe } from "../probes/index.js";
 import { reportMisfit } from "../regions/verdict.js";
 import { backgroundOf, fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
 import { DecayFitter } from "./fitter.js";
+import { withStartAfterPulse } from "./pulse.js";
 import { endOf, openingTimes, timingOf, type DecayOptions, type Timing } from "./timing.js";
 import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
@@ -27,6 +28,8 @@ export interface DecayFitOptions extends RunOptions {
   decay: DecayOptions;
   /** With it, each point gets its pO2 too. */
   probe?: Probe;
+  /** For a probe that was calibrated at several temperatures. */
+  temperatureCelsius?: number;
   /** The detector's offset, which is subtracted from every value. */
   dark?: number;
   /** Bins to leave out, counted from 1. */
@@ -63,6 +66,8 @@ export interface DecayFits extends Remarks {
   points: PointFit[];
   /** When each bin opens. */
   timesSeconds: number[];
+  /** The option of that name, with what the probe's protocol has set. */
+  decay: DecayOptions;
 }
 
 /** Noise that has fewer degrees of freedom than this is only roughly known. */
@@ -118,6 +123,13 @@ function checkDecays(decays: readonly PointDecay[], { decay, dark = 0 }: DecayFi
     "invalid-input",
     `Point decays must be { name, values } of one length, but ${found}.`,
   );
+}
+
+/** For each bin, and NaN in those that are not `used`. */
+function meanDecay(decays: readonly PointDecay[], used: readonly number[]): number[] {
+  const means = Array<number>(decays[0].values.length).fill(NaN);
+  for (const bin of used) means[bin] = mean(decays, ({ values }) => values[bin]) ?? NaN;
+  return means;
 }
 
 async function fitPoints(
@@ -199,13 +211,16 @@ export async function fitDecays(
   options: DecayFitOptions,
 ): Promise<DecayFits> {
   const bins = checkDecays(decays, options ?? {});
-  const { decay, skipFrames } = options;
-  const checked =
-    options.probe === undefined ? options : { ...options, probe: checkProbe(options.probe) };
-  const used = usedFrames(bins, skipFrames).filter((frame) =>
+  const applied = options.probe === undefined ? { options, findings: [] } : applyProbe(options);
+  const findings = new Findings(MESSAGES);
+  findings.add(applied.findings);
+  const used = usedFrames(bins, options.skipFrames).filter((frame) =>
     decays.some(({ values }) => Number.isFinite(values[frame])),
   );
+  const decay = withStartAfterPulse(applied.options.decay, () => meanDecay(decays, used), findings);
+  const checked = { ...applied.options, decay };
   const timing = timingOf(decay, bins, used);
   const fits = await withWorkspace((workspace) => fitPoints(workspace, decays, timing, checked));
-  return { ...fits, timesSeconds: openingTimes(decay, bins) };
+  findings.add(fits.findings);
+  return { ...fits, ...findings.remarks(), decay, timesSeconds: openingTimes(decay, bins) };
 }

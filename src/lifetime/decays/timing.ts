@@ -12,6 +12,8 @@ export interface DecayOptions {
   gateWidthSeconds?: number | readonly number[];
   /** Leaves out frames that open earlier. By default, the pulse's end is found in the data. */
   fitFromSeconds?: number;
+  /** Without `fitFromSeconds`, starts the fit this long after the pulse's end, which is found in the data. */
+  fitAfterPulseSeconds?: number;
   /** Leaves out bins that end later, or gates that open later. By default, empty ones are found. */
   fitToSeconds?: number;
   /** `noise` (the default) weighs each bin by its noise. `equal` repeats an unweighted fit. */

@@ -13,7 +13,7 @@ const FLOAT_PRECISION = 1e-4;
 const MANY_CLIPPED = 0.1;
 
 /** The largest readings of converters of 10 to 16 bits, some of them stored in a word's high bits. */
-const FULL_SCALES = [1023, 4095, 16383, 65535, 65472, 65520, 65532];
+export const FULL_SCALES = [1023, 4095, 16383, 65535, 65472, 65520, 65532];
 
 /** Lowers the frames' ceiling to a value at which the pixels pile up, if there is one. */
 export async function findCeiling(projection: Projection): Promise<void> {

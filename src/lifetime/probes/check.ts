@@ -1,11 +1,20 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
-import { inMicroseconds, PROBE_MODELS, type CalibrationPoint, type Probe } from "./probe.js";
+import {
+  inCelsius,
+  inMicroseconds,
+  PROBE_MODELS,
+  protocolOf,
+  unquenchedSeconds,
+  WEIGHTINGS,
+} from "./probe.js";
+import type { CalibrationPoint, PowerProbe, Probe, ProbeCurve, ProbeProtocol } from "./probe.js";
 
 type Fields = Record<string, unknown>;
 export type Rule = readonly [accepts: (value: number) => boolean, wanted: string];
 
 export const MAX_POINTS = 10_000;
+export const MAX_TEMPERATURES = 100;
 
 export const ANY: Rule = [() => true, "a number"];
 const POSITIVE: Rule = [(value) => value > 0, "above 0"];
@@ -13,6 +22,15 @@ const NOT_NEGATIVE: Rule = [(value) => value >= 0, "0 or more"];
 const SHARE: Rule = [(value) => value > 0 && value <= 1, "above 0 and at most 1"];
 // No probe glows for a second, so a larger number is in another unit.
 export const LIFETIME: Rule = [(value) => value > 0 && value < 1, "above 0 and below 1 s"];
+
+// A larger number is in kelvin.
+export const CELSIUS: Rule = [(value) => value > -100 && value < 150, "between −100 and 150 °C"];
+
+/** The numbers of a protocol, each of which may be absent. */
+export const PROTOCOL_RULES: Record<string, Rule> = {
+  fitAfterPulseSeconds: [(value) => value >= 0 && value < 1, "0 or more and below 1 s"],
+  frequencyHz: POSITIVE,
+};
 
 /** Each curve's constants, and the values that they may have. */
 export const RULES = {
@@ -25,7 +43,10 @@ export const RULES = {
     t2Seconds: LIFETIME,
     y0MmHg: ANY,
   },
+  power: { a: POSITIVE, p: POSITIVE, tau0Seconds: LIFETIME, kq: POSITIVE },
 };
+
+const EXAMPLE = "{ tau0Seconds: 637e-6, kq: 381 }";
 
 function fail(message: Message): never {
   throw new LumitauError("invalid-input", message);
@@ -47,6 +68,11 @@ function checkNumbers(fields: Fields, rules: Record<string, Rule>, path: string)
   }
 }
 
+function checkGiven(fields: Fields, rules: Record<string, Rule>, path: string): void {
+  const given = Object.entries(rules).filter(([key]) => fields[key] !== undefined);
+  checkNumbers(fields, Object.fromEntries(given), path);
+}
+
 /** Checks each point by itself, and returns them by rising pO2. */
 export function checkPoints(points: unknown, path: string): CalibrationPoint[] {
   const example = "{ lifetimeSeconds: 60e-6, po2MmHg: 40 }";
@@ -57,6 +83,7 @@ export function checkPoints(points: unknown, path: string): CalibrationPoint[] {
   for (const [i, point] of points.entries()) {
     const name = `${path}[${i}]`;
     checkNumbers(fieldsOf(point, name, example), { lifetimeSeconds: LIFETIME, po2MmHg: ANY }, name);
+    checkGiven(point as Fields, { temperatureCelsius: CELSIUS }, name);
   }
   return (points as CalibrationPoint[]).toSorted((a, b) => a.po2MmHg - b.po2MmHg);
 }
@@ -74,20 +101,69 @@ function checkFalling(points: readonly CalibrationPoint[]): void {
   }
 }
 
-/** The probe, if it is a possible one. */
-export function checkProbe(probe: unknown): Probe {
-  const fields = fieldsOf(probe, "probe", "{ tau0Seconds: 637e-6, kq: 381 }");
+function checkPower(probe: PowerProbe): void {
+  const seconds = unquenchedSeconds(probe);
+  if (LIFETIME[0](seconds)) return;
+  fail(
+    `The power law gives 0 mmHg at a lifetime of ${seconds.toPrecision(3)} s. Check a and p, which are for lifetimes in seconds.`,
+  );
+}
+
+function checkCurve(curve: unknown, path: string): ProbeCurve & { temperatureCelsius?: number } {
+  const fields = fieldsOf(curve, path, EXAMPLE);
   const model = PROBE_MODELS.find((name) => name === (fields.model ?? "linear"));
   if (model === undefined) {
     fail(
-      words`${option("probe.model")} is ${JSON.stringify(fields.model)}, but must be one of ${PROBE_MODELS.join(", ")}.`,
+      words`${option(`${path}.model`)} is ${JSON.stringify(fields.model)}, but must be one of ${PROBE_MODELS.join(", ")}.`,
     );
   }
+  checkGiven(fields, { temperatureCelsius: CELSIUS }, path);
   if (model === "table") {
-    const points = checkPoints(fields.points, "probe.points");
+    const points = checkPoints(fields.points, `${path}.points`);
     checkFalling(points);
-    return { model, points };
+    return { ...fields, model, points };
   }
-  checkNumbers(fields, RULES[model], "probe");
-  return probe as Probe;
+  checkNumbers(fields, RULES[model], path);
+  if (model === "power") checkPower(curve as PowerProbe);
+  return curve as ProbeCurve;
+}
+
+/** Returns them by rising temperature. */
+function checkCalibrations(list: unknown) {
+  if (!Array.isArray(list) || list.length < 1 || list.length > MAX_TEMPERATURES) {
+    fail(words`${option("probe.calibrations")} must list 1 to ${MAX_TEMPERATURES} calibrations.`);
+  }
+  const calibrations = list
+    .map((each: Fields, i) => {
+      const path = `probe.calibrations[${i}]`;
+      const curve = checkCurve(each, path);
+      checkNumbers(each, { temperatureCelsius: CELSIUS }, path);
+      return { ...curve, temperatureCelsius: each.temperatureCelsius as number };
+    })
+    .sort((a, b) => a.temperatureCelsius - b.temperatureCelsius);
+  for (const [i, { temperatureCelsius }] of calibrations.slice(1).entries()) {
+    if (temperatureCelsius > calibrations[i].temperatureCelsius) continue;
+    fail(`The probe has two calibrations at ${inCelsius(temperatureCelsius)}. Keep one.`);
+  }
+  return calibrations;
+}
+
+function checkProtocol(fields: Fields): ProbeProtocol {
+  checkGiven(fields, PROTOCOL_RULES, "probe");
+  const protocol = protocolOf(fields);
+  const { weighting = "noise" } = protocol;
+  if (!WEIGHTINGS.includes(weighting)) {
+    fail(
+      words`${option("probe.weighting")} is ${JSON.stringify(weighting)}, but must be noise or equal.`,
+    );
+  }
+  return protocol;
+}
+
+/** The probe, if it is a possible one. */
+export function checkProbe(probe: unknown): Probe {
+  const fields = fieldsOf(probe, "probe", EXAMPLE);
+  const protocol = checkProtocol(fields);
+  if (fields.model !== "by-temperature") return checkCurve(probe, "probe");
+  return { model: fields.model, calibrations: checkCalibrations(fields.calibrations), ...protocol };
 }

@@ -1,12 +1,12 @@
 // The calibration curves that can be fitted, with parameters that suit the optimiser.
 import { extent, least, mean } from "d3-array";
 import { dot, pseudoInverse, type Values } from "../../fitting/linear.js";
-import { oxygenFromLifetime, oxygenSlope } from "./oxygen.js";
-import { isLinear, type CalibrationPoint, type Probe, type ProbeModel } from "./probe.js";
+import { conversionOf } from "./oxygen.js";
+import { isLinear, type CalibrationPoint, type ProbeCurve, type ProbeModel } from "./probe.js";
 
 export interface Family {
   bounds: readonly (readonly [lower: number, upper: number])[];
-  probeAt(parameters: Values): Probe;
+  probeAt(parameters: Values): ProbeCurve;
   /** Parameters from which to search. */
   starts: (points: readonly CalibrationPoint[]) => number[][];
 }
@@ -79,21 +79,38 @@ export const FAMILIES: Record<Exclude<ProbeModel, "table">, Family> = {
     }),
     starts: twoExponentialStarts,
   },
+  // Only a kq, τ0 / a and p shape the curve. So τ0 is taken to be the lifetime with no oxygen, which sets a.
+  power: {
+    bounds: [LOG_LIFETIME, FREE, [0.1, 10]],
+    probeAt: ([tau0, kq, p]) => ({
+      model: "power",
+      a: Math.exp((1 - p) * tau0),
+      p,
+      tau0Seconds: Math.exp(tau0),
+      kq: Math.exp(kq),
+    }),
+    starts: (points) => [[...sternVolmerStart(points), 1]],
+  },
 };
 
 /** The lifetime that the probe has at this point's pO2. */
 export function predictedLifetime(
   { po2MmHg, lifetimeSeconds }: CalibrationPoint,
-  probe: Probe,
+  probe: ProbeCurve,
 ): number {
   if (isLinear(probe)) return 1 / (1 / probe.tau0Seconds + probe.kq * po2MmHg);
   if (probe.model === "two-site") {
     const site = (kq: number) => 1 / (1 / probe.tau0Seconds + kq * po2MmHg);
     return probe.fraction * site(probe.kq1) + (1 - probe.fraction) * site(probe.kq2);
   }
+  if (probe.model === "power") {
+    return (probe.a * (1 / probe.tau0Seconds + probe.kq * po2MmHg)) ** (-1 / probe.p);
+  }
+  const convert = conversionOf(probe);
   let seconds = lifetimeSeconds;
   for (let step = 0; step < 30; step++) {
-    const change = (po2MmHg - oxygenFromLifetime(seconds, probe)) / oxygenSlope(seconds, probe);
+    const [read, slope] = convert(seconds);
+    const change = (po2MmHg - read) / slope;
     seconds = Math.max(seconds + change, seconds / 2);
     if (Math.abs(change) < 1e-13 * seconds) return seconds;
   }

@@ -1,6 +1,6 @@
-import { greatest, mean, rollups, sum } from "d3-array";
+import { greatest, mean, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import type { Remarks } from "../../core/finding.js";
+import { about, type Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
 import { judge } from "../../fitting/misfit.js";
@@ -18,16 +18,21 @@ import {
 import { FAMILIES, predictedLifetime } from "./families.js";
 import { PROBE_MESSAGES, type ProbeFindings } from "./messages.js";
 import { oxygenFromLifetime } from "./oxygen.js";
+import { averageRepeats, byTemperature, fallingPoints } from "./pool.js";
 import {
+  inCelsius,
   PROBE_MODELS,
+  protocolOf,
   type CalibrationMeasurement,
   type CalibrationPoint,
   type Probe,
+  type ProbeCurve,
   type ProbeModel,
+  type ProbeProtocol,
 } from "./probe.js";
 
-/** The settings of `fitProbe`. */
-export interface ProbeFitOptions {
+/** The settings of `fitProbe`. The protocol that made the lifetimes is recorded in the probe. */
+export interface ProbeFitOptions extends ProbeProtocol {
   /** The default, `auto`, takes the linear model unless a curved one fits clearly better. */
   model?: ProbeModel | "auto" | undefined;
   /** Turns refusals into warnings. */
@@ -40,14 +45,15 @@ export interface ProbeResidual extends CalibrationPoint {
   fittedLifetimeSeconds: number;
   /** The pO2 that the curve reads from this lifetime, less the known one. */
   errorMmHg: number;
+  temperatureCelsius?: number;
 }
 
-/** What `fitProbe` returns. */
-export interface ProbeFit extends Remarks {
+/** A calibration beside its measurements. */
+export interface CalibrationFit {
   probe: Probe;
   /** For each of the probe's constants, by its name and in its unit. NaN if the points do not determine it. */
   standardErrors: Record<string, number>;
-  /** By rising pO2. */
+  /** By rising temperature, and then pO2. */
   residuals: ProbeResidual[];
   /** The root mean square of their `errorMmHg`. */
   rmsErrorMmHg: number;
@@ -55,6 +61,14 @@ export interface ProbeFit extends Remarks {
   reducedChi2: number;
 }
 
+/** What `fitProbe` returns. */
+export interface ProbeFit extends CalibrationFit, Remarks {
+  /** With several temperatures, each one's own fit, which has the standard errors and the χ². */
+  temperatures?: CalibrationFit[];
+}
+
+/** A curve's readings may span this much, which is worth a few percent of pO2. */
+const MAX_DRIFT_CELSIUS = 2;
 /** A constant whose standard error is a larger share of it is not known. */
 const MAX_ERROR_SHARE = 1 / 3;
 
@@ -62,8 +76,7 @@ function fail(message: Message): never {
   throw new LumitauError("invalid-input", message);
 }
 
-function checkMeasurements(measurements: unknown): Points {
-  const points: Points = checkPoints(measurements, "points");
+function checkMeasurements(points: Points): void {
   const hasError = ({ lifetimeSdSeconds: sd = NaN }: CalibrationMeasurement) =>
     Number.isFinite(sd) && sd > 0;
   if (points.some((point) => point.lifetimeSdSeconds !== undefined) && !points.every(hasError)) {
@@ -79,15 +92,18 @@ function checkMeasurements(measurements: unknown): Points {
   );
   if (!(trend < 0))
     fail("The lifetime does not fall as pO2 rises, as quenching makes it do. Check the columns.");
-  return points;
 }
 
-function describeFit(probe: Probe, points: Points, freedom = 0) {
+const rmsErrorOf = (residuals: readonly ProbeResidual[]) =>
+  Math.sqrt(mean(residuals, ({ errorMmHg }) => errorMmHg ** 2) ?? NaN);
+
+function describeFit(probe: ProbeCurve, points: Points, freedom = 0) {
   const residuals = points.map((point) => ({
     po2MmHg: point.po2MmHg,
     lifetimeSeconds: point.lifetimeSeconds,
     fittedLifetimeSeconds: predictedLifetime(point, probe),
     errorMmHg: oxygenFromLifetime(point.lifetimeSeconds, probe) - point.po2MmHg,
+    ...(point.temperatureCelsius !== undefined && { temperatureCelsius: point.temperatureCelsius }),
   }));
   const chiSquare = residuals.reduce((total, { fittedLifetimeSeconds }, i) => {
     const { lifetimeSeconds, lifetimeSdSeconds = NaN } = points[i];
@@ -97,27 +113,31 @@ function describeFit(probe: Probe, points: Points, freedom = 0) {
     probe,
     residuals,
     reducedChi2: freedom > 0 ? chiSquare / freedom : NaN,
-    rmsErrorMmHg: Math.sqrt(mean(residuals, ({ errorMmHg }) => errorMmHg ** 2) ?? NaN),
+    rmsErrorMmHg: rmsErrorOf(residuals),
   };
 }
 
 function tabulate(points: Points, findings: ProbeFindings) {
-  const meanLifetime = (repeats: CalibrationMeasurement[]) => {
-    const weight = (point: CalibrationMeasurement) => (point.lifetimeSdSeconds ?? 1) ** -2;
-    return sum(repeats, (point) => weight(point) * point.lifetimeSeconds) / sum(repeats, weight);
-  };
-  const levels = rollups(points, meanLifetime, ({ po2MmHg }) => po2MmHg);
+  const levels = averageRepeats(points);
   if (levels.length < points.length) findings.note("repeats-averaged");
-  const probe = checkProbe({
-    model: "table",
-    points: levels.map(([po2MmHg, lifetimeSeconds]) => ({ po2MmHg, lifetimeSeconds })),
-  });
-  return { ...describeFit(probe, points), standardErrors: {} };
+  const knots = fallingPoints(levels);
+  if (knots.length < 2) throw findings.error("invalid-input", "table-undetermined");
+  const fit = describeFit({ model: "table", points: knots }, points);
+  if (knots.length < levels.length) {
+    findings.note("neighbours-averaged", { points: knots.length });
+    const chiSquare = sum(
+      fit.residuals,
+      (point) => Math.log(point.lifetimeSeconds / point.fittedLifetimeSeconds) ** 2,
+    );
+    const freedom = points.length - knots.length;
+    judgeScatter({ model: "table", chiSquare, freedom }, fit.residuals, findings);
+  }
+  return { ...fit, standardErrors: {} };
 }
 
 /** With no errors given, all scatter about the curve is misfit. */
 function judgeScatter(
-  { model, chiSquare, freedom }: Candidate,
+  { model, chiSquare, freedom }: { model: ProbeModel; chiSquare: number; freedom: number },
   residuals: readonly ProbeResidual[],
   findings: ProbeFindings,
 ): void {
@@ -134,7 +154,7 @@ function judgeScatter(
 
 function judgeConstants(
   { model, freedom }: Candidate,
-  { probe, standardErrors, residuals }: Omit<ProbeFit, keyof Remarks>,
+  { probe, standardErrors, residuals }: CalibrationFit,
   findings: ProbeFindings,
 ): void {
   const constants: Record<string, unknown> = { ...probe };
@@ -168,7 +188,7 @@ function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", finding
       words`No ${model === "auto" ? "" : `${model} `}curve fits these points. Check them, or try another ${option("model")}.`,
     );
   }
-  const probe = checkProbe(FAMILIES[fit.model].probeAt(fit.values));
+  const probe = FAMILIES[fit.model].probeAt(fit.values);
   const result = {
     ...describeFit(probe, points, fit.freedom),
     standardErrors: standardErrorsOf(fit),
@@ -176,12 +196,60 @@ function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", finding
   if (model === "auto") findings.note("probe-model-chosen", { model: fit.model });
   else if (chosen && isClearlyBetter(chosen, fit, points)) {
     findings.warn("probe-model-too-simple", { better: chosen.model });
-  } else if (chosen?.model === "linear" && model !== "linear") {
+  } else if (
+    chosen?.model === "linear" &&
+    model !== "linear" &&
+    !isClearlyBetter(fit, chosen, points)
+  ) {
     findings.warn("probe-model-too-rich", { model });
   }
   judgeScatter(fit, result.residuals, findings);
   judgeConstants(fit, result, findings);
   return result;
+}
+
+function fitOneCurve(points: Points, model: ProbeModel | "auto", findings: ProbeFindings) {
+  checkMeasurements(points);
+  const result = model === "table" ? tabulate(points, findings) : fitModel(points, model, findings);
+  if (points[0].po2MmHg > points[points.length - 1].po2MmHg / 10) {
+    findings.warn("probe-extrapolated", { lowestMmHg: points[0].po2MmHg });
+  }
+  return result;
+}
+
+function fitAtTemperature(
+  { points, temperatureCelsius, fromCelsius, toCelsius }: ReturnType<typeof byTemperature>[number],
+  { model = "auto", force }: ProbeFitOptions,
+  all: ProbeFindings,
+) {
+  const [findings, subject] = [
+    new Findings(PROBE_MESSAGES, force),
+    `At ${inCelsius(temperatureCelsius)}`,
+  ];
+  try {
+    if (toCelsius - fromCelsius > MAX_DRIFT_CELSIUS) {
+      findings.refuse("temperature-drifts", { fromCelsius, toCelsius });
+    }
+    const fit = fitOneCurve(points, model, findings);
+    all.add(findings.list, subject);
+    return { ...fit, probe: { temperatureCelsius, ...fit.probe } };
+  } catch (cause) {
+    if (!(cause instanceof LumitauError)) throw cause;
+    throw new LumitauError(cause.code, about(subject, cause.findings[0]), { cause });
+  }
+}
+
+function combine(temperatures: ReturnType<typeof fitAtTemperature>[]) {
+  if (temperatures.length === 1) return temperatures[0];
+  const residuals = temperatures.flatMap((fit) => fit.residuals);
+  return {
+    probe: { model: "by-temperature", calibrations: temperatures.map((fit) => fit.probe) },
+    residuals,
+    reducedChi2: NaN,
+    rmsErrorMmHg: rmsErrorOf(residuals),
+    standardErrors: {},
+    temperatures,
+  };
 }
 
 /**
@@ -196,14 +264,17 @@ function fitModel(points: Points, model: keyof typeof FAMILIES | "auto", finding
  */
 export function fitProbe(
   measurements: readonly CalibrationMeasurement[],
-  { model = "auto", force }: ProbeFitOptions = {},
+  options: ProbeFitOptions = {},
 ): ProbeFit {
+  const { model = "auto", force } = options;
   requireChoice("model", model, ["auto", ...PROBE_MODELS]);
-  const points = checkMeasurements(measurements);
+  const points: Points = checkPoints(measurements, "points");
   const findings = new Findings(PROBE_MESSAGES, force);
-  const result = model === "table" ? tabulate(points, findings) : fitModel(points, model, findings);
-  if (points[0].po2MmHg > points[points.length - 1].po2MmHg / 10) {
-    findings.warn("probe-extrapolated", { lowestMmHg: points[0].po2MmHg });
-  }
-  return { ...result, ...findings.remarks() };
+  const groups = byTemperature(points);
+  const result =
+    groups.length === 0
+      ? fitOneCurve(points, model, findings)
+      : combine(groups.map((group) => fitAtTemperature(group, options, findings)));
+  const probe = checkProbe({ ...result.probe, ...protocolOf(options) });
+  return { ...result, probe, ...findings.remarks() };
 }

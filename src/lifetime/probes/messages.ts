@@ -1,7 +1,7 @@
 import type { Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 import { percent } from "../wording.js";
-import { inMicroseconds, rounded, type CalibrationPoint } from "./probe.js";
+import { inCelsius, inMicroseconds, rounded, type CalibrationPoint } from "./probe.js";
 
 const choice = option("model");
 
@@ -10,6 +10,14 @@ const between = ({ fromMmHg, toMmHg }: Record<"fromMmHg" | "toMmHg", number>) =>
 
 export const PROBE_MESSAGES = {
   "repeats-averaged": () => "Lifetimes that were measured at the same pO2 were averaged.",
+  "neighbours-averaged": ({ points }: { points: number }) =>
+    `The lifetime does not fall from each point to the next, so neighbours were averaged into ${points} points that stand clear of the scatter.`,
+  "table-undetermined": () =>
+    words`The lifetimes scatter as much as they fall, so they make no table. Look for a wrong point, or try another ${choice}.`,
+  "temperature-drifts": (v: Record<"fromCelsius" | "toCelsius", number>) =>
+    `The temperature drifts from ${rounded(v.fromCelsius)} to ${inCelsius(v.toCelsius)}. Measure each curve at one temperature.`,
+  "phases-converted": (v: { frequencyHz: number; offsetDegrees: number }) =>
+    words`The phases were turned into lifetimes at ${rounded(v.frequencyHz)} Hz, with a ${option("phaseOffsetDegrees")} of ${v.offsetDegrees}°.`,
   "probe-model-chosen": ({ model }: { model: string }) =>
     words`The ${model} model was chosen, since ${model === "linear" ? "no curved one fits clearly better" : "it fits clearly better than a simpler one"}. ${choice} sets another.`,
   "probe-model-too-simple": ({ better }: { better: string }) =>

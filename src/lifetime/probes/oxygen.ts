@@ -3,14 +3,18 @@ import {
   copyCurveIn,
   oxygenFromCurve,
   oxygenLinear,
+  oxygenPower,
   oxygenTwoExponential,
   oxygenTwoSite,
   type CubicPiece,
   type OxygenPlanes,
 } from "../../wasm/conversion.js";
 import { evaluateCurve, monotoneCurve } from "../curve.js";
+import { temperatureMissing } from "./use-messages.js";
 import {
   isLinear,
+  unquenchedSeconds,
+  type PowerProbe,
   type Probe,
   type TableProbe,
   type TwoExponentialProbe,
@@ -50,34 +54,53 @@ function twoExponential(seconds: number, probe: TwoExponentialProbe): OxygenAndS
   return [first + second + probe.y0MmHg, -first / probe.t1Seconds - second / probe.t2Seconds];
 }
 
-function oxygenAndSlope(seconds: number, probe: Probe): OxygenAndSlope {
+function power(seconds: number, { a, p, tau0Seconds, kq }: PowerProbe): OxygenAndSlope {
+  if (!(seconds > 0)) return [NaN, NaN];
+  const rate = 1 / (a * seconds ** p);
+  return [(rate - 1 / tau0Seconds) / kq, (-p * rate) / (kq * seconds)];
+}
+
+/** For many lifetimes, since a table's curve is made only once. */
+export function conversionOf(probe: Probe): (seconds: number) => OxygenAndSlope {
+  if (probe.model === "by-temperature") throw temperatureMissing(probe);
   if (isLinear(probe)) {
-    return [(1 / seconds - 1 / probe.tau0Seconds) / probe.kq, -1 / (probe.kq * seconds ** 2)];
+    const { tau0Seconds, kq } = probe;
+    return (seconds) => [(1 / seconds - 1 / tau0Seconds) / kq, -1 / (kq * seconds ** 2)];
   }
-  if (probe.model === "two-site") return twoSite(seconds, probe);
-  if (probe.model === "two-exponential") return twoExponential(seconds, probe);
-  const { x: rate, y, slope } = evaluateCurve(tableCurve(probe), 1 / (seconds * MICROSECONDS));
-  return [y, (-slope * rate) / seconds];
+  if (probe.model === "two-site") return (seconds) => twoSite(seconds, probe);
+  if (probe.model === "two-exponential") return (seconds) => twoExponential(seconds, probe);
+  if (probe.model === "power") return (seconds) => power(seconds, probe);
+  const curve = tableCurve(probe);
+  return (seconds) => {
+    const { x: rate, y, slope } = evaluateCurve(curve, 1 / (seconds * MICROSECONDS));
+    return [y, (-slope * rate) / seconds];
+  };
 }
 
 /**
  * Oxygen tension in mmHg. It is negative for a lifetime above τ0, and NaN for one that the probe
- * cannot have.
+ * cannot have. A probe with several temperatures goes through `probeAtTemperature` first.
  *
  * @example
  * oxygenFromLifetime(60e-6, { tau0Seconds: 637e-6, kq: 381 }); // 39.6
  */
 export function oxygenFromLifetime(lifetimeSeconds: number, probe: Probe): number {
-  return oxygenAndSlope(lifetimeSeconds, probe)[0];
+  return conversionOf(probe)(lifetimeSeconds)[0];
 }
 
 /** The derivative of pO2 by lifetime, in mmHg/s. It is negative. */
 export function oxygenSlope(lifetimeSeconds: number, probe: Probe): number {
-  return oxygenAndSlope(lifetimeSeconds, probe)[1];
+  return conversionOf(probe)(lifetimeSeconds)[1];
 }
 
 /** A function that converts whole planes. Their error bars go in as µs and come out as mmHg. */
 export function prepareProbe(arena: Arena, probe: Probe): (...planes: OxygenPlanes) => void {
+  if (probe.model === "by-temperature") throw temperatureMissing(probe);
+  if (probe.model === "power") {
+    const unquenched = unquenchedSeconds(probe) * MICROSECONDS;
+    const constants = { unquenched, p: probe.p, scale: 1 / (probe.tau0Seconds * probe.kq) };
+    return (...planes) => oxygenPower(arena, planes, constants);
+  }
   if (isLinear(probe)) {
     const offset = 1 / (probe.tau0Seconds * probe.kq);
     return (...planes) => oxygenLinear(arena, planes, MICROSECONDS / probe.kq, offset);

@@ -33,6 +33,17 @@ export interface TwoExponentialProbe {
   y0MmHg: number;
 }
 
+/** The power law pO2 = (1 / (a τ^p) − 1/τ0) / kq, with τ in seconds. */
+export interface PowerProbe {
+  model: "power";
+  a: number;
+  p: number;
+  /** The value of a τ^p with no oxygen. */
+  tau0Seconds: number;
+  /** The quenching constant, in 1/(mmHg s). */
+  kq: number;
+}
+
 /** A lifetime that was measured at a known oxygen tension. */
 export interface CalibrationPoint {
   lifetimeSeconds: number;
@@ -49,11 +60,30 @@ export interface TableProbe {
   points: readonly CalibrationPoint[];
 }
 
+/** How lifetime depends on oxygen tension at one temperature. */
+export type ProbeCurve = LinearProbe | TwoSiteProbe | TwoExponentialProbe | TableProbe | PowerProbe;
+
+/** A calibration for each of several temperatures. `probeAtTemperature` gives the curve at one. */
+export interface TemperatureProbe {
+  model: "by-temperature";
+  calibrations: readonly (ProbeCurve & { temperatureCelsius: number })[];
+}
+
+/** How a calibration's lifetimes were measured. A real probe's apparent lifetime depends on it. */
+export interface ProbeProtocol {
+  /** Decays were fitted from this long after the pulse's end. */
+  fitAfterPulseSeconds?: number;
+  weighting?: (typeof WEIGHTINGS)[number];
+  /** The lifetimes come from phases at this modulation frequency. */
+  frequencyHz?: number;
+}
+
 /** The calibration that turns a probe's lifetime into oxygen tension. */
-export type Probe = LinearProbe | TwoSiteProbe | TwoExponentialProbe | TableProbe;
+export type Probe = ((ProbeCurve & { temperatureCelsius?: number }) | TemperatureProbe) &
+  ProbeProtocol;
 
 /** The kinds of calibration. */
-export type ProbeModel = NonNullable<Probe["model"]>;
+export type ProbeModel = NonNullable<ProbeCurve["model"]>;
 
 /** A calibration point, perhaps with its error. */
 export interface CalibrationMeasurement extends CalibrationPoint {
@@ -62,12 +92,26 @@ export interface CalibrationMeasurement extends CalibrationPoint {
    * the same share of the lifetime.
    */
   lifetimeSdSeconds?: number;
+  /** Give it for every point or for none. Each temperature gets a curve of its own. */
+  temperatureCelsius?: number;
 }
 
-export const PROBE_MODELS = ["linear", "two-site", "two-exponential", "table"] as const;
+export const PROBE_MODELS = ["linear", "two-site", "two-exponential", "table", "power"] as const;
+
+export const WEIGHTINGS = ["noise", "equal"] as const;
 
 export function isLinear(probe: Probe): probe is LinearProbe {
   return probe.model === undefined || probe.model === "linear";
+}
+
+/** The lifetime at which the power law gives 0 mmHg. */
+export const unquenchedSeconds = ({ a, p, tau0Seconds }: PowerProbe) =>
+  (tau0Seconds / a) ** (1 / p);
+
+/** Only the keys that are given. */
+export function protocolOf({ fitAfterPulseSeconds, weighting, frequencyHz }: ProbeProtocol) {
+  const entries = Object.entries({ fitAfterPulseSeconds, weighting, frequencyHz });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as ProbeProtocol;
 }
 
 /** Four significant digits, for messages. */
@@ -75,8 +119,13 @@ export const rounded = (value: number): number => Number(value.toPrecision(4));
 
 export const inMicroseconds = (seconds: number): string => `${rounded(seconds * 1e6)} µs`;
 
-/** The calibration in one line, with units. */
-export function describeProbe(probe: Probe): string {
+export const inCelsius = (celsius: number): string => `${rounded(celsius)} °C`;
+
+function describeCurve(probe: ProbeCurve): string {
+  if (probe.model === "power") {
+    const law = `a ${rounded(probe.a)}, p ${rounded(probe.p)}`;
+    return `power law, ${law}, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${rounded(probe.kq)} /(mmHg s)`;
+  }
   if (isLinear(probe)) {
     return `Stern-Volmer, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${rounded(probe.kq)} /(mmHg s)`;
   }
@@ -91,4 +140,14 @@ export function describeProbe(probe: Probe): string {
   }
   const tensions = probe.points.map(({ po2MmHg }) => rounded(po2MmHg));
   return `a table of ${tensions.length} points from ${Math.min(...tensions)} to ${Math.max(...tensions)} mmHg`;
+}
+
+/** The calibration in one line, with units. */
+export function describeProbe(probe: Probe): string {
+  if (probe.model === "by-temperature") {
+    const temperatures = probe.calibrations.map((each) => rounded(each.temperatureCelsius));
+    return `calibrations at ${temperatures.join(", ")} °C`;
+  }
+  const { temperatureCelsius: celsius } = probe;
+  return `${describeCurve(probe)}${celsius === undefined ? "" : `, at ${inCelsius(celsius)}`}`;
 }

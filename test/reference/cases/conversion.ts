@@ -144,6 +144,7 @@ export const cases: KernelCase[] = [
   probeCase("oxygenLinear", PROBES.linear, 700),
   probeCase("oxygenTwoSite", PROBES["two-site"], 120),
   probeCase("oxygenTwoExponential", PROBES["two-exponential"], 45),
+  probeCase("oxygenPower", PROBES.power, 60),
   probeCase("oxygenFromCurve", PROBES.table, 120),
   decayCase,
   unmixCase,

@@ -1,0 +1,85 @@
+// Groups a calibration's measurements: by temperature, and into the points of a table.
+import { mean, rollups, sum } from "d3-array";
+import { LumitauError } from "../../core/errors.js";
+import type { Points } from "./choose.js";
+import type { CalibrationMeasurement, CalibrationPoint } from "./probe.js";
+
+/** Readings that are closer than this are one bath's wandering. Whole degrees stay apart. */
+const MIN_STEP_CELSIUS = 0.95;
+/** In standard errors. Smaller steps would make the table's slope, and so the error bars, noisy. */
+const CLEAR_STEP = 5;
+
+/** The points at each temperature, coldest first and in their own order. None if they state none. */
+export function byTemperature(points: Points) {
+  const all = points.flatMap((point) => point.temperatureCelsius ?? []).sort((a, b) => a - b);
+  if (all.length > 0 && all.length < points.length) {
+    const fault = "Some points lack a temperature. Give one for every point, or for none.";
+    throw new LumitauError("invalid-input", fault);
+  }
+  const starts = all.filter((celsius, i) => !(celsius - all[i - 1] < MIN_STEP_CELSIUS));
+  return starts.map((fromCelsius, i) => {
+    const isIn = (celsius = NaN) => celsius >= fromCelsius && !(celsius >= starts[i + 1]);
+    const readings = all.filter((celsius) => isIn(celsius));
+    return {
+      points: points.filter((point) => isIn(point.temperatureCelsius)),
+      temperatureCelsius: Number(mean(readings)?.toFixed(3)),
+      fromCelsius,
+      toCelsius: readings[readings.length - 1],
+    };
+  });
+}
+
+/** One point for each pO2. */
+export function averageRepeats(points: Points): (CalibrationPoint & { weight: number })[] {
+  const weightOf = (point: CalibrationMeasurement) => (point.lifetimeSdSeconds ?? 1) ** -2;
+  const average = (repeats: CalibrationMeasurement[]) => {
+    const weight = sum(repeats, weightOf);
+    const total = sum(repeats, (point) => weightOf(point) * point.lifetimeSeconds);
+    return { po2MmHg: repeats[0].po2MmHg, lifetimeSeconds: total / weight, weight };
+  };
+  return rollups(points, average, ({ po2MmHg }) => po2MmHg).map(([, level]) => level);
+}
+
+/** Neighbours, averaged on the Stern-Volmer plot, where a probe is nearly straight. */
+interface Pool {
+  po2MmHg: number;
+  rate: number;
+  weight: number;
+  count: number;
+}
+
+/** Pools adjacent violators (Ayer's algorithm), until each rate is above the last by a margin. */
+function poolAdjacent(levels: readonly Pool[], scatter: number): Pool[] {
+  const pools: Pool[] = [];
+  for (let pool of levels) {
+    for (let last = pools.at(-1); last; last = pools.at(-1)) {
+      const error = scatter * Math.sqrt(1 / last.count + 1 / pool.count);
+      if (Math.log(pool.rate / last.rate) > CLEAR_STEP * error) break;
+      const weight = last.weight + pool.weight;
+      const share = pool.weight / weight;
+      pool = {
+        po2MmHg: last.po2MmHg + share * (pool.po2MmHg - last.po2MmHg),
+        rate: last.rate + share * (pool.rate - last.rate),
+        weight,
+        count: last.count + pool.count,
+      };
+      pools.pop();
+    }
+    pools.push(pool);
+  }
+  return pools;
+}
+
+/** Points whose lifetime falls as pO2 rises. Those that do so already are kept as they are. */
+export function fallingPoints(levels: ReturnType<typeof averageRepeats>): CalibrationPoint[] {
+  const singles = levels.map((level) => ({ ...level, rate: 1 / level.lifetimeSeconds, count: 1 }));
+  const ordered = poolAdjacent(singles, 0);
+  if (ordered.length === levels.length) {
+    return levels.map(({ po2MmHg, lifetimeSeconds }) => ({ po2MmHg, lifetimeSeconds }));
+  }
+  // What it takes to put them in order shows their scatter.
+  const rates = ordered.flatMap(({ rate, count }) => Array<number>(count).fill(rate));
+  const squares = sum(singles, ({ rate }, i) => Math.log(rate / rates[i]) ** 2);
+  const pools = poolAdjacent(singles, Math.sqrt(squares / (levels.length - ordered.length)));
+  return pools.map(({ po2MmHg, rate }) => ({ po2MmHg, lifetimeSeconds: 1 / rate }));
+}
