@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { min, sum } from "d3-array";
 import type { Doubles } from "../../wasm/arena.js";
 import { largestMagnitude, multiplyValues, uniformImage } from "../../wasm/inverse.js";
 import { addScaled, dotProduct, scaleVector } from "../../wasm/vector.js";
@@ -13,7 +13,7 @@ import type { Baseline } from "./baseline.js";
 import { CurveTerm, type Comparison, type Trust } from "./curve-term.js";
 import { ImageObjective } from "./objective.js";
 import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf, type Prior } from "./prior.js";
-import { likeliestTrust, reverseRows } from "./trust.js";
+import { likeliestTrust, measureJitter, reverseRows } from "./trust.js";
 import type { Regions } from "../domain/regions.js";
 
 /** An image's objective, with what was found on the way to it. */
@@ -34,8 +34,8 @@ export interface Imaging {
 /** The data bind fine detail about this much as firmly as they bind the image's level. */
 const DETAIL_OVER_LEVEL = 3e-4;
 
-/** It holds at the last gate of the faintest curve, and is below the least error of the model. */
-const SOLVER_TOLERANCE = 1e-3;
+/** It holds at the last gate of the faintest curve, and stays below the noise of the best gate. */
+const SOLVER_TOLERANCE = { max: 1e-3, min: 1e-5, ofNoise: 0.2 };
 
 /** No curve is more exact than this. A larger error of the model is no noise, and must not weaken the prior. */
 const MIN_MODEL_ERROR = 0.002;
@@ -62,7 +62,7 @@ export async function prepareImaging(
   const solver = chosenSolver(experiment, {
     background: trial,
     horizonNs: map.horizonNs,
-    tolerance: SOLVER_TOLERANCE,
+    tolerance: toleranceFor(data),
   });
 
   // The weighted sum of the curves' logarithms falls with μa by the light's path through each node.
@@ -79,6 +79,9 @@ export async function prepareImaging(
     mua: byMua * trial.mua ** 2,
     musp: byMusp * trial.musp ** 2,
   });
+  const uniform = data.compare(curves);
+  const jitterNs = measureJitter(data, uniform, reverseRows(problem, experiment.pairs));
+  data.trust = { ...data.trust, jitterNs: jitterNs ?? 0 };
   const scale = () => scaleOf(options.scale, grid, sharpness, photonsOf(data));
   const prior =
     options.prior === "none"
@@ -99,20 +102,24 @@ export async function prepareImaging(
     dataCurvature,
     spacingMm: grid.spacingMm,
   };
-  const reverses = reverseRows(problem, experiment.pairs);
   return {
     objective: new ImageObjective(workspace, parts),
     data,
     map,
     prior,
     sensitivity,
-    uniform: data.compare(curves),
-    likeliestTrust: (comparison) => likeliestTrust(data, comparison, reverses),
+    uniform,
+    likeliestTrust: (comparison) => likeliestTrust(data, comparison, jitterNs),
     adopt(trust) {
       data.trust = trust;
       prior.scale &&= scale();
     },
   };
+}
+
+function toleranceFor({ observations }: CurveTerm): number {
+  const wanted = SOLVER_TOLERANCE.ofNoise * Math.sqrt(min(observations.variances) ?? 0);
+  return Math.min(Math.max(wanted, SOLVER_TOLERANCE.min), SOLVER_TOLERANCE.max);
 }
 
 /** How many photons would give all the curves' precision, with a reference's noise and the jitter. */
