@@ -97,6 +97,75 @@ test.each([
   await expect(read(text, "probe.csv")).rejects.toThrow(message);
 });
 
+test("temperatures and a protocol survive YAML and the library's JSON", async () => {
+  const probe = {
+    model: "by-temperature",
+    calibrations: [
+      { ...PROBES.power, temperatureCelsius: 23 },
+      { ...PROBES.table, temperatureCelsius: 37 },
+    ],
+    fitAfterPulseSeconds: 5e-6,
+    weighting: "equal",
+    frequencyHz: 5000,
+  } as const;
+  expect(await read(formatProbe(probe))).toEqual(probe);
+  expect(await read(JSON.stringify(probe), "probe.json")).toEqual(probe);
+});
+
+test("only a probe that needs the second format is written in it", () => {
+  const extras = [{}, { weighting: "equal" }, { temperatureCelsius: 37 }, PROBES.power] as const;
+  const texts = extras.map((extra) => formatProbe({ ...PROBES.linear, ...extra }));
+  expect(texts.map((text) => /^formatVersion: (\d)/.exec(text)?.[1])).toEqual(["1", "2", "2", "2"]);
+});
+
+test.each([
+  "temperature: 37",
+  "Temperature (°C): 37",
+  "temp: 310.15 K",
+  "temperature_c: 37",
+  "temperature: 98.6°F",
+])("%j is 37 °C", async (line) => {
+  const probe = await read(`tau0: 60us\nkq: 300\nFit_from: 5 µs\n${line}`);
+  expect(probe).toMatchObject({ temperatureCelsius: 37, fitAfterPulseSeconds: 5e-6 });
+});
+
+test.each([
+  ["calibrations:\n- {tau0: 9us, kq: 1}", /calibration 1 lacks temperature/],
+  [
+    "calibrations:\n- {temp: 9, tau0: 9us, kq: 1}\n- {temp: 9, tau0: 8us, kq: 1}",
+    /two calibrations at 9 °C/,
+  ],
+  ["kq: 3\ncalibrations:\n- {temp: 9, tau0: 9us, kq: 1}", /unknown key, kq/],
+  ["calibrations:\n- {temp: 9, tau0: 9us, kq: 1, weighting: equal}", /unknown key, weighting/],
+  ["tau0: 9us\nkq: 1\nfit-from: 5", /fit-from as 5.*with its unit/],
+  ["tau0: 9us\nkq: 1\ntemperature: 310", /temperature as 310/],
+  ["tau0: 9us\nkq: 1\nweighting: none", /noise or equal/],
+])("%j is refused too", async (text, message) => {
+  await expect(read(text)).rejects.toThrow(message);
+});
+
+test.each([
+  "po2,phase (deg),phase sd (deg),T (K)\n0,55,1,310.15",
+  "po2_mmhg,phase_deg,phase_se_deg,temperature_c\n0,55,1,37",
+  "po2;Phase;sd;Temp\n0;55°;1°;37 °C",
+  "po2,phase,sd,temperature\nmmHg,°,°,F\n0,55,1,98.6",
+])("the phases of %j become lifetimes", async (text) => {
+  const options = { frequencyHz: 5000 / Math.PI, phaseOffsetDegrees: 10 };
+  expect(await readCalibration(textSource(text), options)).toEqual([
+    {
+      po2MmHg: 0,
+      lifetimeSeconds: expect.closeTo(1e-4, 12),
+      lifetimeSdSeconds: expect.closeTo((2e-4 * Math.PI) / 180, 12),
+      temperatureCelsius: 37,
+    },
+  ]);
+});
+
+test("a time, or a temperature in words, is no temperature", async () => {
+  const [point] = await readCalibration(textSource("t,po2,tau (us),temperature\n5,0,9,room"));
+  expect(point).toEqual({ po2MmHg: 0, lifetimeSeconds: 9e-6 });
+});
+
 test("editors get a schema for each model", () => {
   expect(z.toJSONSchema(probeFileSchema()).anyOf).toHaveLength(6);
 });

@@ -43,3 +43,36 @@ test("it states a reduced χ² only for lifetimes that have errors", async () =>
   expect(String(files["report.html"])).toContain("Reduced χ²");
   expect((await fit({})).lines.join()).not.toContain("χ²");
 });
+
+test("it records the protocol that it is given", async () => {
+  const { files } = await fit({ "fit-from": "5us", weighting: "equal" });
+  expect(String(files["probe.yaml"])).toMatch(/fit-from: 5 us\nweighting: equal\n/);
+  await expect(fit({ "fit-from": "5us", frequency: "5kHz" })).rejects.toThrow(/is for decays/);
+  await expect(fit({ frequency: "5kHz" })).rejects.toThrow(/leave out --frequency/);
+});
+
+test("it fits phases at several temperatures", async () => {
+  const lines = [
+    [25, 300],
+    [37, 380],
+  ].flatMap(([celsius, kq]) =>
+    [0, 10, 40, 160].map((po2) => {
+      const radians = Math.atan((2 * Math.PI * 5000) / (1 / 60e-6 + kq * po2));
+      return `${po2},${(radians * 180) / Math.PI},${celsius}`;
+    }),
+  );
+  const run = (settings: Record<string, string>) =>
+    runInMemory(
+      { command: "probe fit", inputs: ["a.csv"], settings },
+      { "a.csv": ["pO2 (mmHg),phase (deg),temperature (C)", ...lines].join("\n") },
+    );
+  const { files } = await run({ frequency: "5kHz" });
+  expect(await readProbe(textSource(String(files["probe.yaml"]), "probe.yaml"))).toMatchObject({
+    frequencyHz: 5000,
+    calibrations: [
+      { temperatureCelsius: 25, kq: expect.closeTo(300, 3) },
+      { temperatureCelsius: 37, kq: expect.closeTo(380, 3) },
+    ],
+  });
+  await expect(run({})).rejects.toThrow(/give --frequency/);
+});

@@ -18,16 +18,6 @@ export type SumOptions = Pick<AcquisitionOptions, "dark" | "saturation"> & RunOp
 
 const shapeOf = ({ width, height, frames }: Stack) => `${width}×${height}×${frames}`;
 
-function largestValue(workspace: Workspace, { data, width, height }: Stack): number {
-  let top = -Infinity;
-  for (let at = 0; at < data.length; at += width * height) {
-    const frame = data.subarray(at, at + width * height);
-    const [largest] = selectQuantiles(workspace, frame, [1]).quantiles;
-    if (largest > top) top = largest;
-  }
-  return top;
-}
-
 function addFrames(workspace: Workspace, sum: Float32Array, frames: Frames): void {
   const { width, height } = frames.stack;
   const count = width * height;
@@ -67,7 +57,7 @@ export function sumStacks(
       }
       // A sum would hide both ends of the camera's range.
       const taken = framesOf(workspace, stack, { dark: sum && dark, saturation });
-      const top = largestValue(workspace, stack);
+      const [top] = selectQuantiles(workspace, stack.data, [1]).quantiles;
       const ceiling = saturation === undefined && FULL_SCALES.includes(top) ? top : taken.ceiling;
       if (top >= ceiling) findings.warn("summed-values-clipped", { counts: ceiling });
       const { width, height, frames } = stack;

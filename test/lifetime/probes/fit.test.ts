@@ -3,6 +3,7 @@ import { randomNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { seededUniform } from "../../../src/core/random.js";
 import { fitProbe, oxygenFromLifetime, type Probe } from "../../../src/index.js";
+import { oxygenSlope } from "../../../src/lifetime/probes/index.js";
 import { PROBES } from "../../support/probes.js";
 
 const TENSIONS = [0, 2, 5, 10, 20, 30, 45, 60, 80, 100, 130, 160];
@@ -73,6 +74,49 @@ test("a table averages repeats", () => {
     { model: "table" },
   );
   expect(oxygenFromLifetime(40e-6, probe)).toBeCloseTo(50, 9);
+});
+
+test("a power law is fitted with τ0 as the lifetime with no oxygen", () => {
+  const { probe, warnings } = fitProbe(measure(PROBES.power), { model: "power" });
+  expect(probe).toMatchObject({
+    p: expect.closeTo(PROBES.power.p, 5),
+    tau0Seconds: expect.closeTo(lifetimeAt(0, PROBES.power), 10),
+  });
+  expect(oxygenFromLifetime(lifetimeAt(70, PROBES.power), probe)).toBeCloseTo(70, 3);
+  expect(warnings).toEqual([]);
+});
+
+test("the error of a power law's exponent matches the scatter", () => {
+  const fits = range(40).map((seed) =>
+    fitProbe(measure(PROBES.power, 0.003, seed), { model: "power" }),
+  );
+  const scatter = deviation(fits, ({ probe }) => Reflect.get(probe, "p"))!;
+  expect(
+    Math.abs(scatter / mean(fits, ({ standardErrors }) => standardErrors.p)! - 1),
+  ).toBeLessThan(0.3);
+});
+
+test.each([1, 2, 3])(
+  "a dense, noisy titration gives a table with a smooth slope (seed %d)",
+  (seed) => {
+    const truth = PROBES["two-site"];
+    const { probe, findings } = fitProbe(measure(truth, 0.005, seed, range(0, 160, 0.25)), {
+      model: "table",
+    });
+    expect(findings.map(({ code }) => code)).toEqual(["neighbours-averaged"]);
+    for (const po2 of range(2, 150, 7)) {
+      const seconds = lifetimeAt(po2, truth);
+      expect(Math.abs(oxygenFromLifetime(seconds, probe) - po2)).toBeLessThan(0.3 + 0.01 * po2);
+      expect(Math.abs(oxygenSlope(seconds, probe) / oxygenSlope(seconds, truth) - 1)).toBeLessThan(
+        0.2,
+      );
+    }
+  },
+);
+
+test("a table does not average a wrong point away", () => {
+  const points = measure(PROBES.linear).with(6, { po2MmHg: 45, lifetimeSeconds: 5.34e-6 });
+  expect(() => fitProbe(points, { model: "table" })).toThrow(/wrong point/);
 });
 
 test("a line through a curved probe gets a warning", () => {

@@ -42,3 +42,10 @@ test.each(Object.entries(PROBES))("the %s slope matches finite differences", (_,
 test("a lifetime in microseconds is refused", () => {
   expect(() => checkProbe({ tau0Seconds: 637, kq: 381 })).toThrow(/tau0Seconds` is 637.*below 1 s/);
 });
+
+test("a power law follows its formula, and one for microseconds is refused", () => {
+  const probe = { model: "power", a: 200, p: 1.5, tau0Seconds: 2e-4, kq: 350 } as const;
+  // (25 µs)^1.5 is 1.25e-7, so the rate is 40,000 /s.
+  expect(oxygenFromLifetime(25e-6, probe)).toBeCloseTo(100, 9);
+  expect(() => checkProbe({ ...probe, a: 1e-7 })).toThrow(/lifetimes in seconds/);
+});
