@@ -1,5 +1,5 @@
 // Where the pulse ends, for a fit that must start at a set time after it.
-import { maxIndex, mean, median, range } from "d3-array";
+import { greatest, maxIndex, mean, median, range } from "d3-array";
 import { badOption } from "../check.js";
 import type { LifetimeFindings } from "../messages.js";
 import { timingOf, type DecayOptions } from "./timing.js";
@@ -48,12 +48,14 @@ function firstAfterPulse(times: readonly number[], levels: readonly number[]): n
   const smoothed = tilted.map(
     (_, k) => mean(tilted.slice(Math.max(k - reach, 0), k + reach + 1)) ?? NaN,
   );
-  const corner = maxIndex(smoothed);
-  if (!(smoothed[corner] - smoothed[0] > (CLEAR * sd) / Math.sqrt(reach + 1))) return 0;
-  // The pulse's own light shows in a gate that stands above the decay that follows.
-  const step = levels[corner] - levels[corner + 1];
-  const isLit = step > 2 * (levels[corner + 1] - levels[corner + 2]) + CLEAR * sd;
-  return isLit ? corner + 1 : corner;
+  const [corner, width] = [maxIndex(smoothed), reach + 1];
+  const clear = (CLEAR * sd) / Math.sqrt(width);
+  if (!(smoothed[corner] - smoothed[0] > clear)) return 0;
+  // If the pulse's own light is seen, it ends in a step that is steeper than the decay that follows.
+  const levelFrom = (k: number) => mean(levels.slice(Math.max(k, 0), k + width)) ?? NaN;
+  const stepAt = (k: number) => levelFrom(k - width) - levelFrom(k);
+  const edge = greatest(range(corner + 1, corner + 2 * width), stepAt) ?? corner;
+  return stepAt(edge) > 2 * stepAt(edge + width) + clear ? edge : corner;
 }
 
 /**
