@@ -38,13 +38,22 @@ function exponentOf({ label, unit }: Heading): number | undefined {
   throw new LumitauError("invalid-input", fault);
 }
 
+/** A second header row that holds the units belongs to the first. */
+function withUnitRow(table: TextTable): TextTable {
+  const units = table.rows[0]?.cells.map((cell) => cell.replace(/^[([]|[)\]]$/g, ""));
+  const unit = units?.[columnOf(table, "x")] ?? "";
+  if (!PIXELS.test(unit) && unitExponent(unit, LENGTH) === undefined) return table;
+  const columns = table.columns.map((column, index) => ({ ...column, unit: units[index] }));
+  return { ...table, columns, rows: table.rows.slice(1) };
+}
+
 /**
  * Reads a table with the columns `name`, `x` and `y`. Positions are in pixels, unless the header
  * names a length, as in `x (um)`. It ignores other columns.
  */
 export function readPositions(source: Source): Promise<Positions> {
   return concerning(source.name, async () => {
-    const table = await readTextTable(source, { keys: ["x", "y"].flatMap(namesOf) });
+    const table = withUnitRow(await readTextTable(source, { keys: ["x", "y"].flatMap(namesOf) }));
     const axes = [columnOf(table, "x"), columnOf(table, "y")];
     const exponents = axes.map((index) => exponentOf(table.columns[index]));
     const inPixels = exponents[0] === undefined;

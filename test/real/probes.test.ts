@@ -29,13 +29,16 @@ test("a traced titration of Oxyphor PtG4 gives a table", async () => {
   expect(probe.model).toBe("table");
   expect(rmsErrorMmHg).toBeLessThan(0.5);
   expect(warnings).toEqual([]);
+  // Its last points turn sharply, which must not flatten the curve beyond them.
+  const beyond = (curve: typeof probe) => oxygenFromLifetime(16e-6, curve);
+  expect(Math.abs(beyond(probe) / beyond(fitProbe(points).probe) - 1)).toBeLessThan(0.05);
 });
 
-test("its decays' pulse ends near 20 µs", async () => {
+test("its decays' pulse ends within a bin of 21.5 µs, where the published fits start", async () => {
   const { timesSeconds, points } = await readDecayTable(await openData("decays/oxyphor-ptg4.csv"));
   const { decay } = await fitDecays(
     points.map(({ name, counts }) => ({ name, values: counts })),
     { decay: { gateTimesSeconds: [...timesSeconds], fitAfterPulseSeconds: 0 }, force: true },
   );
-  expect(Math.abs(decay.fitFromSeconds! - 20e-6)).toBeLessThan(1.1e-6);
+  expect(Math.abs(decay.fitFromSeconds! - 21.5e-6)).toBeLessThan(0.51e-6);
 });

@@ -55,7 +55,7 @@ function firstAfterPulse(times: readonly number[], levels: readonly number[]): n
   const levelFrom = (k: number) => mean(levels.slice(Math.max(k, 0), k + width)) ?? NaN;
   const stepAt = (k: number) => levelFrom(k - width) - levelFrom(k);
   const edge = greatest(range(corner + 1, corner + 2 * width), stepAt) ?? corner;
-  return stepAt(edge) > 2 * stepAt(edge + width) + clear ? edge : corner;
+  return stepAt(edge) > 2 * (stepAt(edge + width) + clear) ? edge : corner;
 }
 
 /**

@@ -8,6 +8,8 @@ import type { CalibrationMeasurement, CalibrationPoint } from "./probe.js";
 const MIN_STEP_CELSIUS = 0.95;
 /** In standard errors. Smaller steps would make the table's slope, and so the error bars, noisy. */
 const CLEAR_STEP = 5;
+/** Of the whole range. Scatter differs along a titration, and a short last step would set the slope beyond it. */
+const MIN_STEP_SHARE = 1 / 50;
 
 /** The points at each temperature, coldest first and in their own order. None if they state none. */
 export function byTemperature(points: Points) {
@@ -49,12 +51,12 @@ interface Pool {
 }
 
 /** Pools adjacent violators (Ayer's algorithm), until each rate is above the last by a margin. */
-function poolAdjacent(levels: readonly Pool[], scatter: number): Pool[] {
+function poolAdjacent(levels: readonly Pool[], scatter: number, minStep = 0): Pool[] {
   const pools: Pool[] = [];
   for (let pool of levels) {
     for (let last = pools.at(-1); last; last = pools.at(-1)) {
       const error = scatter * Math.sqrt(1 / last.count + 1 / pool.count);
-      if (Math.log(pool.rate / last.rate) > CLEAR_STEP * error) break;
+      if (Math.log(pool.rate / last.rate) > Math.max(CLEAR_STEP * error, minStep)) break;
       const weight = last.weight + pool.weight;
       const share = pool.weight / weight;
       pool = {
@@ -80,6 +82,8 @@ export function fallingPoints(levels: ReturnType<typeof averageRepeats>): Calibr
   // What it takes to put them in order shows their scatter.
   const rates = ordered.flatMap(({ rate, count }) => Array<number>(count).fill(rate));
   const squares = sum(singles, ({ rate }, i) => Math.log(rate / rates[i]) ** 2);
-  const pools = poolAdjacent(singles, Math.sqrt(squares / (levels.length - ordered.length)));
+  const scatter = Math.sqrt(squares / (levels.length - ordered.length));
+  const span = Math.log(rates[rates.length - 1] / rates[0]);
+  const pools = poolAdjacent(singles, scatter, MIN_STEP_SHARE * span);
   return pools.map(({ po2MmHg, rate }) => ({ po2MmHg, lifetimeSeconds: 1 / rate }));
 }
