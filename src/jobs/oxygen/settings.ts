@@ -40,6 +40,7 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
 
 const FOR_DECAYS = [
   "gateWidth",
+  "period",
   "fitFrom",
   "fitAfterPulse",
   "fitTo",
@@ -109,6 +110,7 @@ export function decayOptions(values: OxygenValues): DecayOptions {
     binWidthSeconds: binWidth,
     gateTimesSeconds: gateTimes,
     gateWidthSeconds: gateWidth?.length === 1 ? gateWidth[0] : gateWidth,
+    periodSeconds: values.period,
     fitFromSeconds: fitFrom,
     fitAfterPulseSeconds: values.fitAfterPulse,
     fitToSeconds: fitTo,
