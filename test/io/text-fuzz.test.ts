@@ -3,8 +3,11 @@ import { expect, it } from "vitest";
 import { LumitauError } from "../../src/core/errors.js";
 import {
   encodeSnirf,
+  readCalibration,
   readCurves,
   readDecayTable,
+  readPositions,
+  readProbe,
   readResponse,
   readSetup,
   sourceFromBytes,
@@ -54,6 +57,11 @@ medium:
 optodes:
   - [5.5, 0]
 `;
+const PROBE = `fit-from: 5 us
+calibrations:
+  - {temperature: 20 C, a: 23.5, p: 1.3, tau0: 52 us, kq: 290}
+  - {temperature: 37, points: [{po2: 0, tau: 9us}, {po2: 9, tau: 5us}]}
+`;
 const curves = {
   timesNs: Float64Array.of(1, 2),
   pairs: [{ source: 1, detector: 1 }],
@@ -71,6 +79,13 @@ it.each([
     'Study\nstack,animal\n"a, b.tif",3\nc.tif,4\n',
     (source) => readTextTable(source, { keys: ["stack"] }),
   ],
+  ["positions", "name,x,y\n,um,um\na,1.5,2\nb,3,4\n", readPositions],
+  [
+    "phases",
+    "po2,phase_deg,sd,T (K)\n0,50,1,310\n40,30°,1,310\n",
+    (source) => readCalibration(source, { frequencyHz: 5000 }),
+  ],
+  ["a probe", PROBE, readProbe],
   ["a setup", SETUP, (source) => readSetup(source, noMap)],
   ["SNIRF", snirf, readCurves],
 ])("damaged %s give a value or an error that names the file", async (_, sound, read) => {

@@ -7,6 +7,7 @@ import { fitDecays, type PointFit } from "../../lifetime/decays/index.js";
 import type { JobContext, JobResult, OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import { openFile } from "../open-file.js";
+import { isCounterName } from "../reading-options.js";
 import { probeOf } from "./companions.js";
 import { readDecays } from "./decay-input.js";
 import { decayPictures, type FittedTable } from "./decay-report.js";
@@ -38,11 +39,17 @@ const USED: readonly (keyof OxygenValues)[] = [
   "points",
   "survey",
 ];
+const USED_BY_COUNTERS: readonly (keyof OxygenValues)[] = ["channel", "bins"];
 const USED_BY_SURVEY: readonly (keyof OxygenValues)[] = ["pixelSize", "colourRange", "colourMap"];
 
-function unusedOptions(values: OxygenValues): Finding[] {
+function unusedOptions(path: string, values: OxygenValues): Finding[] {
+  const used = [
+    ...USED,
+    ...(isCounterName(path) ? USED_BY_COUNTERS : []),
+    ...(values.survey ? USED_BY_SURVEY : []),
+  ];
   const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
-    (key) => !USED.includes(key) && !(values.survey && USED_BY_SURVEY.includes(key)),
+    (key) => !used.includes(key),
   );
   const findings = new OxygenFindings();
   if (options.length > 0) findings.warn("options-unused-by-table", { options });
@@ -95,8 +102,12 @@ export async function* analyseDecayTable(
   }
   const probe = await probeOf(values, open);
   const source = await openFile(open, path);
-  const { decays: read, decay } = await concerning(path, () => readDecays(source, values));
-  const placed = await placeDecays(read, dark, values, open);
+  const {
+    decays,
+    decay,
+    findings: onReading = [],
+  } = await concerning(path, () => readDecays(source, values));
+  const placed = await placeDecays(decays, dark, values, open);
   const fits = await concerning(path, async (): Promise<FittedTable> => {
     const { temperature: temperatureCelsius, sumPoints } = values;
     const options = { decay: { ...decay, background }, probe, temperatureCelsius, dark, force };
@@ -104,13 +115,18 @@ export async function* analyseDecayTable(
     // Times from the table are data, and fit.csv has them.
     const used = {
       ...found.decay,
-      binWidthSeconds: values.binWidth,
+      binWidthSeconds: decay.binWidthSeconds ?? values.binWidth,
       gateTimesSeconds: values.gateTimes,
     };
     const files = { probe: values.probe, points: values.points, survey: values.survey };
     const positionUnit = placed.positions?.unit;
     const settings = { ...options, decay: used, skipFrames, sumPoints, positionUnit, files };
-    const findings = [...unusedOptions(values), ...placed.findings, ...found.findings];
+    const findings = [
+      ...unusedOptions(path, values),
+      ...onReading,
+      ...placed.findings,
+      ...found.findings,
+    ];
     return { ...placed, ...found, findings, path, quantity, settings };
   });
   yield* tableFiles(fits);
