@@ -20,6 +20,7 @@ import { geometryOf, pixelAspectOf, type Geometry } from "./geometry.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import type { Quantity } from "./quantity.js";
+import { withPointsSummed } from "./summed-series.js";
 import { checkTiming, optionsFromSettings, type LibraryOptions } from "./settings.js";
 
 /** A stack with all that goes with it, ready for `estimatePoint`. */
@@ -97,7 +98,7 @@ export async function openAcquisition(
   const frames = withDecayAxisChecked(series, reading);
   const band = values.enFace;
   const sectionOptions = { ...instrument, ...run, onProgress: undefined };
-  return {
+  return withPointsSummed({
     path,
     quantity: probe ? "po2" : "lifetime",
     values,
@@ -115,5 +116,5 @@ export async function openAcquisition(
             })
           : frames.readPoint(point),
       ),
-  };
+  });
 }

@@ -14,6 +14,7 @@ import { decayPictures, type FittedTable } from "./decay-report.js";
 import { rowLines, TITLES } from "./describe.js";
 import { OxygenFindings } from "./messages.js";
 import type { OXYGEN_OPTIONS, OxygenValues } from "./options.js";
+import { placeDecays, type Place } from "./point-places.js";
 import { displayFor, toMicroseconds, type Quantity } from "./quantity.js";
 import { cellsOf, estimateColumns, type Column } from "./regions-table.js";
 
@@ -32,22 +33,43 @@ const USED: readonly (keyof OxygenValues)[] = [
   "fitTo",
   "weighting",
   "background",
+  "temperature",
+  "fitAfterPulse",
+  "sumPoints",
+  "points",
+  "survey",
 ];
 const USED_BY_COUNTERS: readonly (keyof OxygenValues)[] = ["channel", "bins"];
+const USED_BY_SURVEY: readonly (keyof OxygenValues)[] = ["pixelSize", "colourRange", "colourMap"];
 
 function unusedOptions(path: string, values: OxygenValues): Finding[] {
+  const used = [
+    ...USED,
+    ...(isCounterName(path) ? USED_BY_COUNTERS : []),
+    ...(values.survey ? USED_BY_SURVEY : []),
+  ];
   const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
-    (key) => !USED.includes(key) && !(isCounterName(path) && USED_BY_COUNTERS.includes(key)),
+    (key) => !used.includes(key),
   );
   const findings = new OxygenFindings();
   if (options.length > 0) findings.warn("options-unused-by-table", { options });
   return findings.list;
 }
 
-function tableFiles({ quantity, points, timesSeconds }: FittedTable): OutputFile[] {
-  const columns: Column<PointFit>[] = [
+/** The points, with their positions if those are known. */
+function placedPoints({ points, positions }: FittedTable): (PointFit & Partial<Place>)[] {
+  return points.map((point, index) => ({ ...point, ...positions?.places[index] }));
+}
+
+function tableFiles(fits: FittedTable): OutputFile[] {
+  const { quantity, timesSeconds, positions } = fits;
+  const points = placedPoints(fits);
+  const axes = positions ? (["x", "y"] as const) : [];
+  const suffix = positions?.unit === "µm" ? "_um" : "";
+  const columns: Column<PointFit & Partial<Place>>[] = [
     ["region", (point) => point.name],
     ["kind", () => "decay"],
+    ...axes.map((axis): Column<Partial<Place>> => [axis + suffix, (point) => point[axis]]),
     ...estimateColumns(quantity),
     ["amplitude", (point) => point.amplitude],
     ["background", (point) => point.background],
@@ -80,26 +102,38 @@ export async function* analyseDecayTable(
   }
   const probe = await probeOf(values, open);
   const source = await openFile(open, path);
+  const {
+    decays,
+    decay,
+    findings: onReading = [],
+  } = await concerning(path, () => readDecays(source, values));
+  const placed = await placeDecays(decays, dark, values, open);
   const fits = await concerning(path, async (): Promise<FittedTable> => {
-    const { decays, decay, findings: onReading = [] } = await readDecays(source, values);
-    const options = { decay: { ...decay, background }, probe, dark, force };
-    const found = await fitDecays(decays, { ...options, skipFrames, ...run });
+    const { temperature: temperatureCelsius, sumPoints } = values;
+    const options = { decay: { ...decay, background }, probe, temperatureCelsius, dark, force };
+    const found = await fitDecays(placed.decays, { ...options, skipFrames, ...run });
     // Times from the table are data, and fit.csv has them.
-    const typed = {
-      ...decay,
+    const used = {
+      ...found.decay,
       binWidthSeconds: decay.binWidthSeconds ?? values.binWidth,
       gateTimesSeconds: values.gateTimes,
-      background,
     };
-    const settings = { ...options, decay: typed, skipFrames, files: { probe: values.probe } };
-    const findings = [...unusedOptions(path, values), ...onReading, ...found.findings];
-    return { ...found, findings, path, quantity, decays, settings };
+    const files = { probe: values.probe, points: values.points, survey: values.survey };
+    const positionUnit = placed.positions?.unit;
+    const settings = { ...options, decay: used, skipFrames, sumPoints, positionUnit, files };
+    const findings = [
+      ...unusedOptions(path, values),
+      ...onReading,
+      ...placed.findings,
+      ...found.findings,
+    ];
+    return { ...placed, ...found, findings, path, quantity, settings };
   });
   yield* tableFiles(fits);
-  yield* await decayPictures(fits);
+  yield* await decayPictures(fits, values);
 
   const { points, timesSeconds, settings, findings } = fits;
-  const rows = points.map((point) => ({
+  const rows = placedPoints(fits).map((point) => ({
     ...point,
     fitted: undefined,
     sds: undefined,

@@ -36,6 +36,7 @@ function settingsOf({ values, series, geometry }: Acquisition, { shown }: PointR
     bins: values.bins,
     scansPerPoint: values.scansPerPoint,
     framesPerPoint: series.frames,
+    sumPoints: values.sumPoints,
     pixelSize: geometry.pixelSize,
     pointStepSeconds: geometry.pointStepSeconds,
     pointSpacingMicrometres: geometry.pointSpacingMicrometres,

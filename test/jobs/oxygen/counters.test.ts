@@ -77,7 +77,7 @@ test("flags of phase steps are refused for a file of decays", async () => {
 
 test("scans make a series, with their times and the pixel size", async () => {
   const photonsAt = (scan: number) =>
-    [...noisy(range(32).map((bin) => 40 * Math.exp(-bin / (4 + 2 * scan))))].flatMap((count, bin) =>
+    [...noisy(range(32).map((bin) => 300 * Math.exp(-bin / (4 + 2 * scan))))].flatMap((count, bin) =>
       range(count).map(() => ({ channel: 1, bin })),
     );
   const events = scanEvents({ ...SIZE, scans: 2, pixelPulses: 100, photonsAt });
