@@ -1,7 +1,6 @@
 // Prints the benchmark as Markdown. Arguments choose some of its sections.
 import { availableParallelism, cpus } from "node:os";
 import { app } from "./sections/app.js";
-import { counters } from "./sections/counters.js";
 import { jobs } from "./sections/jobs.js";
 import { kernels } from "./sections/kernels.js";
 import { native } from "./sections/native.js";
@@ -13,7 +12,6 @@ import { workers } from "./sections/workers.js";
 const SECTIONS: Record<string, () => unknown> = {
   jobs,
   processes,
-  counters,
   readers,
   native,
   kernels,
