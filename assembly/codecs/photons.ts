@@ -114,6 +114,7 @@ export function placePhotons(
 ): void {
   for (const end = photons + length * 8; photons < end; photons += 8) {
     const elapsed = <f64>(load<u32>(photons) - firstPulse);
+    if (elapsed >= pulses) continue;
     const step = min(<u32>((elapsed * <f64>steps) / pulses), steps - 1);
     const frame = load<u32>(frameStarts + load<u32>(photons, 4) * 4);
     const at = row + (frame + load<u32>(columns + step * 4)) * 4;

@@ -24,7 +24,15 @@ test("a classic worker of a page on disk reads each format, HDF5 too, with no re
     logLevel: "error",
   });
   const files = await soundFiles();
-  const names = ["stack.h5", "tiles.tif", "stack.npz", "packed.mat", "volume.nii.gz"];
+  const names = [
+    "stack.h5",
+    "tiles.tif",
+    "stack.npz",
+    "packed.mat",
+    "volume.nii.gz",
+    "blocks.sdt",
+    "gates-3.spe",
+  ];
   const browser = await launchChromium();
   try {
     const page = await browser.newPage();

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import {
   openSeries,
   readCurves,
+  readImage,
   readResponse,
   sourceFromBytes,
   type SeriesOptions,
@@ -69,6 +70,13 @@ describe("SDT", () => {
     expect(timing).toMatchObject({ binWidthSeconds: near(15e-11), isLastBinPartial: true });
     expect(values[24 + 5]).toBe(countAt(5, 3) + countAt(5, 4) + countAt(5, 5));
     expect(values.slice(-24)).toEqual(frames.slice(-24));
+  });
+
+  test("gives each pixel's photons as a plain image", async () => {
+    const { data } = await readImage(sourceFromBytes("survey.sdt", buildSdt([image])));
+    expect([...data]).toEqual(
+      range(24).map((pixel) => sum(range(bins), (bin) => countAt(pixel, bin))),
+    );
   });
 
   test("reads an image of many bands, and checks its checksum", async () => {

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { sum } from "d3-array";
 import { expect, test } from "vitest";
 import { openSeries } from "../../src/io/index.js";
 import { runLine } from "../support/oxygen-jobs.js";
@@ -55,11 +54,10 @@ test.each(FILES)(
       if (i % (width * height) < 10 * width) found[1] += data[i];
       if (i % width < 10) found[2] += data[i];
     }
-    // A photon in the same pulse as its line's last marker may count or not.
-    const tolerance = name.endsWith(".ptu") && width > 1 ? 0.002 : 0;
-    expect(sum(sums, (expected, i) => Math.abs(found[i] / expected - 1))).toBeLessThanOrEqual(
-      tolerance,
-    );
+    // A PicoHarp may record a photon and a marker in the other order than their times.
+    const tolerance = name === "picoharp-gfp.ptu" ? 0.003 : 0;
+    for (const [index, expected] of sums.entries())
+      expect(Math.abs(found[index] / expected - 1)).toBeLessThanOrEqual(tolerance);
   },
 );
 

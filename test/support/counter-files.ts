@@ -214,6 +214,7 @@ export function ptuHeader(plan: PtuPlan, records: number): Uint8Array {
     MeasDesc_GlobalResolution: plan.periodSeconds,
     TTResult_NumberOfRecords: BigInt(records),
     TTResultFormat_TTTRRecType: BigInt(type),
+    TTResultFormat_BitsPerRecord: 32n,
     ...plan.tags,
   });
 }

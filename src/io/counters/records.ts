@@ -36,6 +36,8 @@ export interface Survey {
 }
 
 const CHUNK_RECORDS = 2 ** 18;
+/** Frames whose size is a power of two would all compete for the same lines of the cache. */
+const FRAME_PADDING = 17 * 16;
 
 interface Pass {
   /** Before each chunk. Returning false ends the pass. */
@@ -143,6 +145,8 @@ export function histogramRecords(
 ): Promise<Uint32Array> {
   const { width, height } = raster;
   const frames = Math.ceil(bins / summed);
+  const pixels = width * height;
+  const frameStride = pixels + FRAME_PADDING;
   const last = scans.first + scans.count - 1;
   // The line in progress at a checkpoint may be the next scan's first.
   const isEarly = ({ position: { scan, linePulse } }: Checkpoint) =>
@@ -157,10 +161,10 @@ export function histogramRecords(
     const sweeps = [sweep, back].map((columns) => workspace.copyIn(columns));
     const frameStarts = workspace.copyIn(
       new Uint32Array(2 ** records.layout.binBits).map(
-        (_, bin) => Math.min(Math.floor(bin / summed), frames - 1) * width * height,
+        (_, bin) => Math.min(Math.floor(bin / summed), frames - 1) * frameStride,
       ),
     );
-    const stack = workspace.zeros(Uint32Array, frames * width * height);
+    const stack = workspace.zeros(Uint32Array, frames * frameStride);
     await runPass(workspace, records, cursor, start.offset, {
       // A line that is longer than any of the survey's never ends.
       goesOn: () => position.scan <= last && cursor.collected <= maxLineRecords,
@@ -180,6 +184,9 @@ export function histogramRecords(
         cursor.forgetCollected();
       },
     });
-    return workspace.takeOut(stack);
+    const counts = workspace.view(stack);
+    for (let frame = 1; frame < frames; frame++)
+      counts.copyWithin(frame * pixels, frame * frameStride, frame * frameStride + pixels);
+    return workspace.takeOut(subBlock(stack, 0, frames * pixels));
   });
 }

@@ -128,7 +128,7 @@ export const cases: KernelCase[] = [
   exactCase("placePhotons", (workspace, size) => {
     // The line spans the point at which the low 32 bits of its pulses start again.
     const [firstPulse, pulses] = [2 ** 33 - 300, 1000];
-    const elapsed = randomValues(20 * size, 3, 0, pulses + 1).map(Math.floor);
+    const elapsed = randomValues(20 * size, 3, 0, pulses + 50).map(Math.floor);
     const found = new Uint32Array(2 * elapsed.length).map((_, i) =>
       i % 2 ? (i >> 1) % 4 : firstPulse + elapsed[i / 2],
     );
@@ -146,7 +146,8 @@ export const cases: KernelCase[] = [
     const plain = () => {
       const row = new Uint32Array(10);
       for (let i = 0; i < elapsed.length; i++)
-        row[frameStarts[i % 4] + columns[Math.min(6, Math.floor((7 * elapsed[i]) / pulses))]]++;
+        if (elapsed[i] < pulses)
+          row[frameStarts[i % 4] + columns[Math.floor((7 * elapsed[i]) / pulses)]]++;
       return row;
     };
     return [kernel, plain];
