@@ -1,4 +1,5 @@
 export * from "./calibration";
+export * from "./components";
 export * from "./decay";
 export * from "./maps";
 export * from "./project";

@@ -48,6 +48,14 @@ export class Cholesky {
     return this.#substituteBack(y);
   }
 
+  /** Vectors whose outer products sum to the matrix: the columns of L. */
+  columns(): Float64Array[] {
+    const length = this.#size;
+    return Array.from({ length }, (_, column) =>
+      Float64Array.from({ length }, (_, row) => this.#lower[row * length + column]),
+    );
+  }
+
   /** Vectors whose outer products sum to the matrix's inverse: the columns of L⁻ᵀ. */
   inverseRoots(): Float64Array[] {
     return Array.from({ length: this.#size }, (_, column) => {

@@ -1,4 +1,5 @@
-// Linear least squares, by QR decomposition.
+// Linear least squares.
+import { Cholesky } from "./cholesky.js";
 
 export type Values = ArrayLike<number> & Iterable<number>;
 
@@ -18,6 +19,25 @@ export function varianceOfSum(weights: Values, variances: Values): number {
   let sum = 0;
   for (let k = 0; k < weights.length; k++) sum += weights[k] ** 2 * variances[k];
   return sum;
+}
+
+/** Keeps the normal equations solvable where two columns are nearly parallel. */
+const DAMPING = 1e-13;
+
+/** The coefficients of a few columns, by the normal equations. Values of no weight are not read. */
+export function fitColumns(columns: readonly Values[], values: Values, weights: Values) {
+  const size = columns.length;
+  const [matrix, sums] = [size * size, size].map((length) => new Float64Array(length));
+  const weighted = new Float64Array(values.length);
+  for (let i = 0; i < size; i++) {
+    for (let k = 0; k < weighted.length; k++) {
+      weighted[k] = weights[k] * columns[i][k];
+      if (weights[k] > 0) sums[i] += weighted[k] * values[k];
+    }
+    for (let j = 0; j <= i; j++) matrix[i * size + j] = dot(weighted, columns[j]);
+    matrix[i * size + i] += Number.MIN_VALUE;
+  }
+  return Cholesky.of(matrix, size, DAMPING)?.solve(sums) ?? sums.fill(0);
 }
 
 /** The part of a column that no earlier column explains. */

@@ -6,6 +6,9 @@ import type { Stack } from "../core/images.js";
 import { option } from "../core/message.js";
 import type { Compute } from "../workers/compute.js";
 import { checkImage, requirePositive } from "./check.js";
+import { needsComponents } from "./components/field.js";
+import { measureComponents } from "./components/measure.js";
+import { responseFrom } from "./components/response.js";
 import { measureDecays } from "./decays/measure.js";
 import { makeMaps } from "./maps.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";
@@ -50,6 +53,7 @@ function settingsOf(options: Options, calibration?: Calibration): Settings {
     ...(calibration && { referenceLifetimeSeconds: calibration.lifetimeSeconds }),
     dark: typeof dark === "number" ? dark : "frame",
     ...(options.blank && { blank: true }),
+    ...(options.components !== undefined && { components: options.components }),
     fading,
     align,
     skipFrames: [...skipFrames],
@@ -96,7 +100,9 @@ export async function analyse(
   if (mask !== undefined) checkImage(mask, stack, [option("mask")]);
   const calibration =
     enFace?.calibration ??
-    (reference === undefined ? undefined : await calibrationFrom(compute, reference, options));
+    (reference === undefined || decay
+      ? undefined
+      : await calibrationFrom(compute, reference, options));
   const settings = settingsOf(options, calibration);
   const findings = new Findings(MESSAGES, options.force);
   for (const earlier of [calibration, enFace]) findings.add(earlier?.findings ?? []);
@@ -109,8 +115,10 @@ export async function analyse(
     // The published methods use every pixel.
     dropsSpikes: smoothing.method === "edge",
   };
+  const irf = decay && reference ? responseFrom(reference, stack) : options.irf;
+  const measureFrames = needsComponents({ ...options, irf }) ? measureComponents : measureDecays;
   const measurement = decay
-    ? await measureDecays(compute, stack, { ...plan, decay }, findings)
+    ? await measureFrames(compute, stack, { ...plan, decay, irf }, findings)
     : await measurePhases(compute, stack, plan, calibration, findings);
   const { projection, field, frameMeans, corrections } = measurement;
   reportMisfit([field], findings);
@@ -153,6 +161,7 @@ export async function analyse(
       regions: rows.map((row) =>
         lifetimeStatistics(row.label, failed.has(row) ? withoutEstimate(row) : row),
       ),
+      ...measurement.decayModel,
       frameMeans,
       curves: [{ name: "field", curve: field.curve }, ...rows.slice(0, MAX_REGION_CURVES)].map(
         ({ name, curve }) => ({ name, ...curve }),

@@ -7,13 +7,7 @@ import type { AcquisitionOptions } from "./options.js";
 import { PHASE_MESSAGES } from "./phases/messages.js";
 
 /** The options that say nothing about a decay. */
-const PHASE_OPTIONS = [
-  "phasesDegrees",
-  "delaySeconds",
-  "phaseOffsetDegrees",
-  "reference",
-  "waveform",
-] as const;
+const PHASE_OPTIONS = ["phasesDegrees", "delaySeconds", "phaseOffsetDegrees", "waveform"] as const;
 
 const CHOICES = {
   fading: ["auto", "off"],
@@ -117,6 +111,14 @@ export function checkAcquisition(options: AcquisitionOptions): void {
   checkChoices(options);
   refuseBoth(options, "phasesDegrees", "delaySeconds");
   refuseBoth(options, "phaseOffsetDegrees", "reference");
+  refuseBoth(options, "irf", "reference");
+  for (const name of ["irf", "components"] as const) {
+    if (options.decay || (options[name] ?? 1) === 1) continue;
+    throw new LumitauError(
+      "invalid-option",
+      words`${option(name)} is for decays, so give their timing as ${option("decay")}.`,
+    );
+  }
   for (const name of PHASE_OPTIONS) refuseBoth(options, "decay", name);
   if (options.reverse) refuseBoth(options, "decay", "reverse");
   if (!options.decay) requirePositive("frequencyHz", options.frequencyHz);

@@ -212,8 +212,8 @@ export async function assembleEnFace(
   // The caller alone knows how many sections there are, so progress is theirs to report.
   return withCompute({ ...options, onProgress: undefined }, async (compute) => {
     const { workspace } = compute;
-    const calibration =
-      options.reference && (await calibrationFrom(compute, options.reference, options));
+    const reference = options.decay ? undefined : options.reference;
+    const calibration = reference && (await calibrationFrom(compute, reference, options));
     const reduced: Section[] = [];
     let shape: Shape | undefined;
     for await (const stack of sections) {

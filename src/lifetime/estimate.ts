@@ -2,6 +2,7 @@ import type { Stack } from "../core/images.js";
 import { withCompute } from "../workers/compute.js";
 import { analyse } from "./analyse.js";
 import { badOption, checkAcquisition, checkStack } from "./check.js";
+import { shareMaps } from "./maps.js";
 import type { LifetimeMapName, LifetimeOptions, OxygenMapName, OxygenOptions } from "./options.js";
 import { DEGREE } from "./phases/steps.js";
 import { applyProbe, oxygenSlope, type Probe } from "./probes/index.js";
@@ -15,10 +16,11 @@ import type {
   OxygenResult,
 } from "./results.js";
 
-/** The main map, and those that were asked for. A decay has no phase and no modulation. */
-function mapNames(main: "po2" | "lifetime", { maps = [], decay }: LifetimeOptions<OxygenMapName>) {
-  const known: (keyof Maps)[] = ["lifetime", "lifetimeSd", "intensity"];
-  if (!decay) known.push("phase", "modulation");
+/** The main map, and those that were asked for. A decay has a phasor only if it has a response. */
+function mapNames(main: "po2" | "lifetime", options: LifetimeOptions<OxygenMapName>) {
+  const { maps = [], decay, irf, reference, components = 1 } = options;
+  const known: (keyof Maps)[] = ["lifetime", "lifetimeSd", "intensity", ...shareMaps(components)];
+  if (!decay || irf || reference) known.push("phase", "modulation");
   if (main === "po2") known.push("po2", "po2Sd");
   if (!Array.isArray(maps) || !maps.every((name: keyof Maps) => known.includes(name))) {
     throw badOption("maps", maps, `List any of ${known.join(", ")}.`);

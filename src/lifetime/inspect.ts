@@ -4,7 +4,7 @@ import type { Stack } from "../core/images.js";
 import { dot, pseudoInverse } from "../fitting/linear.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { badOption, checkStack, usedFrames } from "./check.js";
-import { decayView } from "./decays/view.js";
+import { decayView, shapesView } from "./decays/view.js";
 import { darkLevel, readWindow } from "./frames/frames.js";
 import type { AcquisitionOptions } from "./options.js";
 import { PhaseResponse } from "./phases/response.js";
@@ -80,6 +80,7 @@ export async function inspectPixel(
       [values[frame]] = workspace.view(patch.values);
     }
     const { decay } = settings;
+    if (decay && analysis.decayShapes) return shapesView(values, analysis.decayShapes, decay);
     return decay ? decayView(workspace, values, decay) : phaseView(values, analysis, used);
   });
 }

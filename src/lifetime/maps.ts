@@ -3,21 +3,21 @@ import type { Floats } from "../wasm/arena.js";
 import { blankBelow, phasorMaps } from "../wasm/lifetime/maps.js";
 import { addScaledPlane } from "../wasm/lifetime/resample.js";
 import { copy } from "../wasm/vector.js";
-import type { Measurement } from "./model.js";
+import type { MapRequest, Measurement } from "./model.js";
 import { prepareProbe, type Probe } from "./probes/index.js";
-import type { Maps } from "./results.js";
-import { smooth, type SmoothingSettings } from "./smoothing/index.js";
+import type { Maps, ShareMapName } from "./results.js";
+import { smooth } from "./smoothing/index.js";
 
-export interface MapRequest {
-  names: ReadonlySet<keyof Maps>;
-  smoothing: SmoothingSettings;
-  probe?: Probe;
+/** The maps of so many components' shares. One component has none. */
+export function shareMaps(components = 1): ShareMapName[] {
+  const numbers = components > 1 ? ([1, 2, 3] as const).slice(0, components) : [];
+  return numbers.flatMap((number) => [`share${number}`, `share${number}Sd`] as const);
 }
 
 /** Smooths, and converts in place. It uses up the measurement's planes. */
 export async function makeMaps(
   measurement: Measurement,
-  { names, smoothing, probe }: MapRequest,
+  { names, smoothing, probe }: MapRequest & { probe?: Probe },
 ): Promise<Partial<Maps>> {
   const { compute, planes, noise } = measurement.projection;
   const { workspace, pacer } = compute;
@@ -27,14 +27,17 @@ export async function makeMaps(
     maps[name] = { data: workspace.copyOut(plane), width: planes.width, height: planes.height };
     await pacer.checkpoint();
   };
-  const wantsPhasors = names.has("phase") || names.has("modulation");
-  const wantsSd = names.has("lifetimeSd") || names.has("po2Sd");
+  const wantsPhasors =
+    measurement.fillDepth !== undefined && (names.has("phase") || names.has("modulation"));
+  const wantsSd = [...names].some((name) => name.endsWith("Sd"));
   const extras = { a0: wantsPhasors || (wantsSd && measurement.errorsNeedMean), phaseSd: wantsSd };
   const smoothed = await smooth(compute, planes, noise, smoothing, extras);
   const { a0, a1, b1, phaseSd: sd } = smoothed;
+  const further = (await measurement.furtherMaps?.(smoothed, { names, smoothing })) ?? {};
   // The threads give their memory back before the maps are copied out.
   compute.pool.stop();
 
+  for (const name of names) await deliver(name, further[name]);
   // Adding none of a1 carries over only its NaN.
   if (names.has("intensity")) addScaledPlane(workspace, planes.a0, planes.a1, 0);
   await deliver("intensity", planes.a0);

@@ -2,6 +2,7 @@
 import type { Finding } from "../core/finding.js";
 import type { Entry, Findings } from "../core/findings.js";
 import { option, words } from "../core/message.js";
+import { COMPONENT_MESSAGES } from "./components/messages.js";
 import { DECAY_MESSAGES } from "./decays/messages.js";
 import { PHASE_MESSAGES } from "./phases/messages.js";
 import { formatTime, listNames, percent, significant } from "./wording.js";
@@ -92,6 +93,7 @@ export const MESSAGES = {
   ...FRAME_MESSAGES,
   ...PHASE_MESSAGES,
   ...DECAY_MESSAGES,
+  ...COMPONENT_MESSAGES,
   ...RESULT_MESSAGES,
   ...SECTION_MESSAGES,
 };

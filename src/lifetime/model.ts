@@ -6,8 +6,9 @@ import type { Projection } from "./frames/projection.js";
 import type { LifetimeEntry } from "./messages.js";
 import type { AcquisitionOptions } from "./options.js";
 import type { Pooled } from "./regions/pooled.js";
-import type { Corrections, FittedCurve, LifetimeStatistics, Settings } from "./results.js";
-import type { Smoothed } from "./smoothing/index.js";
+import type { Analysis, Corrections, FittedCurve, LifetimeStatistics } from "./results.js";
+import type { Maps, Mixture, Settings } from "./results.js";
+import type { Smoothed, SmoothingSettings } from "./smoothing/index.js";
 
 /** The options of one stack's measurement, checked. */
 export interface MeasureOptions extends AcquisitionOptions {
@@ -31,7 +32,8 @@ export interface PooledFit {
   /** What would explain that misfit. */
   cause?: LifetimeEntry;
   curve: Omit<FittedCurve, "name">;
-  /** Phase stacks have these. */
+  mixture?: Mixture;
+  /** Phase stacks have these, and so do decays with a response. */
   phasor?: Pick<
     LifetimeStatistics,
     "phaseDegrees" | "phaseSeDegrees" | "modulation" | "modulationLifetimeSeconds"
@@ -40,6 +42,12 @@ export interface PooledFit {
   longestLifetimeSeconds?: number;
   /** The phase's error without that range. */
   measuredPhaseSeDegrees?: number;
+}
+
+/** The maps that the caller asked for, and how to smooth them. */
+export interface MapRequest {
+  names: ReadonlySet<keyof Maps>;
+  smoothing: SmoothingSettings;
 }
 
 /** Two planes that a conversion may fill. */
@@ -51,12 +59,18 @@ export interface Measurement {
   corrections: Corrections;
   /** What each frame was taken to be. */
   timing: Pick<Settings, "frequencyHz" | "phasesDegrees" | "waveform" | "duty" | "decay">;
+  decayModel?: Pick<Analysis, "components" | "response" | "decayShapes">;
   /** One for each frame; NaN if it is skipped. */
   frameMeans: number[];
   field: PooledFit;
   fit(pooled: Pooled): PooledFit;
   /** Whether the maps' error bars need the smoothed a0. */
   errorsNeedMean: boolean;
+  /** Maps that may need further passes over the stack. It comes before the steps below. */
+  furtherMaps?(
+    smoothed: Smoothed,
+    request: MapRequest,
+  ): Promise<Partial<Record<keyof Maps, Floats>>>;
   /** Takes the instrument out of the smoothed phasors, and adds the errors that they share. */
   finishPhasors(smoothed: Smoothed, spare: SparePlanes): void;
   /** Fills a plane with the instrument's modulation depth. Decays have none. */

@@ -2,12 +2,32 @@ import type { Image, NumericArray, Region, Stack } from "../core/images.js";
 import type { RunOptions } from "../core/run.js";
 import type { DecayOptions } from "./decays/timing.js";
 import type { Probe } from "./probes/probe.js";
-import type { Calibration } from "./results.js";
+import type { Calibration, ShareMapName } from "./results.js";
 import type { SmoothingOptions } from "./smoothing/types.js";
 
+/** What the instrument records of a pulse, or of a dye with one known lifetime. */
+export interface DecayResponse {
+  /** One for each bin, with or without a steady background. */
+  values: ArrayLike<number>;
+  /** By default, its bins are the decay's. */
+  binWidthSeconds?: number;
+  /** When its first bin opens, on the decay's clock. Default 0. */
+  startSeconds?: number;
+  /** The dye's, if it was measured on one. */
+  lifetimeSeconds?: number;
+}
+
+/** What a decay is made of. */
+export interface ComponentOptions {
+  /** The instrument's response. With it, the whole decay is fitted, and not only its tail. */
+  irf?: DecayResponse;
+  /** How many lifetimes the whole field shares: 2 or 3. By default, each pixel has one of its own. */
+  components?: number;
+}
+
 /** How the frames were taken, and what to correct in them. */
-export interface AcquisitionOptions extends RunOptions {
-  /** The modulation frequency. Phase stacks need it. */
+export interface AcquisitionOptions extends RunOptions, ComponentOptions {
+  /** The modulation frequency. Phase stacks need it. A decay's phasors default to that of its pulses. */
   frequencyHz?: number;
   /** Each frame's phase. The default is equal steps over one period, from 0. */
   phasesDegrees?: readonly number[];
@@ -19,7 +39,7 @@ export interface AcquisitionOptions extends RunOptions {
   decay?: DecayOptions;
   /** The instrument's phase, which is subtracted. A phase stack needs this or a `reference`. */
   phaseOffsetDegrees?: number;
-  /** A sample of known lifetime, or what `prepareReference` made of one. */
+  /** A sample of known lifetime, or what `prepareReference` made of one. For a decay, it stands in for `irf`. */
   reference?: Reference | Calibration;
   /**
    * `sine`: the light or the gain is a sine. `square`: both are square waves. `unknown`: the error
@@ -58,7 +78,7 @@ export interface RegionGroup {
 }
 
 /** A map that is made only on request, so that it slows down nobody else. */
-export type LifetimeMapName = "lifetimeSd" | "phase" | "modulation" | "intensity";
+export type LifetimeMapName = "lifetimeSd" | "phase" | "modulation" | "intensity" | ShareMapName;
 
 /** The same for `estimateOxygen`. */
 export type OxygenMapName = LifetimeMapName | "lifetime" | "po2Sd";

@@ -5,13 +5,16 @@ import type { AcquisitionOptions, DepthBand } from "./options.js";
 import type { Probe } from "./probes/probe.js";
 import type { SmoothingOptions } from "./smoothing/types.js";
 
+/** Each component's share of the photons, from the shortest, and the standard deviation of that. */
+export type ShareMapName = `share${1 | 2 | 3}${"" | "Sd"}`;
+
 /** Every map has the input's width and height, and NaN where there is no estimate. */
-export interface Maps {
+export interface Maps extends Record<ShareMapName, Image> {
   /** In mmHg. Values that noise takes below 0 are kept. */
   po2: Image;
   /** The standard deviation of `po2`, in mmHg. */
   po2Sd: Image;
-  /** In µs. It is NaN where it would be negative. */
+  /** In µs, and with several components their mean by the shares. It is NaN where it would be negative. */
   lifetime: Image;
   /** The standard deviation of `lifetime`, in µs. */
   lifetimeSd: Image;
@@ -23,8 +26,45 @@ export interface Maps {
   intensity: Image;
 }
 
+/** How a decay is made up of the components. */
+export interface Mixture {
+  /** Of its photons, from the shortest component. Noise may take one a little past 0 or 1. */
+  shares: number[];
+  shareSes: number[];
+  /** The mean lifetime by the components' amplitudes, which is below that by their photons. */
+  amplitudeLifetimeSeconds: number;
+  amplitudeLifetimeSeSeconds: number;
+}
+
+/** A lifetime that all pixels or points share, with its share of all their photons. */
+export interface Component {
+  lifetimeSeconds: number;
+  lifetimeSeSeconds: number;
+  share: number;
+  shareSe: number;
+}
+
+/** How the response was fitted to the decays. */
+export interface FittedResponse {
+  /** How much later the decays come than the response. */
+  shiftSeconds: number;
+  shiftSeSeconds: number;
+  /** About its width at half height. */
+  widthSeconds: number;
+  /** The share of the light that comes with the pulse, if the data show any. */
+  promptShare: number;
+}
+
+/** What all pixels or points share. */
+export interface DecayModelFit {
+  /** Present if there are several, shortest first. */
+  components?: Component[];
+  /** Present if there is one. */
+  response?: FittedResponse;
+}
+
 /** What the summed, unsmoothed signal of some pixels gives. Without a signal, the figures are NaN. */
-export interface LifetimeStatistics {
+export interface LifetimeStatistics extends Partial<Mixture> {
   name: string;
   kind: "field" | "region" | "group";
   pixels: number;
@@ -159,7 +199,7 @@ export interface Calibration extends Remarks {
 }
 
 /** The settings that were used, with defaults filled in. It holds no image, and suits JSON. */
-export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty"> {
+export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty" | "components"> {
   frequencyHz?: number;
   /** Each frame's phase as fitted: after `delaySeconds` and `reverse`. Absent for decays. */
   phasesDegrees?: number[];
@@ -181,7 +221,7 @@ export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty"> 
 }
 
 /** What comes with the maps. It is plain data. */
-export interface Analysis<Statistics = LifetimeStatistics> extends Remarks {
+export interface Analysis<Statistics = LifetimeStatistics> extends Remarks, DecayModelFit {
   /** All usable pixels together. */
   field: Statistics;
   /** The regions, then the groups. */
@@ -190,6 +230,8 @@ export interface Analysis<Statistics = LifetimeStatistics> extends Remarks {
   frameMeans: number[];
   /** The fits of the field and of the first few regions. */
   curves: FittedCurve[];
+  /** With a response or several components: the shapes, by frame, of which a pixel's decay is a sum. */
+  decayShapes?: number[][];
   corrections: Corrections;
   settings: Settings;
 }

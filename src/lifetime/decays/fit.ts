@@ -5,7 +5,7 @@ import { diagnose, type Misfit } from "../../fitting/misfit.js";
 import type { LifetimeEntry } from "../messages.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
 import { scanStarts, startsBetween, weighStarts, type StartFit } from "./ranges.js";
-import { findTail, isClear, misfitOf, type Decay, type Tail } from "./tail.js";
+import { findTail, isClear, misfitOf, studentFactor, type Decay, type Tail } from "./tail.js";
 import type { DecayOptions } from "./timing.js";
 
 export interface DecayFit {
@@ -40,7 +40,10 @@ export interface DecayRange {
 function explain(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
   const { sigmas } = fit.second;
   const causes: { finding: LifetimeEntry; removes: number }[] = [
-    { finding: [sigmas > 0 ? "mixture" : "peak-flattened"], removes: sigmas ** 2 },
+    {
+      finding: sigmas > 0 ? ["mixture", { components: 1 }] : ["peak-flattened"],
+      removes: sigmas ** 2,
+    },
   ];
   if (later) {
     const fromSeconds = fitter.timing.gates[later.first].opensSeconds;
@@ -61,9 +64,6 @@ function fromChosenStart(fitter: DecayFitter, tail: Tail, first: number) {
 
 /** Flicker of a few gates moves a lifetime by no more than this share. */
 const MAX_FLICKER_ERROR = 0.07;
-
-/** Student's t over the normal deviate, for a 95% interval. */
-const studentFactor = (freedom: number) => 1 + 1.2 / freedom + 1.5 / freedom ** 2;
 
 /** The starts' weights if the decay may be no single exponential, which a late start would hide. */
 const asMixtures = (fits: readonly StartFit[]) =>

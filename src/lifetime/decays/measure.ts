@@ -1,4 +1,5 @@
 // A stack of decays as a measurement. The field and the regions are fitted as points are.
+import { mean } from "d3-array";
 import type { Stack } from "../../core/images.js";
 import { judge } from "../../fitting/misfit.js";
 import { averagedOver } from "../../fitting/noise.js";
@@ -13,35 +14,66 @@ import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
 import { poolField, type Pooled } from "../regions/pooled.js";
 import { sumByLifetime, typicalMisfit } from "./classes.js";
 import { fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
-import { DecayFitter, type DecayNoise } from "./fitter.js";
+import { DecayFitter, weightingVariances, type DecayNoise } from "./fitter.js";
 import { pixelNoise } from "./pixel-noise.js";
-import { intrinsicShare, projectDecays, surveyDecays } from "./planes.js";
+import { intrinsicShare, projectDecays, surveyDecays, type Projected } from "./planes.js";
 import { withStartAfterPulse } from "./pulse.js";
 import { COUNTS, type Decay } from "./tail.js";
 import { endOf, parameterCount, resolvableRates, sliceTiming, timingOf } from "./timing.js";
 import type { DecayOptions, Timing } from "./timing.js";
 import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
-const NO_CALIBRATION = { kind: "none", phaseDegrees: 0, phaseSeDegrees: 0, modulation: 1 } as const;
+export const NO_CALIBRATION = {
+  kind: "none",
+  phaseDegrees: 0,
+  phaseSeDegrees: 0,
+  modulation: 1,
+} as const;
 /** Over fewer lifetimes than this, a decay is a straight line. */
 const MIN_LIFETIMES = 0.1;
 /** The variance from misfit, over that from noise, beyond which its cause is worth a further pass. */
 const CLEAR_MISFIT = 4;
 
 /** The noise of a sum of pixels, each of this noise. */
-function noiseOfSum(noise: DecayNoise | undefined, pixels: number, correlation: number) {
+export function noiseOfSum(noise: DecayNoise | undefined, pixels: number, correlation: number) {
   if (!noise || noise.isCounts) return noise;
   const { floor, slope, least } = averagedOver(noise.line, 1 / Math.min(correlation, pixels));
   return { ...noise, line: { floor: floor * pixels, slope, least: least * pixels } };
 }
 
 /** Each gate's sum, from each used frame's. */
-function inGates({ gates }: Timing, frames: Frames) {
+export function inGates({ gates }: Timing, frames: Frames) {
   const places = byFrame(frames, [...frames.used.keys()]);
   return ({ pixels, sums }: FrameSums) => ({
     pixels,
     sums: Float64Array.from(gates, ({ frame }) => sums[places[frame]] ?? NaN),
   });
+}
+
+export function isEmptyFrame({ data, width, height }: Stack, frame: number): boolean {
+  const count = width * height;
+  return data.subarray(frame * count, (frame + 1) * count).every((value) => value === 0);
+}
+
+/** From smoothed planes to lifetimes. `sharedVariance` is that of their logarithm, which all pixels share. */
+export function oneLifetimeMaps(
+  { projection, curve, logLifetimePerRadian }: Projected,
+  timing: Timing,
+  sharedVariance: number,
+): Pick<Measurement, "errorsNeedMean" | "finishPhasors" | "toLifetimes"> {
+  const { workspace } = projection.compute;
+  return {
+    errorsNeedMean: false,
+    finishPhasors({ phaseSd }, [variance]) {
+      if (!phaseSd) return;
+      workspace.view(variance).fill(sharedVariance / logLifetimePerRadian ** 2 || 0);
+      addVariance(workspace, phaseSd, variance);
+    },
+    toLifetimes({ a1, b1, phaseSd }, out) {
+      lifetimeFromCurve(workspace, [a1, b1, out, phaseSd], copyCurveIn(workspace, curve));
+      blankBelow(workspace, 1e6 / resolvableRates(timing).fastest, out, phaseSd);
+    },
+  };
 }
 
 export async function measureDecays(
@@ -58,15 +90,12 @@ export async function measureDecays(
   const { gates } = timing;
   const fitter = new DecayFitter(workspace, timing);
   const whole = inGates(timing, frames)(survey.field);
-  const count = stack.width * stack.height;
-  const isEmpty = (frame: number) =>
-    stack.data.subarray(frame * count, (frame + 1) * count).every((value) => value === 0);
   let noise: DecayNoise | undefined;
   const noiseOf = (pixels: number, correlation = inflation) =>
     noiseOfSum(noise, pixels, correlation);
   const record = {
     values: whole.sums,
-    live: liveGates(fitter, isEmpty),
+    live: liveGates(fitter, (frame) => isEmptyFrame(stack, frame)),
     noiseOf({ fit }: { fit: DecayFit["best"] }) {
       noise = pixelNoise(workspace, frames, timing, fit);
       return noiseOf(whole.pixels);
@@ -78,16 +107,18 @@ export async function measureDecays(
     fitOneDecay(fitter, { values: whole.sums, noise: noiseOf(whole.pixels) }, window, decay);
   const pilot = fitField();
   const spanFrom = (first: number) => gates[end - 1].opensSeconds - gates[first].opensSeconds;
+  const levelsFrom = (first: number) =>
+    meansOf(whole)
+      .slice(first, end)
+      .map((level) => level || 0);
   const projectFrom = (first: number) => {
     const used = gates.slice(first, end).map(({ frame }) => frame);
+    const { assumed: actual } = weightingVariances(noise ?? COUNTS, levelsFrom(first));
     const design = {
       timing: sliceTiming(timing, first, end),
       // Without a decay any rate serves, since every pixel will be NaN.
       rate: 1 / pilot.lifetimeSeconds || 3 / spanFrom(first),
-      noise: noise ?? COUNTS,
-      levels: meansOf(whole)
-        .slice(first, end)
-        .map((level) => level || 0),
+      variances: { assumed: decay.weighting === "equal" ? actual.map(() => 1) : actual, actual },
     };
     return projectDecays(compute, { ...frames, used: used.sort((a, b) => a - b) }, design, options);
   };
@@ -123,10 +154,11 @@ export async function measureDecays(
   if (timing.backgrounds > 0 && amplitude > 0 && rate * spanSeconds < MIN_LIFETIMES) {
     findings.warn("decay-too-slow", { spanSeconds });
   }
-  const { projection, curve } = projected;
+  const { projection, expectedVariance } = projected;
+  const pixelVariance = projection.noiseVariance(mean(levelsFrom(first)) ?? 0);
   // With no gate to spare, only neighbouring pixels show the noise.
   noise ??= {
-    line: averagedOver(COUNTS.line, 1 / projected.noiseScale),
+    line: averagedOver(COUNTS.line, expectedVariance / pixelVariance),
     isCounts: false,
     freedom: Infinity,
   };
@@ -176,15 +208,6 @@ export async function measureDecays(
       const modelVariance = Math.max(fit.modelVariance, sharedVariance);
       return describe(pooled, set, { ...fit, modelVariance }).pooledFit;
     },
-    errorsNeedMean: false,
-    finishPhasors({ phaseSd }, [variance]) {
-      if (!phaseSd) return;
-      workspace.view(variance).fill(sharedVariance / projected.logLifetimePerRadian ** 2 || 0);
-      addVariance(workspace, phaseSd, variance);
-    },
-    toLifetimes({ a1, b1, phaseSd }, out) {
-      lifetimeFromCurve(workspace, [a1, b1, out, phaseSd], copyCurveIn(workspace, curve));
-      blankBelow(workspace, 1e6 / resolvableRates(timing, first, end).fastest, out, phaseSd);
-    },
+    ...oneLifetimeMaps(projected, sliceTiming(timing, first, end), sharedVariance),
   };
 }

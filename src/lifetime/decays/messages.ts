@@ -20,8 +20,10 @@ export const DECAY_MESSAGES = {
     `No decay that these bins can measure stands clear of the noise in ${listNames(names)}, so there is no lifetime.`,
   "decay-too-slow": ({ spanSeconds }: { spanSeconds: number }) =>
     `Over ${formatTime(spanSeconds)} the mean signal falls in a straight line, if at all, so no decay can be told from the background. Check which axis holds the frames, or record for longer.`,
-  mixture: () =>
-    "The decay is not one exponential, so the lifetime is an average that depends on the bins. Calibrate the probe with the same timing.",
+  mixture: ({ components }: { components: number }) =>
+    components === 1
+      ? words`The decay is not one exponential, so the lifetime is an average that depends on the bins. Set ${option("components")} to 2 to fit a second lifetime, or calibrate the probe with the same timing.`
+      : words`A further lifetime would explain it${components < 3 ? words`: set ${option("components")} to ${components + 1}` : ""}.`,
   "peak-flattened": () =>
     "The decay's first part is too low for its tail, as when a counter loses photons to dead time or a camera saturates. Use less light.",
   "start-too-early": ({ fromSeconds }: { fromSeconds: number }) =>

@@ -1,7 +1,7 @@
 // Each pixel's decay is projected on two sets of weights, whose ratio gives its lifetime.
-import { mean } from "d3-array";
+import { sum } from "d3-array";
 import type { Stack } from "../../core/images.js";
-import { dot, varianceOfSum } from "../../fitting/linear.js";
+import { dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import type { Compute } from "../../workers/compute.js";
 import { evaluateCurve } from "../curve.js";
 import { subtractBlank } from "../frames/blank.js";
@@ -13,9 +13,8 @@ import type { MeasureOptions } from "../model.js";
 import { secondMoments, type Pooled } from "../regions/pooled.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
 import type { DecayFit } from "./fit.js";
-import { weightingVariances, type DecayNoise } from "./fitter.js";
-import { decayShape, sliceTiming, type DecayOptions, type Timing } from "./timing.js";
-import { decayBasis, designWeights, responseCurve } from "./weights.js";
+import { decayShape, sliceTiming, type Timing } from "./timing.js";
+import { decayBasis, designWeights, responseCurve, type GateWeights } from "./weights.js";
 
 const UNCORRELATED = { a0: 1, a1: 1, b1: 1, a1b1: 0 };
 /** The bend that a spread of lifetimes may explain, over its estimate. That holds only for a narrow spread. */
@@ -58,55 +57,72 @@ export function surveyDecays(
   });
 }
 
-/** The planes of the fit at `rate`. The field's phase comes out near 45°. */
+/** From a row with a value for each gate to one for each frame, with 0 in those that are no gate. */
+export const byFrameOf =
+  ({ stack }: Frames, { gates }: Timing) =>
+  (row: Values) => {
+    const all = Array<number>(stack.frames).fill(0);
+    for (const [gate, { frame }] of gates.entries()) all[frame] = row[gate];
+    return all;
+  };
+
+/** The planes of these weights, turned so that a decay with nothing `across` has a phase of 45°. */
+export function projectAlong(
+  compute: Compute,
+  frames: Frames,
+  timing: Timing,
+  { along, across, noise }: GateWeights,
+  { maskData: mask, pixelAspect = 1 }: MeasureOptions,
+): Promise<Projection> {
+  const perFrame = byFrameOf(frames, timing);
+  const weights = {
+    a0: perFrame(along.map(() => 1 / along.length)),
+    a1: perFrame(along.map((weight, gate) => (weight - across[gate]) * Math.SQRT1_2)),
+    b1: perFrame(along.map((weight, gate) => (weight + across[gate]) * Math.SQRT1_2)),
+    noise: noise.map(perFrame),
+  };
+  return Projection.of(compute, frames, { weights, mask, pixelAspect, covariance: UNCORRELATED });
+}
+
+/** The planes of the fit at `rate`. */
 export async function projectDecays(
   compute: Compute,
   frames: Frames,
-  fit: { timing: Timing; rate: number; noise: DecayNoise; levels: number[] },
-  options: MeasureOptions & { decay: DecayOptions },
+  fit: { timing: Timing; rate: number; variances: Record<"assumed" | "actual", Values> },
+  options: MeasureOptions,
 ) {
-  const { timing, rate } = fit;
+  const { timing, rate, variances } = fit;
   const { width, height } = frames.stack;
-  const { assumed } = weightingVariances(fit.noise, fit.levels);
-  const variances = {
-    assumed: options.decay.weighting === "equal" ? assumed.map(() => 1) : assumed,
-    actual: assumed,
-  };
   const rows = designWeights(timing, rate, variances, noiseImagesWanted(width * height));
-  const perFrame = (weightOf: (gate: number) => number) => {
-    const weights = Array<number>(frames.stack.frames).fill(0);
-    for (const [gate, { frame }] of timing.gates.entries()) weights[frame] = weightOf(gate);
-    return weights;
-  };
-  const weights = {
-    a0: perFrame(() => 1 / timing.gates.length),
-    a1: perFrame((gate) => (rows.along[gate] - rows.across[gate]) * Math.SQRT1_2),
-    b1: perFrame((gate) => (rows.along[gate] + rows.across[gate]) * Math.SQRT1_2),
-    noise: rows.noise.map((row) => perFrame((gate) => row[gate])),
-  };
-  const { maskData: mask, pixelAspect = 1 } = options;
-  const plan = { weights, mask, pixelAspect, covariance: UNCORRELATED };
-  const projection = await Projection.of(compute, frames, plan);
-  const scale =
-    projection.noiseVariance(mean(fit.levels) ?? 0) / varianceOfSum(rows.along, assumed);
+  const projection = await projectAlong(compute, frames, timing, rows, options);
   const curve = responseCurve(timing, rows, rate);
   const { y, slope } = evaluateCurve(curve, 0);
-  return { projection, curve, logLifetimePerRadian: Math.abs(slope / y), noiseScale: scale };
+  const expectedVariance = varianceOfSum(rows.along, variances.actual);
+  return { projection, curve, logLifetimePerRadian: Math.abs(slope / y), expectedVariance };
 }
+
+export type Projected = Awaited<ReturnType<typeof projectDecays>>;
 
 /** The share of a sum's misfit that is the pixels' own, and not that of their different lifetimes. */
 export function intrinsicShare(
-  { projection, logLifetimePerRadian }: Awaited<ReturnType<typeof projectDecays>>,
+  { projection, logLifetimePerRadian }: Projected,
   timing: Timing,
   pooled: Pooled,
-  { best, signal, sds, misfit }: DecayFit,
+  {
+    best,
+    signal,
+    sds,
+    misfit,
+  }: Pick<DecayFit, "signal" | "sds" | "misfit"> & {
+    best: Record<"first" | "end" | "rate", number> & { second: { sigmas: number } };
+  },
 ): number {
   const { a1a1, b1b1, a1b1 } = secondMoments(projection, pooled);
   const across = (a1a1 + b1b1) / 2 - Math.hypot((a1a1 - b1b1) / 2, a1b1);
   const spread = (Math.max(across, 0) / (a1a1 + b1b1)) * logLifetimePerRadian ** 2;
   const range = sliceTiming(timing, best.first, best.end);
   const variances = sds.slice(best.first, best.end).map((sd) => sd ** 2 || Infinity);
-  const size = (spread / 2) * (signal[best.first] / decayShape(range, best.rate)[0]);
+  const size = (spread / 2) * (sum(signal) / sum(decayShape(range, best.rate)));
   const bend = decayBasis(range, best.rate, variances)?.basis.chiSquare(
     decayShape(range, best.rate, 2),
   );

@@ -6,15 +6,17 @@ import { option, words } from "../../core/message.js";
 import { Pacer, type RunOptions } from "../../core/run.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { badOption, usedFrames } from "../check.js";
+import { needsComponents } from "../components/field.js";
+import { componentFitter } from "../components/points.js";
 import { merge } from "../frames/groups.js";
 import { MESSAGES } from "../messages.js";
+import type { ComponentOptions } from "../options.js";
 import { applyProbe, oxygenFromLifetime, oxygenSlope, type Probe } from "../probes/index.js";
 import { reportMisfit } from "../regions/verdict.js";
-import { backgroundOf, fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
-import { DecayFitter } from "./fitter.js";
+import type { DecayModelFit, Mixture } from "../results.js";
+import { tailFitter, type FittedPoint } from "./point-fitter.js";
 import { withStartAfterPulse } from "./pulse.js";
 import { endOf, openingTimes, timingOf, type DecayOptions, type Timing } from "./timing.js";
-import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
 /** The decay at one point. */
 export interface PointDecay {
@@ -24,8 +26,10 @@ export interface PointDecay {
 }
 
 /** The settings of `fitDecays`. */
-export interface DecayFitOptions extends RunOptions {
+export interface DecayFitOptions extends RunOptions, ComponentOptions {
   decay: DecayOptions;
+  /** Of the phasors. The default is the pulses' own. */
+  frequencyHz?: number;
   /** With it, each point gets its pO2 too. */
   probe?: Probe;
   /** For a probe that was calibrated at several temperatures. */
@@ -39,7 +43,7 @@ export interface DecayFitOptions extends RunOptions {
 }
 
 /** One point's fit. Where no decay stands clear of the noise, the figures are NaN. */
-export interface PointFit {
+export interface PointFit extends Partial<Mixture> {
   name: string;
   lifetimeSeconds: number;
   /** `Se` marks a standard error. */
@@ -48,7 +52,10 @@ export interface PointFit {
   po2SeMmHg?: number;
   /** The fit's χ² over what noise alone would give. NaN if no bin is to spare. */
   reducedChi2: number;
-  /** The decay's height in the first bin that is fitted, in the values' unit. */
+  /** Its phasor, if there is a response. */
+  phaseDegrees?: number;
+  modulation?: number;
+  /** The decay's greatest height in the bins that are fitted, in the values' unit. */
   amplitude: number;
   /** The mean background in a bin, in the values' unit. */
   background: number;
@@ -62,7 +69,9 @@ export interface PointFit {
 }
 
 /** What `fitDecays` returns. */
-export interface DecayFits extends Remarks {
+export interface DecayFits extends Remarks, DecayModelFit {
+  /** Of the phasors, if there are any. */
+  frequencyHz?: number;
   points: PointFit[];
   /** When each bin opens. */
   timesSeconds: number[];
@@ -75,17 +84,16 @@ const MIN_NOISE_FREEDOM = 6;
 
 function describePoint(
   { name, values }: PointDecay,
-  fit: DecayFit,
+  fit: FittedPoint,
   { gates }: Timing,
   { probe, decay, dark = 0 }: DecayFitOptions,
 ): PointFit {
-  const { lifetimeSeconds, best } = fit;
+  const { lifetimeSeconds, lifetimeSeSeconds } = fit;
   const ifFound = (value: number) => (Number.isNaN(lifetimeSeconds) ? NaN : value);
   const [fitted, sds] = [0, 1].map(() => new Float64Array(values.length).fill(NaN));
   for (const [k, { frame }] of gates.entries()) {
     [fitted[frame], sds[frame]] = [ifFound(fit.fitted[k] + dark), fit.sds[k]];
   }
-  const lifetimeSeSeconds = lifetimeSdOf(fit);
   return {
     name,
     lifetimeSeconds,
@@ -95,10 +103,10 @@ function describePoint(
       po2SeMmHg: Math.abs(oxygenSlope(lifetimeSeconds, probe)) * lifetimeSeSeconds,
     }),
     reducedChi2: fit.misfit.reducedChi2,
-    amplitude: ifFound(fit.signal.find((value) => !Number.isNaN(value)) ?? NaN),
-    background: ifFound(backgroundOf(fit)),
-    fitFromSeconds: gates[best.first].opensSeconds,
-    fitToSeconds: endOf(gates[best.end - 1], decay),
+    amplitude: ifFound(fit.amplitude),
+    background: ifFound(fit.background),
+    fitFromSeconds: gates[fit.first].opensSeconds,
+    fitToSeconds: endOf(gates[fit.end - 1], decay),
     fitted,
     sds,
   };
@@ -138,47 +146,37 @@ async function fitPoints(
   timing: Timing,
   options: DecayFitOptions,
 ) {
-  const { decay, dark = 0, force } = options;
+  const { dark = 0, force } = options;
   const { gates } = timing;
   const [findings, pacer] = [new Findings(MESSAGES, force), new Pacer(options)];
-  const fitter = new DecayFitter(workspace, timing);
   const sets = decays.map(({ values }) => ({
     pixels: 1,
     sums: Float64Array.from(gates, ({ frame }) => values[frame] - dark),
   }));
   const complete = sets.filter(({ sums }) => sums.every(Number.isFinite));
-  const values =
+  const whole =
     complete.length > 0
-      ? merge(complete, gates.length).sums
-      : Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN);
-  const live = liveGates(fitter, (frame) => decays.every((point) => !point.values[frame]));
-  const window = findWindow(fitter, { values, live }, decay, findings);
-  const isShared = decay.fitFromSeconds === undefined && complete.length > 1;
-  const shared = isShared
-    ? sharedStart(fitter, poolByLifetime(fitter, complete, window), window)
-    : undefined;
-  const first = shared?.first ?? window.first;
+      ? merge(complete, gates.length)
+      : {
+          pixels: 1,
+          sums: Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN),
+        };
+  const isEmpty = (frame: number) => decays.every((point) => !point.values[frame]);
+  const prepare = needsComponents(options) ? componentFitter : tailFitter;
+  const fitter = prepare(workspace, timing, { whole, complete, isEmpty }, options, findings);
 
   const rows = [];
   for (const [done, point] of decays.entries()) {
     await pacer.checkpoint({ stage: "fitting decays", done, total: decays.length });
-    const fit = fitOneDecay(fitter, { values: sets[done].sums }, { ...window, first }, decay);
-    const { misfit, cause, noise, best, startsLater } = fit;
+    const fit = fitter.fit(sets[done]);
+    const { misfit, cause, noise, first, startsLater, further } = fit;
     const described = describePoint(point, fit, timing, options);
-    rows.push({
-      name: point.name,
-      misfit,
-      cause,
-      noise,
-      first: best.first,
-      startsLater,
-      described,
-    });
+    rows.push({ name: point.name, misfit, cause, noise, first, startsLater, further, described });
   }
   const hasLifetime = ({ described }: { described: PointFit }) => described.lifetimeSeconds > 0;
   const found = rows.filter(hasLifetime);
   const start = Math.round(median(found, (row) => row.first) ?? 0);
-  if (start > 0 && (shared?.startsLater ?? found.some((row) => row.startsLater)))
+  if (start > 0 && (fitter.startsLater ?? found.some((row) => row.startsLater)))
     findings.note("decay-starts-later", { fromSeconds: gates[start].opensSeconds });
   const failed = reportMisfit(found, findings, force);
   const names = rows.filter((row) => !hasLifetime(row)).map(({ name }) => name);
@@ -191,13 +189,14 @@ async function fitPoints(
     ...(options.probe && { po2MmHg: NaN, po2SeMmHg: NaN }),
   };
   const points = rows.map((row) =>
-    failed.has(row) ? { ...row.described, ...empty } : row.described,
+    failed.has(row) ? { ...row.described, ...empty } : { ...row.described, ...row.further },
   );
-  return { points, ...findings.remarks() };
+  return { points, ...fitter.shared, ...findings.remarks() };
 }
 
 /**
- * Fits one exponential on a steady background to each decay, with no smoothing between points.
+ * Fits one exponential on a steady background to each decay, with no smoothing between points. With
+ * `irf` it is convolved with that response, and with `components` all decays share several lifetimes.
  *
  * @example
  * const { points } = await fitDecays([{ name: "venule", values: counts }], {

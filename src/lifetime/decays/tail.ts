@@ -1,5 +1,6 @@
 // The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
 import { max, maxIndex, mean, min, range, sum } from "d3-array";
+import { dot } from "../../fitting/linear.js";
 import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
 import {
   arePhotonCounts,
@@ -94,27 +95,33 @@ export function isClear(fitter: DecayFitter, fit: RangeFit, scale: number, freed
   );
 }
 
-export function misfitOf(
-  fitter: DecayFitter,
-  fit: RangeFit,
-  { line, isCounts, freedom }: DecayNoise,
-) {
-  if (Number.isNaN(line.floor)) return NO_MISFIT;
-  const residuals = fitter.residuals(fit).subarray(fit.first, fit.end);
-  const shares = residuals.map(
-    (_, k) => fitter.weights[fit.first + k] * fitter.variances[fit.first + k],
-  );
-  // Sparse counts have heavy tails, and an estimate of the noise has an error of its own.
-  const sparseness = isCounts
-    ? sum(shares, (share, k) => share * fitter.weights[fit.first + k])
-    : 0;
-  const kurtosis = (sum(shares, (share) => share ** 2) + sparseness / 2) / sum(shares);
-  const noiseError = 1 + 8 / freedom;
+/** Student's t over the normal deviate, for a 95% interval. */
+export const studentFactor = (freedom: number) => 1 + 1.2 / freedom + 1.5 / freedom ** 2;
+
+/** Sparse counts have heavy tails, and an estimate of the noise has an error of its own. */
+export function kurtosisOf(weights: Float64Array, variances: Float64Array, noise: DecayNoise) {
+  const shares = weights.map((weight, k) => weight * variances[k]);
+  const sparseness = noise.isCounts ? dot(shares, weights) : 0;
+  const noiseError = 1 + 8 / noise.freedom;
+  return {
+    kurtosis: ((dot(shares, shares) + sparseness / 2) / sum(shares)) * noiseError,
+    noiseError,
+  };
+}
+
+export function misfitOf(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise) {
+  if (Number.isNaN(noise.line.floor)) return NO_MISFIT;
+  const [residuals, weights, variances] = [
+    fitter.residuals(fit),
+    fitter.weights,
+    fitter.variances,
+  ].map((all) => all.subarray(fit.first, fit.end));
+  const { kurtosis, noiseError } = kurtosisOf(weights, variances, noise);
   return measureMisfit({
     residuals,
     signalPower: fitter.signalPower(fit),
     freedom: fit.freedom,
-    kurtosis: kurtosis * noiseError,
+    kurtosis,
     alongShape: fit.second.sigmas ** 2 / noiseError,
   });
 }

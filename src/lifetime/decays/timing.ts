@@ -40,6 +40,9 @@ export interface Timing {
   gates: readonly Gate[];
   /** The terms of the background: none, an offset, or also light in proportion to the width. */
   backgrounds: number;
+  /** Behind a response: `decayShape` by frame, and the shape of any light that comes with the pulse. */
+  convolved?: (rate: number, order: number) => (frame: number) => number;
+  prompt?: (frame: number) => number;
 }
 
 const MAX_FRAMES = 65_536;
@@ -143,8 +146,12 @@ export function sliceTiming(timing: Timing, first: number, end?: number): Timing
 }
 
 /** What a background adds to each gate: a camera's offset, and light in proportion to the width. */
-export function backgroundShapes({ gates, backgrounds }: Timing): number[][] {
-  return [gates.map(() => 1), gates.map((gate) => gate.widthSeconds ?? 1)].slice(0, backgrounds);
+export function backgroundShapes({ gates, backgrounds, prompt }: Timing): number[][] {
+  const steady = [gates.map(() => 1), gates.map((gate) => gate.widthSeconds ?? 1)];
+  return [
+    ...steady.slice(0, backgrounds),
+    ...(prompt ? [gates.map(({ frame }) => prompt(frame))] : []),
+  ];
 }
 
 /** The fewest gates that determine a lifetime. */
@@ -154,7 +161,14 @@ export const parameterCount = ({ backgrounds }: Timing) => backgrounds + 2;
  * What each gate collects of a decay at `rate` (1/s), counted from gate `first`. Order 1 is the derivative by the lifetime's
  * logarithm, and higher orders add what further derivatives would.
  */
-export function decayShape({ gates }: Timing, rate: number, order = 0, first = 0): number[] {
+export function decayShape(
+  { gates, convolved }: Timing,
+  rate: number,
+  order = 0,
+  first = 0,
+): number[] {
+  const shapeIn = convolved?.(rate, order);
+  if (shapeIn) return gates.map(({ frame }) => shapeIn(frame));
   const origin = gates[first].opensSeconds;
   return gates.map(({ opensSeconds, widthSeconds }) => {
     const lifetimes = rate * (opensSeconds - origin);

@@ -1,4 +1,5 @@
 import { mean } from "d3-array";
+import { Basis, dot } from "../../fitting/linear.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { PixelView } from "../results.js";
 import { fitOneDecay } from "./fit.js";
@@ -25,5 +26,22 @@ export function decayView(
       values: known.map((gate) => fitted[gate]),
     },
     noiseSd: Math.sqrt(mean(sds, (sd) => sd ** 2) ?? NaN),
+  };
+}
+
+/** The same where the decay is a sum of known shapes. */
+export function shapesView(values: number[], shapes: number[][], options: DecayOptions): PixelView {
+  const { gates } = timingOf(options, values.length, [...values.keys()]);
+  const used = gates.filter(({ frame }) => !Number.isNaN(values[frame]));
+  const inUse = (row: number[]) => used.map(({ frame }) => row[frame]);
+  const residuals = new Basis(shapes.map(inUse)).residual(inUse(values));
+  return {
+    positions: openingTimes(options, values.length),
+    values,
+    curve: {
+      positions: used.map(({ opensSeconds }) => opensSeconds),
+      values: inUse(values).map((value, gate) => value - residuals[gate]),
+    },
+    noiseSd: Math.sqrt(dot(residuals, residuals) / (used.length - shapes.length)),
   };
 }

@@ -2,16 +2,10 @@
 import { mean, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import { Basis, dot, varianceOfSum, type Values } from "../../fitting/linear.js";
+import { Basis, dot, varianceOfSum, type Component, type Values } from "../../fitting/linear.js";
 import type { CubicPiece } from "../../wasm/conversion.js";
 import { hermiteCurve, type Knot } from "../curve.js";
-import {
-  backgroundShapes,
-  decayShape,
-  parameterCount,
-  resolvableRates,
-  type Timing,
-} from "./timing.js";
+import { backgroundShapes, decayShape, resolvableRates, type Timing } from "./timing.js";
 
 /** Rows with a weight for each gate. All give 0 for a background, and have the same variance. */
 export interface GateWeights {
@@ -23,29 +17,51 @@ export interface GateWeights {
   noise: number[][];
 }
 
+/** A decay's shape, the part of it that no background explains, and the ways in which others differ. */
+export interface Directions {
+  basis: Basis;
+  shape: Values;
+  along: Component;
+  across: readonly Component[];
+}
+
+interface NoiseRows {
+  /** Shapes that take up what pixels of other lifetimes would leak. */
+  guards: readonly Values[];
+  /** The gates beyond those that the basis needs. */
+  spare: number;
+  wanted: number;
+}
+
 /** `across` with its signs scrambled, so that it draws on the same gates, whatever their noise. */
-function noiseFilters(
-  timing: Timing,
-  rate: number,
-  basis: Basis,
-  across: Float64Array,
-  wanted: number,
-): Values[] {
-  const spare = timing.gates.length - parameterCount(timing);
-  // These shapes take up what pixels of other lifetimes would leak.
-  const guards = Math.min(4, spare - 1);
-  for (let order = 2; order < 2 + guards; order++) basis.add(decayShape(timing, rate, order));
+function noiseFilters({ basis, across: [{ shape }] }: Directions, rows: NoiseRows): Values[] {
+  const guards = rows.guards.slice(0, Math.max(rows.spare - 1, 0));
+  for (const guard of guards) basis.add(guard);
+  const count = Math.min(rows.wanted, rows.spare - guards.length);
   const filters: Values[] = [];
-  for (
-    let wave = 0;
-    wave < across.length && filters.length < Math.min(wanted, spare - guards, spare);
-    wave++
-  ) {
-    const sign = (k: number) => (-1) ** k * Math.cos((Math.PI * wave * (k + 0.5)) / across.length);
-    const component = basis.add(across.map((value, k) => value * sign(k)));
+  for (let wave = 0; wave < shape.length && filters.length < count; wave++) {
+    const sign = (k: number) => (-1) ** k * Math.cos((Math.PI * wave * (k + 0.5)) / shape.length);
+    const component = basis.add(shape.map((value, k) => value * sign(k)));
     if (component) filters.push(component.filter);
   }
   return filters;
+}
+
+/** The directions' filters and rows of noise, all of one variance if the gates have these. */
+export function scaledWeights(directions: Directions, rows: NoiseRows, variances: Values) {
+  const { shape, along, across } = directions;
+  const sdOf = (filter: Values) => Math.sqrt(varianceOfSum(filter, variances));
+  // This makes the phasor's length the decay's mean height in counts.
+  const sd = (sdOf(along.filter) * (mean(shape) ?? 0)) / dot(along.filter, shape);
+  const scaled = (filter: Values) => {
+    const scale = sd / sdOf(filter);
+    return Array.from(filter, (weight) => weight * scale);
+  };
+  return {
+    along: scaled(along.filter),
+    across: across.map(({ filter }) => scaled(filter)),
+    noise: noiseFilters(directions, rows).map(scaled),
+  };
 }
 
 /** The decay and its change with lifetime, beyond what the background explains. */
@@ -69,19 +85,11 @@ export function designWeights(
     const fault = words`These gates cannot tell one lifetime from another. Check ${gates}.`;
     throw new LumitauError("invalid-input", fault);
   }
-  const { basis, shape, along, across } = parts;
-  const sdOf = (filter: Values) => Math.sqrt(varianceOfSum(filter, actual));
-  // This makes the phasor's length the decay's mean height in counts.
-  const sd = (sdOf(along.filter) * (mean(shape) ?? 0)) / dot(along.filter, shape);
-  const scaled = (filter: Values) => {
-    const scale = sd / sdOf(filter);
-    return Array.from(filter, (weight) => weight * scale);
-  };
-  return {
-    along: scaled(along.filter),
-    across: scaled(across.filter),
-    noise: noiseFilters(timing, rate, basis, across.shape, noiseRows).map(scaled),
-  };
+  const guards = range(2, 6).map((order) => decayShape(timing, rate, order));
+  const spare = timing.gates.length - parts.basis.components.length;
+  const directions = { ...parts, across: [parts.across] };
+  const rows = scaledWeights(directions, { guards, spare, wanted: noiseRows }, actual);
+  return { ...rows, across: rows.across[0] };
 }
 
 /** Knots closer than this would merge in the kernel's 32-bit numbers. */

@@ -34,6 +34,7 @@ export function lifetimeStatistics(
     ...phasor,
     lifetimeSeconds,
     lifetimeSeSeconds: Math.sqrt(fit.ownSdSeconds ** 2 + dot(shared, shared)),
+    ...fit.mixture,
     reducedChi2: fit.misfit.reducedChi2,
   };
 }

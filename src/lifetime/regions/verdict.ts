@@ -31,5 +31,10 @@ export function reportMisfit<Row extends Judged>(
     findings.refuse("misfit-gross", describe(gross));
   } else if (gross.length > 0) findings.warn("misfit-gross", describe(gross));
   if (doubtful.length > 0) findings.warn("misfit", describe(doubtful));
+  const mixed = rows.filter(
+    ({ misfit, cause }) =>
+      judge(misfit) === "sound" && misfit.share > 0 && cause?.[0] === "mixture",
+  );
+  if (mixed.length > 0) findings.note("misfit", describe(mixed));
   return new Set(force ? [] : gross);
 }

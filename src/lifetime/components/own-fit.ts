@@ -1,0 +1,149 @@
+// One decay's results, whether a point's, a region's or the field's, given what all of them share.
+import { range, sum } from "d3-array";
+import { average, meanOver } from "../../fitting/evidence.js";
+import { dot } from "../../fitting/linear.js";
+import type { Mixture } from "../results.js";
+import { assess, Linearised, type Assessed, type Change } from "./errors.js";
+import { ERROR_STEP, lifetimeLimits } from "./model.js";
+import type { SharedFit, Variant } from "./shared-fit.js";
+import { combine, photonsIn, residualsOf, solve, termsAt } from "./solve.js";
+import type { Pool, Solved, State } from "./solve.js";
+
+/** The results are the mean lifetime by photons, that by amplitudes, and then each component's share. */
+export interface OwnFit extends Assessed {
+  /** The best variant's. */
+  solved: Solved;
+  /** NaN if no decay stands clear of the noise. */
+  values: number[];
+  noiseVariances: number[];
+  /** From its misfit, and from the choice among the variants. */
+  modelVariances: number[];
+  /** What each error of the instrument and of the shared lifetimes does to the values. */
+  sharedErrors: number[][];
+}
+
+/** Each decay's own clock may differ from the common one by this share of the response's width. */
+export const OWN_DRIFT_WIDTHS = 0.1;
+/** The χ² that a decay must remove from a fit of the background alone. */
+const CLEAR_SIGNAL = 25;
+
+function resultsOf(lifetimes: readonly number[], coefficients: Float64Array): number[] {
+  const photons = sum(lifetimes, (_, component) => coefficients[component]);
+  const shares = lifetimes.map((_, component) => coefficients[component] / photons);
+  return [dot(shares, lifetimes), 1 / sum(shares, (share, i) => share / lifetimes[i]), ...shares];
+}
+
+function isClear({ design, pools, terms, weights, state, chiSquare }: Solved): boolean {
+  const others = terms[0].shapes.slice(design.components);
+  const fitted =
+    others.length > 0 ? termsAt(others, pools[0], weights[0]).fitted : terms[0].fitted.map(() => 0);
+  const left = residualsOf(pools[0], { ...terms[0], fitted }, weights[0]);
+  const [shortest, longest] = lifetimeLimits(design);
+  return (
+    photonsIn(design, terms[0]) > 0 &&
+    dot(left, left) - chiSquare > CLEAR_SIGNAL &&
+    state.lifetimes.every((each) => each > 1.01 * shortest && each < 0.99 * longest)
+  );
+}
+
+function fitVariant(variant: Variant, pool: Pool, driftWidths: number) {
+  const { design, state: common } = variant.solved;
+  const isSingle = design.components === 1;
+  const typical = Math.exp(sum(common.lifetimes, Math.log) / common.lifetimes.length);
+  const sdSeconds = driftWidths * design.model.pulse.widthSeconds;
+  const solved = solve(design, [pool], isSingle ? { ...common, lifetimes: [typical] } : common, {
+    shift: { meanSeconds: common.shiftSeconds, sdSeconds },
+    lifetimes: isSingle,
+    period: false,
+  });
+  const { state, terms } = solved;
+  const fit = new Linearised(solved);
+  const values = resultsOf(state.lifetimes, terms[0].coefficients);
+  const effectOf = (change: Change, shared: State = state) => {
+    const own = solved.stateAt(
+      solved.values.map((each, i) => each + ERROR_STEP * change.values[i]),
+    );
+    const coefficients = combine([terms[0].coefficients, change.coefficients[0]], [1, ERROR_STEP]);
+    const moved = resultsOf((isSingle ? own : shared).lifetimes, coefficients);
+    return moved.map((value, index) => (value - values[index]) / ERROR_STEP);
+  };
+  const sharedErrors = variant.errors.map((error) => {
+    const shiftSeconds = state.shiftSeconds + error.shiftSeconds - common.shiftSeconds;
+    const moved = { ...error, shiftSeconds, lifetimes: (isSingle ? state : error).lifetimes };
+    return effectOf(fit.against(fit.changeTo(moved)), moved);
+  });
+  const noiseErrors = fit.noiseErrors().map((error) => effectOf(error));
+  const noiseVariances = values.map((_, index) => varianceIn(noiseErrors, index));
+  return { ...assess(fit), solved, values, noiseVariances, sharedErrors };
+}
+
+export const varianceIn = (errors: readonly (readonly number[])[], index: number) =>
+  errors.reduce((total, error) => total + error[index] ** 2, 0);
+
+export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WIDTHS): OwnFit {
+  const fits = shared.map((variant) => ({
+    ...fitVariant(variant, pool, driftWidths),
+    weight: variant.weight,
+  }));
+  const [best] = fits;
+  const indices = range(best.values.length);
+  const averages = indices.map((index) =>
+    average(fits, ({ values, noiseVariances, misfit }) => ({
+      value: values[index],
+      variance: (misfit.inflation - 1) * noiseVariances[index],
+    })),
+  );
+  const noiseVariances = indices.map((index) => meanOver(fits, (fit) => fit.noiseVariances[index]));
+  const isFound =
+    isClear(best.solved) && !(noiseVariances[0] > best.values[0] ** 2) && averages[0].value > 0;
+  return {
+    ...best,
+    misfit: isFound ? best.misfit : { ...best.misfit, share: 0 },
+    values: averages.map(({ value }) => (isFound ? value : NaN)),
+    noiseVariances,
+    modelVariances: averages.map(({ variance }) => variance),
+    sharedErrors: fits.flatMap(({ sharedErrors, weight }) =>
+      sharedErrors.map((error) => error.map((each) => Math.sqrt(weight) * each)),
+    ),
+  };
+}
+
+/** A decay may be too dim to show a misfit that all have, so its variance from that is at least `common`. */
+export function ownSdOf(
+  { values, noiseVariances, modelVariances }: OwnFit,
+  common: readonly number[],
+  index: number,
+) {
+  // The errors of lifetimes are in proportion to them.
+  const least = common[index] * (index < 2 ? values[index] ** 2 : 1);
+  return (
+    Math.sqrt(noiseVariances[index] + Math.max(modelVariances[index], least)) + 0 * values[index]
+  );
+}
+
+export const sdOf = (fit: OwnFit, common: readonly number[], index: number) =>
+  Math.hypot(ownSdOf(fit, common, index), Math.sqrt(varianceIn(fit.sharedErrors, index)));
+
+export function mixtureOf(fit: OwnFit, common: readonly number[]): Mixture | undefined {
+  const [, amplitudeLifetimeSeconds, ...shares] = fit.values;
+  if (shares.length < 2) return undefined;
+  return {
+    shares,
+    shareSes: shares.map((_, component) => sdOf(fit, common, 2 + component)),
+    amplitudeLifetimeSeconds,
+    amplitudeLifetimeSeSeconds: sdOf(fit, common, 1),
+  };
+}
+
+/** For each gate, with NaN outside the fitted range. */
+export function curvesOf({ solved: { design, terms, weights } }: OwnFit) {
+  const [{ shapes, coefficients, fitted }] = terms;
+  const [{ variances, pulseVariances, weights: used }] = weights;
+  const inRange = (values: Float64Array) =>
+    Array.from(values, (each, k) => (used[k] > 0 ? each : NaN));
+  return {
+    signal: inRange(combine(shapes.slice(0, design.components), coefficients)),
+    fitted: inRange(fitted),
+    sds: inRange(variances.map((variance, k) => Math.sqrt(variance + pulseVariances[k]))),
+  };
+}

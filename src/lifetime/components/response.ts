@@ -1,0 +1,162 @@
+// From a measured response, or the decay of a dye, to the pulse that decays are convolved with.
+import { cumsum, max, maxIndex, mean, median, range, sum } from "d3-array";
+import { LumitauError } from "../../core/errors.js";
+import type { Stack } from "../../core/images.js";
+import { option, words } from "../../core/message.js";
+import { seededUniform } from "../../core/random.js";
+import { removeBackground } from "../../fitting/response.js";
+import { checkStack, requirePositive } from "../check.js";
+import type { DecayResponse, Reference } from "../options.js";
+import type { Calibration } from "../results.js";
+
+/** Light of unit area, which is constant within each bin. */
+export interface Pulse {
+  shares: Float64Array;
+  binSeconds: number;
+  startSeconds: number;
+  /** When half of its light has come, and about its width at half height. */
+  middleSeconds: number;
+  widthSeconds: number;
+  /** Independent errors of the shares. Their squares sum to the variance of its noise. */
+  errors: Float64Array[];
+}
+
+/** This many leave a sixth of the standard error from a response's noise in doubt. */
+const NOISE_SAMPLES = 20;
+const MAX_BINS = 2 ** 18;
+/** The median square of the fourth differences of unit white noise. */
+const MEDIAN_ROUGHNESS = 0.455 * 70;
+/** In fewer bins, the pulse's own shape would pass for noise. */
+const MIN_ROUGH_BINS = 32;
+/** Whole numbers with a smaller sum describe a pulse, and were not counted. */
+const MIN_PHOTONS = 200;
+const WIDTH_OVER_QUARTILES = 1.75;
+
+/** An instant, for decays that are fitted from after their pulse. */
+export const instantAt = (seconds: number, binSeconds: number): Pulse => ({
+  shares: Float64Array.of(1),
+  binSeconds,
+  startSeconds: seconds - binSeconds,
+  middleSeconds: seconds,
+  widthSeconds: 0,
+  errors: [],
+});
+
+/** A bin's variance over its value: 1 for counted photons, and 0 for a response that was computed. */
+function gainOf(values: Float64Array): number {
+  const roughness = range(2, values.length - 2).flatMap((bin) => {
+    const [a, b, c, d, e] = values.subarray(bin - 2, bin + 3);
+    return c > 0 ? [(a - 4 * b + 6 * c - 4 * d + e) ** 2 / c / MEDIAN_ROUGHNESS] : [];
+  });
+  const gain = roughness.length < MIN_ROUGH_BINS ? 0 : (median(roughness) ?? 0);
+  const areCounts = values.every(Number.isInteger) && sum(values) > MIN_PHOTONS;
+  return Math.max(gain, Number(areCounts));
+}
+
+/**
+ * Binning widened the pulse, and taking each bin as constant widens it again. This takes a variance,
+ * in bins squared, out of it, but never across an edge from nothing.
+ */
+function sharpened(values: Float64Array, variance: number): Float64Array {
+  const flow = (bin: number) => {
+    const [a, b] = [values[bin], values[bin + 1]];
+    return a > 0 && b > 0 ? (2 * variance * (b - a) * a * b) / (a + b) ** 2 : 0;
+  };
+  return values.map((value, bin) => value + flow(bin - 1) - flow(bin));
+}
+
+/** The pulse between each two bins of a dye's decay, which keeps `kept` of its light from one to the next. */
+const withoutDecay = (values: Float64Array, kept: number) =>
+  values.subarray(1).map((value, bin) => value - kept * values[bin]);
+
+/** The live bins without their background, and what a change of the values does to them. */
+function lightIn(values: Float64Array, lifetimeBins?: number) {
+  if (lifetimeBins === undefined) {
+    const light = values.slice();
+    removeBackground(light);
+    const changed = (change: Float64Array) => change.map((each, bin) => (light[bin] ? each : 0));
+    return { light: sharpened(light, 1 / 6), changed, offset: 0 };
+  }
+  // A counter's window opens and closes within a few bins, whose steps would pass for light.
+  const [lit, unlit] = [values.findIndex(Boolean), values.findLastIndex(Boolean) + 1];
+  const top = maxIndex(values);
+  const margin = Math.ceil((unlit - lit) / 50);
+  const opens = values[lit] > 0 && top - lit > 4 * margin ? lit + margin : Math.max(lit - 1, 0);
+  const changed = (change: Float64Array) => {
+    const steps = withoutDecay(change.subarray(opens, unlit - margin), Math.exp(-1 / lifetimeBins));
+    const level = mean(steps.subarray((top - opens + steps.length) >> 1)) ?? 0;
+    return steps.map((step) => step - level);
+  };
+  return { light: sharpened(changed(values), 1 / 4), changed, offset: opens + 0.5 };
+}
+
+function checkedValues(response: DecayResponse): Float64Array {
+  const fail = (fault: string, code: "invalid-input" | "too-large" = "invalid-input") =>
+    new LumitauError(code, words`${option("irf")} ${fault}`);
+  const length = response?.values?.length;
+  if (!(length > 0)) throw fail("needs `values`, with one number for each bin.");
+  if (length > MAX_BINS)
+    throw fail(`has ${length} bins, and the limit is ${MAX_BINS}.`, "too-large");
+  const values = Float64Array.from(response.values);
+  const bad = values.findIndex((value) => !Number.isFinite(value));
+  if (bad >= 0) throw fail(`has no number in bin ${bad + 1}.`);
+  if (!Number.isFinite(response.startSeconds ?? 0)) throw fail("has a start that is not a time.");
+  return values;
+}
+
+/** A stack of a dye's decay as a response. It must have the `subject`'s frames, and may have any size. */
+export function responseFrom(reference: Reference | Calibration, subject: Stack): DecayResponse {
+  const { stack, lifetimeSeconds } = { stack: undefined, ...reference };
+  if (stack?.frames !== subject.frames) {
+    const fault = words`For a decay, ${option("reference")} must be a stack with the same ${subject.frames} frames.`;
+    throw new LumitauError("invalid-input", fault);
+  }
+  checkStack(stack, [option("reference")]);
+  const pixels = stack.width * stack.height;
+  const values = range(stack.frames).map((frame) =>
+    sum(stack.data.subarray(frame * pixels, (frame + 1) * pixels)),
+  );
+  return { values, lifetimeSeconds: requirePositive("reference.lifetimeSeconds", lifetimeSeconds) };
+}
+
+/** `bins` are the decay's, which the response has too unless it gives its own. */
+export function pulseOf(
+  response: DecayResponse,
+  bins: { widthSeconds?: number; startSeconds: number },
+): Pulse | undefined {
+  const values = checkedValues(response);
+  const { binWidthSeconds = bins.widthSeconds, lifetimeSeconds } = response;
+  const binSeconds = requirePositive("irf.binWidthSeconds", binWidthSeconds);
+  const { startSeconds = response.binWidthSeconds === undefined ? bins.startSeconds : 0 } =
+    response;
+  const lifetimeBins =
+    lifetimeSeconds === undefined
+      ? undefined
+      : requirePositive("reference.lifetimeSeconds", lifetimeSeconds) / binSeconds;
+  const { light, changed, offset } = lightIn(values, lifetimeBins);
+  const total = sum(light);
+  const gain = gainOf(values);
+  if (!(total > 0 && (max(values) ?? 0) > 0)) return undefined;
+
+  const [first, end] = [light.findIndex(Boolean), light.findLastIndex(Boolean) + 1];
+  const asShares = (all: Float64Array) => all.subarray(first, end).map((value) => value / total);
+  const shares = asShares(light);
+  const rising = cumsum(shares);
+  const quantile = (share: number) => {
+    const bin = rising.findIndex((each) => each >= share);
+    return bin + 1 - (rising[bin] - share) / shares[bin];
+  };
+  const uniform = seededUniform(1);
+  const sds = values.map((value) => Math.sqrt((gain * Math.max(value, 0)) / NOISE_SAMPLES));
+  const start = startSeconds + (offset + first) * binSeconds;
+  return {
+    shares,
+    binSeconds,
+    startSeconds: start,
+    middleSeconds: start + quantile(0.5) * binSeconds,
+    widthSeconds: WIDTH_OVER_QUARTILES * (quantile(0.75) - quantile(0.25)) * binSeconds,
+    errors: range(gain > 0 ? NOISE_SAMPLES : 0).map(() =>
+      asShares(changed(sds.map((sd) => (uniform() < 0.5 ? -sd : sd)))),
+    ),
+  };
+}
