@@ -15,8 +15,8 @@ const MESSAGES = {
     words`${sumPoints} is ${v.each}, but there ${v.points === 1 ? "is only one point" : `are only ${v.points} points`}.`,
   "positions-unused": () =>
     words`${points} and ${option("survey")} are for point decays, and have no effect on a map.`,
-  "positions-by-order": () =>
-    words`No decay has a name from ${points}, so its rows are taken in the decays' order.`,
+  "positions-by-order": (v: { decay: string; name?: string }) =>
+    words`No decay has a name from ${points}, so its rows are taken in the decays' order${v.name === undefined ? "" : `: "${v.decay}" becomes "${v.name}", and so on`}.`,
   "repeats-summed": (v: { decays: number; points: number }) =>
     `Decays of one name are summed, which makes ${v.points} of ${v.decays}.`,
   "position-count": (v: { rows: number; decays: number; areSums: boolean }) =>

@@ -1,5 +1,5 @@
 // From a file's decays to the points that are fitted: summed, named and placed.
-import { range } from "d3-array";
+import { group, range } from "d3-array";
 import type { Finding } from "../../core/finding.js";
 import type { Image, NumericArray, PixelSize } from "../../core/images.js";
 import { readImage } from "../../io/image.js";
@@ -48,30 +48,50 @@ function sumSuccessive(
   });
 }
 
+/** `Cap_1` and `cap 1` are one name, but `1-11` and `11-1` are two. */
+const spellingOf = (name: string) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ")
+    .replace(/(?<!\d) | (?!\d)/g, "");
+
+/** The decays' names, spelt as the file spells them where it has one such name. */
+function listedNames(decays: readonly PointDecay[], { points }: Positions): string[] {
+  const listed = group(new Set(points.flatMap(({ name }) => name ?? [])), spellingOf);
+  const headed = group(new Set(decays.map(({ name }) => name)), spellingOf);
+  return decays.map(({ name }) => {
+    const [theirs = [], ours] = [listed, headed].map((names) => names.get(spellingOf(name)));
+    return theirs.length === 1 && ours?.length === 1 ? theirs[0] : name;
+  });
+}
+
 /** Each decay's row: that of its name if the file has any decay's, and else the next in order. */
 function rowsFor(
   decays: readonly PointDecay[],
-  { points }: Positions,
+  positions: Positions,
   areSums: boolean,
   findings: PointFindings,
 ) {
+  const { points } = positions;
+  const headings = listedNames(decays, positions);
   const byName = new Map(points.map((point) => [point.name, point]));
-  if (!decays.some(({ name }) => byName.has(name))) {
+  if (!headings.some((name) => byName.has(name))) {
     if (points.length !== decays.length) {
       const counts = { rows: points.length, decays: decays.length, areSums };
       throw findings.error("invalid-input", "position-count", counts);
     }
-    findings.note("positions-by-order");
+    findings.note("positions-by-order", { decay: headings[0], name: points[0].name });
     return points.map((point, index) => ({ name: decays[index].name, ...point }));
   }
-  const measured = new Set(decays.map(({ name }) => name));
+  const measured = new Set(headings);
   const unlisted = [...measured].filter((name) => !byName.has(name));
   if (unlisted.length > 0)
     throw findings.error("invalid-input", "decays-unlisted", { names: unlisted });
   const names = [...byName.keys()].flatMap((name = "") => (measured.has(name) ? [] : name));
   if (names.length > 0) throw findings.error("invalid-input", "points-unmeasured", { names });
   placesByName(points, findings);
-  return decays.map(({ name }) => ({ x: NaN, y: NaN, ...byName.get(name), name }));
+  return headings.map((name) => ({ x: NaN, y: NaN, ...byName.get(name), name }));
 }
 
 /** In the order of the names' first appearance. */

@@ -36,7 +36,7 @@ describe("point decays", () => {
 
   it("lose their offset once for each repeat", async () => {
     const raised = tableOf(
-      "a,b,c,d,e",
+      "d1,d2,d3,d4,d5",
       columns.map((decay) => decay.map((value) => value + 500)),
     );
     const flags = "--points p.csv --background none";
@@ -54,6 +54,22 @@ describe("point decays", () => {
     expect((await run("--points p.csv", inOrder)).rows).toEqual(expected);
     const named = tableOf("A,A,V,V,A", columns);
     expect((await run("--points p.csv", "Y;X;Name\n15;30;V\n4;5;A", named)).rows).toEqual(expected);
+  });
+
+  it.each([
+    ["artery,cap 1", "Cap_1,2,2\nARTERY,1,1", ["ARTERY", "Cap_1"]],
+    ["p1-11,p11-1", "P11_1,2,2\nP1_11,1,1", ["P1_11", "P11_1"]],
+    ["a,A", "A,2,2\na,1,1", ["a", "A"]],
+  ])("headed %s find their rows in another order and spelling", async (header, lines, names) => {
+    const { rows } = await run(
+      "--points p.csv",
+      `name,x,y\n${lines}`,
+      tableOf(header, columns.slice(1, 3)),
+    );
+    expect(rows).toMatchObject([
+      { region: names[0], x: 1, po2_mmhg: expect.closeTo(60, -0.5) },
+      { region: names[1], x: 2, po2_mmhg: expect.closeTo(30, -0.5) },
+    ]);
   });
 
   it("are drawn on the survey where they lie, in the colours of their results", async () => {
