@@ -65,7 +65,7 @@ function firstAfterPulse(times: readonly number[], levels: readonly number[]): n
 export function withStartAfterPulse(
   options: DecayOptions,
   valuesOf: () => readonly number[],
-  findings: Pick<LifetimeFindings, "note">,
+  findings: Pick<LifetimeFindings, "note" | "warn">,
 ): DecayOptions {
   const { fitAfterPulseSeconds: delaySeconds, fitFromSeconds } = options;
   if (delaySeconds === undefined || fitFromSeconds !== undefined) return options;
@@ -83,5 +83,9 @@ export function withStartAfterPulse(
   );
   const pulseEndSeconds = first > 0 ? gates[first].opensSeconds : 0;
   findings.note("start-after-pulse", { pulseEndSeconds, delaySeconds, isSeen: first > 0 });
-  return { ...options, fitFromSeconds: pulseEndSeconds + delaySeconds };
+  const startSeconds = pulseEndSeconds + delaySeconds;
+  const [fromSeconds, next] = gates.map(({ opensSeconds }) => opensSeconds);
+  if (fromSeconds - startSeconds > next - fromSeconds)
+    findings.warn("start-missed", { fromSeconds });
+  return { ...options, fitFromSeconds: startSeconds };
 }

@@ -68,6 +68,14 @@ describe.each(["a.csv", "a.tif"])("%s", (path) => {
     );
   });
 
+  it("warns if the protocol's start is not among its frames", async () => {
+    const inputs = inputsOf([25], "tau0: 60us\nkq: 300\nfit-from: 6us");
+    const warningsWith = async (frames: string) =>
+      codesOf((await runLine(`${line} --skip-frames ${frames}`, inputs)).summary, "warning");
+    expect(await warningsWith("1-20")).toEqual(["start-missed"]);
+    expect(await warningsWith("1-3")).toEqual([]);
+  });
+
   it("warns of a temperature that has no effect, and of a calibration by phases", async () => {
     const inputs = inputsOf([25], "tau0: 60us\nkq: 300\nfrequency: 5 kHz");
     const { summary } = await runLine(`${line} --temperature 37C`, inputs);

@@ -27,7 +27,9 @@ function endOf(
   const detect = noisyDetector(seed);
   const values = range(bin / 2, 300, bin).map((time) => detect(counts * (level(time) + 0.02)));
   const options = { binWidthSeconds: bin * 1e-6, fitAfterPulseSeconds: 5e-6 };
-  return 1e6 * withStartAfterPulse(options, () => values, { note() {} }).fitFromSeconds! - 5;
+  return (
+    1e6 * withStartAfterPulse(options, () => values, { note() {}, warn() {} }).fitFromSeconds! - 5
+  );
 }
 
 const PULSES: [string, Pulse][] = [
