@@ -72,7 +72,8 @@ test.each([
     { po2MmHg: 0, lifetimeSeconds: 100e-6 },
     { po2MmHg: 40, lifetimeSeconds: 42.5e-6 },
   ];
-  expect(await read(text, "probe.csv")).toEqual({ model: "table", points });
+  const temperatureCelsius = text.includes("°C") ? 37 : undefined;
+  expect(await read(text, "probe.csv")).toEqual({ model: "table", points, temperatureCelsius });
 });
 
 test("kilopascals and errors are converted", async () => {

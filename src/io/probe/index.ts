@@ -1,7 +1,11 @@
 import { concerning } from "../../core/errors.js";
 import { checkProbe } from "../../lifetime/probes/check.js";
-import { byTemperature } from "../../lifetime/probes/pool.js";
-import type { CalibrationPoint, Probe } from "../../lifetime/probes/probe.js";
+import { byTemperature, MAX_DRIFT_CELSIUS, repeatsTension } from "../../lifetime/probes/pool.js";
+import type {
+  CalibrationMeasurement,
+  CalibrationPoint,
+  Probe,
+} from "../../lifetime/probes/probe.js";
 import { readDocument } from "../document.js";
 import type { Source } from "../source.js";
 import { MEBIBYTE, readText } from "../text.js";
@@ -28,6 +32,24 @@ const tableOf = (points: readonly CalibrationPoint[]) => ({
   points: points.map(({ po2MmHg, lifetimeSeconds }) => ({ po2MmHg, lifetimeSeconds })),
 });
 
+function probeFromTable(measurements: readonly CalibrationMeasurement[]): Probe {
+  const curves = byTemperature(measurements);
+  const isSteady = curves.every(
+    ({ points, fromCelsius, toCelsius }) =>
+      points.length > 1 && toCelsius - fromCelsius <= MAX_DRIFT_CELSIUS,
+  );
+  // One titration whose bath drifted is one table, at no certain temperature.
+  if (curves.length === 0 || (!isSteady && !repeatsTension(measurements)))
+    return checkProbe(tableOf(measurements));
+  const calibrations = curves.map(({ temperatureCelsius, points }) => ({
+    temperatureCelsius,
+    ...tableOf(points),
+  }));
+  return checkProbe(
+    curves.length === 1 ? calibrations[0] : { model: "by-temperature", calibrations },
+  );
+}
+
 /**
  * Reads a probe's calibration: constants or points in YAML or JSON, or a table of pO2 and lifetime.
  *
@@ -37,13 +59,6 @@ const tableOf = (points: readonly CalibrationPoint[]) => ({
 export function readProbe(source: Source): Promise<Probe> {
   return concerning(source.name, async () => {
     if (await isDocument(source)) return probeFromDocument(await readDocument(source));
-    const measurements = await readCalibration(source);
-    const groups = byTemperature(measurements);
-    if (groups.length < 2) return checkProbe(tableOf(measurements));
-    const calibrations = groups.map(({ temperatureCelsius, points }) => ({
-      temperatureCelsius,
-      ...tableOf(points),
-    }));
-    return checkProbe({ model: "by-temperature", calibrations });
+    return probeFromTable(await readCalibration(source));
   });
 }

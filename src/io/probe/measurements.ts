@@ -184,13 +184,12 @@ export function readCalibration(
     const temperatures = others.at(0);
     return table.rows.flatMap(({ line, cells }, row) => {
       const fault = (has: string) => new LumitauError("invalid-input", `Line ${line} has ${has}.`);
-      const [po2MmHg, value, temperatureCelsius] = [
-        tensions[row],
-        values[row],
-        temperatures?.[row],
-      ];
+      const [po2MmHg, value] = [tensions[row], values[row]];
+      const temperatureCelsius = Number.isNaN(temperatures?.[row])
+        ? undefined
+        : temperatures?.[row];
       if (Number.isNaN(po2MmHg) && Number.isNaN(value)) return [];
-      const needed = { pO2: po2MmHg, [names[0]]: value, temperature: temperatureCelsius };
+      const needed = { pO2: po2MmHg, [names[0]]: value };
       const missing = Object.entries(needed).find(([, number]) => Number.isNaN(number));
       if (missing) throw fault(`no ${missing[0]}. Fill it in, or remove the line`);
       const [lifetimeSeconds, slope] = measured.toSeconds(value);

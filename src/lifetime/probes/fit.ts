@@ -18,7 +18,7 @@ import {
 import { FAMILIES, predictedLifetime } from "./families.js";
 import { PROBE_MESSAGES, type ProbeFindings } from "./messages.js";
 import { oxygenFromLifetime } from "./oxygen.js";
-import { averageRepeats, byTemperature, fallingPoints } from "./pool.js";
+import { averageRepeats, byTemperature, fallingPoints, MAX_DRIFT_CELSIUS } from "./pool.js";
 import {
   inCelsius,
   PROBE_MODELS,
@@ -67,8 +67,6 @@ export interface ProbeFit extends CalibrationFit, Remarks {
   temperatures?: CalibrationFit[];
 }
 
-/** A curve's readings may span this much, which is worth a few percent of pO2. */
-const MAX_DRIFT_CELSIUS = 2;
 /** A constant whose standard error is a larger share of it is not known. */
 const MAX_ERROR_SHARE = 1 / 3;
 

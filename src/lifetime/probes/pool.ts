@@ -1,9 +1,11 @@
 // Groups a calibration's measurements: by temperature, and into the points of a table.
-import { mean, rollups, sum } from "d3-array";
+import { groups, mean, rollups, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Points } from "./choose.js";
 import type { CalibrationMeasurement, CalibrationPoint } from "./probe.js";
 
+/** A curve's readings may span this much, which is worth a few percent of pO2. */
+export const MAX_DRIFT_CELSIUS = 2;
 /** Readings that are closer than this are one bath's wandering. Whole degrees stay apart. */
 const MIN_STEP_CELSIUS = 0.95;
 /** In standard errors. Smaller steps would make the table's slope, and so the error bars, noisy. */
@@ -11,24 +13,43 @@ const CLEAR_STEP = 5;
 /** Of the whole range. Scatter differs along a titration, and a short last step would set the slope beyond it. */
 const MIN_STEP_SHARE = 1 / 50;
 
+/** Curves at different temperatures meet the same tensions again; one titration does not. */
+export const repeatsTension = (points: Points) =>
+  groups(points, ({ po2MmHg }) => po2MmHg).some(([, [first, ...others]]) =>
+    others.some((point) => point.temperatureCelsius !== first.temperatureCelsius),
+  );
+
+function curveOf(points: Points) {
+  const readings = points.flatMap((point) => point.temperatureCelsius ?? []);
+  const temperatureCelsius = Number(mean(readings)?.toFixed(3));
+  return {
+    points: points.map((point) => ({
+      ...point,
+      temperatureCelsius: point.temperatureCelsius ?? temperatureCelsius,
+    })),
+    temperatureCelsius,
+    fromCelsius: Math.min(...readings),
+    toCelsius: Math.max(...readings),
+  };
+}
+
 /** The points at each temperature, coldest first and in their own order. None if they state none. */
 export function byTemperature(points: Points) {
   const all = points.flatMap((point) => point.temperatureCelsius ?? []).sort((a, b) => a - b);
-  if (all.length > 0 && all.length < points.length) {
-    const fault = "Some points lack a temperature. Give one for every point, or for none.";
-    throw new LumitauError("invalid-input", fault);
+  if (all.length === 0) return [];
+  if (all[all.length - 1] - all[0] <= MAX_DRIFT_CELSIUS && !repeatsTension(points))
+    return [curveOf(points)];
+  const lacking = points.find((point) => point.temperatureCelsius === undefined);
+  if (lacking) {
+    const fault = `Some points lack a temperature, as does one at ${lacking.po2MmHg} mmHg.`;
+    throw new LumitauError("invalid-input", `${fault} Give one for every point, or for none.`);
   }
   const starts = all.filter((celsius, i) => !(celsius - all[i - 1] < MIN_STEP_CELSIUS));
-  return starts.map((fromCelsius, i) => {
-    const isIn = (celsius = NaN) => celsius >= fromCelsius && !(celsius >= starts[i + 1]);
-    const readings = all.filter((celsius) => isIn(celsius));
-    return {
-      points: points.filter((point) => isIn(point.temperatureCelsius)),
-      temperatureCelsius: Number(mean(readings)?.toFixed(3)),
-      fromCelsius,
-      toCelsius: readings[readings.length - 1],
-    };
-  });
+  return starts.map((from, i) =>
+    curveOf(
+      points.filter(({ temperatureCelsius: at = NaN }) => at >= from && !(at >= starts[i + 1])),
+    ),
+  );
 }
 
 /** One point for each pO2. */

@@ -5,6 +5,7 @@ import { openAmong } from "../../../src/jobs/open-sources.js";
 import { planStudy } from "../../../src/jobs/study/plan.js";
 
 const PHASES = { frequency: "1600Hz" };
+const PROBED = { ...PHASES, probe: "probe.yaml" };
 const DECAY = { "bin-width": "2us" };
 
 async function plan(manifest: string, settings: Record<string, string>) {
@@ -34,6 +35,9 @@ test.each([
   ["duty (%)", "0,8", { ...PHASES, waveform: "square" }, { duty: "0,8%" }],
   ["blank", "pre.tif", PHASES, { blank: "lab/pre.tif" }],
   ["blank", "pre", DECAY, { blank: "lab/pre" }],
+  ["temperature (°C)", "36,5", PROBED, { temperature: "36,5°C" }],
+  ["temperature", "37C", PROBED, { temperature: "37C" }],
+  ["points", "places.csv", DECAY, { points: "lab/places.csv" }],
   ["weighting", "equal", DECAY, { weighting: "equal" }],
   ["Fit to (us)", "250", DECAY, { "fit-to": "250us" }],
 ])("%s: %s is a setting, and a note says so", async (heading, cell, settings, expected) => {
@@ -49,6 +53,10 @@ test.each([
   ["duty", "50%", PHASES, []],
   ["weighting", "equal", PHASES, []],
   ["fit-to", "250us", PHASES, []],
+  ["temperature (C)", "37", { ...PHASES, tau0: "637us", kq: "381" }, []],
+  ["temperature", "37", PROBED, ["note column-stays-label"]],
+  ["temperature", "warm", PROBED, ["note column-stays-label"]],
+  ["points", "12", DECAY, ["note column-stays-label"]],
   ["lighting", "dim", DECAY, []],
   ["blink", "yes", PHASES, []],
   ["blink", "blinks.csv", PHASES, ["warning column-misspelt"]],

@@ -59,11 +59,17 @@ test("no temperature is assumed or extrapolated to", () => {
   expect(() => probeAtTemperature(fitProbe(measure(37)).probe, 25)).toThrow(/only at 37 °C/);
 });
 
+test("curves a degree apart stay apart, and one titration's wandering readings do not", () => {
+  expect(fitProbe([...measure(36), ...measure(37)]).temperatures).toHaveLength(2);
+  const wandering = measure(37).map((point, i) => ({ ...point, temperatureCelsius: 36 + (i % 2) }));
+  expect(fitProbe(wandering).probe).toMatchObject({ temperatureCelsius: 36.5 });
+});
+
 test("faults name their temperature", () => {
   expect(() => fitProbe([...measure(20), measure(30)[0]])).toThrow(/At 30 °C: Every point/);
   const ramp = measure(30).map((point, i) => ({ ...point, temperatureCelsius: 30 + i / 2 }));
   expect(() => fitProbe(ramp)).toThrow(/drifts from 30 to 33.5 °C/);
-  expect(() => fitProbe([...measure(20), { po2MmHg: 1, lifetimeSeconds: 6e-5 }])).toThrow(
-    /lack a temperature/,
-  );
+  expect(() =>
+    fitProbe([...measure(20), ...measure(30), { po2MmHg: 1, lifetimeSeconds: 6e-5 }]),
+  ).toThrow(/lack a temperature/);
 });
