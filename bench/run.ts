@@ -5,12 +5,14 @@ import { jobs } from "./sections/jobs.js";
 import { kernels } from "./sections/kernels.js";
 import { native } from "./sections/native.js";
 import { processes } from "./sections/processes.js";
+import { readers } from "./sections/readers.js";
 import { scaling } from "./sections/scaling.js";
 import { workers } from "./sections/workers.js";
 
 const SECTIONS: Record<string, () => unknown> = {
   jobs,
   processes,
+  readers,
   native,
   kernels,
   workers,
