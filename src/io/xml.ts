@@ -1,4 +1,4 @@
-import { parseXml, XmlElement, type XmlDocument } from "@rgrove/parse-xml";
+import { parseXml, XmlElement, type XmlDocument, type XmlNode } from "@rgrove/parse-xml";
 import { decoding } from "./binary.js";
 
 export type { XmlElement };
@@ -14,7 +14,7 @@ export function elements(
   name?: string,
 ): XmlElement[] {
   const found: XmlElement[] = [];
-  const waiting = parent?.children.toReversed() ?? [];
+  const waiting: XmlNode[] = parent?.children.toReversed() ?? [];
   for (let node; (node = waiting.pop());) {
     if (!(node instanceof XmlElement)) continue;
     if (node.name === (name ?? node.name)) found.push(node);

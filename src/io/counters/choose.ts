@@ -75,9 +75,12 @@ export async function chooseChannel(
   return { channel: brightest.channel, findings: [...file.findings, ...notes] };
 }
 
-/** The curves that have photons, which must share their bins. */
-export async function chooseCurves(file: CounterFile, wanted?: number) {
-  const { read, lit } = await withPhotons(likelyChannels(file, wanted));
+/** The curves that have photons, which must share their bins. `dropsFaint` keeps one alone if it has nearly all. */
+export async function chooseCurves(file: CounterFile, wanted?: number, dropsFaint = false) {
+  const { read, lit: all } = await withPhotons(likelyChannels(file, wanted));
+  const total = sum(all, ({ photons }) => photons);
+  const dominant = all.find(({ photons }) => photons >= DOMINANT_SHARE * total);
+  const lit = dropsFaint && dominant ? [dominant] : all;
   const chosen = lit.map(({ facts }) => facts);
   const [{ channel: first }] = lit;
   const isAlike = ({ bins, binWidthSeconds }: ChannelFacts) =>

@@ -5,6 +5,7 @@ import type { Finding } from "../../core/finding.js";
 import { chooseCurves } from "../counters/choose.js";
 import type { CounterFile } from "../counters/types.js";
 import type { TimeTable } from "../time-table.js";
+import type { CurveReadingOptions } from "./types.js";
 
 export interface CurveTable extends TimeTable {
   /** The file says that its times are the bins' centres. */
@@ -12,9 +13,16 @@ export interface CurveTable extends TimeTable {
   findings?: Finding[];
 }
 
+export interface ChannelChoice extends Pick<CurveReadingOptions, "channel" | "keepsFaintChannels"> {
+  /** A response need not have the curves' channel. */
+  isResponse?: boolean;
+}
+
 /** A column for each channel with photons, without the empty bins that pad the record's end. */
-export async function counterTable(file: CounterFile): Promise<CurveTable> {
-  const { curves, findings } = await chooseCurves(file);
+export async function counterTable(file: CounterFile, choice: ChannelChoice): Promise<CurveTable> {
+  const isAbsent = !file.channels.some(({ number }) => number === choice.channel);
+  const wanted = choice.isResponse && isAbsent ? undefined : choice.channel;
+  const { curves, findings } = await chooseCurves(file, wanted, !choice.keepsFaintChannels);
   const [{ channel }] = curves;
   if (channel.image) {
     const fault = `It holds an image of ${channel.image.width}×${channel.image.height} pixels, but curves are needed.`;

@@ -65,7 +65,7 @@ export async function readCurves(
   const sources = listOfSources(input);
   const findings: Finding[] = [];
   if (sources.length !== 1) {
-    const folder = await readCurveFolder(sources, findings, options.binWidthNs);
+    const folder = await readCurveFolder(sources, findings, options);
     return ofText(folder.curves, optionsFor(folder, options), findings);
   }
   const [source] = sources;
@@ -75,7 +75,7 @@ export async function readCurves(
       return centred(await readSnirf(recording, options), options);
     }
     const pair = pairIn(fileNameOf(source)) ?? options.pair;
-    const table = await readCurveTable(source, options.binWidthNs);
+    const table = await readCurveTable(source, options);
     return ofText(
       curvesOfTable(table, { ...options, pair }),
       optionsFor(table, options),
@@ -92,8 +92,11 @@ export async function readResponse(
   input: Source | readonly Source[],
   options: Pick<
     CurveReadingOptions,
-    "binTimes" | "binWidthNs" | "namesPairsInOrder" | "wavelengthNm" | "signal"
-  > = {},
+    "binTimes" | "binWidthNs" | "channel" | "namesPairsInOrder" | "wavelengthNm" | "signal"
+  > & {
+    /** Gets what there is to say of one file, such as the channel that was chosen. */
+    onFindings?: (findings: Finding[]) => void;
+  } = {},
 ): Promise<InstrumentResponse> {
   const sources = listOfSources(input);
   if (sources.length !== 1 || (await concerning(sources[0].name, () => isSnirf(sources[0])))) {
@@ -101,7 +104,8 @@ export async function readResponse(
     return { timesNs, pairs, values };
   }
   return concerning(sources[0].name, async () => {
-    const table = await readCurveTable(sources[0], options.binWidthNs);
+    const table = await readCurveTable(sources[0], { ...options, isResponse: true });
+    options.onFindings?.(table.findings ?? []);
     // A column with no number at all is a dead channel's.
     const live = table.columns.filter(({ values }) => !values.every(Number.isNaN));
     for (const column of live) checkFilled(column, table.lines);

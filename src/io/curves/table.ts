@@ -11,7 +11,7 @@ import { openArrays } from "../open-arrays.js";
 import type { Source } from "../source.js";
 import { readNumberTable, type NumberColumn, type NumberTable } from "../table/index.js";
 import { againstTime, namesTimeUnit, type TimeTable } from "../time-table.js";
-import { counterTable, type CurveTable } from "./counters.js";
+import { counterTable, type ChannelChoice, type CurveTable } from "./counters.js";
 
 const ARRAY_FORMATS: readonly Format[] = ["npy", "zip", "matlab", "matlab-7.3"];
 const MAX_ARRAY_VALUES = 20_000_000;
@@ -139,13 +139,16 @@ async function readArrayTable(source: Source): Promise<NumberTable> {
 }
 
 /** Reads a text table, a photon counter's file, or a MATLAB or NumPy array. A file's own times win over `binWidthNs`. */
-export async function readCurveTable(source: Source, binWidthNs?: number): Promise<CurveTable> {
+export async function readCurveTable(
+  source: Source,
+  { binWidthNs, ...choice }: ChannelChoice & { binWidthNs?: number },
+): Promise<CurveTable> {
   if (binWidthNs !== undefined && !(binWidthNs > 0 && binWidthNs < Infinity)) {
     const fault = words`${option("binWidthNs")} is ${String(binWidthNs)}, but it must be above 0.`;
     throw new LumitauError("invalid-option", fault);
   }
   const counted = await openCounterFile([source]);
-  if (counted) return counterTable(counted);
+  if (counted) return counterTable(counted, choice);
   const format = await detectFormat(source);
   if (format && ARRAY_FORMATS.includes(format)) {
     return againstBins(await readArrayTable(source), binWidthNs);

@@ -108,7 +108,7 @@ function findPairFiles(sources: readonly Source[], findings: Finding[]) {
 export async function readCurveFolder(
   sources: readonly Source[],
   findings: Finding[],
-  binWidthNs?: number,
+  { binWidthNs, channel }: CurveReadingOptions,
 ) {
   const { files, pairs } = await concerning(subjectOf(sources), () =>
     findPairFiles(sources, findings),
@@ -116,7 +116,7 @@ export async function readCurveFolder(
   const tables: CurveTable[] = [];
   for (const source of files) {
     await concerning(source.name, async () => {
-      const table = await readCurveTable(source, binWidthNs);
+      const table = await readCurveTable(source, { binWidthNs, channel });
       if (table.columns.length > 1) {
         const fault = `It has ${table.columns.length} curves, but a pair's file must have one.`;
         throw new LumitauError("ambiguous-input", fault);

@@ -35,6 +35,10 @@ export interface CurveReadingOptions {
   gateNs?: number;
   /** The width in ns of a bin, for a file with no time axis. Its first bin's time is 0. */
   binWidthNs?: number;
+  /** Which of a photon counter's channels to read, counted from 1. Default: those that have photons. */
+  channel?: number;
+  /** Keeps the other channels beside one that has 90% of the photons, which are else taken for stray light. */
+  keepsFaintChannels?: boolean;
   /** If no column's heading names a pair, calls them s1d1, s1d2 and so on, for a fit by distances. */
   namesPairsInOrder?: boolean;
   /** Chooses one wavelength from a SNIRF file with several. */

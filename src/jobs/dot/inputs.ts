@@ -130,17 +130,27 @@ export function plainOptions(values: MeasurementValues): LoadedCurves["options"]
   };
 }
 
+/** A far detector's curve is faint too, so several distances keep every channel. */
+export function channelChoice({ channel, distancesMm = [] }: MeasurementValues) {
+  return { channel, keepsFaintChannels: distancesMm.length > 1 };
+}
+
 export async function loadResponse(
   values: MeasurementValues,
   fibres: FibreLists,
   { wavelengthNm, pairs }: Pick<CurveFile, "wavelengthNm" | "pairs">,
   open: Open,
+  findings: DotFindings,
   signal?: AbortSignal,
 ) {
-  const { irf: path, binTimes, binWidthNs } = values;
+  const { irf: path, binTimes, binWidthNs, channel } = values;
   if (path === undefined) return undefined;
   const reading = { binTimes, binWidthNs, wavelengthNm, namesPairsInOrder: isFlat(values), signal };
-  const irf = await readResponse(await open(path), reading);
+  const irf = await readResponse(await open(path), {
+    ...reading,
+    channel,
+    onFindings: (found) => findings.add(found, path),
+  });
   // Which pairs need a response of their own is known only once the dead ones are found.
   return concerning(path, () => checkResponse(fibres, irf, irf.pairs ? [] : pairs));
 }
@@ -158,6 +168,7 @@ export async function loadMeasurement(
   const reading: CurveReadingOptions = {
     binTimes: values.binTimes,
     binWidthNs: values.binWidthNs,
+    channel: values.channel,
     gateNs: gate === undefined ? undefined : gate * timeUnitNs(written),
     wavelengthNm: values.wavelengthNm,
     pair: onlyPair(loaded.setup),
@@ -171,7 +182,7 @@ export async function loadMeasurement(
 
   const { wavelengthNm } = curves;
   const options = plainOptions(values);
-  options.irf = await loadResponse(values, problem, curves, open, signal);
+  options.irf = await loadResponse(values, problem, curves, open, findings, signal);
   if (values.reference !== undefined) {
     const chosen = { ...reading, wavelengthNm, frames: values.referenceFrames };
     const reference = await readCurves(await open(values.reference), chosen);
@@ -201,12 +212,12 @@ export async function loadByDistances(
   const [name] = inputs;
   const { binTimes, binWidthNs, wavelengthNm, frames } = values;
   const reading = { binTimes, binWidthNs, wavelengthNm, frames, namesPairsInOrder: true, signal };
-  const curves = await readCurves(await open(name), reading);
+  const curves = await readCurves(await open(name), { ...reading, ...channelChoice(values) });
   const findings = new DotFindings();
   findings.add(curves.findings);
   const setup = flatGeometryOf(curves, { ...values, index }, findings);
   await concerning(name, () => checkCurves(ANY_FIBRES, curves));
-  const irf = await loadResponse(values, ANY_FIBRES, curves, open, signal);
+  const irf = await loadResponse(values, ANY_FIBRES, curves, open, findings, signal);
   const options = { ...plainOptions(values), irf };
   return { setup, layout: layoutOfSurface(setup, curves), findings, name, curves, options, values };
 }

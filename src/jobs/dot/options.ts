@@ -1,5 +1,6 @@
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption, type TypedJob } from "../options.js";
+import { isCounterName } from "../reading-options.js";
 import { parseWholeNumber } from "../values.js";
 import { CURVES, MEASUREMENT, MEDIUM } from "./option-groups.js";
 import {
@@ -98,6 +99,17 @@ const CURVE_OPTIONS = {
       appliesTo: () => true,
     },
     parseNanoseconds,
+  ),
+  channel: textOption(
+    {
+      flag: "channel",
+      label: "Channel",
+      help: "Which channel or block of a photon counter's file to read, counted from 1. The response's too, if it has it.",
+      group: CURVES,
+      placeholder: "N",
+      appliesTo: ({ input }) => isCounterName(input),
+    },
+    parseWholeNumber,
   ),
   binTimes: choiceOption(
     {

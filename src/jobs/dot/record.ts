@@ -62,6 +62,7 @@ export function fitRecord(
       ...fit.settings,
       binTimes: values.binTimes ?? "centre",
       binWidthNs: values.binWidthNs,
+      channel: values.channel,
       frames,
       referenceFrames,
       regionNames,

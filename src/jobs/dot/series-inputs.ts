@@ -8,7 +8,7 @@ import type { Setup } from "../../tomography/setup/types.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import type { JobContext } from "../command.js";
 import { withFibres } from "./file-fibres.js";
-import { checkSetupFile, loadSetup, onlyPair } from "./inputs.js";
+import { channelChoice, checkSetupFile, loadSetup, onlyPair } from "./inputs.js";
 import {
   checkFlatValues,
   flatGeometryOf,
@@ -41,6 +41,7 @@ export async function loadSeries(
   const files = await readCurveSeries(await Promise.all(paths.map((path) => open(path))), {
     binTimes,
     binWidthNs,
+    ...channelChoice(values),
     wavelengthNm,
     frames,
     intervalSeconds,

@@ -55,7 +55,7 @@ export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
   const courses: WavelengthCourse[] = [];
   for (const { series, setup, layout } of all) {
     const { wavelengthNm, timesS } = series;
-    const irf = await loadResponse(values, ANY_FIBRES, series, open, run.signal);
+    const irf = await loadResponse(values, ANY_FIBRES, series, open, findings, run.signal);
     const options = { ...plainOptions(values), irf, baseline, baselineMedium, ...run };
     const subject = all.length > 1 ? `${formatNumber(wavelengthNm ?? NaN)} nm` : undefined;
     const fit = () => fitTimeCourse(setup, series, options);
