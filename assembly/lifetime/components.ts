@@ -25,7 +25,7 @@ function emitted(table: usize, bins: i32, times: v128, lifetime: f64): f64 {
 /**
  * What each of `count` gates collects of a decay of unit area, behind a response that is constant
  * within each of its bins. Times are in those bins, from the first. `gates` has each one's opening
- * and closing. The pulses come `period` apart, or once if that is 0. `table` holds 3 (bins + 1) f64.
+ * and closing, which times `scale`, less `shift`, are such times. The pulses come `period` apart, or once if that is 0. `table` holds 3 (bins + 1) f64.
  */
 export function convolveDecay(
   response: usize,
@@ -33,6 +33,7 @@ export function convolveDecay(
   gates: usize,
   count: i32,
   lifetime: f64,
+  scale: f64,
   shift: f64,
   period: f64,
   table: usize,
@@ -56,7 +57,8 @@ export function convolveDecay(
   }
 
   for (let gate = 0; gate < count; gate++) {
-    let times = f64x2.sub(v128.load(gates + gate * 16), f64x2.splat(shift));
+    let times = f64x2.mul(v128.load(gates + gate * 16), f64x2.splat(scale));
+    times = f64x2.sub(times, f64x2.splat(shift));
     let total: f64 = 0;
     let repeats: f64 = 1;
     if (period > 0) {

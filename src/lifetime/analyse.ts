@@ -47,10 +47,13 @@ const MAX_REGION_CURVES = 7;
 function settingsOf(options: Options, calibration?: Calibration): Settings {
   const { reverse = false, phaseOffsetDegrees, dark = 0, force = false, pixelAspect = 1 } = options;
   const { fading = "auto", align = "auto", skipFrames = [] } = options;
+  const known = calibration ?? options.reference ?? options.irf;
   return {
     reverse,
     ...(phaseOffsetDegrees !== undefined && { phaseOffsetDegrees }),
-    ...(calibration && { referenceLifetimeSeconds: calibration.lifetimeSeconds }),
+    ...(known?.lifetimeSeconds !== undefined && {
+      referenceLifetimeSeconds: known.lifetimeSeconds,
+    }),
     dark: typeof dark === "number" ? dark : "frame",
     ...(options.blank && { blank: true }),
     ...(options.components !== undefined && { components: options.components }),

@@ -51,6 +51,8 @@ export interface FittedResponse {
   shiftSeSeconds: number;
   /** About its width at half height. */
   widthSeconds: number;
+  /** The factor by which the decays' pulse is wider than that. */
+  stretch: number;
   /** The share of the light that comes with the pulse, if the data show any. */
   promptShare: number;
 }

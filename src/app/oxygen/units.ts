@@ -14,6 +14,7 @@ const UNITS = {
   lifetime: { ns: 1000, µs: 1, ms: 0.001 },
   phase: { "°": 1, rad: Math.PI / 180 },
   modulation: { "": 1 },
+  share: { "": 1, "%": 100 },
   intensity: { counts: 1 },
 };
 
@@ -24,6 +25,12 @@ export const LAYERS: Record<Layer, { name: string; dimension: Dimension }> = {
   po2Sd: { name: "pO₂ SD", dimension: "po2" },
   lifetime: { name: "Lifetime", dimension: "lifetime" },
   lifetimeSd: { name: "Lifetime SD", dimension: "lifetime" },
+  share1: { name: "Share 1", dimension: "share" },
+  share1Sd: { name: "Share 1 SD", dimension: "share" },
+  share2: { name: "Share 2", dimension: "share" },
+  share2Sd: { name: "Share 2 SD", dimension: "share" },
+  share3: { name: "Share 3", dimension: "share" },
+  share3Sd: { name: "Share 3 SD", dimension: "share" },
   phase: { name: "Phase", dimension: "phase" },
   modulation: { name: "Modulation", dimension: "modulation" },
   intensity: { name: "Intensity", dimension: "intensity" },

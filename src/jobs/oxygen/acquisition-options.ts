@@ -36,7 +36,7 @@ export const CALIBRATION_OPTIONS = {
   reference: fileOption({
     flag: "reference",
     label: "Reference stack",
-    help: "A sample of known lifetime, which calibrates phase and modulation.",
+    help: "A sample of known lifetime, which calibrates phase and modulation, or stands in for a decay's response.",
     group: EVERYDAY,
     placeholder: "STACK",
     sets: ["reference.stack"],
@@ -170,6 +170,19 @@ export const CORRECTION_OPTIONS = {
   }),
 };
 
+const components = choiceOption(
+  {
+    flag: "components",
+    label: "Lifetimes",
+    help: "How many lifetimes a decay has. All pixels or points share 2 or 3, and each gets their shares.",
+    group: DECAYS,
+    placeholder: "N",
+    default: "1",
+    appliesTo: readsDecays,
+  },
+  ["1", "2", "3"],
+);
+
 export const DECAY_OPTIONS = {
   binWidth: textOption(
     {
@@ -206,6 +219,15 @@ export const DECAY_OPTIONS = {
     },
     listOf(parseSeconds),
   ),
+  irf: fileOption({
+    flag: "irf",
+    label: "Instrument response",
+    help: "What the instrument records of the pulse itself, at any bin width. With it, the whole decay is fitted.",
+    group: DECAYS,
+    sets: ["irf.binWidthSeconds"],
+    appliesTo: readsDecays,
+  }),
+  components: { ...components, parse: (text: string) => Number(components.parse(text)) },
   period: textOption(
     {
       flag: "period",

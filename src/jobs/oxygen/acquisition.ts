@@ -15,6 +15,7 @@ import {
   type Reading,
 } from "./companions.js";
 import { withDecayAxisChecked } from "./decay-axis.js";
+import { responseOf } from "./decay-response.js";
 import { withFileSettings } from "./file-settings.js";
 import { geometryOf, pixelAspectOf, type Geometry } from "./geometry.js";
 import { OxygenFindings } from "./messages.js";
@@ -50,6 +51,7 @@ async function instrumentOptions(series: Series, reading: Reading, run: RunOptio
     saturation: values.saturation ?? series.saturation,
     dark: typeof dark === "string" ? await readFrames("dark", dark, series, reading) : dark,
   };
+  if (options.decay) return { ...options, irf: await responseOf(reading) };
   if (path === undefined || lifetimeSeconds === undefined) return options;
   const stack = await readFrames("reference", path, series, reading);
   const prepare = () => prepareReference({ stack, lifetimeSeconds }, { ...options, ...run });
@@ -89,7 +91,7 @@ export async function openAcquisition(
   const geometry = await concerning(path, () => geometryOf(series, values, findings));
   const forMaps = await mapOptions(geometry, reading);
   const instrument = await instrumentOptions(series, reading, run);
-  if (instrument.decay && values.frequency !== undefined) {
+  if (instrument.decay && !instrument.irf && values.frequency !== undefined) {
     findings.warn("frequency-unused");
   }
   const blankAt =

@@ -1,10 +1,12 @@
 // The figure and the report for a table of point decays.
 import { embeddedFigure, formatWithError, paragraph, renderFigure } from "../../figures/index.js";
+import { phasorPanel } from "../../figures/index.js";
 import { reportPage, section, table, formatNumber, type Html } from "../../figures/index.js";
 import type { DecayFits } from "../../lifetime/decays/index.js";
 import type { OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { baseName } from "../paths.js";
+import { componentsSection, phasorMarker, shareColumns } from "./components.js";
 import { TITLES } from "./describe.js";
 import { fitFigure, timeAxis } from "./fit-figure.js";
 import type { PlacedDecays } from "./point-places.js";
@@ -50,13 +52,35 @@ async function fitsSection({ points, decays, timesSeconds }: FittedTable): Promi
   return section("Fits", await drawn(figure, `${which}${caption} fit.csv has every fit.`));
 }
 
-function pointsSection({ quantity, points, positions }: FittedTable, figure: Uint8Array) {
+async function phasorSection({ points, frequencyHz }: FittedTable) {
+  if (frequencyHz === undefined) return undefined;
+  const known = points.filter(({ modulation = NaN }) => Number.isFinite(modulation));
+  const [phase, modulation] = (["phaseDegrees", "modulation"] as const).map((key) => ({
+    data: Float32Array.from(known, (point) => point[key] ?? NaN),
+    width: known.length,
+    height: 1,
+  }));
+  if (known.length === 0) return undefined;
+  const marked = known.length <= MAX_NAMED_POINTS ? known : [];
+  const panel = await phasorPanel(phase, modulation, marked.map(phasorMarker));
+  const caption = "Single exponentials lie on the semicircle, and mixtures inside it.";
+  return section(
+    "Phasors",
+    await drawn({ panels: [panel], panelWidth: 400, panelHeight: 280 }, caption),
+  );
+}
+
+function pointsSection(
+  { quantity, points, positions, components }: FittedTable,
+  figure: Uint8Array,
+) {
   const lifetime = displayFor("lifetime", points);
   const displays = quantity === "po2" ? [displayFor("po2", points), lifetime] : [lifetime];
   const headings = [
     "Point",
     ...(positions ? ["x", "y"].map((axis) => `${axis} (${positions.unit})`) : []),
     ...displays.map(({ label }) => label),
+    ...shareColumns(components).map(([heading]) => heading),
     "Reduced χ²",
     "Amplitude",
     "Background",
@@ -69,6 +93,7 @@ function pointsSection({ quantity, points, positions }: FittedTable, figure: Uin
       point.name,
       ...(positions ? [positions.places[index].x, positions.places[index].y] : []),
       ...displays.map((display) => formatWithError(...valueOf(display, point))),
+      ...shareColumns(components).map(([, cell]) => cell(point)),
       formatNumber(point.reducedChi2, 3),
       point.amplitude,
       point.background,
@@ -101,8 +126,10 @@ export async function decayPictures(
           "Survey",
           embeddedFigure(survey, "Each point where it was measured, in the colour of its result."),
         ),
+      componentsSection(fits.components),
       pointsSection(fits, figure),
       await fitsSection(fits),
+      await phasorSection(fits),
       settingsSection(fits.settings),
     ],
   });

@@ -1,25 +1,21 @@
 // Reads a decay's instrument response, from a text table or a photon counter's file.
+import { range, sum } from "d3-array";
 import { concerning, LumitauError } from "../../core/errors.js";
-import { countValues } from "../../io/arrays/stored-array.js";
-import { tally } from "../../io/arrays/tally.js";
+import { allocatePixels } from "../../io/arrays/pixel-types.js";
+import { countValues, longAxes } from "../../io/arrays/stored-array.js";
 import { chooseResponse } from "../../io/counters/choose.js";
 import { openCounterFile } from "../../io/counters/open.js";
 import { detectFormat } from "../../io/format.js";
 import { openArrays } from "../../io/open-arrays.js";
-import { chooseStack } from "../../io/series.js";
+import { openSeries } from "../../io/series.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, type NumberTable } from "../../io/table/index.js";
 import { againstTime, checkFilled, namesTimeUnit } from "../../io/time-table.js";
+import type { DecayResponse } from "../../lifetime/index.js";
+import { openFile } from "../open-file.js";
+import type { Reading } from "./companions.js";
 import { isCounter } from "./decay-input.js";
 import type { OxygenFindings } from "./messages.js";
-
-export interface DecayResponse {
-  counts: Float64Array;
-  /** Absent if the file has no times, and then its bins are the decay's. */
-  binWidthSeconds?: number;
-  /** The time that the file gives its first bin. */
-  startSeconds?: number;
-}
 
 /** The share of a bin by which times may have been rounded when they were saved. */
 const ROUNDING = 0.5;
@@ -32,6 +28,10 @@ function evenStep(times: Float64Array): number {
   const fault = "Its times do not rise in equal steps, as the bins of a response must.";
   throw new LumitauError("invalid-input", fault);
 }
+
+/** Without times, its bins are the decay's. */
+const timed = (values: Float64Array, times?: Float64Array): DecayResponse =>
+  times ? { values, binWidthSeconds: evenStep(times), startSeconds: times[0] } : { values };
 
 async function readTextResponse(source: Source): Promise<DecayResponse> {
   const table = await readNumberTable(source, "as-found");
@@ -48,8 +48,7 @@ async function readTextResponse(source: Source): Promise<DecayResponse> {
       "It has one row, but a response needs one for each bin.",
     );
   }
-  const counts = columns[0].values;
-  return times ? { counts, binWidthSeconds: evenStep(times), startSeconds: times[0] } : { counts };
+  return timed(columns[0].values, times);
 }
 
 /** A first column that rises in every row numbers the bins. */
@@ -58,16 +57,22 @@ function untimed({ columns, lines }: NumberTable) {
   return { times: undefined, columns: columns.slice(isNumbered ? 1 : 0), lines };
 }
 
-/** A gated camera's frames, each summed over its pixels. */
-async function readGatedResponse(source: Source, channel?: number): Promise<DecayResponse> {
-  const array = chooseStack((await openArrays(source)).arrays, { channel });
-  const [, gates, ...plane] = array.axes;
-  const pixels = countValues(plane);
-  const counts = new Float64Array(gates.length);
-  for (const gate of counts.keys()) counts[gate] = (await tally(array, pixels, gate * pixels)).sum;
-  const times = array.timing?.gateTimesSeconds;
-  if (!times) return { counts };
-  return { counts, binWidthSeconds: evenStep(Float64Array.from(times)), startSeconds: times[0] };
+/** An array of one axis, or a stack's frames, each summed over its pixels. */
+async function readStackResponse(source: Source, channel?: number): Promise<DecayResponse> {
+  const { arrays } = await openArrays(source);
+  if (arrays.length === 1 && longAxes(arrays[0]).length === 1) {
+    const values = allocatePixels(arrays[0].pixelType, countValues(arrays[0].axes));
+    await arrays[0].fill(values, 0);
+    return { values };
+  }
+  const series = await openSeries([source], { channel });
+  const { data, width, height, frames } = await series.readPoint(0);
+  const pixels = width * height;
+  const sums = range(frames).map((frame) =>
+    sum(data.subarray(frame * pixels, (frame + 1) * pixels)),
+  );
+  const { binWidthSeconds, gateTimesSeconds: times } = series.timing ?? {};
+  return { binWidthSeconds, ...timed(Float64Array.from(sums), times && Float64Array.from(times)) };
 }
 
 /**
@@ -82,16 +87,25 @@ export function readDecayResponse(
   return concerning(source.name, async () => {
     const file = await openCounterFile([source]);
     if (!file) {
-      const format = await detectFormat(source);
-      return format === "spe" ? readGatedResponse(source, channel) : readTextResponse(source);
+      const isText = (await detectFormat(source)) === undefined;
+      return isText ? readTextResponse(source) : readStackResponse(source, channel);
     }
     const chosen = await chooseResponse(file, channel);
     findings.add(chosen.findings, source.name);
     const { binWidthSeconds, bins, openBins = bins } = chosen.channel;
     return {
-      counts: chosen.counts.slice(0, Math.floor(openBins)),
+      values: chosen.counts.slice(0, Math.floor(openBins)),
       binWidthSeconds,
       startSeconds: 0,
     };
   });
+}
+
+/** The response that the settings name, as a pulse or as the decay of a reference. */
+export async function responseOf({ values, open, findings }: Omit<Reading, "path">) {
+  const { irf, reference, referenceLifetime: lifetimeSeconds, channel } = values;
+  const path = irf ?? reference;
+  if (path === undefined) return undefined;
+  const response = await readDecayResponse(await openFile(open, path), channel, findings);
+  return irf === undefined ? { ...response, lifetimeSeconds } : response;
 }

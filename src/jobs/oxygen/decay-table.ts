@@ -9,8 +9,10 @@ import { REGIONS_FILE } from "../file-names.js";
 import { openFile } from "../open-file.js";
 import { isCounterName } from "../reading-options.js";
 import { probeOf } from "./companions.js";
+import { componentLines, componentsRecord, mixtureColumns } from "./components.js";
 import { readDecays } from "./decay-input.js";
 import { decayPictures, type FittedTable } from "./decay-report.js";
+import { responseOf } from "./decay-response.js";
 import { rowLines, TITLES } from "./describe.js";
 import { OxygenFindings } from "./messages.js";
 import type { OXYGEN_OPTIONS, OxygenValues } from "./options.js";
@@ -29,6 +31,10 @@ const USED: readonly (keyof OxygenValues)[] = [
   "gateTimes",
   "gateWidth",
   "period",
+  "irf",
+  "components",
+  "reference",
+  "referenceLifetime",
   "fitFrom",
   "fitTo",
   "weighting",
@@ -46,6 +52,7 @@ function unusedOptions(path: string, values: OxygenValues): Finding[] {
   const used = [
     ...USED,
     ...(isCounterName(path) ? USED_BY_COUNTERS : []),
+    ...((values.irf ?? values.reference) ? (["frequency", "channel"] as const) : []),
     ...(values.survey ? USED_BY_SURVEY : []),
   ];
   const options = (Object.keys(values) as (keyof OxygenValues)[]).filter(
@@ -66,11 +73,17 @@ function tableFiles(fits: FittedTable): OutputFile[] {
   const points = placedPoints(fits);
   const axes = positions ? (["x", "y"] as const) : [];
   const suffix = positions?.unit === "µm" ? "_um" : "";
+  const phasor: Column<PointFit>[] = [
+    ["phase_deg", (point) => point.phaseDegrees],
+    ["modulation", (point) => point.modulation],
+  ];
   const columns: Column<PointFit & Partial<Place>>[] = [
     ["region", (point) => point.name],
     ["kind", () => "decay"],
     ...axes.map((axis): Column<Partial<Place>> => [axis + suffix, (point) => point[axis]]),
     ...estimateColumns(quantity),
+    ...mixtureColumns(fits.components?.length),
+    ...(fits.frequencyHz ? phasor : []),
     ["amplitude", (point) => point.amplitude],
     ["background", (point) => point.background],
     ["fit_from_us", (point) => toMicroseconds(point.fitFromSeconds)],
@@ -105,25 +118,61 @@ export async function* analyseDecayTable(
   const {
     decays,
     decay,
+    channel,
     findings: onReading = [],
   } = await concerning(path, () => readDecays(source, values));
+  const onResponse = new OxygenFindings();
+  const irf = await responseOf({
+    values: { ...values, channel: channel ?? values.channel },
+    open,
+    findings: onResponse,
+  });
   const placed = await placeDecays(decays, dark, values, open);
   const fits = await concerning(path, async (): Promise<FittedTable> => {
-    const { temperature: temperatureCelsius, sumPoints } = values;
-    const options = { decay: { ...decay, background }, probe, temperatureCelsius, dark, force };
-    const found = await fitDecays(placed.decays, { ...options, skipFrames, ...run });
+    const { temperature: temperatureCelsius, sumPoints, components } = values;
+    const options = {
+      decay: { ...decay, background },
+      components,
+      probe,
+      temperatureCelsius,
+      dark,
+      force,
+    };
+    const found = await fitDecays(placed.decays, {
+      ...options,
+      irf,
+      frequencyHz: values.frequency,
+      skipFrames,
+      ...run,
+    });
     // Times from the table are data, and fit.csv has them.
     const used = {
       ...found.decay,
       binWidthSeconds: decay.binWidthSeconds ?? values.binWidth,
       gateTimesSeconds: values.gateTimes,
     };
-    const files = { probe: values.probe, points: values.points, survey: values.survey };
+    const files = {
+      probe: values.probe,
+      irf: values.irf,
+      reference: values.reference,
+      points: values.points,
+      survey: values.survey,
+    };
     const positionUnit = placed.positions?.unit;
-    const settings = { ...options, decay: used, skipFrames, sumPoints, positionUnit, files };
+    const settings = {
+      ...options,
+      decay: used,
+      frequencyHz: found.frequencyHz,
+      referenceLifetimeSeconds: irf?.lifetimeSeconds,
+      skipFrames,
+      sumPoints,
+      positionUnit,
+      files,
+    };
     const findings = [
       ...unusedOptions(path, values),
       ...onReading,
+      ...onResponse.list,
       ...placed.findings,
       ...found.findings,
     ];
@@ -141,6 +190,10 @@ export async function* analyseDecayTable(
   }));
   const count = points.length > 1 ? `${points.length} decays` : "one decay";
   const heading = `${TITLES[quantity]}: ${count} of ${timesSeconds.length} bins`;
-  const lines = [heading, ...rowLines(displayFor(quantity, points), [rows])];
-  return { lines, findings, summary: { settings, regions: rows } };
+  const lines = [
+    heading,
+    ...rowLines(displayFor(quantity, points), [rows]),
+    ...componentLines(fits.components),
+  ];
+  return { lines, findings, summary: { settings, ...componentsRecord(fits), regions: rows } };
 }

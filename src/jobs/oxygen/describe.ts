@@ -2,6 +2,7 @@
 import { formatNumber } from "../../figures/index.js";
 import { baseName } from "../paths.js";
 import type { Acquisition } from "./acquisition.js";
+import { componentLines } from "./components.js";
 import type { PointRecords, PointRecord } from "./point-records.js";
 import type { FigureRecord } from "./main-figure.js";
 import { describeEstimate, displayFor, valueOf, type Display } from "./quantity.js";
@@ -94,5 +95,6 @@ export function resultLines(acquisition: Acquisition, records: PointRecords): st
   return [
     `${TITLES[display.quantity]}: ${maps} by ${method}, ${share} with an estimate`,
     ...rowLines(display, records.estimated.map(rowsOf)),
+    ...(points > 1 ? [] : componentLines(records.shown.result.components)),
   ];
 }

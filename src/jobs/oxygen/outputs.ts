@@ -21,6 +21,7 @@ function settingsOf({ values, series, geometry }: Acquisition, { shown }: PointR
     files: {
       dark: typeof dark === "string" ? dark : undefined,
       reference,
+      irf: values.irf,
       blank,
       mask,
       regions,

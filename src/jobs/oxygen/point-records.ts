@@ -4,6 +4,7 @@ import type { Finding } from "../../core/finding.js";
 import type { Image } from "../../core/images.js";
 import { shrinkMap, spreadOf, type Range, type Spread } from "../../figures/index.js";
 import type { Acquisition } from "./acquisition.js";
+import { componentsRecord } from "./components.js";
 import { OxygenFindings, pointRefused } from "./messages.js";
 import { mainMap, type PointResult, type Refusal } from "./points.js";
 import { SeriesFindings } from "./series-findings.js";
@@ -14,10 +15,13 @@ const RANGE_MARGIN = 0.1;
 const RANGE_STEPS = 20;
 
 /** A point's result without its maps, as `summary.json` gives it. */
-export interface PointRecord extends Pick<
-  PointResult,
-  "field" | "regions" | "arteriovenous" | "mmHgPerDegree" | "corrections" | "frameMeans"
-> {
+export interface PointRecord
+  extends
+    Pick<
+      PointResult,
+      "field" | "regions" | "arteriovenous" | "mmHgPerDegree" | "corrections" | "frameMeans"
+    >,
+    ReturnType<typeof componentsRecord> {
   /** The values of the main map, in its unit. */
   map: Spread;
   /** Where a decay's fit starts, which may differ between points. */
@@ -67,6 +71,7 @@ export class PointRecords {
       field,
       regions,
       arteriovenous,
+      ...componentsRecord(result),
       map,
       mmHgPerDegree,
       corrections,

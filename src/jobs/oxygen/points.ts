@@ -5,6 +5,7 @@ import type { RunOptions } from "../../core/run.js";
 import { estimateLifetime, estimateOxygen } from "../../lifetime/index.js";
 import type { Analysis, ArteriovenousDifference } from "../../lifetime/index.js";
 import type { LifetimeMapName, LifetimeStatistics, Maps } from "../../lifetime/index.js";
+import { shareMaps } from "../../lifetime/maps.js";
 import type { Acquisition } from "./acquisition.js";
 import { seriesRefused } from "./messages.js";
 import type { Estimate } from "./quantity.js";
@@ -24,16 +25,20 @@ export interface Refusal {
   refusal: Finding;
 }
 
-/** The maps that a job stores. Phase and modulation mean nothing for a decay. */
-export function mapNames({ probe, decay }: LibraryOptions): (keyof Maps)[] {
-  const main = probe
+/** The maps that a job stores. */
+export function mapNames(options: LibraryOptions): (keyof Maps)[] {
+  const main = options.probe
     ? (["po2", "po2Sd", "lifetime"] as const)
     : (["lifetime", "lifetimeSd"] as const);
-  return [...main, ...furtherMaps(decay)];
+  return [...main, ...furtherMaps(options)];
 }
 
-function furtherMaps(decay: LibraryOptions["decay"]): LifetimeMapName[] {
-  return decay ? ["intensity"] : ["phase", "modulation", "intensity"];
+/** A decay has a phasor only if a response calibrates it. */
+export const hasPhasors = ({ decay, irf }: LibraryOptions) => !decay || irf !== undefined;
+
+function furtherMaps(options: LibraryOptions): LifetimeMapName[] {
+  const phasor = hasPhasors(options) ? (["phase", "modulation"] as const) : [];
+  return [...shareMaps(options.components), ...phasor, "intensity"];
 }
 
 /** The pO2 map, or without a probe the lifetime map. */
@@ -49,7 +54,7 @@ export function estimatePoint(
 ): Promise<PointResult> {
   const { probe, arteriovenous, ...rest } = options;
   const wanted = <Name extends keyof Maps>(sd: Name) =>
-    [sd, ...furtherMaps(options.decay)].filter((name) => only?.includes(name) ?? true);
+    [sd, ...furtherMaps(options)].filter((name) => only?.includes(name) ?? true);
   return probe
     ? estimateOxygen(stack, {
         ...rest,

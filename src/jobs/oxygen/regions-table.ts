@@ -3,8 +3,9 @@ import { formatCsv, type Cell } from "../../io/table/write-csv.js";
 import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { Acquisition } from "./acquisition.js";
+import { mixtureColumns } from "./components.js";
 import { pointAxisOf } from "./geometry.js";
-import type { PointResult, Refusal, Statistics } from "./points.js";
+import { hasPhasors, type PointResult, type Refusal, type Statistics } from "./points.js";
 import { toMicroseconds, type Estimate, type Quantity } from "./quantity.js";
 
 const DIFFERENCE_NAME = "arteriovenous difference";
@@ -67,7 +68,8 @@ function regionColumns({ quantity, geometry, options }: Acquisition, point: numb
     ["point", () => point + 1],
     ...position,
     ...estimateColumns(quantity),
-    ...(options.decay ? [] : phasor),
+    ...mixtureColumns(options.components),
+    ...(hasPhasors(options) ? phasor : []),
     ["intensity", (row) => row.intensity],
     ["pixels", (row) => row.pixels],
     ["used_pixels", (row) => row.usedPixels],

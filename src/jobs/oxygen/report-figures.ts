@@ -4,7 +4,9 @@ import { phasorPanel, type Figure, type MapPanel, type Marker } from "../../figu
 import type { HistogramPanel, Panel } from "../../figures/index.js";
 import { formatNumber, SERIES_COLOURS } from "../../figures/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
+import { shareMaps } from "../../lifetime/maps.js";
 import type { Acquisition } from "./acquisition.js";
+import { phasorMarker } from "./components.js";
 import type { PointRecords } from "./point-records.js";
 import { displayOfRecords, leadingRows, rowName } from "./describe.js";
 import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
@@ -40,11 +42,13 @@ function regionMarkers({ options, geometry }: Acquisition): Marker[] {
     });
 }
 
+type Shown = [Image | undefined, Omit<MapPanel, "kind" | "image">];
+
 export function furtherMaps({ acquisition, records }: Subject): Figure {
   const { result } = records.shown;
   const { unit, unitFactor } = displayOfRecords(acquisition, records);
   const lifetime = displayFor("lifetime", [result.field]);
-  const maps: [Image | undefined, Omit<MapPanel, "kind" | "image">][] = [
+  const maps: Shown[] = [
     [
       result.intensity,
       {
@@ -67,12 +71,18 @@ export function furtherMaps({ acquisition, records }: Subject): Figure {
         colourMap: "cividis",
       },
     ],
+    ...shareMaps(result.components?.length)
+      .filter((name) => !name.endsWith("Sd"))
+      .map((name, index): Shown => [
+        result[name],
+        { title: `Component ${index + 1}`, label: "Share of the photons", range: [0, 1] },
+      ]),
     [
-      result.modulation,
+      result.settings.decay ? undefined : result.modulation,
       { title: "Modulation", label: "Amplitude over mean", colourMap: "cividis" },
     ],
     [
-      result.po2 ? undefined : result.phase,
+      result.po2 || result.settings.decay ? undefined : result.phase,
       { title: "Phase", label: "Degrees", colourMap: "cividis" },
     ],
   ];
@@ -114,11 +124,7 @@ function sampleRows(image: Image): Image {
 async function phasorPlots({ phase, modulation, field, regions }: PointResult): Promise<Panel[]> {
   if (!phase || !modulation) return [];
   const rows = regions.length > 0 ? regions.slice(0, SERIES_COLOURS.length) : [field];
-  const markers = rows.map((row, colour) => {
-    const angle = (row.phaseDegrees * Math.PI) / 180;
-    return { x: row.modulation * Math.cos(angle), y: row.modulation * Math.sin(angle), colour };
-  });
-  const known = markers.filter(({ x }) => Number.isFinite(x));
+  const known = rows.map(phasorMarker).filter(({ x }) => Number.isFinite(x));
   return [await phasorPanel(sampleRows(phase), sampleRows(modulation), known)];
 }
 

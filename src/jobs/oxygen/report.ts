@@ -8,6 +8,7 @@ import {
 } from "../../figures/index.js";
 import { reportPage, section, table } from "../../figures/index.js";
 import type { Content, Html } from "../../figures/index.js";
+import { componentsSection, shareColumns } from "./components.js";
 import {
   coverage,
   describeOverPoints,
@@ -66,6 +67,7 @@ function regionsSection({ acquisition, records }: Subject, where: string): Html 
     ...(acquisition.quantity === "po2" ? [estimate(displayFor("po2", rows))] : []),
     estimate(lifetime),
     ...(acquisition.options.reference ? [byModulation] : []),
+    ...shareColumns(records.shown.result.components),
     ...(acquisition.options.decay ? [] : phasor),
     ["Reduced χ²", (row) => formatNumber(row.reducedChi2 ?? NaN, 3)],
     ["Intensity", (row) => row.intensity ?? NaN],
@@ -114,10 +116,11 @@ async function seriesSection(subject: Subject): Promise<Content> {
 }
 
 function distributionCaption({ records }: Subject): string {
-  const { phase, corrections } = records.shown.result;
-  const phasor = ["none", "offset"].includes(corrections.calibration.kind)
-    ? " With no reference, the phasor plot includes the instrument's modulation, so it need not meet the semicircle."
-    : " In the phasor plot, single exponentials lie on the semicircle.";
+  const { phase, corrections, settings } = records.shown.result;
+  const phasor =
+    !settings.decay && ["none", "offset"].includes(corrections.calibration.kind)
+      ? " With no reference, the phasor plot includes the instrument's modulation, so it need not meet the semicircle."
+      : " In the phasor plot, single exponentials lie on the semicircle.";
   return `The map's values.${phase ? `${phasor} Its dots are summed signals.` : ""}`;
 }
 
@@ -142,6 +145,7 @@ export async function mapReport(
       findingsSection(records.findings),
       series,
       section(`Maps${where}`, embeddedFigure(mainFigure, "Grey pixels have no estimate."), further),
+      componentsSection(records.shown.result.components, where),
       regionsSection(subject, where),
       await fitsSection(subject, where),
       section(`Distributions${where}`, spread),

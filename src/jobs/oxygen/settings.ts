@@ -32,6 +32,7 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
   ["probe", "kq"],
   ["phases", "delay"],
   ["reference", "phaseOffset"],
+  ["reference", "irf"],
   ["binWidth", "gateTimes"],
   ["interval", "enFace"],
   ["sumPoints", "enFace"],
@@ -41,21 +42,15 @@ const EXCLUDES: readonly (readonly [Key, Key])[] = [
 const FOR_DECAYS = [
   "gateWidth",
   "period",
+  "irf",
+  "components",
   "fitFrom",
   "fitAfterPulse",
   "fitTo",
   "weighting",
   "background",
 ] as const;
-const FOR_PHASES = [
-  "phases",
-  "delay",
-  "reverse",
-  "phaseOffset",
-  "reference",
-  "waveform",
-  "duty",
-] as const;
+const FOR_PHASES = ["phases", "delay", "reverse", "phaseOffset", "waveform", "duty"] as const;
 
 /** Stands for a reference that has not been read yet. */
 const UNREAD_REFERENCE = {
@@ -152,6 +147,7 @@ export function optionsFromSettings(values: OxygenValues): LibraryOptions {
     delaySeconds: values.delay,
     phaseOffsetDegrees: values.phaseOffset,
     decay: (values.binWidth ?? values.gateTimes) === undefined ? undefined : decayOptions(values),
+    components: values.components,
     reverse,
     waveform,
     duty,

@@ -1,7 +1,7 @@
 // A fit near its minimum: the errors of its values, and its misfit with the cause of that.
-import { max, min, range, sum } from "d3-array";
+import { greatest, range, sum } from "d3-array";
 import { Cholesky } from "../../fitting/cholesky.js";
-import { accumulate, dot, type Values } from "../../fitting/linear.js";
+import { accumulate, Basis, dot, type Values } from "../../fitting/linear.js";
 import { diagnose, measureMisfit, type Misfit } from "../../fitting/misfit.js";
 import { kurtosisOf, studentFactor } from "../decays/tail.js";
 import type { LifetimeEntry } from "../messages.js";
@@ -120,27 +120,36 @@ export class Linearised {
 
   /** How many values were fitted, but for those that mostly follow their priors. */
   get fittedCount(): number {
-    return this.#columns.length - this.#free.filter((index) => index < 2).length / 2;
+    return this.#columns.length - this.#free.filter((index) => index < 3).length / 2;
   }
 }
 
-/** The χ² that the best of a few further lifetimes would remove, and whether they add light. */
+/** Further lifetimes, as factors on the shortest and on the longest. */
+const TRIED_FACTORS = [1 / 8, 1 / 3, 3];
+
+/**
+ * The χ² that the best of a few further lifetimes would remove, and whether it adds light. All of
+ * them together stand for that lifetime once it has been fitted.
+ */
 function byAnotherLifetime(fit: Linearised, residuals: Float64Array) {
   const { design, state, pools } = fit.solved;
-  const tries = [
-    (all: readonly number[]) => (min(all) ?? 0) / 8,
-    (all: readonly number[]) => (min(all) ?? 0) / 3,
-    (all: readonly number[]) => 3 * (max(all) ?? 0),
-  ];
-  const gains = tries.map((lifetimeFrom) => {
-    const sigmas = pools.map((_, pool) => {
-      const shape = design.model.shape(lifetimeFrom(lifetimesOf(design, state, pool)), state);
-      const left = fit.leftOf(fit.inPool(shape, pool));
-      return dot(left, residuals) / Math.sqrt(dot(left, left)) || 0;
+  const byPool = pools.map((_, pool) => {
+    const lifetimes = lifetimesOf(design, state, pool);
+    return TRIED_FACTORS.map((factor) => {
+      const lifetime = factor * (factor < 1 ? Math.min : Math.max)(...lifetimes);
+      return fit.leftOf(fit.inPool(design.model.shape(lifetime, state), pool));
     });
-    return { removes: dot(sigmas, sigmas) - pools.length + 1, isAdded: sum(sigmas) > 0 };
   });
-  return gains.reduce((best, gain) => (gain.removes > best.removes ? gain : best));
+  const gains = TRIED_FACTORS.map((_, index) => {
+    const sigmas = byPool.map(
+      ({ [index]: left }) => dot(left, residuals) / Math.sqrt(dot(left, left)) || 0,
+    );
+    return { alone: dot(sigmas, sigmas) - pools.length + 1, isAdded: sum(sigmas) > 0 };
+  });
+  const { components } = new Basis(byPool.flat());
+  const together = sum(components, ({ filter }) => dot(filter, residuals) ** 2 - 1);
+  const best = greatest(gains, ({ alone }) => alone) ?? gains[0];
+  return { ...best, removes: Math.min(Math.max(together, best.alone), 2 * best.alone) };
 }
 
 export interface Assessed {
@@ -169,13 +178,13 @@ export function assess(fit: Linearised): Assessed {
   const freedom = dot(precisions, variances) * (1 - fit.fittedCount / residuals.length);
   const noise = { ...pools[0].noise, freedom: sum(pools, (pool) => pool.noise.freedom) };
   const { kurtosis, noiseError } = kurtosisOf(inUse(precisions), inUse(variances), noise);
-  const { removes, isAdded } = byAnotherLifetime(fit, all);
+  const { alone, removes, isAdded } = byAnotherLifetime(fit, all);
   const measured = measureMisfit({
     residuals,
     signalPower: sum(signal, (value, k) => value ** 2 * precisions[k]),
     freedom,
     kurtosis,
-    alongShape: removes / noiseError,
+    alongShape: alone / noiseError,
   });
   const finding: LifetimeEntry = isAdded
     ? ["mixture", { components: design.components }]
@@ -187,6 +196,6 @@ export function assess(fit: Linearised): Assessed {
     misfit,
     cause: cause?.finding ?? unexplained.at(0),
     beyondNoise: chiSquare - freedom,
-    furtherSigmas: Math.sqrt(Math.max(removes, 0)),
+    furtherSigmas: Math.sqrt(Math.max(alone, 0)),
   };
 }

@@ -8,12 +8,19 @@ import { badOption } from "../check.js";
 import { DecayFitter, type DecayNoise } from "../decays/fitter.js";
 import { startsBetween } from "../decays/ranges.js";
 import { findTail, type Tail } from "../decays/tail.js";
-import { endOf, parameterCount, type DecayOptions, type Timing } from "../decays/timing.js";
+import {
+  endOf,
+  parameterCount,
+  sliceTiming,
+  type DecayOptions,
+  type Timing,
+} from "../decays/timing.js";
 import { findWindow, liveGates } from "../decays/window.js";
 import type { FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import type { Component, FittedResponse } from "../results.js";
+import { assess, Linearised } from "./errors.js";
 import { DecayModel, evenStepSeconds, type Design } from "./model.js";
 import { fitOwn, sdOf, type OwnFit } from "./own-fit.js";
 import { instantAt, pulseOf } from "./response.js";
@@ -37,6 +44,8 @@ const RESOLVED_SIGMAS = 2.5;
 const MAX_DRIFT_WIDTHS = 2;
 /** Without a response, the pulse is this share of a gate long. */
 const INSTANT_SHARE = 1e-3;
+/** Some empty gates are kept, since a dim decay leaves them so. */
+const KEPT_OVER_LIVE = 1.25;
 /** Beyond the values that are fitted. */
 const MIN_SPARE_GATES = 1;
 
@@ -95,31 +104,31 @@ function gatesOf(
 }
 
 /** The fit of the summed decay over the gates that follow it. */
-function pilotFit(
-  design: Design,
-  whole: Pool,
-  { decay, irf }: Options,
-  findings: LifetimeFindings,
-) {
+function pilotFit(design: Design, whole: Pool, { decay, irf }: Options) {
   const { gates } = design.model.timing;
   if (!irf) return firstFit(design, whole, decay.periodSeconds);
   const inner = innerGates(whole.values, design.first, design.end);
-  const { solved, unknowns } = firstFit({ ...design, ...inner }, whole, decay.periodSeconds);
-  const refit = (change: Partial<Design>, { state }: Solved) =>
-    solve({ ...design, ...change }, [whole], state, unknowns);
-  const weighed = refit({ ...inner, pulseVariances: pulseVariancesOf(solved) }, solved);
-  // Empty gates count too, if the fit expects next to nothing there.
-  const { first, end } = outerGates(weighed, 0, gates.length);
-  const range = {
-    first: decay.fitFromSeconds === undefined ? first : 0,
-    end: decay.fitToSeconds === undefined ? end : gates.length,
+  const start = firstFit({ ...design, ...inner }, whole, decay.periodSeconds);
+  const unknowns = { ...start.unknowns };
+  const refit = (range: Pick<Design, "first" | "end">, earlier: Solved) => {
+    const pulseVariances = pulseVariancesOf(earlier);
+    return solve({ ...design, ...range, pulseVariances }, [whole], earlier.state, unknowns);
   };
-  if (range.end < gates.length) {
-    const toSeconds = endOf(gates[end - 1], decay);
-    findings.note("decay-ends-early", { frames: gates.length - end, toSeconds });
-  }
-  const pulseVariances = pulseVariancesOf(refit({ ...weighed.design, ...range }, weighed));
-  return { solved: refit({ ...range, pulseVariances }, weighed), unknowns };
+  const weighed = refit(inner, start.solved);
+  // The pulse's width would take up any misfit, so the data count for less against its prior.
+  unknowns.stretchSd /= Math.sqrt(assess(new Linearised(weighed)).misfit.inflation);
+  const outer = outerGates(weighed, design.first, design.end);
+  const first = decay.fitFromSeconds === undefined ? outer.first : 0;
+  const end = decay.fitToSeconds === undefined ? outer.end : gates.length;
+  return { solved: refit({ first, end }, weighed), unknowns };
+}
+
+/** The gates without most of those that are empty at the end, which may be many times the rest. */
+export function withoutPadding(timing: Timing, isEmpty: (frame: number) => boolean): Timing {
+  const live = timing.gates.findLastIndex(({ frame }) => !isEmpty(frame)) + 1;
+  return live > 0
+    ? sliceTiming(timing, 0, Math.ceil(KEPT_OVER_LIVE * live) + parameterCount(timing))
+    : timing;
 }
 
 /** Its blocks last as long as the caller's scope. */
@@ -155,7 +164,11 @@ export function prepareField(
   const weighsEqually = decay.weighting === "equal";
   const design = { model, components, first, end, hasPrompt: false, weighsEqually };
   const whole = poolOf(record.whole);
-  const { solved: pilot, unknowns } = pilotFit(design, whole, options, findings);
+  const { solved: pilot, unknowns } = pilotFit(design, whole, options);
+  if (measured && pilot.design.end < gates.length) {
+    const toSeconds = endOf(gates[pilot.design.end - 1], decay);
+    findings.note("decay-ends-early", { toSeconds });
+  }
   const spare = pilot.design.end - pilot.design.first - needed;
   const alternatives: Alternatives = measured
     ? range(Math.min(spare, 1)).map(() => ({ hasPrompt: true }))
@@ -201,9 +214,9 @@ function resolvedVariants(all: SharedFit): SharedFit {
 }
 
 function describeResponse(shared: SharedFit, findings: LifetimeFindings): FittedResponse {
-  const { design, terms } = shared[0].solved;
+  const { design, terms, state } = shared[0].solved;
   const { widthSeconds } = design.model.pulse;
-  const { value: shiftSeconds, variance } = averaged(shared, (state) => state.shiftSeconds);
+  const { value: shiftSeconds, variance } = averaged(shared, (each) => each.shiftSeconds);
   const prompt = design.hasPrompt ? sum(terms, (each) => each.coefficients[design.components]) : 0;
   const promptShare = prompt / (prompt + sum(terms, (each) => photonsIn(design, each)));
   const isFar =
@@ -211,7 +224,13 @@ function describeResponse(shared: SharedFit, findings: LifetimeFindings): Fitted
   if (isFar) findings.warn("response-far", { shiftSeconds, widthSeconds });
   else findings.note("response-shifted", { shiftSeconds });
   if (promptShare > 0) findings.note("prompt-light-fitted", { share: promptShare });
-  return { shiftSeconds, shiftSeSeconds: Math.sqrt(variance), widthSeconds, promptShare };
+  return {
+    shiftSeconds,
+    shiftSeSeconds: Math.sqrt(variance),
+    widthSeconds,
+    stretch: state.stretch,
+    promptShare,
+  };
 }
 
 /** Describes the shared fit, and refuses components that the photons cannot tell apart. */

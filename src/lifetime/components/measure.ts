@@ -13,7 +13,7 @@ import { meansOf } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
 import { poolField, type Pooled } from "../regions/pooled.js";
-import { concludeField, prepareField, type DecayRecord } from "./field.js";
+import { concludeField, prepareField, withoutPadding, type DecayRecord } from "./field.js";
 import { projectOne, projectPhasors, projectShares, type Pixels } from "./planes.js";
 import { spanSeconds } from "./model.js";
 import { curvesOf, fitOwn, mixtureOf, ownSdOf, type OwnFit } from "./own-fit.js";
@@ -32,11 +32,12 @@ export async function measureComponents(
   const { frames, survey, inflation } = await surveyDecays(compute, stack, options, findings);
   const frameMeans = byFrame(frames, meansOf(survey.field));
   const decay = withStartAfterPulse(options.decay, () => frameMeans, findings);
-  const timing = timingOf(decay, stack.frames, frames.used);
+  const isEmpty = (frame: number) => isEmptyFrame(stack, frame);
+  const timing = withoutPadding(timingOf(decay, stack.frames, frames.used), isEmpty);
   const toGates = inGates(timing, frames);
   const record: DecayRecord = {
     whole: toGates(survey.field),
-    isEmpty: (frame) => isEmptyFrame(stack, frame),
+    isEmpty,
     noiseFrom({ fit }) {
       const noise = pixelNoise(workspace, frames, timing, fit);
       return (pixels, correlation = inflation) => noiseOfSum(noise, pixels, correlation);

@@ -11,6 +11,8 @@ import type { Pulse } from "./response.js";
 export interface Instrument {
   /** How much later the decays' clock reads than the response's. */
   shiftSeconds: number;
+  /** The pulse's width over the response's, which a detector's colour or count rate may change. */
+  stretch: number;
   /** Infinite if earlier pulses leave no light. */
   periodSeconds: number;
   /** The index of an error of the pulse, of which `ERROR_STEP` is added to it. */
@@ -62,7 +64,7 @@ export class DecayModel {
 
   constructor(workspace: Workspace, timing: Timing, options: DecayOptions, pulse: Pulse) {
     const { gates } = timing;
-    const { shares, errors, startSeconds, binSeconds } = pulse;
+    const { shares, errors, middleSeconds, binSeconds } = pulse;
     this.timing = timing;
     this.pulse = pulse;
     this.stepSeconds = min(stepsOf(gates.map((gate) => gate.opensSeconds))) ?? NaN;
@@ -77,7 +79,7 @@ export class DecayModel {
           ? binSeconds
           : gateSeconds;
     const edges = gates.flatMap(({ opensSeconds, widthSeconds = commonSeconds }) =>
-      [opensSeconds, opensSeconds + widthSeconds].map((time) => (time - startSeconds) / binSeconds),
+      [opensSeconds, opensSeconds + widthSeconds].map((time) => time - middleSeconds),
     );
     this.#workspace = workspace;
     this.#gates = workspace.copyIn(Float64Array.from(edges));
@@ -88,12 +90,15 @@ export class DecayModel {
   }
 
   /** The share of a decay's photons that each gate collects. A lifetime of 0 is prompt light. */
-  shape(lifetimeSeconds: number, { shiftSeconds, periodSeconds, pulseError }: Instrument) {
-    const { binSeconds } = this.pulse;
+  shape(lifetimeSeconds: number, instrument: Instrument): Float64Array {
+    const { shiftSeconds, stretch, periodSeconds, pulseError } = instrument;
+    const { middleSeconds, startSeconds } = this.pulse;
+    const binSeconds = stretch * this.pulse.binSeconds;
     const shares = pulseError === undefined ? this.#shares : this.#withErrors[pulseError];
     return convolveDecay(this.#workspace, shares, this.#gates, {
       lifetime: Math.max(lifetimeSeconds / binSeconds, PROMPT_BINS),
-      shift: shiftSeconds / binSeconds,
+      scale: 1 / binSeconds,
+      shift: (shiftSeconds + stretch * (startSeconds - middleSeconds)) / binSeconds,
       period: periodSeconds < Infinity ? periodSeconds / binSeconds : 0,
     });
   }

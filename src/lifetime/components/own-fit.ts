@@ -53,6 +53,7 @@ function fitVariant(variant: Variant, pool: Pool, driftWidths: number) {
   const sdSeconds = driftWidths * design.model.pulse.widthSeconds;
   const solved = solve(design, [pool], isSingle ? { ...common, lifetimes: [typical] } : common, {
     shift: { meanSeconds: common.shiftSeconds, sdSeconds },
+    stretchSd: 0,
     lifetimes: isSingle,
     period: false,
   });

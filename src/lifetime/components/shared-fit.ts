@@ -108,15 +108,18 @@ export function fitShared(
     ...pilot.state,
     lifetimes: components > 1 ? lifetimes : pools.map(() => lifetimes[0]),
   };
-  const variants = [{}, ...alternatives].map((change) => {
+  const variants = [{}, ...alternatives].flatMap((change) => {
     const design = { ...pilot.design, ...change };
-    let solved = solve(design, pools, start, unknowns);
+    // Prompt light passes for an earlier and narrower pulse, which is a poor start for its own fit.
+    const undone = design.hasPrompt && { shiftSeconds: unknowns.shift.meanSeconds, stretch: 1 };
+    let solved = solve(design, pools, { ...start, ...undone }, unknowns);
     const ascending = sort(solved.state.lifetimes);
     if (components > 1 && ascending.some((each, i) => each !== solved.state.lifetimes[i])) {
       solved = solve(design, pools, { ...solved.state, lifetimes: ascending }, unknowns);
     }
     start = solved.state;
-    return variantOf(solved);
+    const prompt = sum(solved.terms, ({ coefficients }) => coefficients[components]);
+    return design.hasPrompt && !(prompt > 0) ? [] : [variantOf(solved)];
   });
   // Misfit that no variant removes makes χ² a poorer guide.
   const scale = min(variants, ({ misfit }) => misfit.inflation) ?? 1;

@@ -22,6 +22,8 @@ export interface State extends Instrument {
 /** What may depart from the start. */
 export interface Unknowns {
   shift: { meanSeconds: number; sdSeconds: number };
+  /** Of the prior of the stretch's logarithm. With 0, it stays as it starts. */
+  stretchSd: number;
   lifetimes: boolean;
   period: boolean;
 }
@@ -56,6 +58,8 @@ export interface Solved {
 
 /** It only keeps a lifetime that the data do not show from running away. */
 const LOG_LIFETIME_SD = 5;
+/** A pulse that differs by more is another instrument's. */
+const MAX_LOG_STRETCH = 0.3;
 /** For a first fit, which has only the data to go by. */
 const ROUGH_ERROR = 0.05;
 const REWEIGHINGS = 2;
@@ -125,7 +129,7 @@ export function joined(parts: readonly Float64Array[]): Float64Array {
   return all;
 }
 
-/** The shift, the period and the lifetimes, on scales where a change of 1 is large. */
+/** The shift, the stretch, the period and the lifetimes, on scales where a change of 1 is large. */
 function parametrise(design: Design, start: State, unknowns: Unknowns) {
   const { pulse, stepSeconds } = design.model;
   const unitSeconds = Math.max(pulse.widthSeconds, stepSeconds);
@@ -140,6 +144,12 @@ function parametrise(design: Design, start: State, unknowns: Unknowns) {
       start: start.shiftSeconds / unitSeconds,
       prior: { mean: meanSeconds / unitSeconds, sd: sdSeconds / unitSeconds },
     },
+    {
+      start: Math.log(start.stretch),
+      lower: -MAX_LOG_STRETCH,
+      upper: MAX_LOG_STRETCH,
+      prior: { mean: unknowns.stretchSd ? 0 : Math.log(start.stretch), sd: unknowns.stretchSd },
+    },
     { start: lasting, lower: 0, upper: 1, prior: { mean: 0.5, sd: unknowns.period ? 0.5 : 0 } },
     ...start.lifetimes.map(Math.log).map((mean) => ({
       start: mean,
@@ -148,8 +158,9 @@ function parametrise(design: Design, start: State, unknowns: Unknowns) {
       prior: { mean, sd: unknowns.lifetimes ? LOG_LIFETIME_SD : 0 },
     })),
   ];
-  const stateAt = ([shift, share, ...logs]: Float64Array): State => ({
+  const stateAt = ([shift, stretch, share, ...logs]: Float64Array): State => ({
     shiftSeconds: shift * unitSeconds,
+    stretch: Math.exp(stretch),
     periodSeconds: unknowns.period
       ? span - fadeSeconds * Math.log(Math.max(share, 0))
       : start.periodSeconds,
@@ -171,6 +182,7 @@ export function solveWeighted(
     pools.map((pool, index) => {
       const key = [
         state.shiftSeconds,
+        state.stretch,
         state.periodSeconds,
         lifetimesOf(design, state, index),
       ].join();

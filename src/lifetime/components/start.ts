@@ -1,13 +1,14 @@
 // The first fit of the summed decay: where it starts from, and which gates are live.
-import { least, max, maxIndex, median, min, minIndex, range, sort } from "d3-array";
+import { least, max, maxIndex, mean, min, minIndex, range, sort, sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
 import { Linearised } from "./errors.js";
 import { lifetimeLimits, type Design } from "./model.js";
 import { photonsIn, residualsOf, roughWeights, shapesOf, solve, solveWeighted } from "./solve.js";
 import { termsAt, weightsBy, type Pool, type Solved, type State, type Unknowns } from "./solve.js";
 
-/** A response may have drifted by this share of its width. */
+/** A response may have drifted by this share of its width, and changed its width by this share. */
 const DRIFT_WIDTHS = 0.5;
+const STRETCH_SD = 0.05;
 const SCANNED_LIFETIMES = 12;
 /** A counter's window opens and closes within this share of its record. */
 const EDGE_SHARE = 0.06;
@@ -18,9 +19,7 @@ const MAX_BLOCKS = 256;
 /** The values' means over blocks that are long enough to quieten fine bins. */
 function smoothed(values: Float64Array): Float64Array {
   const reach = Math.floor(values.length / MAX_BLOCKS / 2);
-  return values.map(
-    (_, k) => median(values.subarray(Math.max(k - reach, 0), k + reach + 1)) ?? NaN,
-  );
+  return values.map((_, k) => mean(values.subarray(Math.max(k - reach, 0), k + reach + 1)) ?? NaN);
 }
 
 /** The brightest gate, and the last ones before it that are under a half and a twentieth of its rise. */
@@ -56,7 +55,7 @@ function scan(design: Design, pool: Pool, periodSeconds: number): State {
   const weights = roughWeights(design, pool);
   const states = range(1, SCANNED_LIFETIMES + 1).flatMap((step) => {
     const lifetimes = [shortest * (longest / shortest) ** (step / (SCANNED_LIFETIMES + 2))];
-    return shifts.map((shiftSeconds) => ({ shiftSeconds, periodSeconds, lifetimes }));
+    return shifts.map((shiftSeconds) => ({ shiftSeconds, stretch: 1, periodSeconds, lifetimes }));
   });
   const chiSquareOf = (state: State) => {
     const residuals = residualsOf(
@@ -95,6 +94,7 @@ export function firstFit(design: Design, pool: Pool, periodSeconds?: number) {
   const meanSeconds = Math.abs(start.shiftSeconds) > 2 * sdSeconds ? start.shiftSeconds : 0;
   const unknowns: Unknowns = {
     shift: { meanSeconds, sdSeconds },
+    stretchSd: widthSeconds > 0 ? STRETCH_SD : 0,
     lifetimes: true,
     period: periodSeconds === undefined && widthSeconds > 0,
   };
@@ -138,8 +138,13 @@ export function outerGates(solved: Solved, first: number, end: number) {
     let cost = 0;
     return minIndex([0, ...gates.map((k) => (cost += residuals[k] ** 2 / scale - EDGE_PENALTY))]);
   };
+  const { fitted } = terms[0];
+  const from = design.first - kept(range(design.first - 1, first - 1, -1));
+  const to = design.end + kept(range(design.end, end));
+  // The empty gates beyond count too, if the fit expects next to nothing there.
+  const mayBeEmpty = (levels: Float64Array) => sum(levels, Math.abs) < EDGE_PENALTY;
   return {
-    first: design.first - kept(range(design.first - 1, first - 1, -1)),
-    end: design.end + kept(range(design.end, end)),
+    first: from === first && mayBeEmpty(fitted.subarray(0, first)) ? 0 : from,
+    end: to === end && mayBeEmpty(fitted.subarray(end)) ? fitted.length : to,
   };
 }

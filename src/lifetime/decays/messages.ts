@@ -10,8 +10,8 @@ export const DECAY_MESSAGES = {
     words`${v.isSeen ? `The pulse ends at ${formatTime(v.pulseEndSeconds)}` : "The record shows no pulse, which is taken to end at time 0"}, and the decay is fitted from ${formatTime(v.delaySeconds)} after that. ${fitFrom} sets another start.`,
   "start-missed": ({ fromSeconds }: { fromSeconds: number }) =>
     words`The frames begin at ${formatTime(fromSeconds)}, after the fit should, so a calibration may not hold. Keep the pulse's frames, or give ${fitFrom}.`,
-  "decay-ends-early": ({ frames, toSeconds }: { frames: number; toSeconds: number }) =>
-    words`The last ${frames === 1 ? "frame is empty or does" : `${frames} frames are empty or do`} not follow the decay, so it is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
+  "decay-ends-early": ({ frames, toSeconds }: { frames?: number; toSeconds: number }) =>
+    words`The last ${frames === 1 ? "frame is empty or does" : `${frames ? `${frames} ` : ""}frames are empty or do`} not follow the decay, so it is fitted up to ${formatTime(toSeconds)}. ${option("decay.fitToSeconds")} sets another end.`,
   "too-few-gates": ({ frames }: { frames: number }) =>
     `${frames} frames are too few to show prompt light, so the first must open after it.`,
   "noise-uncertain": () =>

@@ -6,7 +6,7 @@ import { option, words } from "../../core/message.js";
 import { Pacer, type RunOptions } from "../../core/run.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { badOption, usedFrames } from "../check.js";
-import { needsComponents } from "../components/field.js";
+import { needsComponents, withoutPadding } from "../components/field.js";
 import { componentFitter } from "../components/points.js";
 import { merge } from "../frames/groups.js";
 import { MESSAGES } from "../messages.js";
@@ -143,10 +143,13 @@ function meanDecay(decays: readonly PointDecay[], used: readonly number[]): numb
 async function fitPoints(
   workspace: Workspace,
   decays: readonly PointDecay[],
-  timing: Timing,
+  given: Timing,
   options: DecayFitOptions,
 ) {
   const { dark = 0, force } = options;
+  const isEmpty = (frame: number) => decays.every((point) => !point.values[frame]);
+  const isTail = !needsComponents(options);
+  const timing = isTail ? given : withoutPadding(given, isEmpty);
   const { gates } = timing;
   const [findings, pacer] = [new Findings(MESSAGES, force), new Pacer(options)];
   const sets = decays.map(({ values }) => ({
@@ -161,8 +164,7 @@ async function fitPoints(
           pixels: 1,
           sums: Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN),
         };
-  const isEmpty = (frame: number) => decays.every((point) => !point.values[frame]);
-  const prepare = needsComponents(options) ? componentFitter : tailFitter;
+  const prepare = isTail ? tailFitter : componentFitter;
   const fitter = prepare(workspace, timing, { whole, complete, isEmpty }, options, findings);
 
   const rows = [];

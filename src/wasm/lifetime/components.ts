@@ -2,21 +2,22 @@ import { requireLength, type Doubles, type Floats } from "../arena.js";
 import type { Workspace } from "../workspace.js";
 import { allocatePlane } from "./project.js";
 
-/** Times are in the response's bins. A period of 0 means a single pulse. */
-export type Convolution = Record<"lifetime" | "shift" | "period", number>;
+/** Times are in the response's bins, and the gates' are once multiplied by `scale`. A period of 0 means a single pulse. */
+export type Convolution = Record<"lifetime" | "scale" | "shift" | "period", number>;
 
 /** What each gate collects of a decay behind a response. `gates` has each one's opening and closing. */
 export function convolveDecay(
   workspace: Workspace,
   response: Doubles,
   gates: Doubles,
-  { lifetime, shift, period }: Convolution,
+  { lifetime, scale, shift, period }: Convolution,
 ): Float64Array {
   return workspace.scope(() => {
     const table = workspace.allocate(Float64Array, 3 * (response.length + 1));
     const out = workspace.allocate(Float64Array, gates.length / 2);
     const inputs = [response.pointer, response.length, gates.pointer, out.length] as const;
-    workspace.kernels.convolveDecay(...inputs, lifetime, shift, period, table.pointer, out.pointer);
+    const times = [lifetime, scale, shift, period] as const;
+    workspace.kernels.convolveDecay(...inputs, ...times, table.pointer, out.pointer);
     return workspace.copyOut(out);
   });
 }

@@ -133,11 +133,11 @@ test("a response is read in the decays' channel, and an image is summed", async 
   const source = sourceFromBytes("irf.sdt", buildSdt(blocks));
   const [inChannel, inDoubt] = [new OxygenFindings(), new OxygenFindings()];
   expect(await readDecayResponse(source, 1, inChannel)).toEqual({
-    counts: Float64Array.of(4, 6),
+    values: Float64Array.of(4, 6),
     binWidthSeconds: 2 ** -30,
     startSeconds: 0,
   });
-  expect((await readDecayResponse(source, undefined, inDoubt)).counts).toEqual(
+  expect((await readDecayResponse(source, undefined, inDoubt)).values).toEqual(
     Float64Array.of(12, 14),
   );
   expect([...inChannel.list, ...inDoubt.list].map(({ severity }) => severity)).toEqual([
