@@ -4,6 +4,8 @@ export interface FrameTiming {
   binWidthSeconds?: number;
   /** How many of the file's own bins each frame sums. */
   summedBins?: number;
+  /** How many of a scanner's scans each point sums. */
+  summedScans?: number;
   /** The last bin was open for only a part of that width, so a fit must skip it. */
   isLastBinPartial?: boolean;
   /** The time between pulses. */

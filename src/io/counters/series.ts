@@ -69,7 +69,7 @@ export async function counterSeries(file: CounterFile, options: SeriesOptions): 
     bitDepth: 8 * bytesPerValue(pixelType),
     pixelSize,
     pointStepSeconds: points > 1 && scanStepSeconds ? count * scanStepSeconds : undefined,
-    timing,
+    timing: { ...timing, summedScans: count },
     channel: detectorOf(file, channel),
     axes,
     reading: describeAxes({ shape, axes, basis: "metadata", points, frames, width, height }),

@@ -46,7 +46,7 @@ const endingOf = (path: string) => /\.(\w{1,3})\w*$/.exec(path.toLowerCase())?.[
 async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading): Promise<Series> {
   const sources = await stack.open(path);
   const { channel, framesPerPoint, force } = flags;
-  const bins = isCounterName(path) ? flags.bins : undefined;
+  const sums = isCounterName(path) && { bins: flags.bins, scansPerPoint: flags.scansPerPoint };
   // Axes describe one program's habit, and would transpose a file from another.
   const axesChoices =
     endingOf(path) === endingOf(stack.path)
@@ -55,24 +55,51 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
   for (const axes of new Set(axesChoices)) {
     for (const dataset of new Set([flags.dataset, undefined])) {
       try {
-        return await openSeries(sources, { axes, dataset, channel, framesPerPoint, bins, force });
+        return await openSeries(sources, {
+          axes,
+          dataset,
+          channel,
+          framesPerPoint,
+          force,
+          ...sums,
+        });
       } catch (error) {
         if (!(error instanceof LumitauError)) throw error;
       }
     }
   }
-  return openSeries(sources, { framesPerPoint, bins, force });
+  return openSeries(sources, { framesPerPoint, force, ...sums });
 }
 
-/** Dark frames, a reference or a blank, which must be as large as the frames of `size`. */
-async function openFrames(role: Role, path: string, size: Size, reading: Reading): Promise<Series> {
+/** The ways in which two photon counters' images were not taken alike. */
+function differencesOf(role: Role, own: Series, stack: Series): string[] {
+  const [a, b] = [own.timing, stack.timing];
+  if (!a?.binWidthSeconds || !b?.binWidthSeconds) return [];
+  const differences = {
+    "bin width": Math.abs(a.binWidthSeconds / b.binWidthSeconds - 1) > 1e-3,
+    channel: (own.channel ?? 1) !== (stack.channel ?? 1),
+    // A reference's brightness does not count.
+    "number of scans": role !== "reference" && a.summedScans !== b.summedScans,
+  };
+  return Object.entries(differences).flatMap(([name, differs]) => (differs ? [name] : []));
+}
+
+/** Dark frames, a reference or a blank, which must be as large as the frames of `stack`. */
+async function openFrames(
+  role: Role,
+  path: string,
+  stack: Series,
+  reading: Reading,
+): Promise<Series> {
   const { values, findings } = reading;
   const flags =
     role === "dark"
       ? { ...values, framesPerPoint: undefined, force: true }
       : { ...values, force: allowsGaps(values) };
   const series = await openLikeStack(path, flags, reading);
-  requireSize(path, role, series, size);
+  requireSize(path, role, series, stack);
+  const differences = differencesOf(role, series, stack);
+  if (differences.length > 0) findings.warn("companion-unlike", { name: role, differences });
   findings.add(
     series.findings.filter(({ severity }) => severity === "warning"),
     path,
@@ -90,10 +117,10 @@ function firstPointOf(series: Series, path: string, { findings }: Reading): Prom
 export async function readFrames(
   role: Exclude<Role, "blank">,
   path: string,
-  size: Size,
+  stack: Series,
   reading: Reading,
 ): Promise<Stack> {
-  return firstPointOf(await openFrames(role, path, size, reading), path, reading);
+  return firstPointOf(await openFrames(role, path, stack, reading), path, reading);
 }
 
 /** Gives the blank of each point. One with the stack's own points, such as its depths, follows it. */

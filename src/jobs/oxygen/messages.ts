@@ -36,6 +36,8 @@ const MESSAGES = {
     words`${option("frequency")} has no effect, since the frames are read as a decay.`,
   "section-spacing-assumed": () =>
     words`The sections are taken to lie one pixel apart. If they do not, give ${option("lineSpacing")} and ${option("pixelSize")}.`,
+  "companion-unlike": (v: { name: string; differences: string[] }) =>
+    words`${option(v.name)} differs from the stack in its ${v.differences.join(" and ")}, and is used as it is. Record both alike.`,
   "first-point-used": (v: { points: number }) => `The first of its ${v.points} points is used.`,
   "blank-subtracted": (v: { path: string; isPaired: boolean }) =>
     `The blank, ${v.path}, is subtracted${v.isPaired ? " point by point" : ""}.`,

@@ -77,8 +77,8 @@ test("flags of phase steps are refused for a file of decays", async () => {
 
 test("scans make a series, with their times and the pixel size", async () => {
   const photonsAt = (scan: number) =>
-    [...noisy(range(32).map((bin) => 300 * Math.exp(-bin / (4 + 2 * scan))))].flatMap((count, bin) =>
-      range(count).map(() => ({ channel: 1, bin })),
+    [...noisy(range(32).map((bin) => 300 * Math.exp(-bin / (4 + 2 * scan))))].flatMap(
+      (count, bin) => range(count).map(() => ({ channel: 1, bin })),
     );
   const events = scanEvents({ ...SIZE, scans: 2, pixelPulses: 100, photonsAt });
   const plan = {
@@ -92,6 +92,21 @@ test("scans make a series, with their times and the pixel size", async () => {
   expect(lifetimesUs).toEqual(about(40, 60));
   expect(rows[1].time_s).toBeCloseTo(8 * 11 * 100 * 32e-5, 2);
   expect(summary.notes).toContain("--pixel-size overrides the file's pixel size of 2 × 2 µm.");
+});
+
+test("a blank is summed like the stack, and one of more scans gets a warning", async () => {
+  const fileOf = (scans: number, peak: number) => {
+    const photonsAt = () =>
+      [...noisy(range(16).map((bin) => peak * Math.exp(-bin / 3)))].flatMap((count, bin) =>
+        range(count).map(() => ({ channel: 1, bin })),
+      );
+    const events = scanEvents({ ...SIZE, scans, pixelPulses: 100, photonsAt });
+    return buildPtu(events, { ...SIZE, binWidthSeconds: 1e-5, periodSeconds: 16e-5 });
+  };
+  const files = { "a.ptu": fileOf(1, 100), "b.ptu": fileOf(2, 2) };
+  const line = "lifetime a.ptu --blank b.ptu";
+  expect((await run(line, files)).codes).toContain("companion-unlike");
+  expect((await run(`${line} --scans-per-point 1`, files)).codes).not.toContain("companion-unlike");
 });
 
 const framesOf = (means: number[]) => ({
