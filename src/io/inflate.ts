@@ -1,8 +1,7 @@
-// fflate or Node inflates; the checksums, which they do not verify, are checked here.
+// fflate inflates; the checksums, which it does not verify, are checked here.
 import { Gunzip, Inflate, Unzlib, unzlibSync } from "fflate";
 import { continueAdler32, continueCrc32, copyBytesIn, type Bytes } from "../wasm/codecs.js";
 import { withWorkspace, type Workspace } from "../wasm/workspace.js";
-import { nodeZlib } from "../workers/platform.js";
 import { damaged, decoding, readExactly, viewOf } from "./binary.js";
 import { MOST_COMPRESSION } from "./arrays/limits.js";
 import type { Source } from "./source.js";
@@ -31,38 +30,6 @@ export function inflateZlib(workspace: Workspace, target: Bytes, source: Bytes):
   throw wrongChecksum();
 }
 
-interface Inflater {
-  push(bytes: Uint8Array, isLast: boolean): void | Promise<void>;
-}
-
-const NODE_PIECE_BYTES = 2 ** 18;
-
-/** Twenty times as fast as fflate on a photon counter's image, which is mostly zeros. */
-function nodeRawInflater(take: (piece: Uint8Array) => void): Inflater | undefined {
-  const stream = nodeZlib()?.createInflateRaw({ chunkSize: NODE_PIECE_BYTES }).on("data", take);
-  if (!stream) return undefined;
-  let fail: (error: Error) => void;
-  stream.on("error", (error) =>
-    fail(damaged(`${COMPRESSED} cannot be decoded (${error.message})`, error)),
-  );
-  return {
-    // A stream that is cut short, or that ends early, fails its checksum.
-    push: (bytes) =>
-      new Promise((resolve, reject) => {
-        fail = reject;
-        if (stream.readableEnded) resolve();
-        else stream.write(bytes, () => stream.errored ?? resolve());
-      }),
-  };
-}
-
-async function continueChecksum({ kind }: Wrapping, checksum: number, piece: Uint8Array) {
-  const zlib = nodeZlib();
-  if (zlib && kind !== "zlib") return zlib.crc32(piece, checksum);
-  const next = kind === "zlib" ? continueAdler32 : continueCrc32;
-  return withWorkspace((workspace) => next(workspace, checksum, copyBytesIn(workspace, piece)));
-}
-
 /** One pass through a compressed stream, from its start. */
 class Pass {
   /** Inflated pieces that have not been passed yet, and where the first starts. */
@@ -71,7 +38,7 @@ class Pass {
   #consumed = 0;
   #checksum: number;
   #severalMembers = false;
-  readonly #inflater: Inflater;
+  readonly #inflater: Inflate | Unzlib | Gunzip;
   readonly #compressed: Source;
   readonly #wrapping: Wrapping;
 
@@ -79,9 +46,8 @@ class Pass {
     this.#compressed = compressed;
     this.#wrapping = wrapping;
     this.#checksum = wrapping.kind === "zlib" ? 1 : 0;
-    const take = (piece: Uint8Array) => this.pieces.push(piece);
-    const Portable = { zlib: Unzlib, gzip: Gunzip, zip: Inflate }[wrapping.kind];
-    this.#inflater = (wrapping.kind === "zip" && nodeRawInflater(take)) || new Portable(take);
+    const Inflater = { zlib: Unzlib, gzip: Gunzip, zip: Inflate }[wrapping.kind];
+    this.#inflater = new Inflater((piece: Uint8Array) => this.pieces.push(piece));
     if (this.#inflater instanceof Gunzip)
       this.#inflater.onmember = () => (this.#severalMembers = true);
   }
@@ -95,9 +61,12 @@ class Pass {
     const length = left < 2 * step ? left : step;
     const bytes = await readExactly(this.#compressed, this.#consumed, length, COMPRESSED);
     this.#consumed += length;
-    await decoding(COMPRESSED, () => this.#inflater.push(bytes, length === left));
+    decoding(COMPRESSED, () => this.#inflater.push(bytes, length === left));
+    const next = this.#wrapping.kind === "zlib" ? continueAdler32 : continueCrc32;
     for (const piece of this.pieces) {
-      this.#checksum = await continueChecksum(this.#wrapping, this.#checksum, piece);
+      this.#checksum = await withWorkspace((workspace) =>
+        next(workspace, this.#checksum, copyBytesIn(workspace, piece)),
+      );
     }
     if (length === left && !this.#severalMembers && this.#checksum !== this.#expected(bytes))
       throw wrongChecksum();

@@ -13,13 +13,9 @@ export function coreCount(): number {
   return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
-export function nodeZlib(): typeof NodeZlib | undefined {
-  return globalThis.process?.getBuiltinModule?.("zlib");
-}
-
 /** A zlib stream. Only Node lets the level be chosen, and its lowest takes a third of the time. */
 export async function deflateQuickly(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  const zlib = nodeZlib();
+  const zlib: typeof NodeZlib | undefined = globalThis.process?.getBuiltinModule?.("zlib");
   if (zlib) return zlib.deflateSync(bytes, { level: 1 });
   const stream = new ReadableStream<Uint8Array<ArrayBuffer>>({
     start(controller) {
