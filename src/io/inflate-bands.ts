@@ -30,7 +30,7 @@ export async function* inflateBands(
   workspace: Workspace,
   { stream, size, crc32 }: Deflated,
   { start, end, bandBytes }: Bands,
-): AsyncGenerator<Bytes> {
+): AsyncGenerator<Bytes, void> {
   const inflater = new Inflater(workspace);
   const source = workspace.zeros(Uint8Array, STEP_BYTES + READ_AHEAD_BYTES);
   const target = workspace.allocate(Uint8Array, HISTORY_BYTES + bandBytes + WRITE_AHEAD_BYTES);

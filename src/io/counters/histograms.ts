@@ -22,7 +22,11 @@ export interface StoredHistograms {
 /** A band and its transpose stay in the cache. */
 const BAND_BYTES = 2 ** 19;
 
-async function* readBands(workspace: Workspace, source: ZipFile, bands: Bands) {
+async function* readBands(
+  workspace: Workspace,
+  source: ZipFile,
+  bands: Bands,
+): AsyncGenerator<Bytes, void> {
   if (source.deflated) return yield* inflateBands(workspace, source.deflated, bands);
   const { start, end, bandBytes } = bands;
   const band = allocateBytes(workspace, bandBytes);
