@@ -1,10 +1,11 @@
 import { range } from "d3-array";
 import { expect, test } from "vitest";
-import { decayTrial, phaseTrial, tally } from "../support/trials.js";
+import { decayTrial, phaseTrial, responseTrial, tally } from "../support/trials.js";
 
 test.each([
   ["phase stacks", phaseTrial, 40, 0.3],
   ["decays", decayTrial, 100, 0.5],
+  ["decays behind a response", responseTrial, 40, 0.5],
 ])(
   "random %s with several imperfections are right within their errors",
   async (_, run, count, allowance) => {

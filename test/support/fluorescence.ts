@@ -30,6 +30,7 @@ export const COUNTER = {
   widthNs: 0.2,
   /** Of the decays against the response. */
   driftNs: 0,
+  stretch: 1,
   /** Shares of the photons. */
   background: 0,
   prompt: 0,
@@ -49,10 +50,10 @@ export function counter(changes: Counter = {}) {
   const poisson = seed === undefined ? undefined : randomPoisson.source(seededUniform(seed));
   const count = (expected: number) => (poisson ? poisson(Math.max(expected, 0))() : expected);
 
-  const pulseAt = (ns: number) => {
+  const pulseAt = (ns: number, width = widthNs) => {
     const light = range(samples).map((i) =>
       sum([-1, 0, 1], (lap) =>
-        RESPONSES[settings.pulse]((i + 0.5) * stepNs - ns + lap * periodNs, widthNs),
+        RESPONSES[settings.pulse]((i + 0.5) * stepNs - ns + lap * periodNs, width),
       ),
     );
     const total = sum(light);
@@ -60,7 +61,7 @@ export function counter(changes: Counter = {}) {
   };
   const binned = (light: number[], length = FINE) =>
     range(0, bins * FINE, length).map((from) => sum(light.slice(from, from + length)));
-  const pulse = pulseAt(pulseAtNs + settings.driftNs);
+  const pulse = pulseAt(pulseAtNs + settings.driftNs, settings.stretch * widthNs);
   const known = new Map<number, number[]>();
   /** The share of a decay's photons in each bin, once the pulses have reached their steady state. */
   const shapeOf = (lifetimeNs: number) => {
@@ -105,4 +106,10 @@ export function counter(changes: Counter = {}) {
       return { data, width: side, height: side, frames: bins };
     },
   };
+}
+
+/** The short component's share at each pixel of a 64×64 field: a ramp, a disc and a thin line. */
+export function shareAt(x: number, y: number): number {
+  if (Math.hypot(x - 20, y - 40) < 11) return 0.75;
+  return x >= 44 && x < 47 ? 0.1 : 0.25 + (0.25 * y) / 63;
 }

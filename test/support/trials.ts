@@ -11,6 +11,7 @@ import {
 } from "../../src/index.js";
 import { oxygenScene } from "../../src/lifetime/phantoms/index.js";
 import { noisyDetector, renderDecayStack } from "./decays.js";
+import { counter, NS, RESPONSES } from "./fluorescence.js";
 import { PULSES as PULSES_OF_FLIGHT, recordFlight } from "./flight.js";
 import { countedDecay, recordPhases, WAVES, type Wave } from "./instruments.js";
 import { flatScene, lifetimeAt, OXYGEN, regionOf, steps } from "./phase-stacks.js";
@@ -221,6 +222,55 @@ export function flightTrial(seed: number): Promise<Trial> {
     const answers = (["mua", "musp"] as const).map((key): [number, number] => [
       100 * (bulk[key] / drawn[key] - 1),
       (100 * bulk[`${key}Error`]) / drawn[key],
+    ]);
+    return { answers, said: warnings };
+  });
+}
+
+/** Errors are in percent, of each lifetime. Times are in ns, but only their ratios matter. */
+export function responseTrial(seed: number): Promise<Trial> {
+  const { pick, named, between } = chooser(seed);
+  const [pulse] = named(RESPONSES);
+  const widthNs = pulse === "flat-topped" ? between(0.3, 1.2) : between(0.1, 0.35);
+  const drawn = {
+    pulse: pulse as keyof typeof RESPONSES,
+    widthNs,
+    bins: pick([64, 256, 256, 1024]),
+    coverage: pick([1, 0.9]),
+    pulseAtNs: pick([1.5, 3, 8]),
+    driftNs: widthNs * between(-0.4, 0.4),
+    stretch: pick([1, 1, between(0.9, 1.15)]),
+    background: pick([0, 0.02, 0.2]),
+    prompt: pick([0, 0, 0, 0.03]),
+    responsePhotons: pick([2e4, 1e6]),
+    responseBinsPerBin: pick([1, 4]),
+    lifetimes: pick([[between(0.3, 4)], [between(0.3, 0.8), between(2, 4)]]),
+    photons: pick([1e5, 1e6, 1e7]),
+    share: between(0.2, 0.7),
+    hasPeriod: pick([true, true, false]),
+    spoilsEnds: pick([true, false]),
+    onDye: pick([false, false, false, true]),
+  };
+  return scored(seed, drawn, async () => {
+    const { lifetimes, photons, share, bins } = drawn;
+    const instrument = counter({ ...drawn, seed });
+    const values = instrument.record(
+      lifetimes.map((ns, i) => [ns, photons * (i === 0 ? share : 1 - share)]),
+    );
+    if (drawn.spoilsEnds) {
+      values.fill(0, 0, bins / 64).fill(0, -bins / 32);
+      values[bins - bins / 32 - 1] *= 2;
+      values[bins / 64] >>= 1;
+    }
+    const dye = () => counter({ ...drawn, driftNs: 0, stretch: 1, prompt: 0, seed: seed + 1e4 });
+    const { points, components, warnings } = await fitDecays([{ name: "point", values }], {
+      decay: { ...instrument.decay, ...(!drawn.hasPeriod && { periodSeconds: undefined }) },
+      irf: drawn.onDye ? { values: dye().record([[1, 1e7]]), lifetimeSeconds: NS } : instrument.irf,
+      components: lifetimes.length,
+    });
+    const answers = (components ?? points).map((each, i): [number, number] => [
+      100 * (each.lifetimeSeconds / NS / lifetimes[i] - 1),
+      (100 * each.lifetimeSeSeconds) / NS / lifetimes[i],
     ]);
     return { answers, said: warnings };
   });

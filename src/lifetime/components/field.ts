@@ -20,7 +20,6 @@ import type { FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import type { Component, FittedResponse } from "../results.js";
-import { assess, Linearised } from "./errors.js";
 import { DecayModel, evenStepSeconds, type Design } from "./model.js";
 import { fitOwn, sdOf, type OwnFit } from "./own-fit.js";
 import { instantAt, pulseOf } from "./response.js";
@@ -108,15 +107,12 @@ function pilotFit(design: Design, whole: Pool, { decay, irf }: Options) {
   const { gates } = design.model.timing;
   if (!irf) return firstFit(design, whole, decay.periodSeconds);
   const inner = innerGates(whole.values, design.first, design.end);
-  const start = firstFit({ ...design, ...inner }, whole, decay.periodSeconds);
-  const unknowns = { ...start.unknowns };
+  const { solved, unknowns } = firstFit({ ...design, ...inner }, whole, decay.periodSeconds);
   const refit = (range: Pick<Design, "first" | "end">, earlier: Solved) => {
     const pulseVariances = pulseVariancesOf(earlier);
     return solve({ ...design, ...range, pulseVariances }, [whole], earlier.state, unknowns);
   };
-  const weighed = refit(inner, start.solved);
-  // The pulse's width would take up any misfit, so the data count for less against its prior.
-  unknowns.stretchSd /= Math.sqrt(assess(new Linearised(weighed)).misfit.inflation);
+  const weighed = refit(inner, solved);
   const outer = outerGates(weighed, design.first, design.end);
   const first = decay.fitFromSeconds === undefined ? outer.first : 0;
   const end = decay.fitToSeconds === undefined ? outer.end : gates.length;

@@ -17,7 +17,8 @@ function listComponents(components: readonly Component[]): string {
 }
 
 export const COMPONENT_MESSAGES = {
-  "response-empty": () => words`${irf} has no light above its background.`,
+  "response-empty": () =>
+    words`The response shows no pulse that rises above its background. Check ${irf} or ${option("reference")}.`,
   "response-too-wide": (v: { widthSeconds: number; periodSeconds: number }) =>
     words`The response is ${formatTime(v.widthSeconds, 2)} wide, and the pulses come every ${formatTime(v.periodSeconds, 3)}. Check ${option("decay.periodSeconds")}, and the unit of the times in ${irf}.`,
   "response-shifted": (v: { shiftSeconds: number }) =>

@@ -117,9 +117,8 @@ export function ownSdOf(
 ) {
   // The errors of lifetimes are in proportion to them.
   const least = common[index] * (index < 2 ? values[index] ** 2 : 1);
-  return (
-    Math.sqrt(noiseVariances[index] + Math.max(modelVariances[index], least)) + 0 * values[index]
-  );
+  const variance = noiseVariances[index] + Math.max(modelVariances[index], least);
+  return Number.isNaN(values[index]) ? NaN : Math.sqrt(variance);
 }
 
 export const sdOf = (fit: OwnFit, common: readonly number[], index: number) =>

@@ -21,7 +21,7 @@ import type { Field } from "./field.js";
 import { curvesOf, varianceIn, type OwnFit } from "./own-fit.js";
 import type { PhasorRows } from "./phasor.js";
 import { directionsOf } from "./shared-fit.js";
-import type { Solved } from "./solve.js";
+import { combine, type Solved } from "./solve.js";
 
 export interface Pixels {
   compute: Compute;
@@ -191,36 +191,34 @@ export async function projectPhasors(
   const [a0, a1, b1] = [rows.a0, rows.a1, rows.b1].map((row) =>
     perFrame(row.map((weight) => weight / main.frames.used.length)),
   );
-  const unit = (varianceOfSum(a1, variances) + varianceOfSum(b1, variances)) / 2;
-  const between = (x: number[], y: number[]) =>
+  // What counts is the noise of a1 and b1 over a0, which leaves out the part that they share with it.
+  const withA0 = (row: number[]) =>
     dot(
-      x.map((each, k) => each * y[k]),
+      row.map((weight, k) => weight * a0[k]),
       variances,
-    ) / unit;
+    );
+  const [g, s] = [a1, b1].map((row) => combine([row, a0], [1, -withA0(row) / withA0(a0)]));
+  const unit = (varianceOfSum(g, variances) + varianceOfSum(s, variances)) / 2;
   const noise = main.weights.noise.map((row) => {
     const scale = Math.sqrt(unit / varianceOfSum(row, variances));
     return row.map((weight) => scale * weight);
   });
   const covariance = {
-    a0: between(a0, a0),
-    a1: between(a1, a1),
-    b1: between(b1, b1),
-    a1b1: between(a1, b1),
-    a0a1: between(a0, a1),
-    a0b1: between(a0, b1),
+    a0: withA0(a0) / unit,
+    a1: varianceOfSum(g, variances) / unit,
+    b1: varianceOfSum(s, variances) / unit,
+    a1b1:
+      dot(
+        g.map((weight, k) => weight * s[k]),
+        variances,
+      ) / unit,
   };
-  const {
-    mask,
-    planes: {
-      pixelAspect,
-      a1: { length },
-    },
-  } = main;
-  const plan = { weights: { a0, a1, b1, noise }, covariance, mask, pixelAspect };
+  const { pixelAspect, width, height } = main.planes;
+  const plan = { weights: { a0, a1, b1, noise }, covariance, mask: main.mask, pixelAspect };
   const projection = await Projection.of(compute, main.frames, plan);
   const extras = { a0: true, phaseSd: false };
   const smoothed = await smooth(compute, projection.planes, projection.noise, smoothing, extras);
-  const [phase, modulation] = [0, 1].map(() => allocatePlane(workspace, length));
+  const [phase, modulation] = [0, 1].map(() => allocatePlane(workspace, width * height));
   workspace.view(modulation).fill(1);
   phasorMaps(
     workspace,

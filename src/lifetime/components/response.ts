@@ -30,6 +30,8 @@ const MEDIAN_ROUGHNESS = 0.455 * 70;
 const MIN_ROUGH_BINS = 32;
 /** Whole numbers with a smaller sum describe a pulse, and were not counted. */
 const MIN_PHOTONS = 200;
+/** In standard deviations. */
+const CLEAR_LIGHT = 5;
 const WIDTH_OVER_QUARTILES = 1.75;
 
 /** An instant, for decays that are fitted from after their pulse. */
@@ -84,7 +86,9 @@ function lightIn(values: Float64Array, lifetimeBins?: number) {
   const opens = values[lit] > 0 && top - lit > 4 * margin ? lit + margin : Math.max(lit - 1, 0);
   const changed = (change: Float64Array) => {
     const steps = withoutDecay(change.subarray(opens, unlit - margin), Math.exp(-1 / lifetimeBins));
-    const level = mean(steps.subarray((top - opens + steps.length) >> 1)) ?? 0;
+    const [before, after] = [top - opens, steps.length - top + opens];
+    const dark = before > after ? steps.subarray(0, before >> 1) : steps.subarray(-(after >> 1));
+    const level = mean(dark) ?? 0;
     return steps.map((step) => step - level);
   };
   return { light: sharpened(changed(values), 1 / 4), changed, offset: opens + 0.5 };
@@ -136,7 +140,15 @@ export function pulseOf(
   const { light, changed, offset } = lightIn(values, lifetimeBins);
   const total = sum(light);
   const gain = gainOf(values);
-  if (!(total > 0 && (max(values) ?? 0) > 0)) return undefined;
+  const uniform = seededUniform(1);
+  const sds = values.map((value) => Math.sqrt((gain * Math.max(value, 0)) / NOISE_SAMPLES));
+  const errors = range(gain > 0 ? NOISE_SAMPLES : 0).map(() =>
+    changed(sds.map((sd) => (uniform() < 0.5 ? -sd : sd))),
+  );
+  // A dye's decay shows its pulse only by its rise.
+  const rises = lifetimeBins === undefined || values[0] < (max(values) ?? 0) / 2;
+  if (!(rises && total > CLEAR_LIGHT * Math.hypot(...errors.map((error) => sum(error)))))
+    return undefined;
 
   const [first, end] = [light.findIndex(Boolean), light.findLastIndex(Boolean) + 1];
   const asShares = (all: Float64Array) => all.subarray(first, end).map((value) => value / total);
@@ -146,8 +158,6 @@ export function pulseOf(
     const bin = rising.findIndex((each) => each >= share);
     return bin + 1 - (rising[bin] - share) / shares[bin];
   };
-  const uniform = seededUniform(1);
-  const sds = values.map((value) => Math.sqrt((gain * Math.max(value, 0)) / NOISE_SAMPLES));
   const start = startSeconds + (offset + first) * binSeconds;
   return {
     shares,
@@ -155,8 +165,6 @@ export function pulseOf(
     startSeconds: start,
     middleSeconds: start + quantile(0.5) * binSeconds,
     widthSeconds: WIDTH_OVER_QUARTILES * (quantile(0.75) - quantile(0.25)) * binSeconds,
-    errors: range(gain > 0 ? NOISE_SAMPLES : 0).map(() =>
-      asShares(changed(sds.map((sd) => (uniform() < 0.5 ? -sd : sd)))),
-    ),
+    errors: errors.map(asShares),
   };
 }

@@ -1,6 +1,6 @@
 // What all pixels or points share: the instrument and, if there are several, the lifetimes. It is
 // fitted to a few pools of like decays, and averaged over what the data leave open.
-import { min, range, sort, sum } from "d3-array";
+import { least, min, range, sort, sum } from "d3-array";
 import { weigh, type Weighted } from "../../fitting/evidence.js";
 import { Basis, dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import { groupAlike, merge, type FrameSums } from "../frames/groups.js";
@@ -24,6 +24,8 @@ export type SharedFit = Weighted<Variant>[];
 const MAX_POOLS = { one: 8, several: 4 };
 /** Sets that differ by less than this many times their noise would be sorted by that noise. */
 const MIN_SPREAD = 2;
+/** In widths of the pulse. */
+const PROMPT_DELAYS = [0.1, 0.7];
 /** In χ²: for prompt light, for that of each further pool, and for each later start. */
 const PENALTY = { prompt: 5, pool: 2, start: 3 };
 
@@ -72,6 +74,24 @@ function poolAlike(pilot: Solved, sets: readonly FrameSums[], poolOf: (set: Fram
   return lit.length > 0 ? lit : [whole];
 }
 
+function solveVariant(design: Design, pools: readonly Pool[], start: State, unknowns: Unknowns) {
+  // Prompt light passes for an earlier and narrower pulse, which may hold its own fit back.
+  const starts = (design.hasPrompt ? PROMPT_DELAYS : [0]).map((widths) => ({
+    ...start,
+    shiftSeconds: start.shiftSeconds + widths * design.model.pulse.widthSeconds,
+  }));
+  const fits = starts.map((each) => solve(design, pools, each, unknowns));
+  const best = least(fits, ({ chiSquare }) => chiSquare) ?? fits[0];
+  // The pulse's width would take up any misfit, so the data count for less against its prior.
+  const { inflation } = assess(new Linearised(best)).misfit;
+  const { lifetimes } = best.state;
+  const state = { ...best.state, lifetimes: design.components > 1 ? sort(lifetimes) : lifetimes };
+  return solve(design, pools, state, {
+    ...unknowns,
+    stretchSd: unknowns.stretchSd / Math.sqrt(inflation),
+  });
+}
+
 function variantOf(solved: Solved): Omit<Variant, "logEvidence"> {
   const { state, values, stateAt, design } = solved;
   const fit = new Linearised(solved);
@@ -110,13 +130,7 @@ export function fitShared(
   };
   const variants = [{}, ...alternatives].flatMap((change) => {
     const design = { ...pilot.design, ...change };
-    // Prompt light passes for an earlier and narrower pulse, which is a poor start for its own fit.
-    const undone = design.hasPrompt && { shiftSeconds: unknowns.shift.meanSeconds, stretch: 1 };
-    let solved = solve(design, pools, { ...start, ...undone }, unknowns);
-    const ascending = sort(solved.state.lifetimes);
-    if (components > 1 && ascending.some((each, i) => each !== solved.state.lifetimes[i])) {
-      solved = solve(design, pools, { ...solved.state, lifetimes: ascending }, unknowns);
-    }
+    const solved = solveVariant(design, pools, start, unknowns);
     start = solved.state;
     const prompt = sum(solved.terms, ({ coefficients }) => coefficients[components]);
     return design.hasPrompt && !(prompt > 0) ? [] : [variantOf(solved)];
