@@ -1,6 +1,7 @@
 // Prints the benchmark as Markdown. Arguments choose some of its sections.
 import { availableParallelism, cpus } from "node:os";
 import { app } from "./sections/app.js";
+import { components } from "./sections/components.js";
 import { jobs } from "./sections/jobs.js";
 import { kernels } from "./sections/kernels.js";
 import { native } from "./sections/native.js";
@@ -13,6 +14,7 @@ const SECTIONS: Record<string, () => unknown> = {
   jobs,
   processes,
   readers,
+  components,
   native,
   kernels,
   workers,

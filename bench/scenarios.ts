@@ -1,5 +1,11 @@
 // Calls of the public API. The same bundle of this file runs in a fresh Node process and in Chromium.
-import { estimateOxygen, reconstructMedium, simulateCurves, type Setup } from "lumitau";
+import {
+  estimateLifetime,
+  estimateOxygen,
+  reconstructMedium,
+  simulateCurves,
+  type Setup,
+} from "lumitau";
 import {
   block,
   measure,
@@ -9,6 +15,7 @@ import {
   SQUARE,
   THREE_DISCS,
 } from "./inputs.js";
+import { counter, shareAt } from "../test/support/fluorescence.js";
 import { bestSeconds } from "./timing.js";
 
 export interface Request {
@@ -37,6 +44,25 @@ function oxygen(method: "rls" | "edge") {
   };
 }
 
+/** A 64×64 stack of two lifetimes, tiled to 256×256, with 256 bins. */
+function decays(components: number, hasResponse: boolean) {
+  return async (): Promise<Call> => {
+    const { stackOf, decay, irf } = counter({ driftNs: 0.03 });
+    const tile = stackOf(64, (x, y) => [
+      [0.5, 300 * shareAt(x, y)],
+      [2.5, 300 * (1 - shareAt(x, y))],
+    ]).data;
+    const data = new Uint16Array(256 ** 3).map(
+      (_, i) => tile[(i >> 16) * 4096 + ((i >> 8) & 63) * 64 + (i & 63)],
+    );
+    const stack = { data, width: 256, height: 256, frames: 256 };
+    const maps = components > 1 ? (["share1", "share2"] as const) : [];
+    const options = { decay, components, maps, ...(hasResponse && { irf }) };
+    return async (workers) =>
+      (await estimateLifetime(stack, { ...options, workers })).lifetime.data;
+  };
+}
+
 function simulation(setup: Setup) {
   return async (): Promise<Call> => async (workers) =>
     (await simulateCurves(setup, { workers })).values;
@@ -62,6 +88,9 @@ const LARGE = block([99, 99, 49], 1);
 const JOBS = {
   rls: oxygen("rls"),
   edge: oxygen("edge"),
+  tail: decays(1, false),
+  oneLifetime: decays(1, true),
+  twoLifetimes: decays(2, true),
   square: simulation(SQUARE),
   threeDiscs: reconstruction(SQUARE, THREE_DISCS, 0.25),
   slab: reconstruction(SLAB, sphereUnder(SLAB), 1.5),

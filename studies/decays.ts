@@ -9,6 +9,7 @@ import {
   timingOf,
   type GateList,
 } from "../test/support/decays.js";
+import { componentsTable } from "./support/components.js";
 
 const LIFETIME_SECONDS = 40e-6;
 const NEIGHBOUR_SECONDS = 70e-6;
@@ -134,6 +135,7 @@ async function tabulate(
 export async function study() {
   const tables = {
     "decay-points": await tabulate(atPoint, SEEDS.points, 1),
+    "decay-components": await componentsTable(),
     "decay-stacks": await tabulate(inRegion, SEEDS.stacks, 1 / 50),
   };
   return { tables, figures: {} };

@@ -1,6 +1,12 @@
 // How often the command's defaults are wrong on random imperfect instruments.
 import { range } from "d3-array";
-import { decayTrial, flightTrial, phaseTrial, responseTrial, tally } from "../test/support/trials.js";
+import {
+  decayTrial,
+  flightTrial,
+  phaseTrial,
+  responseTrial,
+  tally,
+} from "../test/support/trials.js";
 import { inTurn, table } from "./support/tables.js";
 
 const FAMILIES = [
