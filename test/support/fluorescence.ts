@@ -97,7 +97,7 @@ export function counter(changes: Counter = {}) {
       ),
       binWidthSeconds: (binNs * NS) / finer,
     },
-    stackOf(side: number, partsAt: (x: number, y: number) => Parameters<typeof record>[0]) {
+    stackOf: (side: number, partsAt: (x: number, y: number) => Parameters<typeof record>[0]) => {
       const data = new (poisson ? Uint16Array : Float32Array)(side * side * bins);
       for (const pixel of range(side * side)) {
         const values = record(partsAt(pixel % side, Math.floor(pixel / side)));
