@@ -1,15 +1,13 @@
 import type { Image, NumericArray } from "../core/images.js";
-import { withWorkspace, type Workspace } from "../wasm/workspace.js";
+import { withWorkspace } from "../wasm/workspace.js";
 import { NO_VALUE_COLOUR } from "./colour-maps.js";
-import { Canvas, INK, QUIET_INK } from "./drawing/canvas.js";
+import { Canvas } from "./drawing/canvas.js";
+import { INK, QUIET_INK } from "./drawing/surface.js";
 import { fitText, textWidth } from "./drawing/text.js";
 import type { Colouring, Figure, Panel } from "./figure.js";
-import { fitShape, type Chart, type Size } from "./panels/chart.js";
-import { densityChart } from "./panels/density.js";
-import { frameChart, stackFrames, type Frame } from "./panels/frame.js";
-import { histogramChart } from "./panels/histogram.js";
-import { mapChart } from "./panels/map.js";
-import { plotChart } from "./panels/plot.js";
+import { fitShape, type Size } from "./panels/chart.js";
+import type { Frame } from "./panels/frame.js";
+import { chartOf, frameOf, keepsShape } from "./panels/panel.js";
 import { colourRange, measureSpread } from "./statistics.js";
 
 const PADDING = 16;
@@ -17,32 +15,12 @@ const COLUMN_GAP = 22;
 const ROW_GAP = 16;
 const HEADING_HEIGHT = 22;
 const WIDTH_FOR_HEADINGS = 480;
-/** The height of a plot's strip, over that of the plot. */
-const STRIP_SHARE = 0.55;
 /** By the number of columns. */
 const PANEL_WIDTHS = [520, 380, 260, 200];
 
-function chartOf(workspace: Workspace, panel: Panel, figure: Figure, columns: number): Chart {
+function roomOf(panel: Panel, figure: Figure, columns: number): Size {
   const width = figure.panelWidth ?? PANEL_WIDTHS[Math.min(columns, PANEL_WIDTHS.length) - 1];
-  const keepsShape = panel.kind === "density" || (panel.kind === "map" && !panel.stretch);
-  const room = { width, height: figure.panelHeight ?? Math.round(width * (keepsShape ? 1 : 0.7)) };
-  switch (panel.kind) {
-    case "map":
-      return mapChart(workspace, panel, room);
-    case "plot":
-      return plotChart(panel, room);
-    case "histogram":
-      return histogramChart(workspace, panel, room);
-    case "density":
-      return densityChart(workspace, panel, room);
-  }
-}
-
-function frameOf(panel: Panel, chart: Chart): Frame {
-  if (panel.kind !== "plot" || !panel.strip) return frameChart(chart);
-  const room = { width: chart.width, height: Math.round(STRIP_SHARE * chart.height) };
-  const strip = { ...plotChart({ kind: "plot", x: panel.x, ...panel.strip }, room), x: chart.x };
-  return stackFrames(frameChart({ ...chart, x: { ...chart.x, label: "" } }), frameChart(strip));
+  return { width, height: figure.panelHeight ?? Math.round(width * (keepsShape(panel) ? 1 : 0.7)) };
 }
 
 /** Lines up the data areas of each column or row. Gives where each starts, and where the last ends. */
@@ -85,7 +63,7 @@ export function renderFigure(figure: Figure): Promise<Uint8Array> {
     const count = figure.panels.length;
     const columns = Math.max(1, Math.min(count, figure.columns ?? (count === 4 ? 2 : 3)));
     const frames = figure.panels.map((panel) =>
-      frameOf(panel, chartOf(workspace, panel, figure, columns)),
+      frameOf(panel, chartOf(workspace, panel, roomOf(panel, figure, columns))),
     );
     const headings = [
       { text: figure.title ?? "", style: { size: 17, bold: true }, colour: INK },

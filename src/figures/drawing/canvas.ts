@@ -1,29 +1,16 @@
 import type { Image, NumericArray } from "../../core/images.js";
 import { subBlock } from "../../wasm/arena.js";
-import { colourValues, fillEdges, type Box, type Raster } from "../../wasm/raster.js";
+import { fillEdges, type Box, type Raster } from "../../wasm/raster.js";
 import { copy } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { colourTable, packColour, type ColourMapName } from "../colour-maps.js";
-import type { Range } from "../figure.js";
+import { packColour } from "../colour-maps.js";
 import { encodePng } from "./png.js";
-import { resampleRows } from "./resample.js";
-import { rectangle, type Point, type Polygon } from "./shapes.js";
+import type { Point, Polygon } from "./shapes.js";
+import { INK, paintRows, PAPER, sharpRule, type Paint, type Surface } from "./surface.js";
 import { textPolygons, type TextStyle } from "./text.js";
 
-export const PAPER = "#ffffff";
-export const INK = "#22262b";
-export const QUIET_INK = "#5c6570";
-
-/** How a map's values are painted. */
-interface Paint {
-  colourMap: ColourMapName;
-  range: Range;
-  noValueColour: string;
-  yUp?: boolean;
-}
-
 /** A white picture to draw on. Positions are in CSS pixels from its top left corner. */
-export class Canvas {
+export class Canvas implements Surface {
   readonly #workspace: Workspace;
   readonly #raster: Raster;
   readonly #scale: number;
@@ -37,7 +24,6 @@ export class Canvas {
     this.#scale = scale;
   }
 
-  /** Fills the polygons as one shape, inside `clip` if it is given. */
   fill(polygons: readonly Polygon[], colour: string, clip?: Box): void {
     const count = polygons.reduce((sum, polygon) => sum + polygon.length, 0);
     const edges = new Float64Array(4 * count);
@@ -66,15 +52,8 @@ export class Canvas {
     });
   }
 
-  /** A level or upright line, moved onto whole pixels so that it stays sharp. */
-  rule(from: Point, to: Point, colour: string, thickness = 1): void {
-    const span = (a: number, b: number) => {
-      const start = Math.round((Math.min(a, b) - thickness / 2) * this.#scale);
-      const length = Math.max(1, Math.round((Math.abs(b - a) + thickness) * this.#scale));
-      return [start / this.#scale, (start + length) / this.#scale];
-    };
-    const [[left, right], [top, bottom]] = [span(from[0], to[0]), span(from[1], to[1])];
-    this.fill([rectangle({ left, top, width: right - left, height: bottom - top })], colour);
+  rule(from: Point, to: Point, colour: string): void {
+    this.fill([sharpRule(from, to, this.#scale)], colour);
   }
 
   text(text: string, position: Point, style: TextStyle, colour = INK): void {
@@ -84,15 +63,9 @@ export class Canvas {
   map(image: Image<NumericArray>, area: Box, paint: Paint): void {
     const workspace = this.#workspace;
     const box = this.#inPixels(area);
-    workspace.scope(() => {
-      const colours = [...colourTable(paint.colourMap), packColour(paint.noValueColour)];
-      const table = workspace.copyIn(Uint32Array.from(colours));
-      const pixels = workspace.allocate(Uint32Array, box.width);
-      resampleRows(workspace, image, box, (values, row) => {
-        colourValues(workspace, pixels, values, paint.range, table);
-        const y = box.top + (paint.yUp ? box.height - 1 - row : row);
-        copy(workspace, subBlock(this.#raster.pixels, y * this.#raster.width + box.left), pixels);
-      });
+    paintRows(workspace, image, box, paint, (pixels, row) => {
+      const start = (box.top + row) * this.#raster.width + box.left;
+      copy(workspace, subBlock(this.#raster.pixels, start), pixels);
     });
   }
 

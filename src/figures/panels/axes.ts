@@ -1,11 +1,10 @@
 import type { Box } from "../../wasm/raster.js";
-import { QUIET_INK, type Canvas } from "../drawing/canvas.js";
+import { GRID_COLOUR, QUIET_INK, type Surface } from "../drawing/surface.js";
 import { fitText, textWidth } from "../drawing/text.js";
 import { shareOf, ticksOf, type Scale, type Tick } from "./scale.js";
 
 export const TICK_TEXT = { size: 12 };
 const LABEL_TEXT = { size: 13.5, anchor: 0.5 };
-const GRID_COLOUR = "#e9ebee";
 const TICK_LENGTH = 4;
 const TEXT_OFFSET = 8;
 const LABEL_DEPTH = 22;
@@ -19,8 +18,8 @@ interface AxisLayout {
   depth: number;
   /** How far its text may pass the axis's two ends. */
   overhang: number;
-  drawGrid(canvas: Canvas, area: Box): void;
-  draw(canvas: Canvas, area: Box): void;
+  drawGrid(canvas: Surface, area: Box): void;
+  draw(canvas: Surface, area: Box): void;
 }
 
 function widest(ticks: readonly Tick[]): number {
@@ -109,7 +108,7 @@ export function uprightAxis(scale: Scale, height: number, side: "left" | "right"
 }
 
 /** Lines just outside an area: on the left and below it, or all round. */
-export function drawBorder(canvas: Canvas, area: Box, allRound: boolean): void {
+export function drawBorder(canvas: Surface, area: Box, allRound: boolean): void {
   const [left, right] = [area.left - 0.5, area.left + area.width + 0.5];
   const [top, bottom] = [area.top - 0.5, area.top + area.height + 0.5];
   for (const x of allRound ? [left, right] : [left]) canvas.rule([x, top], [x, bottom], QUIET_INK);

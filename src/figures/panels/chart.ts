@@ -1,6 +1,6 @@
 import type { Box } from "../../wasm/raster.js";
 import { SERIES_COLOURS, type ColourMapName } from "../colour-maps.js";
-import type { Canvas } from "../drawing/canvas.js";
+import type { Surface } from "../drawing/surface.js";
 import type { Point } from "../drawing/shapes.js";
 import type { Colour, Series } from "../figure.js";
 import { shareOf, type Scale } from "./scale.js";
@@ -40,13 +40,13 @@ export interface Chart extends Size {
 
 /** A chart's place on a canvas. */
 export interface View {
-  canvas: Canvas;
+  canvas: Surface;
   area: Box;
   /** From the axes' units to the canvas. */
   place: (x: number, y: number) => Point;
 }
 
-export function viewOf(canvas: Canvas, chart: Chart, left: number, top: number): View {
+export function viewOf(canvas: Surface, chart: Chart, left: number, top: number): View {
   const { width, height } = chart;
   return {
     canvas,

@@ -1,6 +1,6 @@
 import { logDensity } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { PAPER, QUIET_INK } from "../drawing/canvas.js";
+import { PAPER, QUIET_INK } from "../drawing/surface.js";
 import type { DensityPanel } from "../figure.js";
 import { copyAsFloats, measureSpread, widened } from "../statistics.js";
 import { fitShape, type Chart, type Size } from "./chart.js";

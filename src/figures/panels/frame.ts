@@ -1,4 +1,4 @@
-import type { Canvas } from "../drawing/canvas.js";
+import type { Surface } from "../drawing/surface.js";
 import { fitText, textWidth } from "../drawing/text.js";
 import { drawBorder, levelAxis, uprightAxis } from "./axes.js";
 import { viewOf, type Chart, type Size } from "./chart.js";
@@ -16,7 +16,7 @@ export interface Frame extends Size {
   top: number;
   bottom: number;
   /** Takes the data area's corner. */
-  draw(canvas: Canvas, left: number, top: number): void;
+  draw(canvas: Surface, left: number, top: number): void;
 }
 
 export function frameChart(chart: Chart): Frame {

@@ -1,7 +1,7 @@
 // What explains a panel's colours: its colour bar or its legend.
 import type { Box } from "../../wasm/raster.js";
 import { colourAt } from "../colour-maps.js";
-import { PAPER, QUIET_INK, type Canvas } from "../drawing/canvas.js";
+import { PAPER, QUIET_INK, type Surface } from "../drawing/surface.js";
 import { stroke, type Point } from "../drawing/shapes.js";
 import { fitText, textWidth } from "../drawing/text.js";
 import { drawBorder, TICK_TEXT, uprightAxis } from "./axes.js";
@@ -19,7 +19,7 @@ const MOST_ENTRIES = 20;
 /** Something that stands beside a data area, and reaches `depth` out from it. */
 interface Key {
   depth: number;
-  draw(canvas: Canvas, area: Box): void;
+  draw(canvas: Surface, area: Box): void;
 }
 
 /** A bar to the right of a data area, `height` tall with its tips. */

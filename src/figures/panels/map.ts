@@ -1,6 +1,6 @@
 import type { Workspace } from "../../wasm/workspace.js";
 import { colourAt, NO_VALUE_COLOUR } from "../colour-maps.js";
-import { INK, PAPER } from "../drawing/canvas.js";
+import { INK, PAPER } from "../drawing/surface.js";
 import type { MapAxis, MapPanel } from "../figure.js";
 import { colourRange, measureSpread, widened } from "../statistics.js";
 import { fitShape, type Chart, type Size } from "./chart.js";

@@ -1,4 +1,4 @@
-import { INK, PAPER } from "../drawing/canvas.js";
+import { INK, PAPER } from "../drawing/surface.js";
 import { dash, isFinitePoint, regularPolygon, stroke } from "../drawing/shapes.js";
 import type { Point, Polygon } from "../drawing/shapes.js";
 import { textWidth } from "../drawing/text.js";

@@ -20,6 +20,11 @@ export function shareOf({ range: [start, end], log }: Scale, value: number): num
   return log ? Math.log(value / start) / Math.log(end / start) : (value - start) / (end - start);
 }
 
+/** The value that lies this far along the axis. */
+export function valueAt({ range: [start, end], log }: Scale, share: number): number {
+  return log ? start * (end / start) ** share : start + share * (end - start);
+}
+
 const MARGIN = 0.04;
 
 /** Settles an axis for data between `low` and `high`. */
