@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Message } from "../../core/message.js";
 import { baseName, folderOf } from "../../jobs/paths.js";
 import type { ProjectFile } from "../project/files.js";
-import { withAcquisitions } from "../project/project.js";
+import { withAcquisitions, type ScreenName } from "../project/project.js";
 import { chooseFiles } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import { Select } from "./choice.js";
@@ -106,7 +106,7 @@ export function FileField({
 
 /** The stacks or curves of a screen, one of which is shown. */
 export function InputField(props: {
-  screen: "oxygen" | "tomography";
+  screen: Exclude<ScreenName, "phantom">;
   label: string;
   help: Message;
   remark?: string;

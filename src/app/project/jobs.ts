@@ -102,6 +102,16 @@ export function tomographyWork(
   return workOf(jobOf(command, [setup, shown], own, out), files);
 }
 
+export function probeFitWork({ probe: { shown, settings }, files }: Project): Work | undefined {
+  if (shown === undefined) return undefined;
+  return workOf(jobOf("probe fit", [shown], settings, `${stemOf(shown)}-probe`), files);
+}
+
+export function unmixWork({ unmix: { paths, settings }, files }: Project): Work | undefined {
+  if (paths.length === 0) return undefined;
+  return workOf(jobOf("dot unmix", [...paths], settings, "absorbers"), files);
+}
+
 export function simulationWork(
   setup: string,
   settings: Settings,

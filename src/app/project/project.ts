@@ -14,6 +14,7 @@ export interface Acquisitions {
   paths: readonly string[];
   shown?: string;
   manifest?: string;
+  /** Those of the shown acquisition, with its files and with what a manifest gives it. */
   settings: Settings;
   /** Its settings suit no other data. */
   isExample?: boolean;
@@ -42,6 +43,10 @@ export interface Screens {
   oxygen: OxygenWork;
   tomography: TomographyWork;
   phantom: PhantomWork;
+  /** Tables of lifetimes at known pO2, for `probe fit`. */
+  probe: Acquisitions;
+  /** Folders that `dot fit` or `dot reconstruct` wrote, which `dot unmix` takes together. */
+  unmix: Acquisitions;
 }
 
 export type ScreenName = keyof Screens;
@@ -56,6 +61,8 @@ export const EMPTY_PROJECT: Project = {
   oxygen: { paths: [], settings: {}, drawn: [], ranges: {} },
   tomography: { paths: [], settings: {} },
   phantom: { settings: {} },
+  probe: { paths: [], settings: {} },
+  unmix: { paths: [], settings: {} },
 };
 
 /** Empty text takes a setting away. */
