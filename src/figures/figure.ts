@@ -120,6 +120,8 @@ export interface PlotPanel {
   x: Axis;
   y: Axis;
   series: readonly Series[];
+  /** Places on the x axis to be wary of, such as points with a warning. */
+  flagged?: { x: readonly number[]; name: string };
   /** A low plot under this one, on the same x axis, as for residuals. */
   strip?: { y: Axis; series: readonly Series[] };
 }

@@ -7,4 +7,4 @@ export * from "./report/parts.js";
 export { renderFigure, renderThumbnail } from "./render.js";
 export { spreadOf, type Spread } from "./statistics.js";
 export { shrinkMap } from "./drawing/resample.js";
-export { phasorCoordinates, phasorPanel } from "./phasor.js";
+export { phasorPanel } from "./phasor.js";

@@ -7,7 +7,7 @@ const SEMICIRCLE_POINTS = 91;
 const MARGIN = 0.1;
 
 /** Each pixel's G = M cos φ and S = M sin φ, from its phase in degrees and its modulation. */
-export function phasorCoordinates(
+function phasorCoordinates(
   phase: Image,
   modulation: Image,
 ): Promise<{ g: Float32Array; s: Float32Array }> {

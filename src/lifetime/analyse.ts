@@ -42,7 +42,7 @@ const DONE_BY_SECTION = {
   isMosaic: true,
 } as const;
 /** The result has the curves of the field and of this many regions. */
-const MAX_REGION_CURVES = 7;
+const MAX_REGION_CURVES = 256;
 
 function settingsOf(options: Options, calibration?: Calibration): Settings {
   const { reverse = false, phaseOffsetDegrees, dark = 0, force = false, pixelAspect = 1 } = options;

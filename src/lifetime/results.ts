@@ -230,7 +230,7 @@ export interface Analysis<Statistics = LifetimeStatistics> extends Remarks, Deca
   regions: Statistics[];
   /** The mean of each frame over the usable pixels, less the dark level, after corrections. */
   frameMeans: number[];
-  /** The fits of the field and of the first few regions. */
+  /** The fits of the field and of the first 256 regions and groups. */
   curves: FittedCurve[];
   /** With a response or several components: the shapes, by frame, of which a pixel's decay is a sum. */
   decayShapes?: number[][];

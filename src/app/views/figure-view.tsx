@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import type { Figure, Panel } from "../../figures/figure.js";
-import { resolveColour } from "../../figures/panels/chart.js";
+import { legendOf } from "../../figures/panels/plot.js";
 import { valueAt } from "../../figures/panels/scale.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { drawPanel } from "./draw-panel.js";
@@ -21,19 +21,14 @@ interface PanelViewProps {
 }
 
 function Legend({ panel }: { panel: Panel }) {
-  const all = panel.kind === "plot" ? panel.series : panel.kind === "histogram" ? panel.sets : [];
-  return all.map(
-    (one, place) =>
-      one.name && (
-        <span>
-          <i
-            data-style={"style" in one ? one.style : undefined}
-            style={{ color: themed(resolveColour(one.colour ?? place)) }}
-          />
-          {one.name}
-        </span>
-      ),
-  );
+  if (panel.kind !== "plot" && panel.kind !== "histogram") return null;
+  const entries = panel.kind === "plot" ? legendOf(panel.series, panel.flagged) : legendOf(panel.sets);
+  return entries.map(({ name, colour, style }) => (
+    <span>
+      <i data-style={style} style={{ color: themed(colour) }} />
+      {name}
+    </span>
+  ));
 }
 
 /** One panel of a figure, as large as the room that it is given. */

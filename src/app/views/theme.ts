@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { NO_VALUE_COLOUR, SERIES_COLOURS } from "../../figures/colour-maps.js";
-import { GRID_COLOUR, INK, PAPER, QUIET_INK } from "../../figures/drawing/surface.js";
+import { FLAG_COLOUR, GRID_COLOUR, INK, PAPER, QUIET_INK } from "../../figures/drawing/surface.js";
 
 const [DARK_BLUE, LIGHT_BLUE, BLACK] = [0, 5, 6].map((place) => SERIES_COLOURS[place]);
 
@@ -9,6 +9,7 @@ const THEMED: Partial<Record<string, string>> = {
   [INK]: "var(--ink)",
   [QUIET_INK]: "var(--quiet)",
   [GRID_COLOUR]: "var(--rule)",
+  [FLAG_COLOUR]: `light-dark(${FLAG_COLOUR}, #7a5a24)`,
   [NO_VALUE_COLOUR]: `light-dark(${NO_VALUE_COLOUR}, #545c66)`,
   [DARK_BLUE]: `light-dark(${DARK_BLUE}, ${LIGHT_BLUE})`,
   [LIGHT_BLUE]: `light-dark(${LIGHT_BLUE}, #f0e442)`,

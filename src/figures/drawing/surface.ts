@@ -11,6 +11,7 @@ import type { TextStyle } from "./text.js";
 export const PAPER = "#ffffff";
 export const INK = "#22262b";
 export const QUIET_INK = "#5c6570";
+export const FLAG_COLOUR = "#f6cf94";
 export const GRID_COLOUR = "#e9ebee";
 
 /** How a map's values are painted. */

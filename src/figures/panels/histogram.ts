@@ -6,6 +6,7 @@ import { stroke } from "../drawing/shapes.js";
 import type { HistogramPanel, HistogramSet, Range } from "../figure.js";
 import { copyAsFloats, measureSpread, widened } from "../statistics.js";
 import { resolveColour, type Chart, type Size } from "./chart.js";
+import { legendOf } from "./plot.js";
 
 const DEFAULT_BINS = 60;
 const MARGIN = 0.15;
@@ -47,7 +48,7 @@ export function histogramChart(workspace: Workspace, panel: HistogramPanel, room
     x: { label: panel.label, range: [edge(0), edge(bins)] },
     y: { label: countLabel, range: [0, 1.05 * tallest], whole: true },
     look: "plot",
-    legend: sets.flatMap(({ name, colour }) => (name ? [{ name, colour, style: "line" }] : [])),
+    legend: legendOf(sets),
     draw({ canvas, area, place }) {
       for (const { counts, colour } of sets) {
         const tops = counts.flatMap((height, bin) => [

@@ -1,12 +1,14 @@
 import { extent } from "d3-array";
-import { isFinitePoint, segment, type Polygon } from "../drawing/shapes.js";
+import { isFinitePoint, rectangle, segment, type Polygon } from "../drawing/shapes.js";
+import { FLAG_COLOUR } from "../drawing/surface.js";
 import type { Axis, PlotPanel, Series } from "../figure.js";
-import { placeAll, resolveColour, type Chart, type Size, type View } from "./chart.js";
+import { placeAll, resolveColour, type Chart, type LegendEntry, type Size, type View } from "./chart.js";
 import { seriesPolygons } from "./marks.js";
 import { fitScale, type Scale } from "./scale.js";
 
 const CAP_HALF_WIDTH = 3;
 const MAX_CAPPED = 60;
+const FLAG_WIDTH = 8;
 
 function scaleFor(axis: Axis, values: number[]): Scale {
   const shown = values.filter((value) => Number.isFinite(value) && (!axis.log || value > 0));
@@ -36,6 +38,17 @@ function errorBars({ place, area }: View, { x, y, error = [] }: Series): Polygon
   });
 }
 
+/** The legend of a plot, or of a histogram's sets. */
+export function legendOf(
+  series: readonly Pick<Series, "name" | "colour" | "style">[],
+  flagged?: PlotPanel["flagged"],
+): LegendEntry[] {
+  const named = series.flatMap(({ name, colour, style }, place) =>
+    name ? [{ name, colour: resolveColour(colour ?? place), style }] : [],
+  );
+  return flagged?.x.length ? [...named, { name: flagged.name, colour: FLAG_COLOUR, style: "points" }] : named;
+}
+
 export function plotChart(panel: PlotPanel, room: Size): Chart {
   const series = panel.series.map((one, index) => ({
     ...one,
@@ -48,8 +61,12 @@ export function plotChart(panel: PlotPanel, room: Size): Chart {
     x: scaleFor(panel.x, xs),
     y: scaleFor(panel.y, series.flatMap(heightsOf)),
     look: "plot",
-    legend: series.flatMap(({ name, colour, style }) => (name ? [{ name, colour, style }] : [])),
+    legend: legendOf(series, panel.flagged),
     draw(view) {
+      const bands = (panel.flagged?.x ?? []).map((x) =>
+        rectangle({ ...view.area, left: view.place(x, 1)[0] - FLAG_WIDTH / 2, width: FLAG_WIDTH }),
+      );
+      view.canvas.fill(bands, FLAG_COLOUR, view.area);
       for (const one of series) {
         const marks = seriesPolygons(placeAll(view, one.x, one.y), one.style);
         view.canvas.fill([...errorBars(view, one), ...marks], one.colour, view.area);

@@ -44,14 +44,15 @@ export function shareColumns(components: readonly Component[] = []) {
   );
 }
 
-const describeAll = (components: readonly Component[]) =>
+/** Each one's lifetime and share. */
+export const describeComponents = (components: readonly Component[]) =>
   components.map((each) => [
     describeEstimate(displayFor("lifetime", components), each),
     `${formatWithError(100 * each.share, 100 * each.shareSe)}%`,
   ]);
 
 export const componentLines = (components: readonly Component[] = []) =>
-  describeAll(components).map(
+  describeComponents(components).map(
     ([lifetime, share], index) => `  Component ${index + 1}: ${lifetime}, ${share} of the photons`,
   );
 
@@ -62,7 +63,7 @@ export function componentsSection(components: readonly Component[] | undefined, 
       `Components${where}`,
       table(
         ["Component", "Lifetime", "Share of the photons"],
-        describeAll(components).map((cells, index) => [index + 1, ...cells]),
+        describeComponents(components).map((cells, index) => [index + 1, ...cells]),
       ),
       paragraph("Every other lifetime in this report is the mean of these, by their shares."),
     )

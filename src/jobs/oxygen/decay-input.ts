@@ -1,6 +1,6 @@
 // Reads point decays, whose times come from their file or from the settings.
 import { LumitauError } from "../../core/errors.js";
-import { sentenceOf, type Finding } from "../../core/finding.js";
+import type { Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
 import { openCounterFile } from "../../io/counters/open.js";
 import { readDecayTable, type DecayTable } from "../../io/decay-table.js";
@@ -12,6 +12,7 @@ import type { DecayOptions, PointDecay } from "../../lifetime/decays/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import { formatTime } from "../../lifetime/wording.js";
 import { counterDecays } from "./counter-decays.js";
+import { timesMissing } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import { decayOptions } from "./settings.js";
 
@@ -51,11 +52,7 @@ async function readTimed(source: Source, mayLackTimes: boolean): Promise<DecayTa
       error.code === "unreadable-file" && (await readNumberTable(source, 1)).columns.length === 1;
     if (!isOneColumn && error.code !== "ambiguous-input") throw error;
     if (mayLackTimes) return undefined;
-    const fault = isOneColumn ? "It has one column." : sentenceOf(error.findings[0]);
-    throw new LumitauError(
-      "ambiguous-input",
-      words`${fault} With no column of times, give ${option("binWidth")} or ${option("gateTimes")}.`,
-    );
+    throw new LumitauError("ambiguous-input", timesMissing(isOneColumn ? undefined : error.findings[0]));
   }
 }
 

@@ -10,8 +10,9 @@ import { openFile } from "../open-file.js";
 import { isCounterName } from "../reading-options.js";
 import { probeOf } from "./companions.js";
 import { componentLines, componentsRecord, mixtureColumns } from "./components.js";
+import type { FittedTable } from "./decay-figures.js";
 import { readDecays } from "./decay-input.js";
-import { decayPictures, type FittedTable } from "./decay-report.js";
+import { decayPictures } from "./decay-report.js";
 import { responseOf } from "./decay-response.js";
 import { rowLines, TITLES } from "./describe.js";
 import { OxygenFindings } from "./messages.js";
@@ -102,10 +103,10 @@ function tableFiles(fits: FittedTable): OutputFile[] {
   ];
 }
 
-export async function* analyseDecayTable(
+export async function fitDecayTable(
   quantity: Quantity,
   { inputs: [path], values, open, run }: JobContext<typeof OXYGEN_OPTIONS>,
-): AsyncGenerator<OutputFile, JobResult> {
+): Promise<FittedTable> {
   const { dark = 0, force = false, skipFrames = [], background = "fit" } = values;
   if (typeof dark === "string") {
     throw new LumitauError(
@@ -128,7 +129,7 @@ export async function* analyseDecayTable(
     findings: onResponse,
   });
   const placed = await placeDecays(decays, dark, values, open);
-  const fits = await concerning(path, async (): Promise<FittedTable> => {
+  return concerning(path, async () => {
     const { temperature: temperatureCelsius, sumPoints, components } = values;
     const options = {
       decay: { ...decay, background },
@@ -178,8 +179,15 @@ export async function* analyseDecayTable(
     ];
     return { ...placed, ...found, findings, path, quantity, settings };
   });
+}
+
+export async function* analyseDecayTable(
+  quantity: Quantity,
+  context: JobContext<typeof OXYGEN_OPTIONS>,
+): AsyncGenerator<OutputFile, JobResult> {
+  const fits = await fitDecayTable(quantity, context);
   yield* tableFiles(fits);
-  yield* await decayPictures(fits, values);
+  yield* await decayPictures(fits, context.values);
 
   const { points, timesSeconds, settings, findings } = fits;
   const rows = placedPoints(fits).map((point) => ({

@@ -2,6 +2,7 @@
 import { extent, max, mean, range, sum, tickStep } from "d3-array";
 import type { Axis, Figure, PlotPanel, Series } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
+import { fitScale } from "../../figures/panels/scale.js";
 import { displayOf, toMicroseconds } from "./quantity.js";
 
 /** More dots than this would only hide each other, and any trend in the residuals. */
@@ -25,7 +26,8 @@ export interface ShownFit {
 export interface FrameAxis {
   label: string;
   positions: readonly number[];
-  isTime: boolean;
+  /** Of a decay's times. Phases have none. */
+  timeUnit?: string;
 }
 
 interface Dot {
@@ -37,14 +39,14 @@ interface Dot {
 }
 
 export function phaseAxis(degrees: readonly number[]): FrameAxis {
-  return { label: "Phase (degrees)", positions: degrees, isTime: false };
+  return { label: "Phase (degrees)", positions: degrees };
 }
 
 export function timeAxis(seconds: readonly number[]): FrameAxis {
   const microseconds = seconds.map(toMicroseconds);
   const { unit, unitFactor } = displayOf("lifetime", max(microseconds) ?? 1);
   const positions = microseconds.map((time) => time * unitFactor);
-  return { label: `Time (${unit})`, positions, isTime: true };
+  return { label: `Time (${unit})`, positions, timeUnit: unit };
 }
 
 /** A counter's record may end in many times more empty bins than it has live ones. */
@@ -100,7 +102,9 @@ function residualAxis(used: readonly Dot[]): Axis {
   return { label: "Residual (SD)", range: [-reach, reach] };
 }
 
-function fitPanel(fit: ShownFit, axis: FrameAxis, live: readonly number[]): PlotPanel {
+/** One fit, on an axis that also holds the frames of those that it is shown `among`. */
+export function fitPanel(fit: ShownFit, axis: FrameAxis, among: readonly ShownFit[]): PlotPanel {
+  const live = liveFrames(among, axis);
   const dots = dotsOf(fit, axis, live);
   const used = dots.filter(({ fitted }) => !Number.isNaN(fitted));
   const x = dots.map(({ position }) => position);
@@ -117,8 +121,8 @@ function fitPanel(fit: ShownFit, axis: FrameAxis, live: readonly number[]): Plot
   return {
     kind: "plot",
     title: fit.name + misfit,
-    x: { label: axis.label },
-    y: countsAxis(used, dots, axis.isTime),
+    x: fitScale({ label: axis.label }, [axis.positions[live[0]], axis.positions[live[live.length - 1]]]),
+    y: countsAxis(used, dots, axis.timeUnit !== undefined),
     series: [
       series(ifFitted(false), { colour: COLOURS.leftOut }),
       series(ifFitted(true), { colour: COLOURS.data }),
@@ -137,8 +141,8 @@ function fitPanel(fit: ShownFit, axis: FrameAxis, live: readonly number[]): Plot
   };
 }
 
-function captionOf({ isTime }: FrameAxis, perDot: number): string {
-  const frames = isTime ? "bins" : "frames";
+function captionOf({ timeUnit }: FrameAxis, perDot: number): string {
+  const frames = timeUnit ? "bins" : "frames";
   return [
     `The line joins the fitted values. Grey dots, and gaps, are ${frames} that were left out.`,
     perDot > 1 && `Each dot is the mean of up to ${perDot} ${frames}.`,
@@ -156,7 +160,7 @@ export function fitFigure(
 ): { figure: Figure; caption: string } {
   const live = liveFrames(fits, axis);
   const columns = fits.length === 4 ? 2 : Math.min(fits.length, 3);
-  const panels = fits.map((fit) => fitPanel(fit, axis, live));
+  const panels = fits.map((fit) => fitPanel(fit, axis, fits));
   const size = { panelWidth: [560, 340, 220][columns - 1], panelHeight: columns === 1 ? 220 : 160 };
   return { figure: { panels, columns, ...size }, caption: captionOf(axis, framesPerDot(live)) };
 }

@@ -1,6 +1,5 @@
 import type { Image, NumericArray, PixelSize } from "../../core/images.js";
-import { renderFigure, type ColourMapName } from "../../figures/index.js";
-import type { MapPanel, Range } from "../../figures/index.js";
+import type { ColourMapName, Figure, MapPanel, Range } from "../../figures/index.js";
 import { pixelAspectOf } from "./geometry.js";
 import { displayOf, type Quantity } from "./quantity.js";
 
@@ -51,19 +50,15 @@ function panelSide({ width, height }: Image<NumericArray>, pixelAspect: number):
   return pixelAspect === 1 && whole >= SHORTEST_WHOLE_ZOOM ? whole : LONGEST_SIDE;
 }
 
-/** Draws `po2.png` or `lifetime.png`. */
-export async function drawMainFigure(
-  image: Image<NumericArray>,
-  figure: FigureRecord,
-): Promise<{ name: string; content: Uint8Array }> {
+/** The figure of `po2.png` or `lifetime.png`. */
+export function mainFigure(image: Image<NumericArray>, figure: FigureRecord): Figure {
   const { title, subtitle, colourMap, pixelSize, range } = figure;
   const { label, unitFactor } = displayOf(figure.quantity, range[1]);
   const axes = mapAxes({ width: image.width, height: image.height, pixelSize });
-  const content = await renderFigure({
+  return {
     title,
     subtitle,
     panelWidth: panelSide(image, pixelAspectOf(figure)),
     panels: [{ kind: "map", image, label, unitFactor, range, colourMap, ...axes }],
-  });
-  return { name: `${figure.quantity}.png`, content };
+  };
 }

@@ -1,11 +1,12 @@
 // From the library's results to a job's files.
+import { renderFigure } from "../../figures/index.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { inFlags } from "../flags.js";
 import type { Acquisition } from "./acquisition.js";
 import { PointRecords } from "./point-records.js";
 import { figureRecord, resultLines } from "./describe.js";
-import { drawMainFigure } from "./main-figure.js";
+import { mainFigure } from "./main-figure.js";
 import { MapFiles } from "./map-files.js";
 import { OXYGEN_OPTIONS } from "./options.js";
 import { mainMap, type PointResult, type Refusal } from "./points.js";
@@ -58,9 +59,9 @@ export async function* resultFiles(
   }
   const figure = figureRecord(acquisition, records);
   const settings = settingsOf(acquisition, records);
-  const main = await drawMainFigure(mainMap(records.shown.result), figure);
-  yield main;
-  const report = await mapReport({ acquisition, records, figure }, main.content, settings);
+  const main = await renderFigure(mainFigure(mainMap(records.shown.result), figure));
+  yield { name: `${figure.quantity}.png`, content: main };
+  const report = await mapReport({ acquisition, records, figure }, main, settings);
   yield { name: REPORT_FILE, content: report };
 
   const { width, height, frames, points, pixelType } = acquisition.series;

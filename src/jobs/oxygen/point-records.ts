@@ -111,6 +111,17 @@ export class PointRecords {
     return [...this.#acquisition.findings.list, ...this.#findings.list(this.estimated.length)];
   }
 
+  /** The points, counted from 0, that are refused or have a warning which not all share. */
+  get warnedPoints(): number[] {
+    const estimated = this.estimated.length;
+    const lists = this.#findings
+      .list(estimated)
+      .filter(({ severity }) => severity === "warning")
+      .map(({ values }) => (values.seriesPoints ?? []) as number[]);
+    const points = lists.filter(({ length }) => length < estimated).flat();
+    return [...new Set(points)].map((point) => point - 1).sort((a, b) => a - b);
+  }
+
   #isPreviewed(point: number): boolean {
     const { points } = this.#acquisition.geometry;
     const step = Math.max(1, (points - 1) / (MAX_PREVIEWS - 1));

@@ -43,7 +43,8 @@ export function displayFor(quantity: Quantity, estimates: readonly Partial<Estim
 
 /** A value and its standard error, in the unit shown. */
 export function valueOf(display: Display, estimate: Partial<Estimate>): [number, number] {
-  if (display.quantity === "po2") return [estimate.po2MmHg ?? NaN, estimate.po2SeMmHg ?? NaN];
+  const { po2MmHg = NaN, po2SeMmHg = NaN } = estimate;
+  if (display.quantity === "po2") return [display.unitFactor * po2MmHg, display.unitFactor * po2SeMmHg];
   const show = (seconds = NaN) => display.unitFactor * toMicroseconds(seconds);
   return [show(estimate.lifetimeSeconds), show(estimate.lifetimeSeSeconds)];
 }

@@ -1,25 +1,25 @@
 // The figures of the report on maps.
-import type { Image } from "../../core/images.js";
+import type { Image, Region } from "../../core/images.js";
 import { phasorPanel, type Figure, type MapPanel, type Marker } from "../../figures/index.js";
-import type { HistogramPanel, Panel } from "../../figures/index.js";
+import type { DensityPanel, HistogramPanel } from "../../figures/index.js";
 import { formatNumber, SERIES_COLOURS } from "../../figures/index.js";
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import { shareMaps } from "../../lifetime/maps.js";
 import type { Acquisition } from "./acquisition.js";
 import { phasorMarker } from "./components.js";
+import { coursePanel, type Course } from "./course-figure.js";
 import type { PointRecords } from "./point-records.js";
-import { displayOfRecords, leadingRows, rowName } from "./describe.js";
+import { displayOfRecords, rowName } from "./describe.js";
 import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
 import { pointAxisOf } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { mainMap, type PointResult } from "./points.js";
-import { displayFor, valueOf } from "./quantity.js";
+import { displayFor } from "./quantity.js";
 import { rowsOf } from "./regions-table.js";
 
 const MAX_FITS = 6;
 const MAX_MARKED_REGIONS = 16;
 const MAX_PHASOR_PIXELS = 2 ** 20;
-const MAX_POINTS_WITH_BARS = 60;
 
 /** What a report is about. */
 export interface Subject {
@@ -108,8 +108,12 @@ function histograms({ acquisition, records }: Subject): HistogramPanel[] {
   ];
 }
 
-/** Evenly spaced rows of a large map, whose values are spread as the whole map's are. */
-function sampleRows(image: Image): Image {
+/** A region's pixels, or evenly spaced rows of a large map, whose values are spread as the whole map's are. */
+function sampleOf(image: Image, region?: Region): Image {
+  if (region) {
+    const data = Float32Array.from(region.pixels, (pixel) => image.data[pixel]);
+    return { data, width: data.length, height: 1 };
+  }
   const { width } = image;
   const step = Math.ceil(image.data.length / MAX_PHASOR_PIXELS);
   if (step === 1) return image;
@@ -121,11 +125,16 @@ function sampleRows(image: Image): Image {
   return { data, width, height };
 }
 
-async function phasorPlots({ phase, modulation, field, regions }: PointResult): Promise<Panel[]> {
-  if (!phase || !modulation) return [];
-  const rows = regions.length > 0 ? regions.slice(0, SERIES_COLOURS.length) : [field];
-  const known = rows.map(phasorMarker).filter(({ x }) => Number.isFinite(x));
-  return [await phasorPanel(sampleRows(phase), sampleRows(modulation), known)];
+/** The phasors of all pixels, or of one region's, with the summed signals as dots. */
+export async function phasorPlot(
+  { phase, modulation, field, regions }: PointResult,
+  region?: Region,
+): Promise<DensityPanel | undefined> {
+  if (!phase || !modulation) return undefined;
+  const rows = regions.filter(({ name }) => !region || name === region.name);
+  const marked = rows.length > 0 ? rows.slice(0, SERIES_COLOURS.length) : [field];
+  const known = marked.map(phasorMarker).filter(({ x }) => Number.isFinite(x));
+  return phasorPanel(sampleOf(phase, region), sampleOf(modulation, region), known);
 }
 
 export function frameAxisOf({ settings, frameMeans }: PointResult): FrameAxis {
@@ -134,15 +143,12 @@ export function frameAxisOf({ settings, frameMeans }: PointResult): FrameAxis {
 }
 
 /** The fits of the field and of the first regions. */
-export function shownFits({
-  curves,
-  field,
-  regions,
-  frameMeans,
-  settings,
-}: PointResult): ShownFit[] {
+export function shownFits(
+  { curves, field, regions, frameMeans, settings }: PointResult,
+  count = MAX_FITS,
+): ShownFit[] {
   const rows = [field, ...regions];
-  return curves.slice(0, MAX_FITS).map((curve, index) => ({
+  return curves.slice(0, count).map((curve, index) => ({
     ...curve,
     // A decay's means also cover the bins outside a range that the user chose.
     values: index === 0 && settings.decay ? frameMeans : curve.values,
@@ -153,7 +159,8 @@ export function shownFits({
 
 export async function distributions(subject: Subject): Promise<Figure> {
   const { result } = subject.records.shown;
-  const panels = [...histograms(subject), ...(await phasorPlots(result))];
+  const phasor = await phasorPlot(result);
+  const panels = [...histograms(subject), ...(phasor ? [phasor] : [])];
   const size =
     panels.length > 2
       ? { panelWidth: 220, panelHeight: 180 }
@@ -161,29 +168,17 @@ export async function distributions(subject: Subject): Promise<Figure> {
   return { ...size, panels };
 }
 
-export function timeCourse({ acquisition, records }: Subject): Figure {
-  const display = displayOfRecords(acquisition, records);
+export function courseOf(acquisition: Acquisition, records: PointRecords): Course {
   const axis = pointAxisOf(acquisition.geometry);
   const x = records.all.map((_, point) => (axis ? point * axis.step : point + 1));
   const byPoint = records.all.map((record) => ("refusal" in record ? [] : rowsOf(record)));
-  const rows = byPoint[records.shown.point];
-  const few = x.length <= MAX_POINTS_WITH_BARS;
-  const series = leadingRows(rows, SERIES_COLOURS.length).map((index) => {
-    const values = byPoint.map((each) => valueOf(display, each.at(index) ?? {}));
-    return {
-      name: rowName(rows[index]),
-      style: few ? ("line-points" as const) : ("line" as const),
-      x,
-      y: values.map(([value]) => value),
-      error: few ? values.map(([, error]) => error) : undefined,
-    };
-  });
-  const xAxis = { label: axis ? `${axis.label} (${axis.unit})` : "Point" };
-  return {
-    panelWidth: 760,
-    panelHeight: 280,
-    panels: [{ kind: "plot", x: xAxis, y: { label: display.label }, series }],
-  };
+  const label = axis ? `${axis.label} (${axis.unit})` : "Point";
+  return { x, label, byPoint, warnedPoints: records.warnedPoints };
+}
+
+export function timeCourse({ acquisition, records }: Subject): Figure {
+  const panel = coursePanel(displayOfRecords(acquisition, records), courseOf(acquisition, records));
+  return { panelWidth: 760, panelHeight: 280, panels: [panel] };
 }
 
 export function previews({ acquisition, records, figure }: Subject): Figure {

@@ -1,9 +1,9 @@
-import { renderThumbnail } from "../../figures/index.js";
+import { renderFigure, renderThumbnail } from "../../figures/index.js";
 import { openSeries } from "../../io/series.js";
 import type { Summary } from "../job.js";
 import { THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import { pixelAspectOf } from "./geometry.js";
-import { drawMainFigure, type FigureRecord } from "./main-figure.js";
+import { mainFigure, type FigureRecord } from "./main-figure.js";
 import { displayFor, displayOf, type Estimate } from "./quantity.js";
 
 /** A table of decays has none. */
@@ -39,7 +39,7 @@ export const VIEW: StudyView = {
     const image = await maps.readPoint(figure.page);
     const look = { range, colourMap: figure.colourMap, pixelAspect: pixelAspectOf(figure) };
     return {
-      files: [await drawMainFigure(image, figure)],
+      files: [{ name: `${figure.quantity}.png`, content: await renderFigure(mainFigure(image, figure)) }],
       fields: { figure },
       thumbnail: await renderThumbnail(image, { ...look, size: THUMBNAIL_PIXELS }),
     };

@@ -1,11 +1,11 @@
 // Point results on the image that shows where they were measured.
 import { extent, nice } from "d3-array";
-import { renderFigure, type ColourMapName, type Range } from "../../figures/index.js";
+import type { ColourMapName, Figure, Range } from "../../figures/index.js";
 import type { PointFit } from "../../lifetime/decays/index.js";
 import { TITLES } from "./describe.js";
 import { mapAxes } from "./main-figure.js";
 import type { Survey } from "./point-places.js";
-import { displayFor, valueOf, type Quantity } from "./quantity.js";
+import { valueOf, type Display } from "./quantity.js";
 
 const MAX_LABELS = 24;
 const PANEL_SIDE = 560;
@@ -21,13 +21,12 @@ export interface SurveyLook {
   colourMap?: ColourMapName;
 }
 
-export function drawSurvey(
-  quantity: Quantity,
+export function surveyFigure(
+  display: Display,
   points: readonly PointFit[],
   { image, pixelSize, places }: Survey,
   { subtitle, colourRange, colourMap }: SurveyLook,
-): Promise<Uint8Array> {
-  const display = displayFor(quantity, points);
+): Figure {
   const values = points.map((point) => valueOf(display, point)[0]);
   const [low = 0, high = 1] = extent(values);
   const range: Range = colourRange
@@ -45,10 +44,10 @@ export function drawSurvey(
     label: points.length <= MAX_LABELS ? points[index].name : undefined,
   }));
   const markerColouring = { label: display.label, range, colourMap };
-  return renderFigure({
-    title: TITLES[quantity],
+  return {
+    title: TITLES[display.quantity],
     subtitle: values.every(Number.isFinite) ? subtitle : `${subtitle} · triangles have no estimate`,
     panelWidth: PANEL_SIDE,
     panels: [{ kind: "map", image, colourMap: "grey", markers, markerColouring, ...axes }],
-  });
+  };
 }

@@ -23,14 +23,14 @@ import { fitProbe, type CalibrationFit, type ProbeFit } from "../../lifetime/pro
 import { describeProbe } from "../../lifetime/probes/index.js";
 import { PROBE_MESSAGES } from "../../lifetime/probes/messages.js";
 import { timesPowerOfTen } from "../../core/units.js";
-import type { Execute } from "../command.js";
+import type { Execute, JobContext } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { asFlags } from "../flags.js";
 import { openFile } from "../open-file.js";
 import type { Values } from "../options.js";
 import { baseName } from "../paths.js";
 import { PROBE_FIT_OPTIONS } from "./command.js";
-import { calibrationFigure, temperatureLabel } from "./figure.js";
+import { calibrationFigure, temperatureLabel } from "./calibration-figure.js";
 
 function constantFigures({ probe, standardErrors }: CalibrationFit) {
   const values: Record<string, unknown> = { ...probe };
@@ -48,7 +48,7 @@ function constantFigures({ probe, standardErrors }: CalibrationFit) {
 const misfitOf = ({ reducedChi2 }: CalibrationFit) =>
   Number.isFinite(reducedChi2) ? formatNumber(reducedChi2, 3) : undefined;
 
-function residualRows({ residuals }: ProbeFit): number[][] {
+export function residualRows({ residuals }: ProbeFit): number[][] {
   return residuals.map((point) => [
     point.po2MmHg,
     timesPowerOfTen(point.lifetimeSeconds, 6),
@@ -62,7 +62,7 @@ const ifTemperature = ({ residuals }: ProbeFit, heading: string) =>
   residuals[0].temperatureCelsius === undefined ? [] : [heading];
 
 /** One temperature's curve in a line. */
-function curveLine(fit: CalibrationFit): string {
+export function curveLine(fit: CalibrationFit): string {
   const constants = constantFigures(fit).map(({ label, value }) => `${label} ${value}`);
   const misfit = misfitOf(fit);
   return [fit.probe.model, ...constants, ...(misfit ? [`reduced χ² ${misfit}`] : [])].join(", ");
@@ -76,27 +76,34 @@ function resultLines(fit: ProbeFit): string[] {
   return [`Model: ${fit.probe.model}`, ...constants];
 }
 
-function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: object): string {
-  const scatter = { label: "RMS residual", value: `${formatNumber(fit.rmsErrorMmHg, 2)} mmHg` };
+/** The constants, and how well they fit. */
+export function resultFigures(fit: ProbeFit) {
   const misfit = misfitOf(fit);
-  const headings = [
+  return [
+    ...constantFigures(fit),
+    { label: "RMS residual", value: `${formatNumber(fit.rmsErrorMmHg, 2)} mmHg` },
+    ...(misfit ? [{ label: "Reduced χ²", value: misfit }] : []),
+  ];
+}
+
+export function residualHeadings(fit: ProbeFit): string[] {
+  return [
     "Known pO₂ (mmHg)",
     "Lifetime (µs)",
     "Fitted lifetime (µs)",
     "Read less known pO₂ (mmHg)",
     ...ifTemperature(fit, "Temperature (°C)"),
   ];
+}
+
+function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: object): string {
   return reportPage({
     title: "Probe calibration",
     subtitle,
     body: [
       section(
         "Result",
-        keyFigures([
-          ...constantFigures(fit),
-          scatter,
-          ...(misfit ? [{ label: "Reduced χ²", value: misfit }] : []),
-        ]),
+        keyFigures(resultFigures(fit)),
         embeddedFigure(figure, describeProbe(fit.probe)),
         fit.temperatures &&
           table(
@@ -108,7 +115,7 @@ function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: o
         "Warnings and choices",
         findingsList(remarksOf(fit.findings, asFlags(PROBE_FIT_OPTIONS))),
       ),
-      section("Measurements", table(headings, residualRows(fit))),
+      section("Measurements", table(residualHeadings(fit), residualRows(fit))),
       section("Settings", settingsTable(settings)),
     ],
   });
@@ -129,11 +136,8 @@ function usageFault({
   return words`${option(weighting ? "weighting" : "fitFrom")} is for decays, but ${option("frequency")} says that the table has phases. Leave one of them out.`;
 }
 
-export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
-  inputs: [path],
-  values,
-  open,
-}) {
+/** The fit of a table, with the text of its probe file. */
+export async function fitCalibration({ inputs: [path], values, open }: JobContext<typeof PROBE_FIT_OPTIONS>) {
   const fault = usageFault(values);
   if (fault) throw new LumitauError("invalid-option", fault);
   const { model = "auto", name, force = false } = values;
@@ -154,12 +158,17 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
   }
   all.add(found.findings);
   const fit = { ...found, ...all.remarks() };
-  const { findings, warnings: _warnings, notes: _notes, ...result } = fit;
   const tensions = extent(points, ({ po2MmHg }) => po2MmHg).map((end) => formatNumber(end ?? NaN));
   const misfit = misfitOf(fit);
   const basis = `Fitted to ${points.length} points from ${tensions.join(" to ")} mmHg, with an RMS residual of ${formatNumber(fit.rmsErrorMmHg, 2)} mmHg${misfit ? ` and a reduced χ² of ${misfit}` : ""}.`;
   const title = name ?? baseName(path);
   const settings = { model, name, force, ...protocol, phaseOffsetDegrees };
+  return { fit, basis, title, settings, probeText: formatProbe(fit.probe, { name, notes: basis }) };
+}
+
+export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* (context) {
+  const { fit, basis, title, settings, probeText } = await fitCalibration(context);
+  const { findings, warnings: _warnings, notes: _notes, ...result } = fit;
   const figure = await renderFigure(calibrationFigure(fit, title));
   const header = [
     "po2_mmhg",
@@ -169,7 +178,7 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* ({
     ...ifTemperature(fit, "temperature_c"),
   ];
 
-  yield { name: "probe.yaml", content: formatProbe(fit.probe, { name, notes: basis }) };
+  yield { name: "probe.yaml", content: probeText };
   yield { name: "residuals.csv", content: formatCsv([header, ...residualRows(fit)]) };
   yield { name: "calibration.png", content: figure };
   yield { name: REPORT_FILE, content: report(fit, title, figure, settings) };
