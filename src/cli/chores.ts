@@ -1,29 +1,32 @@
 // The two things that a batch does for each row, on whichever thread is free.
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { Finding } from "../core/finding.js";
 import type { RunOptions } from "../core/run.js";
 import type { Range } from "../figures/index.js";
-import type { OutputFile } from "../jobs/command.js";
-import { summaryFile, type Job, type Summary } from "../jobs/job.js";
+import { REGIONS_FILE } from "../jobs/file-names.js";
+import type { Job, Summary } from "../jobs/job.js";
 import { openFile } from "../jobs/open-file.js";
 import { loadStudyView } from "../jobs/study/plan.js";
+import { onPath } from "./file-errors.js";
 import { InputFiles } from "./input-files.js";
 import { failureOf } from "./invoke.js";
+import { OutputFolder, type Writer } from "./output-folder.js";
 import { runResumableJob, unchangedResult } from "./resume.js";
-import { Staging } from "./staging.js";
-import { storeInFolder } from "./store.js";
 
-export interface Analysis {
-  kind: "analyse";
+interface RowChore {
   folder: string;
   job: Job;
+  overwrite: boolean;
+}
+
+export interface Analysis extends RowChore {
+  kind: "analyse";
   resume: boolean;
 }
 
-export interface Redrawing {
+export interface Redrawing extends RowChore {
   kind: "redraw";
-  folder: string;
   summary: Summary;
   ranges: Range[];
 }
@@ -31,36 +34,29 @@ export interface Redrawing {
 export type Chore = Analysis | Redrawing;
 
 interface Results {
-  analyse: { summary: Summary; unchanged: boolean };
+  analyse: { summary: Summary; unchanged: boolean; regionsCsv: string };
   redraw: { thumbnail: Uint8Array };
 }
 
-export type Outcome<Kind extends Chore = Chore> = Results[Kind["kind"]] | { failure: Finding };
+export type Outcome<Kind extends Chore = Chore> = { overwritten: string[] } & (
+  Results[Kind["kind"]] | { failure: Finding }
+);
 
-async function analyse({ folder, job, resume }: Analysis, inputs: InputFiles, run: RunOptions) {
-  const kept = resume ? await unchangedResult(folder, job, inputs.open) : undefined;
-  if (kept) return { summary: kept, unchanged: true };
-  const files = runResumableJob(job, inputs.open, run, { batchFolder: basename(folder) });
-  const { summary } = await storeInFolder(folder, files, inputs);
-  return { summary, unchanged: false };
+async function analyse(chore: Analysis, out: OutputFolder, inputs: InputFiles, run: RunOptions) {
+  const { folder, job, resume } = chore;
+  const kept = resume ? await unchangedResult(folder, job, inputs) : undefined;
+  const summary = kept ?? (await out.store(runResumableJob(job, inputs, run))).summary;
+  const path = join(folder, REGIONS_FILE);
+  const regionsCsv = onPath(path, "unreadable-file", () => readFileSync(path, "utf8"));
+  return { summary, unchanged: kept !== undefined, regionsCsv };
 }
 
-async function redraw({ folder, summary, ranges }: Redrawing, { signal }: RunOptions) {
-  const { open } = new InputFiles(signal);
+async function redraw({ folder, summary, ranges }: Redrawing, out: OutputFolder, run: RunOptions) {
+  const { open } = new InputFiles(run.signal);
   const view = await loadStudyView(summary.command);
   const openOutput = (name: string) => openFile(open, join(folder, name));
   const { files, fields, thumbnail } = await view.redraw(summary, openOutput, ranges);
-  const differs = ({ name, content }: OutputFile) =>
-    !readFileSync(join(folder, name)).equals(Buffer.from(content));
-  const changed = [...files, summaryFile({ ...summary, ...fields })].filter(differs);
-  if (changed.length === 0) return { thumbnail };
-  const staging = new Staging(folder);
-  try {
-    for (const file of changed) staging.append(file);
-    staging.commit([]);
-  } finally {
-    staging.close();
-  }
+  out.revise(summary, files, fields);
   return { thumbnail };
 }
 
@@ -70,9 +66,19 @@ export async function performChore(
   inputs: InputFiles,
   run: RunOptions,
 ): Promise<Outcome> {
+  const overwritten: string[] = [];
+  const writer: Writer = {
+    owner: chore.job,
+    inputs,
+    overwrite: chore.overwrite,
+    onOverwritten: (paths) => overwritten.push(...paths),
+  };
   try {
-    return await (chore.kind === "analyse" ? analyse(chore, inputs, run) : redraw(chore, run));
+    const result = await OutputFolder.locked<Results[Chore["kind"]]>(chore.folder, writer, (out) =>
+      chore.kind === "analyse" ? analyse(chore, out, inputs, run) : redraw(chore, out, run),
+    );
+    return { ...result, overwritten };
   } catch (error) {
-    return { failure: failureOf(error) };
+    return { failure: failureOf(error), overwritten };
   }
 }

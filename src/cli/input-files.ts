@@ -1,13 +1,16 @@
+import { createHash } from "node:crypto";
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import type { BigIntStats } from "node:fs";
 import { join } from "node:path";
-import { LumitauError } from "../core/errors.js";
 import { Pacer } from "../core/run.js";
 import type { Source } from "../io/source.js";
 import type { Open } from "../jobs/command.js";
+import { baseName } from "../jobs/paths.js";
 import { onPath } from "./file-errors.js";
+import { cannotWrite } from "./messages.js";
 
 const LARGEST_READ_BYTES = 2 ** 30;
+const DIGEST_CHUNK_BYTES = 4 * 2 ** 20;
 
 function statIfThere(path: string): BigIntStats | undefined {
   return statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -39,6 +42,9 @@ export class InputFiles {
   /** Of every file and folder that was opened. */
   readonly identities: Set<string>;
   readonly #pacer: Pacer;
+  /** What changes whenever a source's file does. */
+  readonly #stamps = new WeakMap<Source, string>();
+  readonly #digests = new Map<string, string>();
 
   constructor(signal?: AbortSignal, identities: Iterable<string> = []) {
     this.#pacer = new Pacer({ signal });
@@ -68,10 +74,31 @@ export class InputFiles {
   }
 
   refuseAsOutput(path: string): void {
-    if (!this.includes(path)) return;
-    throw new LumitauError("cannot-write", "This run reads it. Choose another --out.", {
-      subject: path,
-    });
+    if (this.includes(path)) throw cannotWrite(path, "output-is-input");
+  }
+
+  /**
+   * The SHA-256 of what `open(path)` gave. A folder's also covers its files' names, since those
+   * give the frames' order. What rows share, such as a dark frame, is read once while it is unchanged.
+   */
+  async digest(path: string, sources: readonly Source[]): Promise<string> {
+    const sorted = sources.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    const stamps = sorted.map((source) => [source.name, this.#stamps.get(source)]);
+    const key = createHash("sha256")
+      .update(JSON.stringify([path, stamps]))
+      .digest("hex");
+    const known = this.#digests.get(key);
+    if (known !== undefined) return known;
+    const hash = createHash("sha256");
+    for (const source of sorted) {
+      if (source.name !== path) hash.update(`${baseName(source.name)}\0${source.size}\0`);
+      for (let offset = 0; offset < source.size; offset += DIGEST_CHUNK_BYTES) {
+        hash.update(await source.read(offset, DIGEST_CHUNK_BYTES));
+      }
+    }
+    const digest = hash.digest("hex");
+    this.#digests.set(key, digest);
+    return digest;
   }
 
   #source(name: string, stats: BigIntStats): Source {
@@ -82,6 +109,8 @@ export class InputFiles {
       const available = Math.max(0, Math.min(length, size - offset));
       return onPath(name, "unreadable-file", () => readRange(name, offset, available));
     };
-    return { name, size, read };
+    const source = { name, size, read };
+    this.#stamps.set(source, [identityOf(stats), size, stats.mtimeNs, stats.ctimeNs].join());
+    return source;
   }
 }

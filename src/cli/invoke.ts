@@ -3,12 +3,16 @@ import { LumitauError, messageOf } from "../core/errors.js";
 import { makeFinding, type Finding } from "../core/finding.js";
 import { render } from "../core/message.js";
 import type { RunOptions } from "../core/run.js";
+import { InputFiles } from "./input-files.js";
+import { outputFinding } from "./messages.js";
+import type { Writer } from "./output-folder.js";
 import { EXIT_FAILED, EXIT_USAGE, type RunFlags } from "./run-flags.js";
 import { Terminal } from "./terminal.js";
 
 export interface Invocation {
   terminal: Terminal;
   run: RunOptions & { signal: AbortSignal };
+  writer: Omit<Writer, "owner">;
 }
 
 /** Any failure as plain data, which can leave a worker. */
@@ -40,10 +44,17 @@ export async function invoke(
     });
   }
   try {
-    const { workers } = flags;
+    const { workers, overwrite = false } = flags;
     await body({
       terminal,
       run: { signal: controller.signal, onProgress: terminal.progress, workers },
+      writer: {
+        inputs: new InputFiles(controller.signal),
+        overwrite,
+        onOverwritten(files) {
+          terminal.tell(`note: ${render(outputFinding("note", "overwritten", { files }).wording)}`);
+        },
+      },
     });
   } catch (error) {
     if (controller.signal.aborted) return terminal.tell("Stopped. Nothing was left half-written.");

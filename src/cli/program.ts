@@ -6,7 +6,8 @@ import type { Command } from "../jobs/command.js";
 import { COMMANDS } from "../jobs/commands.js";
 import { asFlags } from "../jobs/flags.js";
 import type { Option, OptionTable, Settings } from "../jobs/options.js";
-import { batchFlags, EXIT_USAGE, generalFlags, outFlag, type RunFlags } from "./run-flags.js";
+import { batchFlags, EXIT_USAGE, generalFlags, outFlag, overwriteFlag } from "./run-flags.js";
+import type { RunFlags } from "./run-flags.js";
 
 const FAMILIES: Readonly<Record<string, string>> = {
   dot: "Diffuse optical tomography: simulate, fit, reconstruct and unmix.",
@@ -47,6 +48,7 @@ function addJobCommand(program: Program, command: Command): void {
     const everyday = `${options.at(0)?.group ?? "General"}:`;
     const out = outFlag(command.output).default(command.defaultOut);
     parser.addOption(out.makeOptionMandatory().helpGroup(everyday));
+    parser.addOption(overwriteFlag().helpGroup(everyday));
   }
   const studyFlags = command.manifestColumn ? batchFlags(command.manifestColumn) : [];
   for (const flag of [...flags, ...studyFlags, ...generalFlags()]) parser.addOption(flag);
@@ -71,6 +73,7 @@ function addAppCommand(program: Program): void {
     .command("app")
     .description("Open the app in a browser, or write it as one file that works offline.")
     .addOption(outFlag("file"))
+    .addOption(overwriteFlag())
     .action(async (flags: RunFlags) => (await import("./run-app.js")).runApp(flags));
 }
 

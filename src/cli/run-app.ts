@@ -2,10 +2,9 @@ import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import open from "open";
 import { LumitauError } from "../core/errors.js";
-import { InputFiles } from "./input-files.js";
 import { invoke } from "./invoke.js";
+import { storeAsFile } from "./output-file.js";
 import type { RunFlags } from "./run-flags.js";
-import { storeAsFile } from "./store.js";
 
 /** The bundled command lies in dist/cli, and the page in dist. */
 const PAGE = new URL("../lumitau.html", import.meta.url);
@@ -19,8 +18,8 @@ function hasDisplay({ platform, env }: NodeJS.Process): boolean {
   return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY || env.WSL_DISTRO_NAME);
 }
 
-export function runApp({ out }: RunFlags): Promise<void> {
-  return invoke({}, async ({ terminal, run }) => {
+export function runApp({ out, overwrite }: RunFlags): Promise<void> {
+  return invoke({ overwrite }, async ({ terminal, writer }) => {
     if (out === undefined) {
       const path = fileURLToPath(PAGE);
       terminal.print(`The app is ${path}`);
@@ -34,7 +33,7 @@ export function runApp({ out }: RunFlags): Promise<void> {
     if (!/\.html?$/i.test(out)) {
       throw new LumitauError("invalid-option", `--out: "${out}" must end in .html.`);
     }
-    await storeAsFile(out, pageFile(), new InputFiles(run.signal));
+    await storeAsFile(out, pageFile(), writer);
     terminal.print(`Wrote ${out}`);
   });
 }

@@ -1,12 +1,11 @@
 import { LumitauError } from "../core/errors.js";
 import { argumentsOf, type Command } from "../jobs/command.js";
-import { drain, findCommand, runJob, type Job } from "../jobs/job.js";
-import { removeStaleRows } from "./earlier-outputs.js";
-import { InputFiles } from "./input-files.js";
+import { drain, findCommand, pathsOf, runJob, type Job } from "../jobs/job.js";
 import { invoke, type Invocation } from "./invoke.js";
+import { storeAsFile } from "./output-file.js";
+import { OutputFolder } from "./output-folder.js";
 import { runResumableJob, unchangedResult } from "./resume.js";
 import type { RunFlags } from "./run-flags.js";
-import { storeAsFile, storeInFolder } from "./store.js";
 
 function requireInputs({ inputs, settings }: Job, command: Command): void {
   const missing = argumentsOf(command, settings).at(inputs.length);
@@ -20,23 +19,23 @@ function requireInputs({ inputs, settings }: Job, command: Command): void {
   throw new LumitauError("invalid-option", `${fault}, as in: ${command.example}`);
 }
 
-async function runIntoFolder(job: Job, out: string, flags: RunFlags, invocation: Invocation) {
-  const { terminal, run } = invocation;
-  const inputs = new InputFiles(run.signal);
-  const summary = flags.resume && (await unchangedResult(out, job, inputs.open));
-  if (summary) return terminal.finish({ lines: [`${out} is unchanged, so skipped.`], summary });
-  const outcome = await storeInFolder(out, runResumableJob(job, inputs.open, run), inputs);
-  removeStaleRows(out, [], inputs);
-  terminal.finish(outcome, out);
+function runIntoFolder(job: Job, out: string, flags: RunFlags, invocation: Invocation) {
+  const { terminal, run, writer } = invocation;
+  return OutputFolder.locked(out, { ...writer, owner: job }, async (folder) => {
+    const summary = flags.resume && (await unchangedResult(out, job, writer.inputs));
+    if (summary) return terminal.finish({ lines: [`${out} is unchanged, so skipped.`], summary });
+    for (const path of pathsOf(job)) writer.inputs.protect(path);
+    folder.requireRoom();
+    terminal.finish(await folder.store(runResumableJob(job, writer.inputs, run)), out);
+  });
 }
 
-async function runWithoutFolder(job: Job, { terminal, run }: Invocation) {
-  const inputs = new InputFiles(run.signal);
-  const files = runJob(job, inputs.open, run);
+async function runWithoutFolder(job: Job, { terminal, run, writer }: Invocation) {
+  const files = runJob(job, writer.inputs.open, run);
   const { out } = job;
   const outcome = await (out === undefined
     ? drain(files, () => {})
-    : storeAsFile(out, files, inputs));
+    : storeAsFile(out, files, writer));
   terminal.finish(outcome, out);
 }
 

@@ -7,6 +7,7 @@ export const EXIT_USAGE = 2;
 /** The flags that steer a run rather than its result. */
 export interface RunFlags {
   out?: string;
+  overwrite?: boolean;
   json?: boolean;
   workers?: number;
   manifest?: string;
@@ -28,6 +29,11 @@ export function outFlag(output: Command["output"]): Option {
   const [placeholder, help] =
     output === "file" ? ["FILE", "The file to write."] : ["DIR", "The folder for the results."];
   return new Option(`--out <${placeholder}>`, help).argParser(parsePath);
+}
+
+export function overwriteFlag(): Option {
+  const help = "Replace what is in the way at --out: another run's result, or an edited file.";
+  return new Option("--overwrite", help);
 }
 
 export function batchFlags(column: string): Option[] {

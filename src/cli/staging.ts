@@ -1,75 +1,120 @@
-import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+// Files are swapped in three steps, inside the lock's hidden folder:
+// the outgoing ones move to `old`, `new` is renamed `ready`, and its files move out.
+// So wherever a run is killed, one whole result can be put back.
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { OutputFile } from "../jobs/command.js";
+import { SUMMARY_FILE } from "../jobs/job.js";
 import { onPath } from "./file-errors.js";
+import { Lock, removeWhileEmpty } from "./lock.js";
 
-export const STAGING_PREFIX = ".lumitau-unfinished-";
+/** A summary is in place only while all that it lists is, an inner folder's summary included. */
+function summariesLast(names: Iterable<string>): string[] {
+  const rank = (name: string) =>
+    Number(basename(name) === SUMMARY_FILE) + Number(name === SUMMARY_FILE);
+  return [...names].sort((a, b) => rank(a) - rank(b));
+}
 
-/** Removes `folder`, and then its parents up to `last`, for as long as they are empty. */
-export function removeWhileEmpty(folder: string, last: string): void {
-  try {
-    for (let path = resolve(folder); path.startsWith(resolve(last)); path = dirname(path)) {
-      rmdirSync(path);
-    }
-  } catch {
-    // It holds something, so it stays.
+/** Never makes `base` itself: a lock that was taken away must not come back. */
+function makeFolders(base: string, folder: string): void {
+  if (folder === "." || existsSync(join(base, folder))) return;
+  makeFolders(base, dirname(folder));
+  mkdirSync(join(base, folder));
+}
+
+function move(name: string, from: string, to: string): void {
+  makeFolders(to, dirname(name));
+  renameSync(join(from, name), join(to, name));
+}
+
+/** Completes a swap that got as far as `ready`, or else undoes it. It replaces no file. */
+function settle(hidden: string, folder: string): void {
+  const from = join(hidden, existsSync(join(hidden, "ready")) ? "ready" : "old");
+  const names = existsSync(from) ? readdirSync(from, { recursive: true, encoding: "utf8" }) : [];
+  for (const name of summariesLast(names)) {
+    if (lstatSync(join(from, name)).isDirectory()) continue;
+    if (!lstatSync(join(folder, name), { throwIfNoEntry: false })) move(name, from, folder);
+  }
+  for (const part of ["old", "new", "ready"]) {
+    rmSync(join(hidden, part), { recursive: true, force: true });
   }
 }
 
-/** Keeps new files in a hidden folder inside their destination, until all of them are whole. */
+/** Keeps new files hidden inside their destination, until all of them are whole. */
 export class Staging {
-  readonly names = new Set<string>();
+  readonly #names = new Set<string>();
   readonly #folder: string;
-  readonly #hidden: string;
-  readonly #firstCreated: string | undefined;
+  readonly #lock: Lock;
 
-  constructor(folder: string) {
+  private constructor(folder: string, lock: Lock) {
     this.#folder = folder;
-    this.#firstCreated = onPath(folder, "cannot-write", () =>
-      mkdirSync(folder, { recursive: true }),
-    );
-    this.#hidden = onPath(folder, "cannot-write", () => mkdtempSync(join(folder, STAGING_PREFIX)));
-    process.once("exit", this.close);
+    this.#lock = lock;
   }
 
-  append({ name, content }: OutputFile): void {
-    this.names.add(name);
-    onPath(join(this.#folder, name), "cannot-write", () => {
-      const path = join(this.#hidden, "new", name);
-      mkdirSync(dirname(path), { recursive: true });
-      appendFileSync(path, content);
-    });
-  }
-
-  /** Swaps the files named in `outdated` for the new ones. If any move fails, all are undone. */
-  commit(outdated: readonly string[]): void {
-    const moves = [
-      ...outdated.map((name) => [name, join(this.#folder, name), join(this.#hidden, "old", name)]),
-      ...[...this.names].map((name) => [
-        name,
-        join(this.#hidden, "new", name),
-        join(this.#folder, name),
-      ]),
-    ];
-    const made: string[][] = [];
+  /** Runs `action` as the only writer of `folder`, or of its one `file`. Drops what is not committed. */
+  static async in<Result>(
+    { folder, file }: { folder: string; file?: string },
+    action: (staging: Staging) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const lock = new Lock(folder, file);
+    const close = () => {
+      process.off("exit", close);
+      if (existsSync(lock.hidden))
+        onPath(folder, "cannot-write", () => settle(lock.hidden, folder));
+      lock.release();
+    };
+    process.on("exit", close);
     try {
-      for (const [name, from, to] of moves) {
-        onPath(join(this.#folder, name), "cannot-write", () => {
-          mkdirSync(dirname(to), { recursive: true });
-          renameSync(from, to);
-        });
-        made.unshift([to, from]);
-      }
-    } catch (error) {
-      for (const [from, to] of made) renameSync(from, to);
-      throw error;
+      await lock.acquire((hidden) => settle(hidden, folder));
+      return await action(new Staging(folder, lock));
+    } finally {
+      close();
     }
   }
 
-  /** Drops what was not committed, with any folder that was made only for it. */
-  readonly close = (): void => {
-    process.off("exit", this.close);
-    rmSync(this.#hidden, { recursive: true, force: true });
-    if (this.#firstCreated !== undefined) removeWhileEmpty(this.#folder, this.#firstCreated);
-  };
+  append({ name, content }: OutputFile): void {
+    this.#names.add(name);
+    onPath(join(this.#folder, name), "cannot-write", () => {
+      try {
+        makeFolders(this.#lock.hidden, join("new", dirname(name)));
+        appendFileSync(join(this.#lock.hidden, "new", name), content);
+      } finally {
+        this.#lock.requireHeld();
+      }
+    });
+  }
+
+  /** Swaps the files named in `outgoing` for the new ones. If any move fails, all are undone. */
+  commit(outgoing: readonly string[]): void {
+    const [folder, lock] = [this.#folder, this.#lock];
+    const [old, fresh, ready] = ["old", "new", "ready"].map((part) => join(lock.hidden, part));
+    const incoming = summariesLast(this.#names);
+    const subfolders = new Set([...outgoing, ...incoming].map((name) => dirname(name)));
+    subfolders.delete(".");
+    lock.requireHeld();
+    for (const name of subfolders) lock.requireIdle(join(folder, name));
+
+    const moveAs = (name: string, from: string, to: string) =>
+      onPath(join(folder, name), "cannot-write", () => move(name, from, to));
+    onPath(folder, "cannot-write", () => {
+      for (const part of ["old", "new"]) makeFolders(lock.hidden, part);
+      for (const name of summariesLast(outgoing).reverse()) moveAs(name, folder, old);
+      renameSync(fresh, ready);
+      const placed: string[] = [];
+      try {
+        for (const name of incoming) {
+          moveAs(name, ready, folder);
+          placed.unshift(name);
+        }
+      } catch (error) {
+        for (const name of placed) move(name, folder, ready);
+        renameSync(ready, fresh);
+        throw error;
+      }
+      settle(lock.hidden, folder);
+    });
+    this.#names.clear();
+    for (const name of subfolders) removeWhileEmpty(join(folder, name), join(folder, name));
+  }
 }

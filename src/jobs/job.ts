@@ -6,7 +6,7 @@ import type { Command, JobResult, Open, OutputFile } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { recordOf, type FindingRecord } from "./finding-records.js";
 import { asFlags, withFlags } from "./flags.js";
-import { parseSettings, type Settings } from "./options.js";
+import { isPath, parseSettings, type Settings } from "./options.js";
 
 /** One run of one command, as plain data. */
 export interface Job {
@@ -32,7 +32,7 @@ export interface Summary extends Record<string, unknown> {
   notes: string[];
   /** Both of those, as data. */
   findings: FindingRecord[];
-  /** The files that the run wrote, which the next run into the same folder replaces. */
+  /** The files that the run wrote, besides the summary. */
   outputs: string[];
 }
 
@@ -48,6 +48,14 @@ export function findCommand(name: string): Command {
   const command = COMMANDS.find((candidate) => candidate.name === name);
   if (command) return command;
   throw new LumitauError("invalid-option", `There is no command "${name}".`);
+}
+
+/** The files and folders that a job names. */
+export function pathsOf({ command, inputs, settings }: Job): string[] {
+  const named = Object.values(findCommand(command).options).flatMap((option) =>
+    option.flag in settings && isPath(option, settings[option.flag]) ? [settings[option.flag]] : [],
+  );
+  return [...inputs, ...named];
 }
 
 export function summarise(job: Job, result: JobResult, outputs: string[]): JobOutcome {

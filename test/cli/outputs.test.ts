@@ -38,16 +38,13 @@ test("--json prints the summary that is stored, which lists every output", async
   expect([...(outputs as string[]), "summary.json"].sort()).toEqual(listing(join(folder, "out")));
 });
 
-test("a rerun leaves no stale output, and keeps other people's files", async () => {
-  const folder = folderWith({ "eye.tif": stack, "ear.tif": stack, "out/notes.txt": "mine" });
-  await oxygen(folder, "eye.tif", "ear.tif", "--out", "out");
-  expect(listing(folder)).toContain("out/ear/po2.tif");
+test("a rerun with other settings leaves no stale output, and keeps other people's files", async () => {
+  const folder = folderWith({ "eye.tif": stack, "out/notes.txt": "mine" });
   await oxygen(folder, "eye.tif", "--out", "out");
-  expect(listing(folder).filter((name) => /^out\/(ear|eye|study)/.test(name))).toEqual([]);
-  await lumitau(folder, ...LIFETIME);
-  expect(listing(folder).filter((name) => name.includes("po2"))).toEqual([]);
-  expect(listing(folder)).toContain("out/lifetime.tif");
-  expect(readFileSync(join(folder, "out/notes.txt"), "utf8")).toBe("mine");
+  expect(listing(folder)).toContain("out/po2-sd.tif");
+  expect((await oxygen(folder, "eye.tif", "--out", "out", "--method", "ls")).status).toBe(0);
+  const { outputs } = JSON.parse(readFileSync(join(folder, "out/summary.json"), "utf8"));
+  expect(listing(join(folder, "out"))).toEqual([...outputs, "notes.txt", "summary.json"].sort());
 });
 
 test.each([
@@ -64,7 +61,8 @@ test.each([
 });
 
 test("an edited summary cannot make a rerun delete files elsewhere", async () => {
-  const summary = JSON.stringify({ program: "lumitau", outputs: ["../thesis.txt"] });
+  const run = { program: "lumitau", command: "lifetime", inputs: ["eye.tif"] };
+  const summary = JSON.stringify({ ...run, outputs: ["../thesis.txt"] });
   const folder = folderWith({
     "eye.tif": stack,
     "thesis.txt": "mine",
@@ -96,23 +94,6 @@ test("--resume skips a result only while its input, settings and outputs are as 
     writeFileSync(join(folder, "pre.tif"), blankFile(counts));
     expect(await reruns("--blank", "pre.tif")).toBe(isNew);
   }
-});
-
-test("--resume keeps a result whose summary has no findings", async () => {
-  const folder = folderWith({ "eye.tif": stack, "pre.tif": blankFile(100) });
-  const words = ["eye.tif", "--blank", "pre.tif", "--out", "out", "--resume", "--json"];
-  const { findings, ...old } = JSON.parse((await oxygen(folder, ...words)).stdout);
-  expect(findings).toContainEqual(
-    expect.objectContaining({ severity: "note", code: "blank-subtracted" }),
-  );
-  writeFileSync(join(folder, "out/summary.json"), JSON.stringify(old));
-  const kept = JSON.parse((await oxygen(folder, ...words)).stdout);
-  expect(kept.findings).toContainEqual({
-    code: "uncoded",
-    severity: "note",
-    values: {},
-    message: old.notes[0],
-  });
 });
 
 test("runs with their own --out are safe side by side", async () => {

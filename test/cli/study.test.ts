@@ -142,13 +142,15 @@ describe("a batch", () => {
     ]);
   });
 
-  test("keeps no earlier result of a row that now fails, unless every row does", async () => {
+  test("leaves a row that now fails out of the table, and warns of its earlier result", async () => {
     const folder = folderWith(stacks);
     await lumitau(folder, ...BATCH);
     writeFileSync(join(folder, "b/eye.tif"), "damaged");
-    await lumitau(folder, ...BATCH, "--resume");
+    const { stderr } = await lumitau(folder, ...BATCH, "--resume");
+    expect(stderr).toContain("warning: b-eye still holds the result of an earlier run");
+    expect(tableAt(folder, "out").map((row) => row.folder)).toEqual(["a-eye"]);
     const after = listing(join(folder, "out"));
-    expect(after.filter((name) => name.startsWith("b-eye"))).toEqual([]);
+    expect(after).toContain("b-eye/po2.tif");
     rmSync(join(folder, "a/eye.tif"));
     expect((await lumitau(folder, ...BATCH)).stderr).toContain("Every acquisition failed");
     expect(listing(join(folder, "out"))).toEqual(after);

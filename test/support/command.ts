@@ -1,8 +1,10 @@
 // Runs the built command, as a user does.
 import { spawn, type ChildProcess } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll } from "vitest";
 
 export const MAIN = resolve("dist/cli/main.js");
@@ -25,6 +27,16 @@ export function folderWith(files: Record<string, string | Uint8Array> = {}): str
 export function listing(folder: string): string[] {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   return names.map((name) => name.replaceAll("\\", "/")).sort();
+}
+
+/** The files under a folder, with a character for each byte. Unfinished files are left out. */
+export function contents(folder: string): Record<string, string> {
+  const names = listing(folder).filter(
+    (name) => !name.includes(".lumitau-") && statSync(join(folder, name)).isFile(),
+  );
+  return Object.fromEntries(
+    names.map((name) => [name, readFileSync(join(folder, name), "latin1")]),
+  );
 }
 
 export interface Ended {
@@ -54,4 +66,44 @@ export function lumitau(cwd: string, ...words: string[]): Promise<Ended> {
 export function interrupted(cwd: string, cue: RegExp, ...words: string[]): Promise<Ended> {
   const child = spawn(process.execPath, [MAIN, ...words], { cwd });
   return ended(child, (stderr) => cue.test(stderr) && !child.killed && child.kill("SIGINT"));
+}
+
+/** A run's nth change to the disk, or its nth of one kind, such as `renameSync`. */
+export interface Step {
+  count: number;
+  call?: string;
+}
+
+function spawnWithFault(cwd: string, fault: Step & { action: string }, words: string[]) {
+  const preload = pathToFileURL(resolve("test/support/disk-fault.js")).href;
+  const env = { ...process.env, DISK_FAULT: JSON.stringify(fault) };
+  return spawn(process.execPath, ["--import", preload, MAIN, ...words], { cwd, env });
+}
+
+/** The status is null if the run got as far as `step`. */
+export function killedAt(cwd: string, step: Step, ...words: string[]): Promise<Ended> {
+  return ended(spawnWithFault(cwd, { ...step, action: "kill" }, words));
+}
+
+export function failingAt(cwd: string, step: Step, ...words: string[]): Promise<Ended> {
+  return ended(spawnWithFault(cwd, { ...step, action: "fail" }, words));
+}
+
+/** Holds a run before `step` while `meanwhile` runs, unless it ends before that step. */
+export async function pausedAt(
+  cwd: string,
+  step: Step,
+  words: string[],
+  meanwhile: () => unknown,
+): Promise<Ended> {
+  const child = spawnWithFault(cwd, { ...step, action: "pause" }, words);
+  let onPause: () => void;
+  const pause = new Promise<true>((resolve) => (onPause = () => resolve(true)));
+  const end = ended(child, (stderr) => stderr.includes("<paused>") && onPause());
+  try {
+    if ((await Promise.race([pause, end])) === true) await meanwhile();
+  } finally {
+    child.stdin.end();
+  }
+  return end;
 }

@@ -1,6 +1,5 @@
 import { baseName, folderOf } from "../../jobs/paths.js";
-import type { Job } from "../../jobs/job.js";
-import { pathsOf } from "../../jobs/study/plan.js";
+import { pathsOf, type Job } from "../../jobs/job.js";
 
 export interface NamedBlob {
   /** With `/` between folders. */

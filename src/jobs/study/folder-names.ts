@@ -23,23 +23,25 @@ function safeName(name: string): string {
   return safe === "" || RESERVED.test(safe) ? `_${safe}` : safe;
 }
 
+/** The same for names that some disk would not tell apart. */
+export const folderKey = (name: string) => name.normalize().toLowerCase();
+
 /** Names a folder for each path, by as much of the path as makes it unique on any disk. */
 export function folderNames(paths: readonly string[]): string[] {
-  const key = (name: string) => name.normalize().toLowerCase();
   const options = new Map(paths.map((path) => [path, candidates(path)]));
   const claims = new Map<string, number>();
   for (const names of options.values()) {
-    for (const name of new Set(names.map(key))) claims.set(name, (claims.get(name) ?? 0) + 1);
+    for (const name of new Set(names.map(folderKey))) claims.set(name, (claims.get(name) ?? 0) + 1);
   }
 
   const taken = new Set<string>();
   return paths.map((path) => {
     const names = options.get(path) ?? [];
-    const base = names.find((name) => claims.get(key(name)) === 1) ?? names[0];
+    const base = names.find((name) => claims.get(folderKey(name)) === 1) ?? names[0];
     // The same file may be listed again with other settings.
     let name = base;
-    for (let copy = 2; taken.has(key(name)); copy++) name = `${base}-${copy}`;
-    taken.add(key(name));
+    for (let copy = 2; taken.has(folderKey(name)); copy++) name = `${base}-${copy}`;
+    taken.add(folderKey(name));
     return name;
   });
 }

@@ -5,7 +5,7 @@ import { argumentsOf, type Command, type Open } from "../command.js";
 import { withFlags } from "../flags.js";
 import { findCommand, type Job } from "../job.js";
 import { openFile } from "../open-file.js";
-import { isPath, parseSettings } from "../options.js";
+import { parseSettings } from "../options.js";
 import { folderNames } from "./folder-names.js";
 import { readManifest, type Manifest } from "./manifest.js";
 import { StudyFindings } from "./messages.js";
@@ -46,14 +46,6 @@ export function loadStudyView(commandName: string): Promise<StudyView> {
   const view = findCommand(commandName).loadStudyView?.();
   if (view) return view;
   throw new LumitauError("invalid-option", `${commandName} cannot run as a batch.`);
-}
-
-/** The files and folders that a job names. */
-export function pathsOf({ command, inputs, settings }: Job): string[] {
-  const named = Object.values(findCommand(command).options).flatMap((option) =>
-    option.flag in settings && isPath(option, settings[option.flag]) ? [settings[option.flag]] : [],
-  );
-  return [...inputs, ...named];
 }
 
 function manifestOfArguments({ inputs, settings }: Job, command: Command): Manifest {
