@@ -48,9 +48,15 @@ interface StoppedProps {
   activity: Activity;
   /** Titles, by the finding's code, for errors that only ask for a setting not yet given. */
   questions?: Partial<Record<string, string>>;
+  /** Overrules a refusal, in place of setting `force`. */
+  onOverrule?: () => void;
 }
 
-export function Stopped({ activity: { status, fault, retry }, questions }: StoppedProps) {
+export function Stopped({
+  activity: { status, fault, retry },
+  questions,
+  onOverrule,
+}: StoppedProps) {
   const { set, options } = useForm();
   if (status === "cancelled") {
     return (
@@ -68,7 +74,9 @@ export function Stopped({ activity: { status, fault, retry }, questions }: Stopp
       <p>
         <Sentence text={wordingOf(fault)} />
       </p>
-      {isRefusal && <button onClick={() => set("force", "true")}>Run anyway</button>}
+      {isRefusal && (
+        <button onClick={onOverrule ?? (() => set("force", "true"))}>Run anyway</button>
+      )}
     </Prompt>
   );
 }

@@ -9,6 +9,7 @@ import { baseName, relativeToFile } from "../../jobs/paths.js";
 import { SMOOTHING_METHODS, smoothingSettings } from "../../lifetime/smoothing/settings.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
+import { draftJob, type CurveAnalysis } from "../tomography/analyses.js";
 import { madeFile, merged, workOf, type ProjectFile, type Work } from "./files.js";
 import type { OxygenWork, Project } from "./project.js";
 
@@ -85,21 +86,18 @@ export function withColouring({ job, files }: Work, { settings, ranges }: Oxygen
   return { files, job: { ...job, settings: { ...job.settings, ...colouring } } };
 }
 
-export type DotCommand = "dot fit" | "dot reconstruct";
-
 export function tomographyWork(
   { tomography, files }: Project,
-  command: DotCommand,
+  analysis: CurveAnalysis,
 ): Work | undefined {
-  const { setup, shown, settings } = tomography;
-  if (setup === undefined || shown === undefined) return undefined;
-  const out = `${stemOf(shown)}-${command === "dot fit" ? "fit" : "image"}`;
-  // The screen's fit is of the bulk, and its reference and regions are for the image.
-  const own = keeping(
-    settings,
-    (flag) => command !== "dot fit" || !/^(reference|region)/.test(flag),
-  );
-  return workOf(jobOf(command, [setup, shown], own, out), files);
+  const draft = draftJob(tomography, analysis);
+  if (!draft) return undefined;
+  const { command, inputs, settings, ending } = draft;
+  const stem = stemOf(inputs[tomography.setup === undefined ? 0 : 1]);
+  // Results at several wavelengths are unmixed side by side.
+  const nm = /\d+/.exec(settings.wavelength ?? "")?.[0];
+  const out = [stem, ...(nm === undefined || stem.includes(nm) ? [] : [nm]), ending].join("-");
+  return workOf(jobOf(command, [...inputs], settings, out), files);
 }
 
 export function simulationWork(

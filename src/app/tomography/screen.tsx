@@ -97,7 +97,7 @@ function Missing() {
 export function TomographyScreen() {
   const { project } = useStudio();
   const { setup, shown } = project.tomography;
-  const solvers = { fit: useSolver("dot fit"), image: useSolver("dot reconstruct") };
+  const solvers = { fit: useSolver("fit"), image: useSolver("image") };
   const [chosen, choose] = useState<keyof typeof solvers>("image");
   const { task, work, isOutdated, start, solution, unfinished } = solvers[chosen];
   const preview = useTask("viewCurves", solvers.image.work);

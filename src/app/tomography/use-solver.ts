@@ -1,11 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import { useTask } from "../lanes/use-task.js";
 import type { Work } from "../project/files.js";
-import { tomographyWork, type DotCommand } from "../project/jobs.js";
+import { tomographyWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
+import type { CurveAnalysis } from "./analyses.js";
 
 /** A fit or a reconstruction takes a while, so it starts on request, and may become outdated. */
-export function useSolver(command: DotCommand) {
+export function useSolver(command: CurveAnalysis) {
   const { project } = useStudio();
   const work = useMemo(() => tomographyWork(project, command), [project.tomography, project.files]);
   const [asked, ask] = useState<Work>();

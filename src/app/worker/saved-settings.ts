@@ -2,7 +2,7 @@ import * as z from "zod";
 import { LumitauError } from "../../core/errors.js";
 import { refuseNewerFormat, validate } from "../../core/validate.js";
 import { setupFileSchema } from "../../io/setup.js";
-import { RECONSTRUCT_OPTIONS, SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
+import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
 import type { OptionTable } from "../../jobs/options.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
@@ -11,6 +11,7 @@ import {
   SETTINGS_PROGRAM,
   type SavedSettings,
 } from "../project/project.js";
+import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
 
 const SUBJECT = "The settings file";
 /** ImageJ's coordinates end here. */
@@ -69,7 +70,7 @@ export function checkSavedSettings(document: Record<string, unknown>): SavedSett
   refuseNewerFormat(document.formatVersion, SETTINGS_FORMAT_VERSION, SUBJECT);
   const { oxygen, tomography, phantom } = validate(savedSchema(), document, SUBJECT);
   requireKnownFlags(oxygen, OXYGEN_OPTIONS);
-  requireKnownFlags(tomography, RECONSTRUCT_OPTIONS);
+  requireKnownFlags(tomography, TOMOGRAPHY_OPTIONS);
   requireKnownFlags(phantom, SIMULATE_OPTIONS);
   return { oxygen, tomography, phantom };
 }

@@ -1,0 +1,79 @@
+// What the screen can make of its curves, and the job that each is. One set of settings serves them all.
+import { compareNaturally } from "../../io/frame-names.js";
+import { DOT_FIT } from "../../jobs/dot/commands.js";
+import { REGION_OPTIONS } from "../../jobs/dot/region-options.js";
+import { SERIES_OPTIONS } from "../../jobs/dot/series-options.js";
+import type { Job } from "../../jobs/job.js";
+import type { OptionTable, Settings } from "../../jobs/options.js";
+
+/** `fit` is of the bulk, of two layers or of a time course, as the settings say. */
+export type CurveAnalysis = "fit" | "reference" | "regions" | "image";
+export type Analysis = CurveAnalysis | "unmix";
+
+interface Measured {
+  setup?: string;
+  shown?: string;
+  paths: readonly string[];
+  settings: Settings;
+}
+
+const flagsOf = (table: OptionTable) => Object.values(table).map(({ flag }) => flag);
+
+/** They describe the medium in place of a setup. */
+export const FLAT_FLAGS = DOT_FIT.inputs[0].replacedBy ?? [];
+const REGION_FLAGS = [...flagsOf(REGION_OPTIONS), "reference-frames"];
+const SERIES_FLAGS = flagsOf(SERIES_OPTIONS);
+const LAYER_FLAGS = ["layers", "layer-scattering"];
+
+const without = (settings: Settings, ...flags: (readonly string[])[]): Settings =>
+  Object.fromEntries(Object.entries(settings).filter(([flag]) => !flags.flat().includes(flag)));
+
+/** A manifest or saved settings may say `no`. */
+export const isSeries = ({ series = "no" }: Settings) =>
+  !/^(false|no|n|off|0)$/i.test(series.trim());
+
+const holdsSeries = (input: string) => SERIES_OPTIONS.series.appliesTo?.({ input, settings: {} });
+
+/** A recording or a folder is a series by itself. A table is one acquisition among those beside it. */
+function acquisitionsOf(shown: string, paths: readonly string[]): string[] {
+  if (holdsSeries(shown)) return [shown];
+  const unnumbered = (path: string) => path.replace(/\d+(?=[^/]*$)/g, "#");
+  const set = new Set([shown, ...paths.filter((path) => unnumbered(path) === unnumbered(shown))]);
+  return [...set].sort(compareNaturally);
+}
+
+/**
+ * The job, with the end of its output folder's name, unless something that it needs is missing. It
+ * still has the settings that only other commands take.
+ */
+export function draftJob(
+  { setup, shown, paths, settings }: Measured,
+  analysis: CurveAnalysis,
+): (Job & { ending: string }) | undefined {
+  if (shown === undefined) return undefined;
+  if (setup === undefined) {
+    const isFlat = FLAT_FLAGS.some((flag) => flag in settings);
+    if (!isFlat || analysis === "image" || analysis === "regions") return undefined;
+  }
+  const job = (curves: string[], own: Settings, ending: string, command = "dot fit") => ({
+    command,
+    inputs: setup === undefined ? curves : [setup, ...curves],
+    settings: own,
+    ending,
+  });
+  if (analysis === "image") return job([shown], settings, "image", "dot reconstruct");
+  if (analysis === "regions") {
+    const own = without(settings, SERIES_FLAGS, LAYER_FLAGS);
+    return "regions" in settings ? job([shown], own, "regions") : undefined;
+  }
+  if (analysis === "reference") {
+    // The reference is one uniform medium, and has its own acquisitions.
+    const own = without(settings, REGION_FLAGS, SERIES_FLAGS, LAYER_FLAGS, ["frames"]);
+    const frames = "reference-frames" in settings && { frames: settings["reference-frames"] };
+    const path = settings.reference as string | undefined;
+    return path === undefined ? undefined : job([path], { ...own, ...frames }, "fit");
+  }
+  if (isSeries(settings))
+    return job(acquisitionsOf(shown, paths), without(settings, REGION_FLAGS), "course");
+  return job([shown], without(settings, REGION_FLAGS, SERIES_FLAGS), "fit");
+}
