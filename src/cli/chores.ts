@@ -8,6 +8,7 @@ import { REGIONS_FILE } from "../jobs/file-names.js";
 import type { Job, Summary } from "../jobs/job.js";
 import { openFile } from "../jobs/open-file.js";
 import { loadStudyView } from "../jobs/study/plan.js";
+import type { AnalysedRow } from "../jobs/study/run.js";
 import { onPath } from "./file-errors.js";
 import { InputFiles } from "./input-files.js";
 import { failureOf } from "./invoke.js";
@@ -20,12 +21,12 @@ interface RowChore {
   overwrite: boolean;
 }
 
-export interface Analysis extends RowChore {
+interface Analysis extends RowChore {
   kind: "analyse";
   resume: boolean;
 }
 
-export interface Redrawing extends RowChore {
+interface Redrawing extends RowChore {
   kind: "redraw";
   summary: Summary;
   ranges: Range[];
@@ -34,7 +35,7 @@ export interface Redrawing extends RowChore {
 export type Chore = Analysis | Redrawing;
 
 interface Results {
-  analyse: { summary: Summary; unchanged: boolean; regionsCsv: string };
+  analyse: AnalysedRow;
   redraw: { thumbnail: Uint8Array };
 }
 

@@ -53,6 +53,6 @@ export function runCommand(job: Job, flags: RunFlags): Promise<void> {
       !job.settings[command.joinsInputs ?? ""] &&
       job.inputs.length > argumentsOf(command, job.settings).length;
     if (!hasManifest && !hasSeveral) return runIntoFolder(job, job.out, flags, invocation);
-    return (await import("./run-study.js")).runStudy(job, job.out, flags, invocation);
+    return (await import("./run-study.js")).storeStudy(job, job.out, flags, invocation);
   });
 }

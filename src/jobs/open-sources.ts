@@ -1,17 +1,7 @@
 import { LumitauError } from "../core/errors.js";
 import type { Source } from "../io/source.js";
 import type { Open } from "./command.js";
-import { folderOf } from "./paths.js";
-
-/** Resolves `.` and `..`, and writes every separator as `/`. */
-function tidy(path: string): string {
-  const parts: string[] = [];
-  for (const part of path.split(/[\\/]/)) {
-    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
-    else if (part !== "." && part !== "") parts.push(part);
-  }
-  return parts.join("/");
-}
+import { folderOf, tidy } from "./paths.js";
 
 /** Opens paths among `sources`, whose names are their paths, as a file system would. */
 export function openAmong(sources: readonly Source[]): Open {

@@ -16,3 +16,13 @@ export function baseName(path: string): string {
 export function folderOf(path: string): string {
   return path.replace(/\/?[^/]*$/, "");
 }
+
+/** Resolves `.` and `..`, and writes every separator as `/`. */
+export function tidy(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split(/[\\/]/)) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return parts.join("/");
+}

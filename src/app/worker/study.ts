@@ -1,19 +1,15 @@
 // A batch: this worker plans and gathers it, and starts others for its rows.
-import { LumitauError } from "../../core/errors.js";
-import { causedBy, makeFinding, type Finding } from "../../core/finding.js";
+import { makeFinding, type Finding } from "../../core/finding.js";
 import type { RunOptions } from "../../core/run.js";
 import type { Range } from "../../figures/index.js";
 import { REGIONS_FILE } from "../../jobs/file-names.js";
 import { summaryFile } from "../../jobs/job.js";
 import { openFile } from "../../jobs/open-file.js";
-import { gatherStudy } from "../../jobs/study/gather.js";
-import { loadStudyView, planStudy } from "../../jobs/study/plan.js";
-import { isFinished, rowsToRedraw, type RowResult } from "../../jobs/study/results.js";
-import { parseRegions } from "../../jobs/study/table.js";
-import { requireUsableRow } from "../../jobs/study/usage.js";
+import { loadStudyView, type StudyRow } from "../../jobs/study/plan.js";
+import { prepareStudy, runStudy, type StudyExecutor } from "../../jobs/study/run.js";
 import { Lane, type Ending } from "../lanes/lane.js";
 import type { Context } from "../lanes/protocol.js";
-import { blobOf, type Work } from "../project/files.js";
+import { blobOf, workOf, type ProjectFile, type Work } from "../project/files.js";
 import { collect, exportJob, openerOf, type Outputs } from "./outputs.js";
 
 interface StudyRequest extends Work {
@@ -51,13 +47,13 @@ async function share<Item>(
   lanes: readonly Lane[],
   items: readonly Item[],
   { stage, run }: { stage: string; run: RunOptions },
-  perform: (lane: Lane, item: Item) => Promise<void>,
+  perform: (lane: Lane, item: Item, index: number) => Promise<void>,
 ): Promise<void> {
-  const waiting = items.values();
+  const waiting = items.entries();
   let done = 0;
   const work = async (lane: Lane) => {
-    for (const item of waiting) {
-      await perform(lane, item);
+    for (const [index, item] of waiting) {
+      await perform(lane, item, index);
       run.signal?.throwIfAborted();
       run.onProgress?.({ stage, done: ++done, total: items.length });
     }
@@ -71,63 +67,48 @@ function failureOf(ending: Ending<unknown>): Finding {
   return finding ?? makeFinding(code, "error", {}, message);
 }
 
-async function runStudy({ job, manifest, files }: Work, lanes: Lane[], run: RunOptions) {
-  const study = await planStudy(job, { manifest }, openerOf(files));
-  await requireUsableRow(study);
-  const results: RowResult[] = [];
-  const stored = new Map<string, Outputs>();
-  await share(
-    lanes,
-    [...study.rows.entries()],
-    { stage: "analysing", run },
-    async (lane, [index, row]) => {
-      if (row.fault !== undefined) return void (results[index] = { row, failure: row.fault });
-      const ending = await lane.perform("analyseRow", { job: row.job, files });
-      if (ending.kind !== "done")
-        return void (results[index] = { row, failure: failureOf(ending) });
-      const table = await ending.result.files
-        .find(({ path }) => path === REGIONS_FILE)
-        ?.blob.text();
-      results[index] = {
-        row,
-        summary: ending.result.summary,
-        unchanged: false,
-        regions: parseRegions(table ?? ""),
-      };
-      stored.set(row.folder, ending.result);
-    },
-  );
+/** It keeps each finished row's files in `stored`. */
+function executorOf(
+  lanes: readonly Lane[],
+  files: readonly ProjectFile[],
+  stored: Map<StudyRow, Outputs>,
+  run: RunOptions,
+): StudyExecutor {
+  return {
+    analyse: (rows, onDone) =>
+      share(lanes, rows, { stage: "analysing", run }, async (lane, row, index) => {
+        const ending = await lane.perform("analyseRow", workOf(row.job, files));
+        if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
+        stored.set(row, ending.result);
+        const table = ending.result.files.find(({ path }) => path === REGIONS_FILE);
+        const regionsCsv = (await table?.blob.text()) ?? "";
+        onDone(index, { summary: ending.result.summary, unchanged: false, regionsCsv });
+      }),
+    redraw: (redrawings, onDone) =>
+      share(lanes, redrawings, { stage: "drawing", run }, async (lane, { row, ranges }, index) => {
+        const outputs = stored.get(row) as Outputs;
+        const ending = await lane.perform("redrawRow", { outputs, ranges });
+        if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
+        stored.set(row, ending.result.outputs);
+        onDone(index, ending.result);
+      }),
+  };
+}
 
-  const finished = results.filter(isFinished);
-  if (finished.length === 0) {
-    const [first] = results.flatMap((result) => (isFinished(result) ? [] : [result.failure]));
-    const fault = causedBy(first, "study-failed", "error", {}, "Every acquisition failed.");
-    throw new LumitauError("invalid-input", fault);
-  }
-  const view = await loadStudyView(job.command);
-  const mapped = rowsToRedraw(view, finished);
-  await share(lanes, mapped, { stage: "drawing", run }, async (lane, { result, ranges }) => {
-    const outputs = stored.get(result.row.folder);
-    if (!outputs) return;
-    const ending = await lane.perform("redrawRow", { outputs, ranges });
-    if (ending.kind !== "done") throw new LumitauError("cannot-write", failureOf(ending));
-    stored.set(result.row.folder, ending.result.outputs);
-    result.thumbnail = ending.result.thumbnail;
-  });
-
-  const gathered = await collect(gatherStudy(study, results));
-  const rowFiles = finished.flatMap(({ row: { folder } }) =>
-    (stored.get(folder)?.files ?? []).map(({ path, blob }) => ({
-      path: `${folder}/${path}`,
+export async function exportStudy(request: StudyRequest, { run }: Context): Promise<Outputs> {
+  const { job, manifest, files } = request;
+  const study = await prepareStudy(job, { manifest }, openerOf(files));
+  const lanes = Array.from({ length: request.workers }, () => new Lane(request.script));
+  const close = () => lanes.forEach((lane) => lane.close());
+  run.signal?.addEventListener("abort", close);
+  const stored = new Map<StudyRow, Outputs>();
+  const finished = await runStudy(study, executorOf(lanes, files, stored, run)).finally(close);
+  const gathered = await collect(finished.files);
+  const rowFiles = study.rows.flatMap((row) =>
+    (stored.get(row)?.files ?? []).map(({ path, blob }) => ({
+      path: `${row.folder}/${path}`,
       blob,
     })),
   );
   return { ...gathered, files: [...gathered.files, ...rowFiles] };
-}
-
-export async function exportStudy(request: StudyRequest, { run }: Context): Promise<Outputs> {
-  const lanes = Array.from({ length: request.workers }, () => new Lane(request.script));
-  const close = () => lanes.forEach((lane) => lane.close());
-  run.signal?.addEventListener("abort", close);
-  return runStudy(request, lanes, run).finally(close);
 }

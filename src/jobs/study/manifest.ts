@@ -81,20 +81,24 @@ function requireDistinct({ columns }: TextTable, isSetting: (heading: Heading) =
   }
 }
 
-/** Reads a study's manifest: a row for each acquisition, with arguments, flags and labels. */
-export async function readManifest(
-  source: Source,
+export function readManifestTable(source: Source, command: Command): Promise<TextTable> {
+  return readTextTable(source, { keys: argumentColumns(command).slice(-1) });
+}
+
+/** The manifest at `path`: a row for each acquisition, with arguments, flags and labels. */
+export function manifestOf(
+  path: string,
+  written: TextTable,
   command: Command,
   findings: StudyFindings,
-): Promise<Manifest> {
+): Manifest {
   const argumentNames = argumentColumns(command);
-  const written = await readTextTable(source, { keys: argumentNames.slice(-1) });
   const pathColumn = written.columns.findIndex(({ name }) => name === command.manifestColumn);
   const table = withoutTotals(withUnitsInHeader(written, pathColumn), pathColumn, findings);
   if (table.rows.length === 0 || table.rows.length > MAX_ROWS) {
     const fault = `It has ${table.rows.length} rows. Give 1 to ${MAX_ROWS}.`;
     throw new LumitauError(table.rows.length === 0 ? "invalid-input" : "too-large", fault, {
-      subject: source.name,
+      subject: path,
     });
   }
   const options = Object.values(command.options);
@@ -113,7 +117,7 @@ export async function readManifest(
   });
 
   const labels = labelIndices.map((index) => withDecimalPoints(cellsOf(index)));
-  const resolve = (path: string) => relativeToFile(source.name, path);
+  const resolve = (cell: string) => relativeToFile(path, cell);
   const settingOf = (cell: string, heading: Heading, option: Option) =>
     isPath(option, cell) ? resolve(cell) : withUnit(cell, heading, option);
   const newerColumns = Object.entries(command.options).flatMap(([name, option]) => {
@@ -134,7 +138,7 @@ export async function readManifest(
     });
     return {
       line,
-      inputs: typed.map((path) => (path ? resolve(path) : undefined)),
+      inputs: typed.map((cell) => (cell ? resolve(cell) : undefined)),
       name: typed.at(-1) ?? "",
       settings: Object.fromEntries(settings),
       labels: labels.map((column) => column[row]),

@@ -14,31 +14,40 @@ export interface NewerColumn {
   texts: string[];
 }
 
-/** The first text that shows the column to be a label. One file or folder shows that it is not. */
-async function firstNonValue(option: Option, texts: string[], open: Open) {
-  if (option.kind !== "file") return texts.find((text) => !parses(option, text));
-  for (const path of new Set(texts)) {
-    if (isFileName(path) || (await open(path).catch(() => [])).length > 0) return undefined;
+export type Exists = (path: string) => boolean;
+
+/** Looks for the files that these columns may name, where no ending shows them to be files. */
+export async function findNamedFiles(columns: readonly NewerColumn[], open: Open): Promise<Exists> {
+  const found = new Set<string>();
+  const texts = columns.flatMap(({ option, texts }) => (option.kind === "file" ? texts : []));
+  for (const path of new Set(texts.filter((text) => text !== "" && !isFileName(text)))) {
+    if ((await open(path).catch(() => [])).length > 0) found.add(path);
   }
-  return texts[0];
+  return (path) => found.has(path);
+}
+
+/** The first text that shows the column to be a label. One file or folder shows that it is not. */
+function firstNonValue(option: Option, texts: string[], exists: Exists) {
+  if (option.kind !== "file") return texts.find((text) => !parses(option, text));
+  return texts.some((path) => isFileName(path) || exists(path)) ? undefined : texts[0];
 }
 
 /**
  * Each row's settings, with those of these columns. A column stays a label in the rows that have
  * no use for its flag, and in all if its cells are not that flag's values.
  */
-export async function withNewerColumns(
+export function withNewerColumns(
   jobs: readonly TypedJob[],
   columns: readonly NewerColumn[],
-  open: Open,
+  exists: Exists,
   findings: StudyFindings,
-): Promise<Settings[]> {
+): Settings[] {
   const all = jobs.map((job) => ({ ...job, settings: { ...job.settings } }));
   for (const { heading, name, option, cells, texts } of columns) {
     const rows = [...all.keys()].filter((row) => texts[row] !== "" && option.appliesTo?.(all[row]));
     if (rows.length === 0) continue;
     const given = rows.map((row) => texts[row]);
-    const fault = await firstNonValue(option, given, open);
+    const fault = firstNonValue(option, given, exists);
     if (fault === undefined) {
       for (const row of rows) all[row].settings[option.flag] = texts[row];
       findings.note("column-now-setting", { column: heading, name, rows: rows.length });

@@ -7,9 +7,9 @@ import { findCommand, type Job } from "../job.js";
 import { openFile } from "../open-file.js";
 import { parseSettings } from "../options.js";
 import { folderNames } from "./folder-names.js";
-import { readManifest, type Manifest } from "./manifest.js";
+import { manifestOf, readManifestTable, type Manifest } from "./manifest.js";
 import { StudyFindings } from "./messages.js";
-import { withNewerColumns } from "./newer-columns.js";
+import { findNamedFiles, withNewerColumns, type Exists } from "./newer-columns.js";
 import type { StudyView } from "./view.js";
 
 /** One acquisition of a study. */
@@ -37,7 +37,7 @@ export interface Study {
   findings: Finding[];
 }
 
-interface StudyOptions {
+export interface StudyOptions {
   manifest?: string;
   groupBy?: string;
 }
@@ -80,27 +80,21 @@ function warnOfRepeats(rows: Manifest["rows"], findings: StudyFindings): void {
   }
 }
 
-async function plan(job: Job, command: Command, options: StudyOptions, open: Open): Promise<Study> {
-  // A bad flag is wrong usage, not a fault in every row.
-  const findings = new StudyFindings(parseSettings(command.options, job.settings).force === true);
-  if (
-    options.manifest !== undefined &&
-    job.inputs.length >= argumentsOf(command, job.settings).length
-  ) {
-    const fault = `Both --manifest and ${job.inputs.at(-1)} name acquisitions. Give one or the other.`;
-    throw new LumitauError("invalid-option", fault);
-  }
-  const { labelColumns, newerColumns, ...listed } =
-    options.manifest === undefined
-      ? manifestOfArguments(job, command)
-      : await readManifest(await openFile(open, options.manifest), command, findings);
-
+/** Applies a manifest that has been read. It opens no file, so the app can do it at every change. */
+export function studyOf(
+  job: Job,
+  options: StudyOptions,
+  { labelColumns, newerColumns, ...listed }: Manifest,
+  exists: Exists,
+  findings: StudyFindings,
+): Study {
+  const command = findCommand(job.command);
   const jobs = listed.rows.map(({ name, inputs, settings }) => ({
     input: name,
     hasSetup: inputs.length > 1 && (inputs[0] ?? job.inputs.at(0)) !== undefined,
     settings: { ...job.settings, ...settings },
   }));
-  const settings = await withNewerColumns(jobs, newerColumns, open, findings);
+  const settings = withNewerColumns(jobs, newerColumns, exists, findings);
   const rows = listed.rows.map((row, index) => ({ ...row, settings: settings[index] }));
   warnOfRepeats(rows, findings);
   const folders = folderNames(rows.map(({ name, line }) => name || `line ${line}`));
@@ -131,6 +125,29 @@ async function plan(job: Job, command: Command, options: StudyOptions, open: Ope
       };
     }),
   };
+}
+
+async function plan(job: Job, command: Command, options: StudyOptions, open: Open): Promise<Study> {
+  // A bad flag is wrong usage, not a fault in every row.
+  const findings = new StudyFindings(parseSettings(command.options, job.settings).force === true);
+  if (
+    options.manifest !== undefined &&
+    job.inputs.length >= argumentsOf(command, job.settings).length
+  ) {
+    const fault = `Both --manifest and ${job.inputs.at(-1)} name acquisitions. Give one or the other.`;
+    throw new LumitauError("invalid-option", fault);
+  }
+  const { manifest: path } = options;
+  const read = async (file: string) =>
+    manifestOf(
+      file,
+      await readManifestTable(await openFile(open, file), command),
+      command,
+      findings,
+    );
+  const manifest = path === undefined ? manifestOfArguments(job, command) : await read(path);
+  const exists = await findNamedFiles(manifest.newerColumns, open);
+  return studyOf(job, options, manifest, exists, findings);
 }
 
 /** Turns a job with several inputs, or a manifest, into a job for each acquisition. */
