@@ -1,11 +1,12 @@
 // Figures of how well a model explains the curves.
 import { max, min } from "d3-array";
-import { formatNumber, renderFigure } from "../../figures/index.js";
-import type { MapPanel, PlotPanel, Range } from "../../figures/index.js";
+import type { Figure, MapPanel, PlotPanel, Range } from "../../figures/figure.js";
+import { formatNumber } from "../../figures/format.js";
+import type { Bulk } from "../../tomography/fit/results.js";
 import type { Step } from "../../tomography/image/results.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
-import { printed, type Units } from "./geometry.js";
-import { samplePairs, worstPair, type RatedPair } from "./pairs.js";
+import { perLength, printed, type Units } from "./geometry.js";
+import { samplePairs, worstPair, type PlacedFit, type RatedPair } from "./pairs.js";
 
 const SHOWN_PAIRS = 6;
 const MODEL = "#e69f00";
@@ -15,9 +16,15 @@ const FAINTEST = 1e-3;
 const LEAST_RESIDUAL_REACH = 3;
 const MOST_RESIDUAL_COLUMNS = 1024;
 
-const timeLabel = (units: Units) => `Time (${printed(units.time)})`;
+export const timeLabel = (units: Units) => `Time (${printed(units.time)})`;
+const distanceLabel = (units: Units) => `Distance between the fibres (${printed(units.length)})`;
 
-function curvePanel(pair: RatedPair, units: Units, isFirst: boolean, isWorst: boolean): PlotPanel {
+export function curvePanel(
+  pair: RatedPair,
+  units: Units,
+  hasLegend = true,
+  isWorst = false,
+): PlotPanel {
   const { measured, fitted, residuals } = pair;
   const x = pair.timesNs.map((ns) => ns / timeUnitNs({ units }));
   const only = (used: boolean) =>
@@ -34,7 +41,7 @@ function curvePanel(pair: RatedPair, units: Units, isFirst: boolean, isWorst: bo
     Math.max(x[0] - margin / 3, lit[0] - margin),
     lit[lit.length - 1] + margin / 3,
   ];
-  const named = (name: string) => (isFirst ? name : undefined);
+  const named = (name: string) => (hasLegend ? name : undefined);
   const apart = `${formatNumber(pair.distance, 3)} ${printed(units.length)}`;
   return {
     kind: "plot",
@@ -50,13 +57,13 @@ function curvePanel(pair: RatedPair, units: Units, isFirst: boolean, isWorst: bo
 }
 
 /** Measured beside fitted curves, for pairs from the nearest to the farthest. */
-export function curvesFigure(pairs: readonly RatedPair[], units: Units, name: string) {
+export function curvesFigure(pairs: readonly RatedPair[], units: Units, name: string): Figure {
   const worst = pairs.length > 1 ? worstPair(pairs) : undefined;
   const panels = samplePairs(pairs, SHOWN_PAIRS).map((pair, index) =>
     curvePanel(pair, units, index === 0, pair === worst),
   );
   const panelWidth = panels.length > 2 ? 240 : 380;
-  return renderFigure({ title: "Measured and fitted curves", subtitle: name, panels, panelWidth });
+  return { title: "Measured and fitted curves", subtitle: name, panels, panelWidth };
 }
 
 /** A row for each pair and a column for each moment, which shows its nearest gate. */
@@ -91,25 +98,57 @@ function residualMap(pairs: readonly RatedPair[], units: Units): MapPanel {
   };
 }
 
-export function residualsFigure(pairs: readonly RatedPair[], units: Units, name: string) {
-  const byDistance: PlotPanel = {
+export function misfitPanel(
+  pairs: readonly Pick<RatedPair, "distance" | "misfit">[],
+  units: Units,
+): PlotPanel {
+  const y = pairs.map((pair) => pair.misfit);
+  return {
     kind: "plot",
     title: "Each pair",
-    x: { label: `Distance between the fibres (${printed(units.length)})` },
-    y: { label: "RMS residual (σ)", range: [0, 1.15 * Math.max(1, worstPair(pairs)?.misfit ?? 0)] },
-    series: [
-      {
-        x: pairs.map((pair) => pair.distance),
-        y: pairs.map((pair) => pair.misfit),
-        style: "points",
-      },
-    ],
+    x: { label: distanceLabel(units) },
+    y: { label: "RMS residual (σ)", range: [0, 1.15 * Math.max(1, max(y) ?? 0)] },
+    series: [{ x: pairs.map((pair) => pair.distance), y, style: "points" }],
   };
-  const panels = [residualMap(pairs, units), byDistance];
-  return renderFigure({ title: "Residuals", subtitle: name, panels, panelWidth: 350 });
 }
 
-export function convergenceFigure(history: readonly Step[], name: string) {
+export function residualsFigure(pairs: readonly RatedPair[], units: Units, name: string): Figure {
+  const panels = [residualMap(pairs, units), misfitPanel(pairs, units)];
+  return { title: "Residuals", subtitle: name, panels, panelWidth: 350 };
+}
+
+export function pairFitsFigure(
+  pairFits: readonly PlacedFit[],
+  bulk: Bulk,
+  units: Units,
+  name: string,
+): Figure {
+  const x = pairFits.map((fit) => fit.distance);
+  const panels = (["mua", "musp"] as const).map((key): PlotPanel => ({
+    kind: "plot",
+    x: { label: distanceLabel(units) },
+    y: { label: `${key === "mua" ? "μa" : "μs′"} (${perLength(units)})` },
+    series: [
+      {
+        x: [Math.min(...x), Math.max(...x)],
+        y: [bulk[key], bulk[key]],
+        colour: 1,
+        name: key === "mua" ? "All pairs" : undefined,
+      },
+      {
+        x,
+        y: pairFits.map((fit) => fit[key]),
+        error: pairFits.map((fit) => fit[`${key}Error`]),
+        style: "points",
+        colour: 0,
+        name: key === "mua" ? "Each pair" : undefined,
+      },
+    ],
+  }));
+  return { title: "Each pair by itself", subtitle: name, panels, panelWidth: 350 };
+}
+
+export function convergenceFigure(history: readonly Step[], name: string): Figure {
   const x = history.map(({ iteration }) => iteration);
   const hasPrior = history.some(({ prior }) => prior > 0);
   const terms = hasPrior ? (["objective", "data"] as const) : (["objective"] as const);
@@ -125,5 +164,5 @@ export function convergenceFigure(history: readonly Step[], name: string) {
     y: { label: "Objective", log: true },
     series,
   };
-  return renderFigure({ title: "Convergence", subtitle: name, panels: [panel], panelWidth: 360 });
+  return { title: "Convergence", subtitle: name, panels: [panel], panelWidth: 360 };
 }

@@ -1,8 +1,12 @@
-// The figures of a reconstruction's maps. They need only the maps and the summary.
+// How each map of a reconstruction is drawn.
 import type { Volume } from "../../core/images.js";
 import type { ColourMapName, Range } from "../../figures/index.js";
+import type { Reconstruction } from "../../tomography/image/results.js";
 import { perLength, printed, type MapGeometry, type Units } from "./geometry.js";
-import type { SliceLook } from "./slices.js";
+import type { ShownMap, SliceLook } from "./slice-figures.js";
+import { limitsRange } from "./slices.js";
+
+const SENSITIVITY_DECADES = 3;
 
 export type MapName = "mua" | "musp" | "diffusion";
 
@@ -66,4 +70,52 @@ export function lookOf(
     through: map.strongestAt.map((at, axis) => Math.round((at - grid.origin[axis]) / grid.spacing)),
     sensitivity,
   };
+}
+
+export function coefficientMaps(
+  image: Reconstruction,
+  record: ImageRecord,
+  subtitle: string,
+): ShownMap[] {
+  return shownMaps(record).map((entry) => ({
+    name: entry[0],
+    symbol: QUANTITIES[entry[0]].symbol,
+    volume: image[entry[0]],
+    look: lookOf(entry, record, subtitle, image.sensitivity),
+  }));
+}
+
+/** The detection limits of each unknown. They are cut where it changed most. */
+export function limitMaps(image: Reconstruction, record: ImageRecord, subtitle: string) {
+  const maps = shownMaps(record).flatMap(([of, map]) => (of === "diffusion" ? [] : [{ of, map }]));
+  return Promise.all(
+    maps.map(async ({ of, map }): Promise<ShownMap & { of: typeof of }> => {
+      const [volume, { symbol }] = [image.detectable[of], QUANTITIES[of]];
+      const look: SliceLook = {
+        ...lookOf([of, map], record, subtitle, image.sensitivity),
+        title: `Smallest detectable change in ${symbol}`,
+        label: `Limit of ${labelOf(of, record.units)}`,
+        colourMap: "cividis",
+        range: await limitsRange(volume, image.bulk[of]),
+      };
+      return { of, name: `detectable-${of}`, symbol: `${symbol} limit`, volume, look };
+    }),
+  );
+}
+
+export function sensitivityMap(
+  { sensitivity }: Reconstruction,
+  record: ImageRecord,
+  subtitle: string,
+): ShownMap {
+  const floor = 10 ** -(SENSITIVITY_DECADES + 1);
+  const data = sensitivity.data.map((share) => Math.log10(Math.max(share, floor)));
+  const look: SliceLook = {
+    ...lookOf(shownMaps(record)[0], record, subtitle, sensitivity),
+    title: "Sensitivity",
+    label: "log₁₀ sensitivity",
+    colourMap: "cividis",
+    range: [-SENSITIVITY_DECADES, 0],
+  };
+  return { name: "sensitivity", symbol: "Sensitivity", volume: { ...sensitivity, data }, look };
 }

@@ -66,7 +66,7 @@ async function surveyMaps(
   return maps;
 }
 
-async function imageRecord(measurement: Measurement, image: Reconstruction) {
+export async function imageRecord(measurement: Measurement, image: Reconstruction) {
   const { settings, ...fit } = fitRecord(measurement, image);
   const { width, height, depth } = image.mua;
   const grid = { ...image.grid, shape: [width, height, depth].slice(0, image.grid.origin.length) };

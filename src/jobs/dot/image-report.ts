@@ -5,6 +5,7 @@ import {
   formatWithError,
   html,
   paragraph,
+  renderFigure,
   section,
   table,
 } from "../../figures/index.js";
@@ -13,13 +14,19 @@ import { DETECTION } from "../../tomography/image/detection.js";
 import type { Reconstruction } from "../../tomography/image/results.js";
 import { convergenceFigure } from "./fit-figures.js";
 import { printed, type MapGeometry } from "./geometry.js";
-import { labelOf, lookOf, QUANTITIES, shownMaps, type ImageRecord } from "./image-figures.js";
+import {
+  coefficientMaps,
+  labelOf,
+  limitMaps,
+  QUANTITIES,
+  sensitivityMap,
+  type ImageRecord,
+} from "./image-figures.js";
 import { LEAST_SENSITIVITY } from "./planes.js";
 import type { RegionRecord } from "./regions-table.js";
 import type { Exhibit } from "./report.js";
-import { layersFigure, limitsRange, sliceFigure } from "./slices.js";
+import { layersFigure, sliceFigure } from "./slice-figures.js";
 
-const SENSITIVITY_DECADES = 3;
 const LEAST_PERCENT = `${100 * LEAST_SENSITIVITY}%`;
 
 const sideBySide = (figures: Html[]) =>
@@ -32,17 +39,15 @@ export async function mapsExhibit(
 ): Promise<Exhibit> {
   const is3D = record.grid.shape.length === 3;
   const [files, figures]: [Exhibit["files"], Html[]] = [[], []];
-  for (const entry of shownMaps(record)) {
-    const [name] = entry;
-    const look = lookOf(entry, record, subtitle, image.sensitivity);
-    const png = await sliceFigure(image[name], record, look);
+  for (const { name, volume, look } of coefficientMaps(image, record, subtitle)) {
+    const png = await renderFigure(sliceFigure(volume, record, look));
     files.push({ name: `${name}.png`, content: png });
     const caption = is3D ? "Slices through the largest departure from the bulk." : "";
     figures.push(embeddedFigure(png, `${caption} The values are in ${name}.tif.`.trim()));
     if (!is3D) continue;
     figures.push(
       embeddedFigure(
-        await layersFigure(image[name], record, look),
+        await renderFigure(layersFigure(volume, record, look)),
         "The same map, layer by layer.",
       ),
     );
@@ -62,23 +67,13 @@ export async function detectionExhibit(
   subtitle: string,
 ): Promise<Exhibit> {
   const [files, figures]: [Exhibit["files"], Html[]] = [[], []];
-  for (const entry of shownMaps(record)) {
-    const [name, { detectable = NaN }] = entry;
-    if (name === "diffusion") continue;
-    const [limits, level, { symbol, unit }] = [
-      image.detectable[name],
-      image.bulk[name],
-      QUANTITIES[name],
-    ];
-    const png = await sliceFigure(limits, record, {
-      ...lookOf(entry, record, subtitle, image.sensitivity),
-      title: `Smallest detectable change in ${symbol}`,
-      colourMap: "cividis",
-      range: await limitsRange(limits, level),
-    });
-    files.push({ name: `detectable-${name}.png`, content: png });
+  for (const { of, name, volume, look } of await limitMaps(image, record, subtitle)) {
+    const [level, { symbol, unit }] = [image.bulk[of], QUANTITIES[of]];
+    const detectable = record.maps[of]?.detectable ?? NaN;
+    const png = await renderFigure(sliceFigure(volume, record, look));
+    files.push({ name: `${name}.png`, content: png });
     const limit = `${formatNumber(detectable, 2)} ${unit(record.units)}`;
-    const caption = `Where ${symbol} changed most, it is ${limit}, or ${formatNumber((100 * detectable) / level, 2)}% of the bulk. The values are in detectable-${name}.tif.`;
+    const caption = `Where ${symbol} changed most, it is ${limit}, or ${formatNumber((100 * detectable) / level, 2)}% of the bulk. The values are in ${name}.tif.`;
     figures.push(embeddedFigure(png, caption));
   }
   const shape = record.grid.shape.length === 3 ? "sphere" : "disc";
@@ -89,19 +84,12 @@ export async function detectionExhibit(
 }
 
 export async function sensitivityExhibit(
-  { sensitivity }: Reconstruction,
+  image: Reconstruction,
   record: ImageRecord,
   subtitle: string,
 ): Promise<Exhibit> {
-  const floor = 10 ** -(SENSITIVITY_DECADES + 1);
-  const data = sensitivity.data.map((share) => Math.log10(Math.max(share, floor)));
-  const png = await sliceFigure({ ...sensitivity, data }, record, {
-    ...lookOf(shownMaps(record)[0], record, subtitle, sensitivity),
-    title: "Sensitivity",
-    label: "log₁₀ of the share of the greatest",
-    colourMap: "cividis",
-    range: [-SENSITIVITY_DECADES, 0],
-  });
+  const { volume, look } = sensitivityMap(image, record, subtitle);
+  const png = await renderFigure(sliceFigure(volume, record, look));
   const caption = `How much of the fitted light passes each place. Below ${LEAST_PERCENT} (−2, dashed) the data say next to nothing, and the maps show the prior.`;
   return {
     files: [{ name: "sensitivity.png", content: png }],
@@ -117,7 +105,7 @@ export async function convergenceExhibit(
   image: Reconstruction,
   subtitle: string,
 ): Promise<Exhibit> {
-  const png = await convergenceFigure(image.history, subtitle);
+  const png = await renderFigure(convergenceFigure(image.history, subtitle));
   const caption = `The objective is the data term, which is half of χ², plus the prior. Steps: ${describeSteps(image)}.`;
   return {
     files: [{ name: "convergence.png", content: png }],

@@ -1,6 +1,6 @@
 import { greatest, mean, sort } from "d3-array";
 import { pairName } from "../../tomography/curves/types.js";
-import type { CurveFit } from "../../tomography/fit/results.js";
+import type { CurveFit, PairFit } from "../../tomography/fit/results.js";
 import type { Layout } from "./layout.js";
 
 /** A pair's fit, with what figures and tables say about it. */
@@ -21,6 +21,13 @@ export function ratePairs(layout: Layout, pairs: readonly CurveFit[]): RatedPair
     misfit: Math.sqrt(mean(pair.residuals, (residual) => residual ** 2) ?? NaN),
   }));
   return sort(rated, (pair) => pair.distance);
+}
+
+/** A pair's own fit, with the distance between its fibres. */
+export type PlacedFit = PairFit & { distance: number };
+
+export function placeFits(layout: Layout, fits: readonly PairFit[]): PlacedFit[] {
+  return fits.map((fit) => ({ ...fit, distance: layout.distanceOf(fit) }));
 }
 
 export const worstPair = (pairs: readonly RatedPair[]) => greatest(pairs, ({ misfit }) => misfit);

@@ -92,7 +92,7 @@ export function regionsFile(record: FitRecord, regions: readonly RegionRecord[] 
 export interface RegionsExhibit {
   headlines: Headline[];
   file: OutputFile;
-  summary: object;
+  summary: { regions: (BulkRecord & { name: string })[] };
 }
 
 export function regionsExhibit(

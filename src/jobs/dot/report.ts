@@ -3,6 +3,7 @@ import {
   embeddedFigure,
   html,
   paragraph,
+  renderFigure,
   section,
   settingsTable,
   table,
@@ -55,8 +56,8 @@ export async function curvesExhibit(
 ): Promise<Exhibit> {
   const { units } = record;
   const pairs = ratePairs(layout, fit.pairs);
-  const curves = await curvesFigure(pairs, units, name);
-  const residuals = await residualsFigure(pairs, units, name);
+  const curves = await renderFigure(curvesFigure(pairs, units, name));
+  const residuals = await renderFigure(residualsFigure(pairs, units, name));
   return {
     files: [
       { name: "fit.csv", content: formatCurves(fit.fitted, units.time) },

@@ -1,6 +1,6 @@
-import { formatNumber, renderFigure } from "../../figures/index.js";
-import type { PlotPanel, Series } from "../../figures/index.js";
-import type { HaemoglobinCourse, WavelengthCourse } from "./series-tables.js";
+import type { Figure, PlotPanel, Series } from "../../figures/figure.js";
+import { formatNumber } from "../../figures/format.js";
+import { namedCourses, unmixCourses, type TimedCourse, type Unmix } from "./courses.js";
 
 /** More error bars than this would hide the line. */
 const MAX_BARS = 50;
@@ -9,7 +9,7 @@ const HAEMOGLOBINS = [
   { name: "Hb", value: "hbr", error: "hbrSd", colour: "#0072b2" },
 ] as const;
 /** Apart from those of haemoglobin. */
-const WAVELENGTH_COLOURS = ["#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const WAVELENGTH_COLOURS = ["#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#808080"];
 
 export const layerName = (layer: number, count: number) =>
   count === 1 ? "" : layer === 0 ? "Top layer" : "Deep layer";
@@ -19,14 +19,18 @@ function thinned(errors: ArrayLike<number>): number[] {
   return Array.from(errors, (error, frame) => (frame % stride === 0 ? error : NaN));
 }
 
-/** The joint fit: a row for each layer, with its absorption and its haemoglobin. */
+/** A row for each layer, with its absorption and its haemoglobin. With no `pair`, it is the joint fit. */
 export function courseFigure(
-  all: readonly WavelengthCourse[],
-  haemoglobin: HaemoglobinCourse | undefined,
+  all: readonly TimedCourse[],
+  unmix: Unmix | undefined,
   name: string,
-) {
+  pair = "",
+): Figure {
+  // A pair may be dead at one wavelength only.
+  const own = all.map((each) => new Map(namedCourses(each)).get(pair));
+  const haemoglobin = unmix && own.every((each) => each !== undefined) && unmixCourses(own, unmix);
   const isTimed = all.every(({ timesS }) => timesS.every(Number.isFinite));
-  const xOf = ({ timesS, course }: WavelengthCourse) =>
+  const xOf = ({ timesS, course }: TimedCourse) =>
     isTimed ? timesS : timesS.map((_, frame) => course.firstFrame + frame);
   const { joint, baseline } = all[0].course;
   const panels = joint.layers.flatMap((_, layer) => {
@@ -37,14 +41,15 @@ export function courseFigure(
       y: { label },
       series,
     });
-    const absorption = all.map((each, index) => {
-      const { changePerMm, errorPerMm } = each.course.joint.layers[layer];
+    const absorption = all.flatMap((each, index) => {
+      if (!own[index]) return [];
+      const { changePerMm, errorPerMm } = own[index].layers[layer];
       const named =
         each.wavelengthNm === undefined ? undefined : `${formatNumber(each.wavelengthNm)} nm`;
       const colour = WAVELENGTH_COLOURS[index % WAVELENGTH_COLOURS.length];
       return { x: xOf(each), y: changePerMm, error: thinned(errorPerMm), name: named, colour };
     });
-    const frames = haemoglobin?.layers[layer] ?? [];
+    const frames = haemoglobin ? haemoglobin[layer] : [];
     const pigments = HAEMOGLOBINS.map(({ value, error, ...look }) => ({
       ...look,
       x: xOf(all[0]),
@@ -56,12 +61,12 @@ export function courseFigure(
       ...(haemoglobin ? [panel("Haemoglobin", "Change (µM)", pigments)] : []),
     ];
   });
-  return renderFigure({
+  return {
     title: `Changes from the baseline, acquisitions ${baseline.first} to ${baseline.last}`,
-    subtitle: name,
+    subtitle: pair === "" ? name : `${name}, ${pair}`,
     panels,
     columns: haemoglobin ? 2 : 1,
     panelWidth: haemoglobin ? 420 : 640,
     panelHeight: 220,
-  });
+  };
 }

@@ -9,6 +9,7 @@ import {
   html,
   keyFigures,
   paragraph,
+  renderFigure,
   reportPage,
   section,
   settingsTable,
@@ -20,19 +21,14 @@ import type { Course, LayerCourse } from "../../tomography/series/changes.js";
 import type { JobResult, OutputFile } from "../command.js";
 import { REGIONS_FILE, REPORT_FILE } from "../file-names.js";
 import { asFlags } from "../flags.js";
+import { haemoglobinCourses, type Unmix, type WavelengthCourse } from "./courses.js";
 import { printed } from "./geometry.js";
 import type { MeasurementValues } from "./inputs.js";
 import { FIT_OPTIONS } from "./options.js";
 import { bulkRecord, linesOf, type Headline } from "./record.js";
 import { coefficientColumn, rounded } from "./regions-table.js";
 import { courseFigure, layerName } from "./series-figure.js";
-import {
-  courseFile,
-  haemoglobinCourses,
-  haemoglobinFile,
-  type Unmix,
-  type WavelengthCourse,
-} from "./series-tables.js";
+import { courseFile, haemoglobinFile } from "./series-tables.js";
 
 export interface SeriesResult {
   name: string;
@@ -91,6 +87,22 @@ function headlinesOf({
       },
     ];
   });
+}
+
+export function seriesHeadlines(courses: readonly WavelengthCourse[]): Headline[] {
+  const [
+    {
+      course: { baseline },
+      timesS,
+    },
+  ] = courses;
+  return [
+    {
+      label: "Acquisitions",
+      value: `${timesS.length}, with ${baseline.first} to ${baseline.last} as the baseline`,
+    },
+    ...courses.map(recordOf).flatMap(headlinesOf),
+  ];
 }
 
 /** The baseline's fit, for a study's table. An assumed medium is no result, so its cells are empty. */
@@ -177,8 +189,7 @@ export async function* seriesOutputs({
   yield* courseFile(courses);
   if (unmix) yield* haemoglobinFile(courses[0], haemoglobinCourses(courses, unmix));
   yield baselineFile(courses);
-  const [joint] = unmix ? haemoglobinCourses(courses, unmix) : [];
-  const figure = await courseFigure(courses, joint, name);
+  const figure = await renderFigure(courseFigure(courses, unmix, name));
   yield { name: "course.png", content: figure };
 
   const {
@@ -207,13 +218,7 @@ export async function* seriesOutputs({
     ...layout.settings,
   };
   const records = courses.map(recordOf);
-  const headlines = [
-    {
-      label: "Acquisitions",
-      value: `${timesS.length}, with ${course.baseline.first} to ${course.baseline.last} as the baseline`,
-    },
-    ...records.flatMap(headlinesOf),
-  ];
+  const headlines = seriesHeadlines(courses);
   const body = [
     keyFigures(headlines),
     section("Corrections and warnings", findingsList(remarksOf(findings, asFlags(FIT_OPTIONS)))),

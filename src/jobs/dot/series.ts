@@ -1,18 +1,18 @@
 // `dot fit --series`: a time course for each wavelength, and then haemoglobin.
 import { concerning, LumitauError } from "../../core/errors.js";
-import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/index.js";
 import { prepareHaemoglobinChanges } from "../../tomography/absorbers/changes.js";
 import { HaemoglobinFindings } from "../../tomography/absorbers/messages.js";
 import { ANY_FIBRES } from "../../tomography/curves/check.js";
 import { fitTimeCourse } from "../../tomography/series/course.js";
-import type { Execute } from "../command.js";
+import type { Execute, JobContext } from "../command.js";
+import type { WavelengthCourse } from "./courses.js";
+import { checkRegionValues } from "./region-checks.js";
 import { loadResponse, plainOptions } from "./inputs.js";
 import { DotFindings } from "./messages.js";
 import type { FIT_OPTIONS } from "./options.js";
 import { loadSeries } from "./series-inputs.js";
-import { seriesOutputs } from "./series-outputs.js";
-import type { WavelengthCourse } from "./series-tables.js";
+import { seriesOutputs, type SeriesResult } from "./series-outputs.js";
 
 /** Wavelengths that give no haemoglobin still give their changes of μa, so they only earn a warning. */
 function prepareUnmixing(
@@ -40,16 +40,10 @@ function prepareUnmixing(
   }
 }
 
-export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
+export async function fitSeries(context: JobContext<typeof FIT_OPTIONS>): Promise<SeriesResult> {
   const { values, open, run } = context;
   const { baseline, baselineMedium } = values;
-  const unused = ["reference", "regions"].find((name) => name in values);
-  if (unused) {
-    throw new LumitauError(
-      "invalid-option",
-      words`${option(unused)} cannot be used with ${option("series")}.`,
-    );
-  }
+  checkRegionValues(values);
   const findings = new DotFindings();
   const { name, all } = await loadSeries(context, findings);
   const courses: WavelengthCourse[] = [];
@@ -75,5 +69,9 @@ export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
     }
   }
   const unmix = prepareUnmixing(courses, values.force, findings);
-  return yield* seriesOutputs({ name, values, courses, unmix, findings: findings.list });
+  return { name, values, courses, unmix, findings: findings.list };
+}
+
+export const execute: Execute<typeof FIT_OPTIONS> = async function* (context) {
+  return yield* seriesOutputs(await fitSeries(context));
 };

@@ -1,4 +1,4 @@
-import { renderThumbnail } from "../../figures/index.js";
+import { renderFigure, renderThumbnail } from "../../figures/index.js";
 import type { Source } from "../../io/source.js";
 import { readVolume } from "../../io/volume.js";
 import type { Summary } from "../job.js";
@@ -6,7 +6,7 @@ import { THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import { labelOf, lookOf, QUANTITIES, shownMaps, type ImageRecord } from "./image-figures.js";
 import { cut } from "./planes.js";
 import { coefficientColumn } from "./regions-table.js";
-import { sliceFigure } from "./slices.js";
+import { sliceFigure } from "./slice-figures.js";
 
 /** A bulk fit's summary has no maps. */
 const recordOf = (summary: Summary) => ({ maps: {}, ...summary }) as unknown as ImageRecord;
@@ -47,7 +47,10 @@ export const DOT_STUDY_VIEW: StudyView = {
     for (const entry of shownMaps(record)) {
       const volume = await readMap(await openOutput(`${entry[0]}.tif`));
       const look = lookOf(entry, record, summary.inputs[1], sensitivity);
-      files.push({ name: `${entry[0]}.png`, content: await sliceFigure(volume, record, look) });
+      files.push({
+        name: `${entry[0]}.png`,
+        content: await renderFigure(sliceFigure(volume, record, look)),
+      });
       const layer = cut(volume, { normal: 2, index: look.through?.[2] ?? 0 });
       thumbnail ??= await renderThumbnail(layer, { ...look, size: THUMBNAIL_PIXELS, yUp: true });
     }

@@ -1,9 +1,15 @@
-import { range, sum } from "d3-array";
-import { renderFigure } from "../../figures/index.js";
+import { max, min, range, sum } from "d3-array";
+import type { Volume } from "../../core/images.js";
+import type { Figure } from "../../figures/figure.js";
 import { assumedWaterMgPerCm3 } from "../../tomography/absorbers/model.js";
 import { FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
+import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import { MAX_COST } from "../../tomography/absorbers/separation.js";
 import type { Component } from "../../tomography/absorbers/types.js";
+import type { ShownMap } from "./slice-figures.js";
+import { surveyMap, type Survey } from "./slices.js";
 import type { Unmixed } from "./unmix-bulk.js";
+import { QUANTITIES } from "./unmix-quantities.js";
 
 /** A bulk μa beside what the absorbers give, all per mm. */
 export interface SpectrumPoint {
@@ -25,11 +31,11 @@ const LINES: Record<Component, { name: string; colour: number }> = {
   collagen: { name: "Collagen", colour: 3 },
 };
 
-/** The measured μa over the spectrum that explains it, as a PNG file. */
+/** The measured μa over the spectrum that explains it. */
 export function spectrumFigure(
   points: readonly SpectrumPoint[],
   { bulk, tissue }: Unmixed,
-): Promise<Uint8Array> {
+): Figure {
   const measuredNm = points.map(({ wavelengthNm }) => wavelengthNm);
   const x = range(
     Math.max(Math.min(...measuredNm) - MARGIN_NM, FIRST_NM),
@@ -44,7 +50,7 @@ export function spectrumFigure(
   const parts = tissue.components.map((component) => line(component, bulk[component]));
   const water = assumedWaterMgPerCm3(tissue);
   if (water > 0) parts.push({ ...line("water", water), name: "Water (assumed)" });
-  return renderFigure({
+  return {
     title: "Bulk absorption and its parts",
     panels: [
       {
@@ -65,5 +71,50 @@ export function spectrumFigure(
         ],
       },
     ],
-  });
+  };
+}
+
+/** Colours span this share of the total to each side of the bulk, so that noise looks like no structure. */
+const MIN_REACH = 0.12;
+
+function reachOf(name: Quantity, hbt: number): number {
+  if (name === "sto2") return MIN_REACH * 100;
+  const isHaemoglobin = name === "hbo" || name === "hbr" || name === "hbt";
+  return isHaemoglobin ? MIN_REACH * Math.abs(hbt) : MAX_COST[name];
+}
+
+export type UnmixedMap = ShownMap & { name: Quantity; survey: Survey };
+
+/** Each quantity's map, the most telling first. */
+export async function concentrationMaps(
+  volumes: Record<Quantity, Volume>,
+  sensitivity: Volume,
+  { results, bulk, quantities }: Unmixed,
+): Promise<UnmixedMap[]> {
+  const ofBlood = (["sto2", "hbt", "hbr", "hbo"] as const).filter((name) =>
+    quantities.includes(name),
+  );
+  const subtitle = `From ${results.map(({ wavelengthNm }) => wavelengthNm).join(", ")} nm`;
+  const maps: UnmixedMap[] = [];
+  for (const name of new Set([...ofBlood, ...quantities])) {
+    const { title, symbol, unit, colourMap } = QUANTITIES[name];
+    // A bulk with no haemoglobin has no saturation.
+    const baseline = Number.isNaN(bulk[name]) ? 50 : bulk[name];
+    const survey = await surveyMap(volumes[name], baseline);
+    const reach = reachOf(name, bulk.hbt);
+    const look = {
+      title,
+      subtitle,
+      label: `${symbol} (${unit})`,
+      colourMap,
+      range: [
+        min([survey.minimum, baseline - reach])!,
+        max([survey.maximum, baseline + reach])!,
+      ] as const,
+      through: survey.focus,
+      sensitivity,
+    };
+    maps.push({ name, symbol, volume: volumes[name], look, survey });
+  }
+  return maps;
 }

@@ -5,6 +5,7 @@ import {
   formatWithError,
   keyFigures,
   paragraph,
+  renderFigure,
   reportPage,
   section,
   settingsTable,
@@ -12,7 +13,7 @@ import {
   type Html,
 } from "../../figures/index.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
-import type { Execute } from "../command.js";
+import type { Execute, JobContext } from "../command.js";
 import { REPORT_FILE } from "../file-names.js";
 import { passedOn, recordsIn } from "../finding-records.js";
 import { asFlags } from "../flags.js";
@@ -22,7 +23,7 @@ import { unmixBulk, type Unmixed } from "./unmix-bulk.js";
 import { UNMIX_OPTIONS } from "./unmix-command.js";
 import { spectrumFigure, type SpectrumPoint } from "./unmix-figures.js";
 import { readResult, sharedGeometry, type DotResult } from "./unmix-inputs.js";
-import { unmixMaps } from "./unmix-maps.js";
+import { unmixedMapsExhibit, unmixMaps } from "./unmix-maps.js";
 import { QUANTITIES, recordOf, type Estimate } from "./unmix-quantities.js";
 import {
   formatEstimate,
@@ -92,17 +93,26 @@ function gatherFindings({ results, bulk, options }: Unmixed): DotFindings {
   return findings;
 }
 
-export const execute: Execute<typeof UNMIX_OPTIONS> = async function* ({ inputs, values, open }) {
+/** Reads the results, and unmixes their bulk, maps, layers and regions. */
+export async function unmixResults({ inputs, values, open }: JobContext<typeof UNMIX_OPTIONS>) {
   const results: DotResult[] = [];
   for (const path of inputs) results.push(await readResult(open, path));
   const geometry = sharedGeometry(results.sort((a, b) => a.wavelengthNm - b.wavelengthNm));
   const unmixed = unmixBulk(results, values);
-  const { bulk, tissue, quantities, options: settings } = unmixed;
   const findings = gatherFindings(unmixed);
-  const maps = geometry && (await unmixMaps(unmixed, geometry, findings));
+  const shown = geometry ? await unmixMaps(unmixed, geometry, findings) : [];
   const [layers, regions] = [unmixLayers(unmixed, findings), unmixRegions(unmixed, findings)];
   const wavelengths = spectrumPoints(unmixed);
-  const spectrum = await spectrumFigure(wavelengths, unmixed);
+  return { inputs, unmixed, geometry, shown, layers, regions, wavelengths, findings };
+}
+
+export async function* unmixOutputs(
+  found: Awaited<ReturnType<typeof unmixResults>>,
+): ReturnType<Execute<typeof UNMIX_OPTIONS>> {
+  const { inputs, unmixed, geometry, shown, layers, regions, wavelengths, findings } = found;
+  const { bulk, tissue, quantities, options: settings } = unmixed;
+  const maps = geometry && (await unmixedMapsExhibit(unmixed, shown, geometry));
+  const spectrum = await renderFigure(spectrumFigure(wavelengths, unmixed));
   const headlines = headlinesOf(unmixed, "Bulk", bulk);
 
   const assumed = tissue.waterShare === undefined ? "" : "a wrong water fraction, ";
@@ -147,4 +157,8 @@ export const execute: Execute<typeof UNMIX_OPTIONS> = async function* ({ inputs,
       settings,
     },
   };
+}
+
+export const execute: Execute<typeof UNMIX_OPTIONS> = async function* (context) {
+  return yield* unmixOutputs(await unmixResults(context));
 };

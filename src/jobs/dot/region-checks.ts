@@ -1,15 +1,8 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import { fitRegions } from "../../tomography/regions/fit-regions.js";
-import type { RegionsOptions } from "../../tomography/regions/types.js";
-import type { Execute } from "../command.js";
 import type { Values } from "../options.js";
-import { fitOutputs } from "./fit-outputs.js";
-import { loadMeasurement } from "./inputs.js";
 import { isFlat } from "./layout.js";
 import type { FIT_OPTIONS } from "./options.js";
-import { fitRecord } from "./record.js";
-import { regionsExhibit } from "./regions-table.js";
 
 const COMPANIONS = ["regionNames", "reference", "referenceMedium", "referenceFrames"] as const;
 const RIVALS = ["layersMm", "layerScattering", "series"] as const;
@@ -27,13 +20,3 @@ export function checkRegionValues(values: Values<typeof FIT_OPTIONS>): void {
   const rival = RIVALS.find((name) => values[name]);
   if (rival) throw fault(words`${regions} and ${option(rival)} cannot be used together. Give one.`);
 }
-
-/** `dot fit --regions`. */
-export const fitRegionsJob: Execute<typeof FIT_OPTIONS> = async function* (context) {
-  const { inputs, values, open, run } = context;
-  const measurement = await loadMeasurement(inputs, values, open, run.signal);
-  const { setup, curves, options, regionNames } = measurement;
-  const fit = await fitRegions(setup, curves, { ...(options as RegionsOptions), ...run });
-  const regions = regionsExhibit(fitRecord(measurement, fit), fit, regionNames);
-  return yield* fitOutputs(measurement, fit, regions);
-};
