@@ -13,12 +13,14 @@ import { chooseFiles, save } from "./project/transfer.js";
 import { Start } from "./start.js";
 import { StudioContext, useNewStudio, useStudio, type Notices } from "./studio.js";
 import { TomographyScreen } from "./tomography/screen.js";
+import { UnmixScreen } from "./tomography/unmix-screen.js";
 
 const NOTE_MILLISECONDS = 12_000;
 
 const SCREENS = [
   { name: "oxygen", title: "Oxygen", Screen: OxygenScreen },
   { name: "tomography", title: "Tomography", Screen: TomographyScreen },
+  { name: "unmix", title: "Absorbers", Screen: UnmixScreen },
   { name: "phantom", title: "Phantom", Screen: PhantomScreen },
 ] as const;
 

@@ -1,8 +1,10 @@
 import { max, range } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { colourAt } from "../../figures/colour-maps.js";
+import { timeLabel } from "../../jobs/dot/fit-figures.js";
+import { separationOf } from "../../jobs/dot/geometry.js";
 import { Select } from "../controls/choice.js";
-import { curveOf, separationOf, timeLabel, timesOf } from "../tomography/plots.js";
+import { curveOf, timesOf } from "../tomography/measured-figure.js";
 import { Panel } from "../views/panel.js";
 import { Plot, type Line } from "../views/plot.js";
 import type { PhantomView } from "../worker/phantom.js";
@@ -34,10 +36,12 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
   const source = Math.min(Number(chosen), sources.length);
   const [lines, changes] = useMemo(() => {
     const pairs = [...curves.pairs.entries()].filter(([, pair]) => pair.source === source);
-    pairs.sort(([, a], [, b]) => separationOf(geometry, a) - separationOf(geometry, b));
+    pairs.sort(
+      ([, a], [, b]) => separationOf(geometry.fibres, a) - separationOf(geometry.fibres, b),
+    );
     const linesOf = (values: (index: number) => Float64Array) =>
       pairs.map(([index], rank): Line => ({
-        x: timesOf(curves.timesNs, geometry),
+        x: timesOf(curves, geometry.units),
         y: values(index),
         colour: colourAt(
           "viridis",
@@ -51,7 +55,7 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
     ];
   }, [view, source]);
   const peak = max(lines, ({ y }) => max(Array.from(y))) || 1;
-  const x = { label: timeLabel(geometry) };
+  const x = { label: timeLabel(geometry.units) };
   return (
     <>
       <Panel

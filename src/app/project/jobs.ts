@@ -9,7 +9,7 @@ import { baseName, relativeToFile } from "../../jobs/paths.js";
 import { SMOOTHING_METHODS, smoothingSettings } from "../../lifetime/smoothing/settings.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
-import { draftJob, type CurveAnalysis } from "../tomography/analyses.js";
+import { draftJob, type Analysis } from "../tomography/analyses.js";
 import { madeFile, merged, workOf, type ProjectFile, type Work } from "./files.js";
 import type { OxygenWork, Project } from "./project.js";
 
@@ -88,7 +88,7 @@ export function withColouring({ job, files }: Work, { settings, ranges }: Oxygen
 
 export function tomographyWork(
   { tomography, files }: Project,
-  analysis: CurveAnalysis,
+  analysis: Analysis,
 ): Work | undefined {
   const draft = draftJob(tomography, analysis);
   if (!draft) return undefined;

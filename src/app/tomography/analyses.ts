@@ -7,8 +7,7 @@ import type { Job } from "../../jobs/job.js";
 import type { OptionTable, Settings } from "../../jobs/options.js";
 
 /** `fit` is of the bulk, of two layers or of a time course, as the settings say. */
-export type CurveAnalysis = "fit" | "reference" | "regions" | "image";
-export type Analysis = CurveAnalysis | "unmix";
+export type Analysis = "fit" | "reference" | "regions" | "image";
 
 interface Measured {
   setup?: string;
@@ -21,7 +20,7 @@ const flagsOf = (table: OptionTable) => Object.values(table).map(({ flag }) => f
 
 /** They describe the medium in place of a setup. */
 export const FLAT_FLAGS = DOT_FIT.inputs[0].replacedBy ?? [];
-const REGION_FLAGS = [...flagsOf(REGION_OPTIONS), "reference-frames"];
+export const REGION_FLAGS = [...flagsOf(REGION_OPTIONS), "reference-frames"];
 const SERIES_FLAGS = flagsOf(SERIES_OPTIONS);
 const LAYER_FLAGS = ["layers", "layer-scattering"];
 
@@ -48,7 +47,7 @@ function acquisitionsOf(shown: string, paths: readonly string[]): string[] {
  */
 export function draftJob(
   { setup, shown, paths, settings }: Measured,
-  analysis: CurveAnalysis,
+  analysis: Analysis,
 ): (Job & { ending: string }) | undefined {
   if (shown === undefined) return undefined;
   if (setup === undefined) {

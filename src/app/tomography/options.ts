@@ -1,6 +1,5 @@
-// The screen's settings: those of `dot fit`, `dot reconstruct` and `dot unmix` in one table.
+// The screen's settings: those of `dot fit` and `dot reconstruct` in one table.
 import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
-import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
 
 const { regions, unknowns, prior, irf } = RECONSTRUCT_OPTIONS;
 
@@ -14,6 +13,4 @@ export const TOMOGRAPHY_OPTIONS = {
     help: "Known anatomy as a label image, or in 2D as ImageJ ROIs. A fit gives each label its own μa and μs′, and an image does not smooth across them.",
   },
   unknowns: { ...unknowns, group: prior.group },
-  absorbers: UNMIX_OPTIONS.absorbers,
-  water: UNMIX_OPTIONS.water,
 };

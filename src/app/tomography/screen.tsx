@@ -1,170 +1,175 @@
-import { useEffect, useState } from "preact/hooks";
-import { formatNumber, formatWithError } from "../../figures/format.js";
-import { perLength, type MapGeometry } from "../../jobs/dot/geometry.js";
-import { QUANTITIES } from "../../jobs/dot/image-figures.js";
-import { RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { option, words } from "../../core/message.js";
+import { baseName } from "../../jobs/paths.js";
+import type { Settings } from "../../jobs/options.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
-import { FileField, InputField } from "../controls/file-field.js";
-import { FormContext, useForm, useNewForm } from "../controls/form.js";
-import { OptionField } from "../controls/option-field.js";
-import { OptionGroups, Sidebar } from "../controls/sidebar.js";
+import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { ExportButton } from "../export/dialog.js";
 import { useTask } from "../lanes/use-task.js";
 import { drawOn } from "../phantom/draw-on.js";
 import { useStudio } from "../studio.js";
 import { Panel } from "../views/panel.js";
-import { useLayer } from "../views/use-layer.js";
-import { VolumeView } from "../views/volume-view.js";
 import type { Solution } from "../worker/tomography.js";
-import { Convergence, CurvePanel, Residuals } from "./plots.js";
-import { useSolver } from "./use-solver.js";
+import { isSeries, type Analysis } from "./analyses.js";
+import { Controls } from "./controls.js";
+import { useDisplays } from "./displays.js";
+import { KeepResult } from "./keep-result.js";
+import { TOMOGRAPHY_OPTIONS } from "./options.js";
+import { Convergence, FittedPair, KeyFigures, MeasuredPair, Residuals, Values } from "./panels.js";
+import { inputDisplays, solutionDisplays, unfinishedDisplays } from "./solution-displays.js";
+import { useRuns } from "./use-runs.js";
 
-function Controls({ remark }: { remark?: string }) {
-  const [{ project, change }, { options }] = [useStudio(), useForm()];
-  const { group } = RECONSTRUCT_OPTIONS.irf;
-  return (
-    <Sidebar>
-      <section>
-        <FileField
-          slot="setup"
-          label="Setup"
-          help="The domain, a starting guess and the fibres, as YAML or JSON."
-          path={project.tomography.setup}
-          onChange={(setup) => change("tomography", () => ({ setup }))}
-        />
-        <InputField
-          screen="tomography"
-          label="Measured curves"
-          help="A table, a SNIRF file, or a folder of files such as s1d2.asc. Several are a batch."
-          remark={remark}
-        />
-        {options
-          .filter((option) => option.group === group)
-          .map((option) => (
-            <OptionField key={option.flag} option={option} />
-          ))}
-      </section>
-      <OptionGroups except={[group]} />
-    </Sidebar>
-  );
-}
+const QUESTIONS = { "distances-missing": "How far apart are the fibres?" };
 
-function BulkPanel({
-  solution: { bulk, misfit, pairs, image },
-  geometry,
-}: {
-  solution: Solution;
-  geometry: MapGeometry;
-}) {
-  const figure = (name: "mua" | "musp", error: number) => (
-    <div>
-      <dt>
-        {QUANTITIES[name].symbol} ({perLength(geometry.units)})
-      </dt>
-      <dd>{formatWithError(bulk[name], error)}</dd>
-    </div>
-  );
-  return (
-    <Panel
-      title={image ? "Baseline" : "Bulk fit"}
-      aside={
-        <span>
-          {pairs.length} pairs, reduced χ² {formatNumber(misfit.reducedChiSquare, 3)}
-        </span>
-      }
-    >
-      <dl class="key-figures">
-        {figure("mua", bulk.muaError)}
-        {figure("musp", bulk.muspError)}
-      </dl>
-    </Panel>
-  );
+function fitTitle(settings: Settings): string {
+  if (isSeries(settings)) return "Fit the time course";
+  return "layers" in settings ? "Fit the layers" : "Fit the bulk";
 }
 
 function Missing() {
   const studio = useStudio();
   const { setup, shown } = studio.project.tomography;
+  if (shown === undefined) {
+    return (
+      <Prompt title="Open measured curves">
+        <p>
+          Drop the files here. The instrument response, a setup and a reference can come with them.
+        </p>
+        {setup && (
+          <button onClick={() => drawOn(studio, setup)}>Simulate this setup instead</button>
+        )}
+      </Prompt>
+    );
+  }
+  const ask = words`For fibres on a flat surface, give ${option("index")} and, unless the file has it, ${option("distancesMm")}. For any other shape, or for an image, open a setup.`;
   return (
-    <Prompt
-      title={`Open ${[!setup && "a setup", !shown && "measured curves"].filter(Boolean).join(" and ")}`}
-    >
-      <p>Drop the files here. The instrument response and a reference can come with them.</p>
-      {setup && <button onClick={() => drawOn(studio, setup)}>Simulate this setup instead</button>}
+    <Prompt title="What is the medium?">
+      <p>
+        <Sentence text={ask} />
+      </p>
     </Prompt>
+  );
+}
+
+/** A line over the stage, which leaves a result in sight. */
+function Banner({ text, children }: { text: string; children?: ComponentChildren }) {
+  return (
+    <div class="banner" role="status">
+      <span>{text}</span>
+      {children}
+    </div>
+  );
+}
+
+function Results(props: { solution: Solution; title?: string; children: ComponentChildren }) {
+  const { solution } = props;
+  if (solution.kind === "course") {
+    return (
+      <Panel title="Time course" aside={<span>All pairs together</span>}>
+        <KeyFigures figures={solution.headlines} />
+      </Panel>
+    );
+  }
+  return (
+    <>
+      <Values {...props} solution={solution} />
+      <FittedPair solution={solution} />
+      {solution.kind === "image" && <Convergence history={solution.history} />}
+      {solution.pairs.length > 1 && <Residuals {...solution} />}
+    </>
   );
 }
 
 export function TomographyScreen() {
   const { project } = useStudio();
-  const { setup, shown } = project.tomography;
-  const solvers = { fit: useSolver("fit"), image: useSolver("image") };
-  const [chosen, choose] = useState<keyof typeof solvers>("image");
-  const { task, work, isOutdated, start, solution, unfinished } = solvers[chosen];
-  const preview = useTask("viewCurves", solvers.image.work);
-  const activity = isOutdated || !["done", "running"].includes(preview.status) ? preview : task;
+  const { setup, shown, settings } = project.tomography;
+  const { task, last, standing, start } = useRuns();
+  const [chosen, choose] = useState<Analysis>();
+  useLayoutEffect(() => choose(undefined), [isSeries(settings)]);
+  const usual = setup === undefined || isSeries(settings) ? "fit" : "image";
+  const analysis = chosen && standing(chosen).work ? chosen : usual;
+  const { work, result, isCurrent, isRunning, isAsked } = standing(analysis);
+
+  const previewed = analysis === "reference" ? standing("fit").work : work;
+  const preview = useTask("viewCurves", previewed);
+  const isSameData = preview.answered?.job.inputs.join() === previewed?.job.inputs.join();
+  const view = isSameData ? preview.result : undefined;
+  const activity = isCurrent ? undefined : isAsked ? task : preview;
   const form = useNewForm(
     "tomography",
-    RECONSTRUCT_OPTIONS,
+    TOMOGRAPHY_OPTIONS,
     { setup, input: shown },
-    activity.fault,
+    activity?.fault,
   );
-  const [focus, setFocus] = useState<number[]>();
-  useEffect(() => setFocus(undefined), [setup, shown]);
 
-  const view =
-    preview.answered?.job.inputs.join() === [setup, shown].join() ? preview.result : undefined;
-  const { image, history, pairs } = { ...unfinished, ...solution };
-  const medium = image ?? view?.medium;
-  const { layer, control } = useLayer(image);
-  const isStale = isOutdated && pairs !== undefined;
-  const standing = freshness(pairs ? { status: isStale ? "idle" : "done" } : preview);
-  const starter = (name: keyof typeof solvers, title: string) => {
-    const isShown = name === chosen && !isOutdated && ["running", "done"].includes(task.status);
-    const onClick = () => {
-      choose(name);
-      solvers[name].start();
-    };
-    return (
-      <button
-        class={name === "image" ? "primary" : undefined}
-        disabled={!work || isShown}
-        onClick={onClick}
-      >
-        {title}
-      </button>
-    );
+  const unfinished = isRunning && !isCurrent ? task.partial : undefined;
+  const solution = unfinished ? undefined : result?.solution;
+  const displays = useMemo(() => {
+    if (unfinished) return unfinishedDisplays(unfinished);
+    return solution ? solutionDisplays(solution) : view ? inputDisplays(view) : [];
+  }, [unfinished ?? solution ?? view]);
+  const { control, content } = useDisplays(displays, JSON.stringify([analysis, work?.job.inputs]));
+  const isOutdated = unfinished ? !isAsked : solution !== undefined && !isCurrent;
+  const fading = freshness(
+    (unfinished ?? solution) ? { status: isOutdated ? "idle" : "done" } : preview,
+  );
+
+  const isSettled = (name: Analysis) => {
+    const own = standing(name);
+    return own.isCurrent || (own.isRunning && own.isAsked);
   };
-  const remarks = solution?.outputs ?? view;
+  const show = (name: Analysis) => {
+    choose(name);
+    if (!isSettled(name)) start(name);
+  };
+  const starter = (name: Analysis, title: string) => (
+    <button
+      class={name === usual ? "primary" : undefined}
+      disabled={!standing(name).work || (name === analysis && isSettled(name))}
+      onClick={() => show(name)}
+    >
+      {title}
+    </button>
+  );
+  const again = <button onClick={() => start(analysis)}>Run again</button>;
+  const banner = () => {
+    if (task.status === "running" && last && !(isRunning && isAsked)) {
+      if (isRunning && !isCurrent)
+        return <Banner text="The settings have changed since this run began.">{again}</Banner>;
+      return <Banner text={`Still making ${baseName(last.work.job.out ?? "")}.`} />;
+    }
+    if (!isOutdated || isRunning || activity?.fault) return null;
+    const cause = activity?.status === "cancelled" ? "Cancelled" : "The settings have changed";
+    return <Banner text={`${cause}. This is the earlier result.`}>{again}</Banner>;
+  };
+  const remarks = unfinished ? view : (solution?.outputs ?? view);
+
   return (
     <FormContext.Provider value={form}>
       <Controls
-        remark={view && `${view.curves.pairs.length} pairs, ${view.curves.timesNs.length} bins`}
+        contents={view?.contents}
+        onFitReference={standing("reference").work && (() => show("reference"))}
       />
-      <section class="stage">
-        <div class="toolbar">
-          {control ?? (medium && <span class="subject">The domain and its fibres</span>)}
-          <div class="actions">
-            {starter("fit", "Fit the bulk")}
-            {starter("image", "Reconstruct")}
-            <ExportButton
-              work={work}
-              isReady={solution !== undefined && !isOutdated}
-              outputs={solution?.outputs}
-              batch={project.tomography}
-            />
-          </div>
+      <div class="toolbar">
+        {control}
+        <div class="actions">
+          {starter("fit", fitTitle(settings))}
+          {standing("regions").work && starter("regions", "Fit the regions")}
+          {setup !== undefined && starter("image", "Reconstruct")}
+          <ExportButton
+            work={result?.work}
+            isReady={isCurrent}
+            outputs={result?.solution.outputs}
+            batch={analysis === "reference" ? undefined : project.tomography}
+          />
         </div>
+      </div>
+      <section class="stage">
+        {banner()}
         <div class="scene">
-          <div class="maps" {...standing}>
-            {medium && (
-              <VolumeView
-                medium={medium}
-                layer={layer}
-                isOutline={!image}
-                focus={image && focus}
-                onFocus={(next) => image && setFocus(next)}
-              />
-            )}
+          <div class="maps" {...fading}>
+            {content}
           </div>
           {task.status === "running" ? (
             <Busy {...task} />
@@ -172,28 +177,43 @@ export function TomographyScreen() {
             preview.isSlow && <Busy {...preview} doing="Reading" />
           )}
           {!work && <Missing />}
-          <Stopped activity={activity} />
-          {isStale && !preview.fault && (
-            <Prompt title="The settings have changed">
-              <p>This result belongs to the earlier ones.</p>
-              <button class="primary" onClick={start}>
-                Run again
-              </button>
+          {!content && activity?.status === "done" && (
+            <Prompt title="The recording is read">
+              <p>Press {fitTitle(settings)} to follow its changes.</p>
             </Prompt>
+          )}
+          {activity && !(solution && activity.status === "cancelled") && (
+            <Stopped
+              activity={activity}
+              questions={QUESTIONS}
+              onOverrule={() => start(analysis, { overrule: true })}
+            />
           )}
         </div>
         {remarks && (
-          <div {...standing}>
+          <div {...fading}>
             <RemarkList findings={remarks.findings} />
           </div>
         )}
       </section>
-      {view && (
-        <aside class="results" aria-label="Results" {...standing}>
-          {solution && <BulkPanel solution={solution} geometry={view.medium.geometry} />}
-          <CurvePanel view={view} fits={solution?.pairs} />
-          {history && <Convergence history={history} />}
-          {pairs && <Residuals pairs={pairs} geometry={(medium ?? view.medium).geometry} />}
+      {(solution ?? view?.measured) && (
+        <aside class="results" aria-label="Results" {...fading}>
+          {result && solution ? (
+            <Results
+              solution={solution}
+              title={analysis === "reference" ? "The reference" : undefined}
+            >
+              {solution.kind !== "course" && (
+                <KeepResult work={result.work} {...{ solution, isCurrent }} />
+              )}
+            </Results>
+          ) : (
+            view?.measured && <MeasuredPair measured={view.measured} />
+          )}
+          {unfinished && <Convergence history={unfinished.history} />}
+          {unfinished && (
+            <Residuals pairs={unfinished.pairs} units={unfinished.medium.geometry.units} />
+          )}
         </aside>
       )}
     </FormContext.Provider>

@@ -1,27 +1,17 @@
 // One plane of a medium, with its fibres.
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Volume } from "../../core/images.js";
 import type { Marker, Outline } from "../../figures/figure.js";
-import { formatNumber } from "../../figures/format.js";
 import type { Point } from "../../io/roi/outlines.js";
-import { printed, type MapGeometry } from "../../jobs/dot/geometry.js";
-import {
-  axesOf,
-  blindOutlines,
-  cut,
-  fibreMarkers,
-  isBlind,
-  type Plane,
-} from "../../jobs/dot/planes.js";
-import { AXIS_NAMES, positionOf } from "../../jobs/dot/slices.js";
-import type { MediumView } from "../worker/medium.js";
+import type { MapGeometry } from "../../jobs/dot/geometry.js";
+import { axesOf, type Plane } from "../../jobs/dot/planes.js";
+import { planePanel, type ShownMap } from "../../jobs/dot/slice-figures.js";
 import { clamp, type Projection } from "./camera.js";
 import { useAwaited } from "./hooks.js";
 import { MapView, type Gestures } from "./map-view.js";
-import { paint, type Colouring } from "./paint.js";
+import { paint } from "./paint.js";
 
-export type MediumLayer = "mua" | "musp" | "sensitivity" | "muaLimit" | "muspLimit";
+export type MediumLayer = "mua" | "musp";
 
 /** One slice, as those who draw on it see it. Positions are in the setup's unit, along its two axes. */
 export interface SliceFrame {
@@ -30,9 +20,7 @@ export interface SliceFrame {
   toPixel: (position: Point) => Point;
 }
 
-export interface VolumeViewProps {
-  medium: MediumView;
-  layer: MediumLayer;
+export interface SliceHandling {
   /** Shows the domain and its fibres alone, since a guess is no result. */
   isOutline?: boolean;
   /** The indices of the sample that the slices share. By default, the most changed one. */
@@ -43,11 +31,10 @@ export interface VolumeViewProps {
   overlay?: (slice: SliceFrame, projection: Projection) => ComponentChildren;
 }
 
-interface SliceProps extends VolumeViewProps, Colouring {
-  volume: Volume;
+interface SliceProps extends SliceHandling, Pick<ShownMap, "volume" | "look"> {
+  geometry: MapGeometry;
   focus: readonly number[];
   normal: number;
-  label: string;
 }
 
 function frameOf({ grid: { origin, spacing } }: MapGeometry, plane: Plane): SliceFrame {
@@ -60,12 +47,12 @@ function frameOf({ grid: { origin, spacing } }: MapGeometry, plane: Plane): Slic
 }
 
 function Marks({
-  markers,
-  outlines,
+  markers = [],
+  outlines = [],
   place,
 }: {
-  markers: Marker[];
-  outlines: Outline[];
+  markers?: readonly Marker[];
+  outlines?: readonly Outline[];
   place: (position: Point) => Point;
 }) {
   const pathOf = ({ x, y }: Outline) => {
@@ -90,43 +77,19 @@ function Marks({
 }
 
 export function Slice(props: SliceProps) {
-  const {
-    medium: { geometry, sensitivity },
-    volume,
-    focus,
-    normal,
-    colourMap,
-    range,
-    onFocus,
-  } = props;
-  const { origin, spacing, shape } = geometry.grid;
+  const { geometry, volume, look, focus, normal, onFocus } = props;
+  const { colourMap, range } = look;
+  const { shape } = geometry.grid;
   const plane = { normal, index: focus[normal] ?? 0 };
+  const panel = useMemo(() => planePanel(volume, geometry, look, plane), [volume, plane.index]);
   const picture = useAwaited(
-    () => paint(cut(volume, plane), { colourMap, range }),
-    [volume, plane.index, colourMap, ...range],
-  );
-  const outlines = useMemo(
-    () => (sensitivity ? blindOutlines(sensitivity, geometry, plane) : []),
-    [sensitivity, plane.index],
+    () => paint(panel.image, { colourMap, range }),
+    [panel, colourMap, ...range],
   );
   if (!picture) return <div class="map" />;
 
-  const [slice, axes, unit] = [
-    frameOf(geometry, plane),
-    axesOf(plane),
-    printed(geometry.units.length),
-  ];
-  const [x, y] = axes.map((axis) => ({
-    label: `${AXIS_NAMES[axis]} (${unit})`,
-    origin: origin[axis],
-    spacing,
-  }));
-  const level = positionOf(geometry, focus).at(normal);
-  const remark = sensitivity && isBlind(sensitivity, plane) ? ", out of reach" : "";
-  const caption =
-    level === undefined
-      ? undefined
-      : `${AXIS_NAMES[normal]} = ${formatNumber(level)} ${unit}${remark}`;
+  const [slice, axes] = [frameOf(geometry, plane), axesOf(plane)];
+  const { title: caption, x, y } = panel;
   const moveTo = (pixel: Point) =>
     onFocus(
       focus.map((index, axis) =>
@@ -144,8 +107,8 @@ export function Slice(props: SliceProps) {
         )}
         {props.overlay?.(slice, projection)}
         <Marks
-          markers={fibreMarkers(geometry, plane)}
-          outlines={outlines}
+          markers={panel.markers}
+          outlines={panel.outlines}
           place={(at) => projection.toScreen(slice.toPixel(at))}
         />
       </>
@@ -153,11 +116,11 @@ export function Slice(props: SliceProps) {
   };
   return (
     <MapView
-      label={[props.label, caption].filter(Boolean).join(" at ")}
+      label={[look.label, caption].filter(Boolean).join(" at ")}
       {...{ caption, overlay }}
       pictures={[picture]}
       axes={{ x, y }}
-      yUp={normal === 2}
+      yUp={panel.yUp}
       onArrow={([across, along]) => moveTo([focus[axes[0]] + across, focus[axes[1]] + along])}
       onDrag={(from, target) => {
         // The slices must not follow what is being drawn.

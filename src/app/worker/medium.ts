@@ -9,9 +9,6 @@ export interface MediumView {
   geometry: MapGeometry;
   mua: Volume;
   musp: Volume;
-  sensitivity?: Volume;
-  muaLimit?: Volume;
-  muspLimit?: Volume;
 }
 
 /** The medium as a setup describes it. */

@@ -5,6 +5,7 @@ import { measurePhantom, viewPhantom, viewSetup } from "./phantom.js";
 import { sortFiles } from "./sort.js";
 import { analyseRow, exportStudy, redrawRow } from "./study.js";
 import { solveTomography, viewCurves } from "./tomography.js";
+import { unmixAbsorbers } from "./unmix.js";
 
 /** All that a worker can be asked for. Requests and results are plain data. */
 export const TASKS = {
@@ -16,6 +17,7 @@ export const TASKS = {
   viewSetup,
   viewCurves,
   solveTomography,
+  unmixAbsorbers,
   viewPhantom,
   measurePhantom,
   exportJob,

@@ -1,109 +1,221 @@
+// The work of the Tomography screen. A result comes with its files, so an export need not run it again.
 import type { Finding } from "../../core/finding.js";
+import type { TimedCourse } from "../../jobs/dot/courses.js";
 import { fitOutputs } from "../../jobs/dot/fit-outputs.js";
-import { imageOutputs } from "../../jobs/dot/image-outputs.js";
-import { loadMeasurement, type Measurement } from "../../jobs/dot/inputs.js";
-import { RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
-import { ratePairs, type RatedPair } from "../../jobs/dot/pairs.js";
+import { fitAcquisition } from "../../jobs/dot/fit.js";
+import type { MapGeometry, Units } from "../../jobs/dot/geometry.js";
+import { coefficientMaps, limitMaps, sensitivityMap } from "../../jobs/dot/image-figures.js";
+import { imageOutputs, imageRecord } from "../../jobs/dot/image-outputs.js";
+import { loadByDistances, loadMeasurement } from "../../jobs/dot/inputs.js";
+import { isFlat } from "../../jobs/dot/layout.js";
+import { DotFindings } from "../../jobs/dot/messages.js";
+import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
+import { placeFits, ratePairs, type PlacedFit, type RatedPair } from "../../jobs/dot/pairs.js";
+import { bulkRecord, type BulkRecord, type Headline } from "../../jobs/dot/record.js";
+import { loadSeries } from "../../jobs/dot/series-inputs.js";
+import { seriesHeadlines, seriesOutputs } from "../../jobs/dot/series-outputs.js";
+import { fitSeries } from "../../jobs/dot/series.js";
+import type { ShownMap } from "../../jobs/dot/slice-figures.js";
+import { counted } from "../../jobs/info/description.js";
 import { jobFiles } from "../../jobs/job.js";
-import { parseSettings } from "../../jobs/options.js";
-import { fitBulk } from "../../tomography/fit/fit-bulk.js";
-import type { Curves } from "../../tomography/curves/types.js";
-import { reconstructMedium } from "../../tomography/image/reconstruct.js";
+import { pairName, type Curves } from "../../tomography/curves/types.js";
 import type { Bulk, Misfit } from "../../tomography/fit/results.js";
+import { reconstructMedium } from "../../tomography/image/reconstruct.js";
 import type { Iterate, Step } from "../../tomography/image/results.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
+import { isSeries } from "../tomography/analyses.js";
+import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
+import { jobContextOf } from "./job-context.js";
 import { mediumOf, type MediumView } from "./medium.js";
-import { collect, openerOf, type Outputs } from "./outputs.js";
+import { collect, type Outputs } from "./outputs.js";
 
 const UPDATE_MILLISECONDS = 120;
 
+export interface MeasuredCurves {
+  units: Units;
+  curves: Curves;
+  /** For each pair, in the unit of length. */
+  distances: number[];
+  reference?: Curves;
+}
+
+/** What was read, before any fit. */
 export interface CurvesView {
   findings: Finding[];
-  /** The starting guess. */
-  medium: MediumView;
-  curves: Curves;
-  reference?: Curves;
+  /** Such as `30 pairs, 40 bins`. */
+  contents: string;
+  /** A setup's starting guess. */
+  medium?: MediumView;
+  /** Of one acquisition. */
+  measured?: MeasuredCurves;
 }
 
 /** An image on its way. */
 export interface Unfinished {
-  image: MediumView;
+  medium: MediumView;
   history: Step[];
-  pairs: Iterate["pairs"];
+  pairs: Pick<RatedPair, "name" | "distance" | "misfit">[];
 }
 
-export interface Solution extends Partial<Unfinished> {
+/** A layer or a region. Of an image's region, the ± is the map's spread in it. */
+export type Part = BulkRecord & { name: string };
+
+interface OfCurves {
+  units: Units;
+  wavelengthNm?: number;
   bulk: Bulk;
   misfit: Misfit;
   pairs: RatedPair[];
+  parts: Part[];
   outputs: Outputs;
 }
 
-function load({ job, files }: Work): Promise<Measurement> {
-  return loadMeasurement(
-    job.inputs,
-    parseSettings(RECONSTRUCT_OPTIONS, job.settings),
-    openerOf(files),
-  );
+export interface FitSolution extends OfCurves {
+  kind: "bulk" | "layers" | "regions";
+  pairFits: PlacedFit[];
 }
 
-export async function viewCurves(work: Work): Promise<CurvesView> {
-  const { setup, curves, options, findings } = await load(work);
-  const medium = await mediumOf(work.job.inputs[0], setup);
-  return { medium, curves, reference: options.reference, findings: findings.list };
+export interface ImageSolution extends OfCurves {
+  kind: "image";
+  geometry: MapGeometry;
+  maps: ShownMap[];
+  history: Step[];
 }
 
-async function fit({ job }: Work, measurement: Measurement, { run }: Context): Promise<Solution> {
-  const { setup, curves, options } = measurement;
-  const found = await fitBulk(setup, curves, { ...options, ...run });
-  const outputs = await collect(jobFiles(job, fitOutputs(measurement, found), run));
+export interface CourseSolution {
+  kind: "course";
+  units: Units;
+  courses: TimedCourse[];
+  /** Those that have a course at any wavelength, nearest first. */
+  pairs: { name: string; distance: number }[];
+  hasHaemoglobin: boolean;
+  headlines: Headline[];
+  outputs: Outputs;
+}
+
+export type Solution = FitSolution | ImageSolution | CourseSolution;
+
+async function viewSeries(work: Work, { run }: Context): Promise<CurvesView> {
+  const findings = new DotFindings();
+  const { all } = await loadSeries(jobContextOf(FIT_OPTIONS, work, run), findings);
+  const [{ series, setup }] = all;
+  const wavelengths = all.flatMap(({ series: { wavelengthNm } }) => wavelengthNm ?? []);
+  const contents = [
+    counted(series.timesS.length, "acquisition"),
+    counted(series.pairs.length, "pair"),
+    ...(wavelengths.length > 0 ? [`${wavelengths.join(" and ")} nm`] : []),
+  ].join(", ");
+  const medium = "domain" in setup ? await mediumOf(work.job.inputs[0], setup) : undefined;
+  return { findings: findings.list, contents, medium };
+}
+
+export async function viewCurves(work: Work, context: Context): Promise<CurvesView> {
+  const { inputs, values, open, run } = jobContextOf(TOMOGRAPHY_OPTIONS, work, context.run);
+  if (values.series) return viewSeries(work, context);
+  const load = isFlat(values) ? loadByDistances : loadMeasurement;
+  const { setup, layout, curves, options, findings } = await load(inputs, values, open, run.signal);
+  const distances = curves.pairs.map((pair) => layout.distanceOf(pair));
   return {
-    bulk: found.bulk,
-    misfit: found.misfit,
-    pairs: ratePairs(measurement.layout, found.pairs),
-    outputs,
+    findings: findings.list,
+    contents: `${counted(curves.pairs.length, "pair")}, ${counted(curves.timesNs.length, "bin")}`,
+    medium: "domain" in setup ? await mediumOf(inputs[0], setup) : undefined,
+    measured: { units: layout.units, curves, distances, reference: options.reference },
   };
 }
 
-async function reconstruct(
-  { job }: Work,
-  measurement: Measurement,
-  context: Context<Unfinished>,
-): Promise<Solution> {
-  const [{ setup, curves, options }, { run }] = [measurement, context];
-  const { geometry } = await mediumOf(job.inputs[0], setup);
+async function fit(work: Work, { run }: Context): Promise<FitSolution> {
+  const {
+    measurement,
+    fit: found,
+    regions,
+  } = await fitAcquisition(jobContextOf(FIT_OPTIONS, work, run));
+  const { layout, curves } = measurement;
+  const layers = found.layers?.map((layer, index) => ({
+    name: index === 0 ? "Top" : "Deep",
+    ...bulkRecord(layer),
+  }));
+  return {
+    kind: regions ? "regions" : layers ? "layers" : "bulk",
+    units: layout.units,
+    wavelengthNm: curves.wavelengthNm,
+    bulk: found.bulk,
+    misfit: found.misfit,
+    pairs: ratePairs(layout, found.pairs),
+    pairFits: placeFits(layout, found.pairFits),
+    parts: regions?.summary.regions ?? layers ?? [],
+    outputs: await collect(jobFiles(work.job, fitOutputs(measurement, found, regions), run)),
+  };
+}
+
+async function followChanges(work: Work, { run }: Context): Promise<CourseSolution> {
+  const found = await fitSeries(jobContextOf(FIT_OPTIONS, work, run));
+  const distances = new Map(
+    found.courses.flatMap(({ course, layout }) =>
+      course.pairs.map((pair) => [pairName(pair), layout.distanceOf(pair)] as const),
+    ),
+  );
+  const pairs = Array.from(distances, ([name, distance]) => ({ name, distance }));
+  return {
+    kind: "course",
+    units: found.courses[0].layout.units,
+    courses: found.courses.map(({ wavelengthNm, timesS, course }) => ({
+      wavelengthNm,
+      timesS,
+      course,
+    })),
+    pairs: pairs.sort((a, b) => a.distance - b.distance),
+    hasHaemoglobin: found.unmix !== undefined,
+    headlines: seriesHeadlines(found.courses),
+    outputs: await collect(jobFiles(work.job, seriesOutputs(found), run)),
+  };
+}
+
+async function reconstruct(work: Work, context: Context<Unfinished>): Promise<ImageSolution> {
+  const { inputs, values, open, run } = jobContextOf(RECONSTRUCT_OPTIONS, work, context.run);
+  const measurement = await loadMeasurement(inputs, values, open, run.signal);
+  const { name, setup, layout, curves, options } = measurement;
+  const { geometry } = await mediumOf(inputs[0], setup);
   const history: Step[] = [];
   let lastUpdate = -Infinity;
   const onIteration = ({ mua, musp, pairs, ...step }: Iterate) => {
     history.splice(step.iteration, Infinity, step);
     if (performance.now() - lastUpdate < UPDATE_MILLISECONDS) return;
     lastUpdate = performance.now();
-    context.update({ image: { geometry, mua, musp }, history, pairs });
+    const rated = pairs.map((pair) => ({
+      name: pairName(pair),
+      distance: layout.distanceOf(pair),
+      misfit: pair.misfit,
+    }));
+    context.update({ medium: { geometry, mua, musp }, history, pairs: rated });
   };
   const found = await reconstructMedium(setup, curves, { ...options, ...run, onIteration });
-  const { mua, musp, sensitivity, detectable, bulk, misfit } = found;
-  const outputs = await collect(jobFiles(job, imageOutputs(measurement, found), run));
-  const image = {
-    geometry,
-    mua,
-    musp,
-    sensitivity,
-    muaLimit: detectable.mua,
-    muspLimit: detectable.musp,
-  };
+  const record = await imageRecord(measurement, found);
   return {
-    image,
-    history,
-    bulk,
-    misfit,
-    pairs: ratePairs(measurement.layout, found.pairs),
-    outputs,
+    kind: "image",
+    units: layout.units,
+    wavelengthNm: curves.wavelengthNm,
+    bulk: found.bulk,
+    misfit: found.misfit,
+    pairs: ratePairs(layout, found.pairs),
+    parts: record.regions.map((region) => ({
+      ...region,
+      muaSd: region.muaSpread,
+      muspSd: region.muspSpread,
+    })),
+    geometry,
+    maps: [
+      ...coefficientMaps(found, record, name),
+      ...(await limitMaps(found, record, name)),
+      sensitivityMap(found, record, name),
+    ],
+    history: found.history,
+    outputs: await collect(jobFiles(work.job, imageOutputs(measurement, found), run)),
   };
 }
 
-/** Runs `dot fit` or `dot reconstruct`. Its files come with it, so an export need not run it again. */
-export async function solveTomography(work: Work, context: Context<Unfinished>): Promise<Solution> {
-  const solve = work.job.command === "dot fit" ? fit : reconstruct;
-  return solve(work, await load(work), context);
+/** Runs `dot fit` or `dot reconstruct`. */
+export function solveTomography(work: Work, context: Context<Unfinished>): Promise<Solution> {
+  if (work.job.command === "dot reconstruct") return reconstruct(work, context);
+  return (isSeries(work.job.settings) ? followChanges : fit)(work, context);
 }

@@ -10,7 +10,7 @@ import { samplePairs, worstPair, type PlacedFit, type RatedPair } from "./pairs.
 
 const SHOWN_PAIRS = 6;
 const MODEL = "#e69f00";
-const LEFT_OUT = "#9aa0a6";
+export const UNFITTED_COLOUR = "#9aa0a6";
 /** The least share of its peak that a curve's panel shows, unless fainter gates were fitted. */
 const FAINTEST = 1e-3;
 const LEAST_RESIDUAL_REACH = 3;
@@ -18,6 +18,10 @@ const MOST_RESIDUAL_COLUMNS = 1024;
 
 export const timeLabel = (units: Units) => `Time (${printed(units.time)})`;
 const distanceLabel = (units: Units) => `Distance between the fibres (${printed(units.length)})`;
+
+export function pairTitle({ name, distance }: Pick<RatedPair, "name" | "distance">, units: Units) {
+  return `${name}, ${formatNumber(distance, 3)} ${printed(units.length)}`;
+}
 
 export function curvePanel(
   pair: RatedPair,
@@ -42,15 +46,14 @@ export function curvePanel(
     lit[lit.length - 1] + margin / 3,
   ];
   const named = (name: string) => (hasLegend ? name : undefined);
-  const apart = `${formatNumber(pair.distance, 3)} ${printed(units.length)}`;
   return {
     kind: "plot",
-    title: `${pair.name}, ${apart}${isWorst ? " (worst fit)" : ""}`,
+    title: `${pairTitle(pair, units)}${isWorst ? " (worst fit)" : ""}`,
     x: { label: timeLabel(units), range: margin > 0 ? span : undefined },
     y: { label: "Signal per bin", log: true, range: [floor, 2 * peak] },
     series: [
       { x, y: fitted, colour: MODEL, name: named("Model") },
-      { x, y: only(false), style: "points", colour: LEFT_OUT, name: named("Not fitted") },
+      { x, y: only(false), style: "points", colour: UNFITTED_COLOUR, name: named("Not fitted") },
       { x, y: only(true), style: "points", colour: 0, name: named("Measured") },
     ],
   };

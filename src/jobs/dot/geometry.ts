@@ -1,3 +1,4 @@
+import type { Pair } from "../../tomography/curves/types.js";
 import type { Point, Setup } from "../../tomography/setup/types.js";
 
 /** As the results write them: `mm`, `cm`, `m` or `um`, and `ns`, `ps` and so on. */
@@ -33,4 +34,8 @@ export function fibresOf({ optodes = [], sources, detectors }: Setup<unknown>): 
 
 export function distance(from: Point, to: Point): number {
   return Math.hypot(...from.map((value, axis) => value - to[axis]));
+}
+
+export function separationOf(fibres: Fibres | undefined, { source, detector }: Pair): number {
+  return fibres ? distance(fibres.sources[source - 1], fibres.detectors[detector - 1]) : NaN;
 }

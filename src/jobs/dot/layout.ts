@@ -6,7 +6,7 @@ import type { Pair } from "../../tomography/curves/types.js";
 import type { FlatGeometry } from "../../tomography/fit/options.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import type { Values } from "../options.js";
-import { distance, fibresOf, unitsOf, type Fibres, type Units } from "./geometry.js";
+import { distance, fibresOf, separationOf, unitsOf, type Fibres, type Units } from "./geometry.js";
 import type { DotFindings } from "./messages.js";
 import type { FIT_OPTIONS } from "./options.js";
 
@@ -27,8 +27,7 @@ export function layoutOfSetup(setup: Setup, written: Setup<string>): Layout {
   return {
     units: unitsOf(setup),
     fibres,
-    distanceOf: (pair) =>
-      distance(fibres.sources[pair.source - 1], fibres.detectors[pair.detector - 1]),
+    distanceOf: (pair) => separationOf(fibres, pair),
     settings: { setup: written },
   };
 }

@@ -1,7 +1,7 @@
 // Planes of a map, with the fibres.
-import type { Volume } from "../../core/images.js";
+import type { Image, Volume } from "../../core/images.js";
 import type { ColourMapName } from "../../figures/colour-maps.js";
-import type { Figure, MapPanel, Range } from "../../figures/figure.js";
+import type { Figure, MapAxis, MapPanel, Range } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { axesOf, blindOutlines, cut, fibreMarkers, isBlind, type Plane } from "./planes.js";
@@ -39,7 +39,7 @@ export function planePanel(
   geometry: MapGeometry,
   look: SliceLook,
   plane: Plane,
-): MapPanel {
+): MapPanel & { image: Image; x: Required<MapAxis>; y: Required<MapAxis> } {
   const { origin, spacing } = geometry.grid;
   const unit = printed(geometry.units.length);
   const [x, y] = axesOf(plane).map((axis) => ({

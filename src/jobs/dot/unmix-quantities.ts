@@ -1,4 +1,5 @@
 // How each result of unmixing is named and shown.
+import { formatWithError } from "../../figures/format.js";
 import type { ColourMapName } from "../../figures/index.js";
 import type { ByQuantity, Quantity } from "../../tomography/absorbers/quantities.js";
 
@@ -44,3 +45,6 @@ export function recordOf(estimate: Estimate, quantities: readonly Quantity[]) {
   ]);
   return Object.fromEntries(entries);
 }
+
+export const formatEstimate = (estimate: Estimate, name: Quantity) =>
+  formatWithError(estimate[name] ?? NaN, estimate.errors?.[name] ?? NaN);

@@ -1,5 +1,5 @@
 // The layers and regions of the results, and their table.
-import { formatWithError, section, table, type Html } from "../../figures/index.js";
+import { section, table, type Html } from "../../figures/index.js";
 import { formatCsv } from "../../io/table/index.js";
 import { unmixHaemoglobin, type BulkAbsorption } from "../../tomography/absorbers/index.js";
 import {
@@ -15,7 +15,7 @@ import { REGIONS_FILE } from "../file-names.js";
 import type { DotFindings } from "./messages.js";
 import type { Unmixed } from "./unmix-bulk.js";
 import { absorptionIn } from "./unmix-inputs.js";
-import { QUANTITIES, type Estimate } from "./unmix-quantities.js";
+import { formatEstimate, QUANTITIES, type Estimate } from "./unmix-quantities.js";
 
 /** A row of the table. */
 export interface Part {
@@ -96,9 +96,6 @@ export function partsFile(parts: readonly Part[], quantities: readonly Quantity[
   const rows = parts.map(({ name, estimate }) => [name, ...cells(estimate)]);
   return { name: REGIONS_FILE, content: formatCsv([["region", ...header], ...rows]) };
 }
-
-export const formatEstimate = (estimate: Estimate, name: Quantity) =>
-  formatWithError(estimate[name] ?? NaN, estimate.errors?.[name] ?? NaN);
 
 export function partsSection(
   title: string,

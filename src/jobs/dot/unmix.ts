@@ -24,14 +24,8 @@ import { UNMIX_OPTIONS } from "./unmix-command.js";
 import { spectrumFigure, type SpectrumPoint } from "./unmix-figures.js";
 import { readResult, sharedGeometry, type DotResult } from "./unmix-inputs.js";
 import { unmixedMapsExhibit, unmixMaps } from "./unmix-maps.js";
-import { QUANTITIES, recordOf, type Estimate } from "./unmix-quantities.js";
-import {
-  formatEstimate,
-  partsFile,
-  partsSection,
-  unmixLayers,
-  unmixRegions,
-} from "./unmix-regions.js";
+import { formatEstimate, QUANTITIES, recordOf, type Estimate } from "./unmix-quantities.js";
+import { partsFile, partsSection, unmixLayers, unmixRegions } from "./unmix-regions.js";
 
 const CREDITS = {
   blood:

@@ -1,0 +1,47 @@
+import { useMemo } from "preact/hooks";
+import { freshId, type Work } from "../project/files.js";
+import { useStudio } from "../studio.js";
+import type { FitSolution, ImageSolution } from "../worker/tomography.js";
+
+interface KeepResultProps {
+  work: Work;
+  solution: FitSolution | ImageSolution;
+  isCurrent: boolean;
+}
+
+/** Opens a result's folder under Absorbers, as if the command had written it. */
+export function KeepResult({ work, solution, isCurrent }: KeepResultProps) {
+  const { project, take, show } = useStudio();
+  const { wavelengthNm, outputs } = solution;
+  const files = useMemo(() => {
+    const [out, nm] = [work.job.out ?? "", String(Math.trunc(wavelengthNm ?? 0))];
+    const folder = out.includes(nm) ? out : `${out}-${nm}`;
+    return outputs.files.map(({ path, blob }) => ({
+      path: `${folder}/${path}`,
+      blob,
+      id: freshId(),
+      isMade: true,
+    }));
+  }, [outputs]);
+  if (wavelengthNm === undefined) return null;
+  if (project.files.some(({ id }) => id === files[0].id)) {
+    return (
+      <p class="remark keep" role="status">
+        The result at {wavelengthNm} nm is under{" "}
+        <button class="link" onClick={() => show("unmix")}>
+          Absorbers
+        </button>
+        .
+      </p>
+    );
+  }
+  const keep = () => take(Promise.resolve(files), { screen: "unmix", slot: "input" });
+  return (
+    <p class="remark keep">
+      <button class="link" disabled={!isCurrent} onClick={keep}>
+        Keep for unmixing
+      </button>{" "}
+      as the result at {wavelengthNm} nm.
+    </p>
+  );
+}

@@ -1,0 +1,40 @@
+import type { Figure } from "../../figures/figure.js";
+import type { MapGeometry } from "../../jobs/dot/geometry.js";
+import type { ShownMap } from "../../jobs/dot/slice-figures.js";
+import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
+import { spectrumFigure, type SpectrumPoint } from "../../jobs/dot/unmix-figures.js";
+import type { Part } from "../../jobs/dot/unmix-regions.js";
+import { unmixOutputs, unmixResults } from "../../jobs/dot/unmix.js";
+import { jobFiles } from "../../jobs/job.js";
+import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import type { Context } from "../lanes/protocol.js";
+import type { Work } from "../project/files.js";
+import { jobContextOf } from "./job-context.js";
+import { collect, type Outputs } from "./outputs.js";
+
+export interface Unmixing {
+  quantities: Quantity[];
+  /** The bulk, and then each layer or region. */
+  parts: Part[];
+  wavelengths: SpectrumPoint[];
+  spectrum: Figure;
+  /** Of images. */
+  geometry?: MapGeometry;
+  maps: ShownMap[];
+  outputs: Outputs;
+}
+
+/** Runs `dot unmix`. */
+export async function unmixAbsorbers(work: Work, { run }: Context): Promise<Unmixing> {
+  const found = await unmixResults(jobContextOf(UNMIX_OPTIONS, work, run));
+  const { unmixed, geometry, shown, layers, regions, wavelengths } = found;
+  return {
+    quantities: unmixed.quantities,
+    parts: [{ name: "bulk", estimate: unmixed.bulk }, ...layers, ...regions],
+    wavelengths,
+    spectrum: spectrumFigure(wavelengths, unmixed),
+    geometry,
+    maps: shown,
+    outputs: await collect(jobFiles(work.job, unmixOutputs(found), run)),
+  };
+}
