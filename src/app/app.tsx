@@ -4,14 +4,17 @@ import { remarksOf } from "../core/finding.js";
 import { Busy, Prompt } from "./controls/activity.js";
 import { Icon, IconButton } from "./controls/icon.js";
 import { useDrop } from "./controls/use-drop.js";
+import { isUndoKey } from "./controls/use-gestures.js";
+import { FilesScreen } from "./files/screen.js";
 import { faultOf } from "./lanes/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
 import { PhantomScreen } from "./phantom/screen.js";
 import { blobOf } from "./project/files.js";
-import { formatSettings, type ScreenName } from "./project/project.js";
+import type { Notices } from "./project/notices.js";
+import { formatSettings } from "./project/saving.js";
 import { chooseFiles, save } from "./project/transfer.js";
 import { Start } from "./start.js";
-import { StudioContext, useNewStudio, useStudio, type Notices } from "./studio.js";
+import { StudioContext, useNewStudio, useStudio, type Studio, type Tab } from "./studio.js";
 import { TomographyScreen } from "./tomography/screen.js";
 import { UnmixScreen } from "./tomography/unmix-screen.js";
 
@@ -41,12 +44,28 @@ function ThemeButton() {
 }
 
 function Header() {
-  const { project, screen, show, take, loading } = useStudio();
-  const tab = (name: ScreenName | undefined, title: string) => (
-    <button aria-current={screen === name && "page"} onClick={() => show(name)}>
+  const { project, session, show, take, loading, ...studio } = useStudio();
+  const tab = (name: Tab, title: string, badge?: ComponentChildren) => (
+    <button
+      aria-label={title}
+      aria-current={studio.tab === name && "page"}
+      onClick={() => show(name)}
+    >
       {title}
+      {badge}
     </button>
   );
+  const isAsking = project.questions.length > 0;
+  const count = session.items.length > 0 && (
+    <span
+      class={isAsking ? "count asking" : "count"}
+      title={isAsking ? "A role needs your choice" : undefined}
+    >
+      {session.items.length}
+    </span>
+  );
+  const saveSettings = async () =>
+    save("lumitau-settings.json", blobOf(await formatSettings(session)));
   return (
     <header>
       <h1>
@@ -54,11 +73,14 @@ function Header() {
         lumitau
       </h1>
       <nav aria-label="Screens">
-        {tab(undefined, "Start")}
+        {tab("start", "Start")}
+        {tab("files", "Files", count)}
         {SCREENS.map(({ name, title }) => tab(name, title))}
       </nav>
       {loading && <Busy {...loading} doing="Opening" />}
       <div class="actions">
+        <IconButton icon="undo" label="Undo" isDisabled={!studio.canUndo} onClick={studio.undo} />
+        <IconButton icon="redo" label="Redo" isDisabled={!studio.canRedo} onClick={studio.redo} />
         <button
           class="quiet"
           title="Open data or saved settings"
@@ -67,10 +89,7 @@ function Header() {
           <Icon name="file" />
           Open…
         </button>
-        <button
-          class="quiet"
-          onClick={() => save("lumitau-settings.json", blobOf(formatSettings(project)))}
-        >
+        <button class="quiet" onClick={() => void saveSettings()}>
           <Icon name="save" />
           Save settings
         </button>
@@ -82,6 +101,7 @@ function Header() {
 
 function Notice({ notices, dismiss }: { notices: Notices; dismiss: () => void }) {
   const { notes, faults } = notices;
+  const { tab, show } = useStudio();
   useEffect(() => {
     const timer = faults.length === 0 ? setTimeout(dismiss, NOTE_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);
@@ -98,6 +118,11 @@ function Notice({ notices, dismiss }: { notices: Notices; dismiss: () => void })
         {remarksOf(notes).notes.map((text) => (
           <p role="status">{text}</p>
         ))}
+        {tab !== "files" && (
+          <button class="link" onClick={() => show("files")}>
+            Show the open files
+          </button>
+        )}
       </div>
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </div>
@@ -120,7 +145,7 @@ function Guarded({ children }: { children: ComponentChildren }) {
 function Kept({ name, title, Screen }: (typeof SCREENS)[number]) {
   const studio = useStudio();
   const content = useRef<ComponentChildren>(undefined);
-  if (studio.screen === name) {
+  if (studio.tab === name) {
     content.current = (
       <StudioContext.Provider value={studio}>
         <Guarded>
@@ -130,15 +155,34 @@ function Kept({ name, title, Screen }: (typeof SCREENS)[number]) {
     );
   }
   return (
-    <main class={`screen ${name}`} aria-label={title} hidden={studio.screen !== name}>
+    <main class={`screen ${name}`} aria-label={title} hidden={studio.tab !== name}>
       {content.current}
     </main>
   );
 }
 
+/** The browser's own undo would change the last text field, wherever the focus is. */
+function useUndoKeys({ undo, redo }: Studio): void {
+  useEffect(() => {
+    const act = (event: Event, isRedo: boolean) => {
+      event.preventDefault();
+      if (!document.querySelector("dialog[open]")) (isRedo ? redo : undo)();
+    };
+    const onKey = (event: KeyboardEvent) =>
+      isUndoKey(event) && act(event, event.shiftKey || event.key.toLowerCase() === "y");
+    const onMenu = (event: InputEvent) =>
+      event.inputType.startsWith("history") && act(event, event.inputType === "historyRedo");
+    const stop = new AbortController();
+    addEventListener("keydown", onKey, stop);
+    addEventListener("beforeinput", onMenu, stop);
+    return () => stop.abort();
+  }, []);
+}
+
 export function App() {
   const studio = useNewStudio();
-  const { project, screen, notices, dismiss, take } = studio;
+  useUndoKeys(studio);
+  const { project, tab, notices, dismiss, take } = studio;
   const { isOver, handlers } = useDrop(take);
   const hasDrawings = project.oxygen.drawn.length > 0 || project.phantom.drawn !== undefined;
   useEffect(() => {
@@ -148,8 +192,8 @@ export function App() {
     <StudioContext.Provider value={studio}>
       <div class={isOver ? "app dropping" : "app"} {...handlers}>
         <Header />
-        {screen === undefined && <Start />}
-
+        {tab === "start" && <Start />}
+        {tab === "files" && <FilesScreen />}
         {SCREENS.map((each) => (
           <Kept key={each.name} {...each} />
         ))}

@@ -26,9 +26,9 @@ export function Start() {
         <Icon name="drop" />
         <strong>Drop files or a folder anywhere</strong>
         <p>
-          Stacks as TIFF, MATLAB, NumPy, HDF5, NIfTI or a folder of frames. Curves as text or SNIRF,
-          with their setup. Dark frames, references, probes, regions and saved settings can come
-          with them.
+          Stacks as TIFF, MATLAB, NumPy, HDF5, NIfTI or a folder of frames. Photon counters' files.
+          Curves as text or SNIRF. Dark frames, references, probes, regions, setups, manifests and
+          saved settings can come with them.
         </p>
         <div class="actions">
           <button class="primary" onClick={() => take(chooseFiles("files"))}>

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
 import type { Message } from "../../core/message.js";
 import { baseName, folderOf } from "../../jobs/paths.js";
-import type { ProjectFile } from "../project/files.js";
-import { withAcquisitions, type ScreenName } from "../project/project.js";
+import { withoutRole, withRole } from "../project/edits.js";
+import { existsAmong, type ProjectFile } from "../project/files.js";
+import type { Acquisitions, ManifestRow, ScreenName } from "../project/project.js";
+import type { Session } from "../project/session.js";
 import { chooseFiles } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import { Select } from "./choice.js";
@@ -11,21 +12,18 @@ import { controlId, Field, useForm } from "./form.js";
 import { IconButton } from "./icon.js";
 import { useDrop } from "./use-drop.js";
 
-/** A folder of more is offered only as a whole. */
-const MOST_LISTED_IN_FOLDER = 50;
-
 /** The name comes first, since a narrow control cuts off the end. */
 const titleOf = (path: string) => [baseName(path), folderOf(path)].filter(Boolean).join(" · ");
 const pathChoices = (paths: readonly string[]) =>
   paths.map((path) => [path, titleOf(path)] as const);
 
-function listPaths(files: readonly ProjectFile[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { path } of files) counts.set(folderOf(path), (counts.get(folderOf(path)) ?? 0) + 1);
-  const isListed = (folder: string) =>
-    folder === "" || (counts.get(folder) ?? 0) <= MOST_LISTED_IN_FOLDER;
-  const paths = files.map(({ path }) => path).filter((path) => isListed(folderOf(path)));
-  return [...paths, ...counts.keys()].filter(Boolean).sort();
+const openPaths = ({ items }: Session) =>
+  items.flatMap(({ path, kind }) => (kind === "settings" ? [] : path));
+
+function missingFault({ items, files }: Session, path: string): string | undefined {
+  const isOpen =
+    path === "" || items.some((item) => item.path === path) || existsAmong(files)(path);
+  return isOpen ? undefined : `${path} is not open yet. Drop it on the page.`;
 }
 
 /** A control beside the buttons that open a file for it. A file may also be dropped on it. */
@@ -68,6 +66,7 @@ interface FileFieldProps {
   /** What no file means. */
   none?: string;
   remark?: string;
+  fault?: string;
 }
 
 /** Chooses among the files that are open. */
@@ -78,19 +77,14 @@ export function FileField({
   none = "None",
   ...field
 }: FileFieldProps) {
-  const [{ project }, { screen }] = [useStudio(), useForm()];
-  const paths = useMemo(() => listPaths(project.files), [project.files]);
-  const isMissing =
-    path !== "" && !paths.includes(path) && !project.files.some((file) => file.path === path);
+  const [{ session }, { screen }] = [useStudio(), useForm()];
+  const paths = openPaths(session);
   const choices = [
     ["", none] as const,
     ...pathChoices(path === "" || paths.includes(path) ? paths : [path, ...paths]),
   ];
   return (
-    <Field
-      {...field}
-      fault={isMissing ? `${path} is not open yet. Drop it on the page.` : undefined}
-    >
+    <Field {...field} fault={missingFault(session, path) ?? field.fault}>
       <FileRow {...field} takesFolder={takesFolder}>
         <Select
           id={controlId(screen, field.slot)}
@@ -104,6 +98,49 @@ export function FileField({
   );
 }
 
+/** It is there once a manifest is open or named. */
+function ManifestField({ screen }: { screen: Exclude<ScreenName, "phantom"> }) {
+  const { session, project, change } = useStudio();
+  const { manifest, study } = project[screen];
+  if (manifest === undefined && !session.items.some((item) => item.manifest?.screen === screen))
+    return null;
+  const unusable =
+    session.items.find(({ path }) => path === manifest)?.fault ??
+    `${manifest} is no manifest of these acquisitions.`;
+  const warnings = study?.findings.filter(({ severity }) => severity === "warning").length;
+  return (
+    <FileField
+      slot="manifest"
+      label="Manifest"
+      help="A table with a row for each acquisition. What a row gives beats the settings here."
+      path={manifest}
+      fault={manifest !== undefined && !study ? unusable : undefined}
+      remark={warnings ? "It has warnings, which are under Files." : undefined}
+      onChange={(path) => change(screen, () => ({ manifest: path }))}
+    />
+  );
+}
+
+/** A study's rows, and then the other acquisitions. A file that is listed again has its row's number. */
+function acquisitionsOf({ paths, study }: Acquisitions) {
+  const seen = new Set<string>();
+  const rowEntry = (row: ManifestRow) => {
+    const { path, index, labels } = row;
+    const isRepeat = seen.size === seen.add(path).size;
+    const title = [titleOf(path), ...labels.filter((label) => label && !path.includes(label))];
+    return {
+      key: isRepeat ? `${path}\n${index}` : path,
+      title: title.join(" · "),
+      path,
+      row: index,
+    };
+  };
+  return [
+    ...(study?.rows ?? []).map(rowEntry),
+    ...paths.map((path) => ({ key: path, title: titleOf(path), path, row: undefined })),
+  ];
+}
+
 /** The stacks or curves of a screen, one of which is shown. */
 export function InputField(props: {
   screen: Exclude<ScreenName, "phantom">;
@@ -112,43 +149,55 @@ export function InputField(props: {
   remark?: string;
 }) {
   const { screen, label } = props;
-  const { project, change } = useStudio();
-  const { paths, shown = "" } = project[screen];
-  const close = () => {
-    const left = paths.filter((path) => path !== shown);
-    change(screen, () => ({ paths: left, shown: left.at(0) }));
+  const { session, project, change, edit } = useStudio();
+  const { shown = "", row } = project[screen];
+  const entries = acquisitionsOf(project[screen]);
+  const position = entries.findIndex((entry) => entry.path === shown && entry.row === row);
+  const choices = entries.map(({ key, title }) => [key, title] as const);
+  if (position < 0) choices.unshift([shown, shown === "" ? "None" : titleOf(shown)]);
+  const listed = new Set(entries.map(({ path }) => path));
+  const others = openPaths(session).filter((path) => !listed.has(path));
+  const choose = (key: string) => {
+    const entry = entries.find((each) => each.key === key);
+    if (entry) change(screen, () => ({ shown: entry.path, row: entry.row }));
+    else edit((now) => withRole(now, key, { screen, slot: "input" }));
   };
-  const choices = paths.length > 0 ? pathChoices(paths) : [["", "None"] as const];
-  const others = useMemo(
-    () => listPaths(project.files).filter((path) => !paths.includes(path)),
-    [project.files, paths],
-  );
   return (
-    <Field
-      {...props}
-      slot="input"
-      label={paths.length > 1 ? `${label} (${paths.indexOf(shown) + 1} of ${paths.length})` : label}
-    >
-      <FileRow slot="input" label={label} takesFolder>
-        <Select
-          id={controlId(screen, "input")}
-          label={label}
-          value={shown}
-          choices={choices}
-          onChange={(path) => change(screen, (part) => withAcquisitions(part, [path]))}
-        >
-          {others.length > 0 && (
-            <optgroup label="Other open files">
-              {others.map((path) => (
-                <option key={path} value={path}>
-                  {titleOf(path)}
-                </option>
-              ))}
-            </optgroup>
+    <>
+      <ManifestField screen={screen} />
+      <Field
+        {...props}
+        slot="input"
+        label={entries.length > 1 ? `${label} (${position + 1} of ${entries.length})` : label}
+        fault={missingFault(session, shown)}
+      >
+        <FileRow slot="input" label={label} takesFolder>
+          <Select
+            id={controlId(screen, "input")}
+            label={label}
+            value={entries[position]?.key ?? shown}
+            choices={choices}
+            onChange={choose}
+          >
+            {others.length > 0 && (
+              <optgroup label="Other open files">
+                {others.map((path) => (
+                  <option key={path} value={path}>
+                    {titleOf(path)}
+                  </option>
+                ))}
+              </optgroup>
+            )}
+          </Select>
+          {position >= 0 && row === undefined && (
+            <IconButton
+              icon="close"
+              label={`Close ${shown}`}
+              onClick={() => edit((now) => withoutRole(now, shown))}
+            />
           )}
-        </Select>
-        {paths.length > 0 && <IconButton icon="close" label={`Close ${shown}`} onClick={close} />}
-      </FileRow>
-    </Field>
+        </FileRow>
+      </Field>
+    </>
   );
 }

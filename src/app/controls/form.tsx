@@ -4,8 +4,10 @@ import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { render, type Message } from "../../core/message.js";
 import { optionNamed } from "../../jobs/flags.js";
 import type { Option, OptionTable, Settings } from "../../jobs/options.js";
+import { baseName } from "../../jobs/paths.js";
 import { wordingOf, type Fault } from "../lanes/protocol.js";
-import { withSetting, type ScreenName } from "../project/project.js";
+import { undecidedText } from "../project/notices.js";
+import { withSetting, type Acquisitions, type ScreenName } from "../project/project.js";
 import { useStudio } from "../studio.js";
 import { slotAtFault } from "./slot-at-fault.js";
 
@@ -86,6 +88,13 @@ interface FieldProps {
 export function Field({ slot, label, help, remark, children, ...own }: FieldProps) {
   const form = useForm();
   const fault = own.fault ?? (form.fault?.slot === slot ? wordingOf(form.fault) : undefined);
+  const { project } = useStudio();
+  const { study } = project[form.screen] as Partial<Acquisitions>;
+  const isGiven =
+    study?.shown && (slot === "setup" ? study.shown.setup : study.shown.own[slot]) !== undefined;
+  const question = project.questions.find(
+    (each) => each.screen === form.screen && each.slot === slot,
+  );
   const showHelp = useContext(HelpContext);
   const explain = () => help && showHelp(help);
   const id = controlId(form.screen, slot);
@@ -103,7 +112,9 @@ export function Field({ slot, label, help, remark, children, ...own }: FieldProp
   return (
     <div class="field" ref={field} onFocusIn={explain} onPointerOver={explain}>
       <label for={id}>{label}</label>
-      {children}
+      {isGiven ? <fieldset disabled>{children}</fieldset> : children}
+      {isGiven && <p class="remark">From {baseName(study.manifest)}, for this row.</p>}
+      {question && !isGiven && <p class="question">{undecidedText(question)}</p>}
       {remark && <p class="remark">{remark}</p>}
       {fault && (
         <p class="fault" id={`${id}-fault`}>

@@ -4,6 +4,8 @@ const PATHS = {
   folder: "M1.5 3h4.5l1.5 2h7v8h-13z",
   save: "M8 2v8M4.5 7l3.5 3.5 3.5-3.5M2.5 13.5h11",
   drop: "M8 2v7.5M5 6.5l3 3 3-3M2 9.5v4h12v-4",
+  undo: "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7H6",
+  redo: "M10.5 3l3 3-3 3M13.5 6h-7a3.5 3.5 0 000 7H10",
   close: "M4 4l8 8M12 4l-8 8",
   sun: "M8 5.2a2.8 2.8 0 100 5.6 2.8 2.8 0 000-5.6M8 1v1.5M8 13.5V15M1 8h1.5M13.5 8H15M3 3l1.1 1.1M11.9 11.9 13 13M3 13l1.1-1.1M11.9 4.1 13 3",
   moon: "M13.5 9.5a5.8 5.8 0 11-7-7 5 5 0 007 7",
@@ -35,15 +37,17 @@ export function IconButton(props: {
   icon: IconName;
   label: string;
   isPressed?: boolean;
+  isDisabled?: boolean;
   onClick: () => void;
 }) {
-  const { icon, label, isPressed, onClick } = props;
+  const { icon, label, isPressed, isDisabled, onClick } = props;
   return (
     <button
       class="quiet square"
       aria-label={label}
       title={label}
       aria-pressed={isPressed}
+      disabled={isDisabled}
       onClick={onClick}
     >
       <Icon name={icon} />

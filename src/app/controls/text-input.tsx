@@ -1,5 +1,7 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { parseNumber } from "../../core/units.js";
+import { useStudio } from "../studio.js";
+import { isUndoKey } from "./use-gestures.js";
 
 const PAUSE_MILLISECONDS = 600;
 
@@ -18,10 +20,17 @@ interface TextInputProps {
 /** Its text counts on Enter or on leaving it, so that half a number starts no work. */
 export function TextInput({ label, value, onCommit, accepts, faultId, ...plain }: TextInputProps) {
   const [draft, setDraft] = useState<string>();
-  const commit = () => draft !== undefined && draft.trim() !== value && onCommit(draft.trim());
+  const { within } = useStudio();
+  // All that is typed in one visit is one step to undo.
+  const visit = useRef({});
+  const commit = () => {
+    if (draft !== undefined && draft.trim() !== value)
+      within(visit.current, () => onCommit(draft.trim()));
+  };
   const finish = () => {
     commit();
     setDraft(undefined);
+    visit.current = {};
   };
   useEffect(() => {
     const timer =
@@ -40,7 +49,7 @@ export function TextInput({ label, value, onCommit, accepts, faultId, ...plain }
       value={draft ?? value}
       onInput={({ currentTarget }) => setDraft(currentTarget.value)}
       onBlur={finish}
-      onKeyDown={({ key }) => key === "Enter" && finish()}
+      onKeyDown={(event) => (event.key === "Enter" || isUndoKey(event)) && finish()}
     />
   );
 }

@@ -13,12 +13,13 @@ import { useTask, type Activity } from "../lanes/use-task.js";
 import { merged, workOf, type NamedBlob, type ProjectFile, type Work } from "../project/files.js";
 import { stemOf } from "../project/jobs.js";
 import type { Acquisitions } from "../project/project.js";
+import { studyWork } from "../project/study.js";
 import { save } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import type { Outputs } from "../worker/outputs.js";
 import { CommandLine } from "./command-line.js";
 
-const MOST_LISTED = 300;
+const MAX_LISTED = 300;
 
 type Scope = "one" | "all" | "manifest";
 
@@ -30,6 +31,7 @@ interface ExportProps {
   outputs?: Outputs;
 }
 
+/** A batch or a study has the settings that the screen has. */
 function widened(
   work: Work,
   scope: Scope,
@@ -37,10 +39,9 @@ function widened(
   open: readonly ProjectFile[],
 ): Work {
   if (!batch || scope === "one") return work;
-  const files = merged(open, work.files);
-  const job = { ...work.job, inputs: work.job.inputs.slice(0, -1), out: "lumitau-study" };
-  if (scope === "manifest") return { job, manifest: batch.manifest, files };
-  return workOf({ ...job, inputs: [...job.inputs, ...batch.paths] }, files);
+  if (scope === "manifest") return (batch.study && studyWork(work, batch.study, open)) ?? work;
+  const inputs = [...work.job.inputs.slice(0, -1), ...batch.paths];
+  return workOf({ ...work.job, inputs, out: "lumitau-study" }, merged(open, work.files));
 }
 
 /** The outputs where `--out` puts them, beside the inputs that exist only in the app. */
@@ -87,7 +88,7 @@ function Files({ work, outputs }: { work: Work; outputs: Outputs }) {
       <pre class="lines">{outputs.lines.join("\n")}</pre>
       <RemarkList findings={outputs.findings.filter(({ severity }) => severity === "warning")} />
       <ul class="files" aria-label="Files">
-        {files.slice(0, MOST_LISTED).map(({ path, blob }) => (
+        {files.slice(0, MAX_LISTED).map(({ path, blob }) => (
           <li>
             <button class="link" title={`Save ${path}`} onClick={() => save(baseName(path), blob)}>
               {path.replace(`${work.job.out}/`, "")}
@@ -127,9 +128,11 @@ function ExportDialog({
   const task = scope === "one" ? one : study;
   const outputs = task.status === "done" ? task.result : scope === "one" ? given : undefined;
   const scopes: [Scope, string][] = [["one", baseName(single.job.inputs.at(-1) ?? "")]];
-  if (batch && batch.paths.length > 1) scopes.push(["all", `All ${batch.paths.length} as a batch`]);
-  if (batch?.manifest !== undefined)
-    scopes.push(["manifest", `The study in ${baseName(batch.manifest)}`]);
+  // The files of a series are one job already.
+  const isOneOfBatch = single.job.inputs.filter((path) => batch?.paths.includes(path)).length === 1;
+  if (single.study) scopes.push(["manifest", `The study in ${baseName(single.study.manifest)}`]);
+  else if (batch && batch.paths.length > 1 && isOneOfBatch)
+    scopes.push(["all", `All ${batch.paths.length} as a batch`]);
   const counts = Array.from({ length: threadLimit({}) }, (_, index) => String(index + 1));
   return (
     <dialog ref={dialog} aria-label="Export" onClose={onClose}>

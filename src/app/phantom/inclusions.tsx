@@ -1,4 +1,6 @@
 // Inclusions as shapes that are drawn and dragged on a slice, and as numbers.
+import { useEffect, useId, useState } from "preact/hooks";
+import { parseNumber } from "../../core/units.js";
 import type { Point } from "../../io/roi/outlines.js";
 import { printed, type MapGeometry } from "../../jobs/dot/geometry.js";
 import { QUANTITIES } from "../../jobs/dot/image-figures.js";
@@ -6,7 +8,7 @@ import { axesOf } from "../../jobs/dot/planes.js";
 import { AXIS_NAMES } from "../../jobs/dot/slices.js";
 import type { Inclusion, Setup } from "../../tomography/setup/types.js";
 import { IconButton } from "../controls/icon.js";
-import { NumberInput } from "../controls/text-input.js";
+import { TextInput, tryParse } from "../controls/text-input.js";
 import type { Projection } from "../views/camera.js";
 import type { Gestures } from "../views/map-view.js";
 import type { SliceFrame } from "../views/slice.js";
@@ -136,20 +138,65 @@ export function InclusionOutlines({
   return <>{outlines}</>;
 }
 
+interface NumberFieldProps {
+  name: string;
+  number: number;
+  value: number;
+  /** What the value must be, unless it is that. */
+  lack?: (value: number) => string | false;
+  onCommit: (value: number) => void;
+}
+
+const POSITIVE = (value: number) => value <= 0 && "more than 0";
+const NOT_NEGATIVE = (value: number) => value < 0 && "0 or more";
+
+/** A mistyped number stays in its field with its fault, and the phantom keeps the last sound one. */
+function NumberField({ name, number, value, lack, onCommit }: NumberFieldProps) {
+  const [refused, setRefused] = useState<{ text: string; wanted: string }>();
+  useEffect(() => setRefused(undefined), [value]);
+  const [faultId, shown] = [useId(), String(Number(value.toPrecision(5)))];
+  const commit = (text: string) => {
+    const typed = tryParse(parseNumber, text);
+    const wanted = typed === undefined ? "a number" : lack?.(typed);
+    setRefused(wanted ? { text, wanted } : undefined);
+    if (typed !== undefined && !wanted) onCommit(typed);
+  };
+  return (
+    <>
+      <label>
+        {name}
+        <TextInput
+          label={`${name} of inclusion ${number}`}
+          value={refused?.text ?? shown}
+          faultId={refused && faultId}
+          onCommit={commit}
+        />
+      </label>
+      {refused && (
+        <p class="fault" id={faultId} role="alert">
+          Give {refused.wanted} as {name}. It is still {shown}.
+        </p>
+      )}
+    </>
+  );
+}
+
 export function InclusionFields({ editing }: { editing: Editing }) {
   const [all, unit] = [inclusionsOf(editing), printed(editing.geometry.units.length)];
   const cards = all.map((inclusion, index) => {
     const set = (changes: object) =>
       editing.onChange(all.with(index, { ...inclusion, ...changes }));
-    const input = (name: string, value: number, changes: (value: number) => object) => (
-      <label>
-        {name}
-        <NumberInput
-          label={`${name} of inclusion ${index + 1}`}
-          value={value}
-          onCommit={(typed) => set(changes(typed))}
-        />
-      </label>
+    const input = (
+      name: string,
+      value: number,
+      changes: (value: number) => object,
+      lack?: NumberFieldProps["lack"],
+    ) => (
+      <NumberField
+        {...{ name, value, lack }}
+        number={index + 1}
+        onCommit={(typed) => set(changes(typed))}
+      />
     );
     return (
       <div class="inclusion">
@@ -169,12 +216,14 @@ export function InclusionFields({ editing }: { editing: Editing }) {
               center: inclusion.center.with(axis, typed),
             })),
           )}
-          {inclusion.shape !== "box" && input("radius", inclusion.radius, (radius) => ({ radius }))}
+          {inclusion.shape !== "box" &&
+            input("radius", inclusion.radius, (radius) => ({ radius }), POSITIVE)}
           {(["mua", "musp"] as const).map((name) =>
             input(
               QUANTITIES[name].symbol,
               inclusion[name] ?? editing.background[name],
               (typed) => ({ [name]: typed }),
+              name === "mua" ? NOT_NEGATIVE : POSITIVE,
             ),
           )}
         </div>

@@ -8,7 +8,9 @@ import { FileField } from "../controls/file-field.js";
 import { FormContext, useNewForm } from "../controls/form.js";
 import { Group, OptionGroups, Sidebar } from "../controls/sidebar.js";
 import { ExportButton } from "../export/dialog.js";
+import type { Fault } from "../lanes/protocol.js";
 import { useTask } from "../lanes/use-task.js";
+import { appNote } from "../messages.js";
 import { merged } from "../project/files.js";
 import { phantomFile, simulationWork } from "../project/jobs.js";
 import type { Project } from "../project/project.js";
@@ -23,8 +25,7 @@ import {
   InclusionOutlines,
   type Editing,
 } from "./inclusions.js";
-import { drawOn } from "./draw-on.js";
-import { measureAndOpen } from "./measure.js";
+import { measurementOf } from "./measure.js";
 
 /** For a setup that was written for measured curves, and so has no times. */
 const SAMPLING = { stepNs: 0.05, count: 80 };
@@ -54,6 +55,13 @@ function usePhantom(project: Project) {
   }, [project.phantom, project.files, original.status]);
 }
 
+/** The drawn setup is a file only to the worker. */
+function withoutSubject(fault: Fault | undefined, path?: string): Fault | undefined {
+  if (!fault?.finding) return fault;
+  const subjects = fault.finding.subjects?.filter((subject) => subject !== path);
+  return { ...fault, finding: { ...fault.finding, subjects } };
+}
+
 export function PhantomScreen() {
   const studio = useStudio();
   const { project, change } = studio;
@@ -61,13 +69,14 @@ export function PhantomScreen() {
   const { original, setup, work } = usePhantom(project);
   const laid = useTask("viewSetup", work);
   const simulation = useTask("viewPhantom", work);
-  const activity = [original, laid].find(({ fault }) => fault) ?? simulation;
-  const form = useNewForm(
-    "phantom",
-    SIMULATE_OPTIONS,
-    { setup: original.fault ? source : work?.job.inputs[0] },
-    activity.fault,
-  );
+  const failing = [original, laid].find(({ fault }) => fault) ?? simulation;
+  const activity = { ...failing, fault: withoutSubject(failing.fault, work?.job.inputs[0]) };
+  const form = useNewForm("phantom", SIMULATE_OPTIONS, { source }, activity.fault);
+  const measure = (phantom: Setup<string>) => {
+    const isAssumed = !["noise", "photons"].some((flag) => flag in form.settings);
+    const notes = isAssumed ? [appNote("photons-assumed")] : [];
+    studio.bringIn("measurePhantom", measurementOf(project, phantom), notes);
+  };
   const [focus, setFocus] = useState<number[]>();
   useEffect(() => setFocus(undefined), [source]);
 
@@ -90,12 +99,12 @@ export function PhantomScreen() {
       <Sidebar>
         <section>
           <FileField
-            slot="setup"
+            slot="source"
             label="Setup to draw on"
             help="Its domain, fibres and inclusions. The file itself is never changed."
             none="A square with 16 fibres"
             path={source}
-            onChange={(path) => drawOn(studio, path)}
+            onChange={(path) => change("phantom", () => ({ source: path }))}
           />
         </section>
         <Group title="Inclusions" isOpen>
@@ -112,9 +121,9 @@ export function PhantomScreen() {
           <span class="subject">Drag to draw an inclusion, or to move one</span>
           <div class="actions">
             <button
-              disabled={!isReady}
+              disabled={!isReady || studio.loading !== undefined}
               title="Simulate a measurement and its reference, and open them under Tomography"
-              onClick={() => setup && measureAndOpen(studio, setup)}
+              onClick={() => setup && measure(setup)}
             >
               Measure it
             </button>

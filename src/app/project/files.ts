@@ -1,5 +1,9 @@
-import { baseName, folderOf } from "../../jobs/paths.js";
 import { pathsOf, type Job } from "../../jobs/job.js";
+import { folderOf, tidy } from "../../jobs/paths.js";
+
+export const EXAMPLE_NAMES = ["retina", "series", "discs"] as const;
+
+export type ExampleName = (typeof EXAMPLE_NAMES)[number];
 
 export interface NamedBlob {
   /** With `/` between folders. */
@@ -11,17 +15,32 @@ export interface NamedBlob {
 export interface ProjectFile extends NamedBlob {
   /** It differs whenever the content may. */
   id: string;
-  /** The app made it, so an export must bring it along. */
+  /** The app made it, so an export and saved settings must bring it along. */
   isMade?: boolean;
-  /** Of a setup: the maps that it names. */
+  /** The example that it belongs to, which can make it again. */
+  example?: ExampleName;
+  /** Of a setup: the paths of the maps that it names. */
   uses?: readonly string[];
+}
+
+/** What a study's rows are planned from. */
+export interface StudyWork {
+  job: Job;
+  manifest: string;
+  /** The flags that the manifest gives the shown row. */
+  ownFlags: readonly string[];
+  /** The files that the study reads and that are not open, such as the drawn regions. */
+  drawn: readonly ProjectFile[];
 }
 
 /** A job with the files that it reads. */
 export interface Work {
   job: Job;
-  manifest?: string;
   files: readonly ProjectFile[];
+  /** Present if the job is a whole study. */
+  manifest?: string;
+  /** Present if the job is one row of a study. */
+  study?: StudyWork;
 }
 
 export function blobOf(content: Uint8Array | string): Blob {
@@ -37,17 +56,38 @@ export function madeFile(path: string, content: Uint8Array | string, id = freshI
 }
 
 /** Later files take the place of earlier ones of the same path. */
-export function merged(...lists: (readonly ProjectFile[])[]): ProjectFile[] {
+export function merged<Named extends { path: string }>(...lists: (readonly Named[])[]): Named[] {
   return [...new Map(lists.flat().map((file) => [file.path, file])).values()];
 }
 
 /** The file or folder that was opened, and so brought this path in. */
 export const rootOf = (path: string) => path.split("/")[0];
 
+/** Tells whether a path is one of these files, or a folder that holds some. */
+export function existsAmong(files: readonly NamedBlob[]): (path: string) => boolean {
+  const paths = new Set(files.flatMap(({ path }) => [path, folderOf(path)]).filter(Boolean));
+  return (path) => paths.has(tidy(path));
+}
+
+/** Numbers the names alike, as `name-2.csv`, until no open file has one of them. */
+export function freeNames(names: readonly string[], files: readonly NamedBlob[]): string[] {
+  const taken = new Set(files.map(({ path }) => path.toLowerCase().split("/").at(-1)));
+  for (let copy = 1; ; copy++) {
+    const numbered = names.map((name) => (copy > 1 ? name.replace(".", `-${copy}.`) : name));
+    if (!numbered.some((name) => taken.has(name))) return numbered;
+  }
+}
+
+/** The files at these paths or in these folders, with the maps that setups among them name. */
+export function filesAt(paths: readonly string[], all: readonly ProjectFile[]): ProjectFile[] {
+  const at = (wanted: readonly string[]) => {
+    const set = new Set(wanted.map(tidy).filter(Boolean));
+    return all.filter(({ path }) => set.has(path) || set.has(folderOf(path)));
+  };
+  return at([...paths, ...at(paths).flatMap(({ uses = [] }) => uses)]);
+}
+
 /** Leaves out the files that the job does not read, whose changes then leave its result standing. */
 export function workOf(job: Job, all: readonly ProjectFile[]): Work {
-  const paths = new Set(pathsOf(job));
-  const isNamed = ({ path }: ProjectFile) => paths.has(path) || paths.has(folderOf(path));
-  const used = new Set(all.filter(isNamed).flatMap(({ uses = [] }) => uses.map(baseName)));
-  return { job, files: all.filter((file) => isNamed(file) || used.has(baseName(file.path))) };
+  return { job, files: filesAt(pathsOf(job), all) };
 }

@@ -10,8 +10,9 @@ import { SMOOTHING_METHODS, smoothingSettings } from "../../lifetime/smoothing/s
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { draftJob, type Analysis } from "../tomography/analyses.js";
-import { madeFile, merged, workOf, type ProjectFile, type Work } from "./files.js";
-import type { OxygenWork, Project } from "./project.js";
+import { freeNames, madeFile, merged, workOf, type ProjectFile, type Work } from "./files.js";
+import { keeping, type Acquisitions, type OxygenWork, type Project } from "./project.js";
+import { rowWork } from "./study.js";
 
 export const DRAWN_REGIONS = "drawn-regions.zip";
 const DRAWN_PHANTOM = "drawn-phantom.yaml";
@@ -19,10 +20,6 @@ const DRAWN_PHANTOM = "drawn-phantom.yaml";
 const SMOOTHING_FLAGS = Object.values(OXYGEN_OPTIONS)
   .filter(({ group }) => group === OXYGEN_OPTIONS.beta.group)
   .map(({ flag }) => flag);
-
-function keeping(settings: Settings, keep: (flag: string) => boolean): Settings {
-  return Object.fromEntries(Object.entries(settings).filter(([flag]) => keep(flag)));
-}
 
 /** A job with those of the settings that its command takes. */
 function jobOf(command: string, inputs: string[], settings: Settings, out?: string): Job {
@@ -38,7 +35,7 @@ export function flagsOfMethod(method: SmoothingMethod): string[] {
   return SMOOTHING_FLAGS.filter((flag) => flag in smoothingSettings({ method }));
 }
 
-export function methodOf({ settings }: OxygenWork): SmoothingMethod {
+export function methodOf({ settings }: Pick<OxygenWork, "settings">): SmoothingMethod {
   return SMOOTHING_METHODS.find((method) => method === settings.method?.toLowerCase()) ?? "edge";
 }
 
@@ -47,32 +44,49 @@ export function withoutSmoothing(job: Job): Job {
   return { ...job, settings: keeping(job.settings, keep) };
 }
 
+/** The study, if one of its rows is shown. */
+function shownStudy({ study }: Acquisitions) {
+  return study?.shown && { ...study, shown: study.shown };
+}
+
+function withMethod(work: Work, method: SmoothingMethod, settings: Settings): Work {
+  const job = withoutSmoothing(work.job);
+  const own = keeping(settings, (flag) => flagsOfMethod(method).includes(flag));
+  return { ...work, job: { ...job, settings: { ...job.settings, ...own, method } } };
+}
+
 /** With a probe it is `oxygen`, and else `lifetime`. It leaves out how the figure is coloured. */
 export function oxygenWork({ oxygen, files }: Project, method?: SmoothingMethod): Work | undefined {
-  const { shown, settings, drawn } = oxygen;
-  if (shown === undefined) return undefined;
-  const used = flagsOfMethod(method ?? methodOf(oxygen));
+  if (oxygen.shown === undefined) return undefined;
+  const study = shownStudy(oxygen);
+  // A study's job is the same whichever row is shown.
+  const { settings, drawn = [] } = study?.shared ?? oxygen;
+  const owns = study?.rows.map(({ own }) => own) ?? [{}];
+  const all = owns.map((own) => ({ ...settings, ...own }));
+  const used = new Set(all.map((each) => methodOf({ settings: each })));
+  const smoothing = [...used].flatMap(flagsOfMethod);
+  const hasOnlyDrawn = drawn.length > 0 && !owns.some((own) => "regions" in own);
   const setAside = [
     "colour-map",
     "colour-range",
-    ...SMOOTHING_FLAGS.filter((flag) => !used.includes(flag)),
-    ...(drawn.length > 0 ? ["region-names"] : []),
+    ...SMOOTHING_FLAGS.filter((flag) => !smoothing.includes(flag)),
+    ...(hasOnlyDrawn ? ["region-names"] : []),
   ];
   const chosen = {
     ...keeping(settings, (flag) => !setAside.includes(flag)),
-    ...(method && { method }),
     ...(drawn.length > 0 && { regions: DRAWN_REGIONS }),
   };
-  const command = ["probe", "tau0", "kq"].some((flag) => flag in settings) ? "oxygen" : "lifetime";
+  const hasProbe = all.some((each) => ["probe", "tau0", "kq"].some((flag) => flag in each));
+  const command = hasProbe ? "oxygen" : "lifetime";
   const made =
     drawn.length > 0 ? [madeFile(DRAWN_REGIONS, encodeRoiSet(drawn), JSON.stringify(drawn))] : [];
-  return workOf(
-    jobOf(command, [shown], chosen, `${stemOf(shown)}-${command}`),
-    merged(files, made),
-  );
+  const job = jobOf(command, [oxygen.shown], chosen, `${stemOf(oxygen.shown)}-${command}`);
+  const work = study ? rowWork(job, study, files, made) : workOf(job, merged(files, made));
+  return method ? withMethod(work, method, oxygen.settings) : work;
 }
 
-export function withColouring({ job, files }: Work, { settings, ranges }: OxygenWork): Work {
+export function withColouring(work: Work, { settings, ranges }: OxygenWork): Work {
+  const { job } = work;
   const ends =
     job.command === "oxygen"
       ? ranges.po2
@@ -83,7 +97,7 @@ export function withColouring({ job, files }: Work, { settings, ranges }: Oxygen
     ...keeping(settings, (flag) => flag === "colour-map"),
     ...(ends && { "colour-range": ends.join() }),
   };
-  return { files, job: { ...job, settings: { ...job.settings, ...colouring } } };
+  return { ...work, job: { ...job, settings: { ...job.settings, ...colouring } } };
 }
 
 export function tomographyWork(
@@ -97,7 +111,15 @@ export function tomographyWork(
   // Results at several wavelengths are unmixed side by side.
   const nm = /\d+/.exec(settings.wavelength ?? "")?.[0];
   const out = [stem, ...(nm === undefined || stem.includes(nm) ? [] : [nm]), ending].join("-");
-  return workOf(jobOf(command, [...inputs], settings, out), files);
+  const job = jobOf(command, [...inputs], settings, out);
+  const study = analysis === "reference" ? undefined : shownStudy(tomography);
+  if (!study) return workOf(job, files);
+  const own = study.shown.own;
+  const shared = {
+    ...keeping(settings, (flag) => !(flag in own)),
+    ...keeping(study.shared.settings, (flag) => flag in own && flag in settings),
+  };
+  return rowWork(jobOf(command, [], shared, out), study, files);
 }
 
 export function probeFitWork({ probe: { shown, settings }, files }: Project): Work | undefined {
@@ -114,7 +136,8 @@ export function simulationWork(
   setup: string,
   settings: Settings,
   files: readonly ProjectFile[],
-  out = "curves.csv",
+  // The exported command may be run beside measured curves.
+  out = freeNames(["simulated-curves.csv"], files)[0],
 ): Work {
   return workOf(jobOf("dot simulate", [setup], settings, out), files);
 }

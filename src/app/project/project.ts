@@ -1,19 +1,45 @@
-// All of the user's work, as plain data that is replaced and never changed.
+// The project as the screens read it: plain data, which `resolve.ts` works out from the session.
 import type { Range } from "../../figures/figure.js";
 import type { PlainRoi } from "../../io/roi/encode.js";
+import type { TextTable } from "../../io/table/index.js";
+import type { Finding } from "../../core/finding.js";
 import type { Settings } from "../../jobs/options.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import type { ProjectFile } from "./files.js";
 
-export const SETTINGS_PROGRAM = "lumitau app";
-export const SETTINGS_FORMAT_VERSION = 1;
+/** One acquisition of a manifest. */
+export interface ManifestRow {
+  /** Its place among the study's rows. */
+  index: number;
+  path: string;
+  /** Its cells that are no paths, such as its animal. */
+  labels: readonly string[];
+  /** What the manifest gives it, which beats the shared settings. */
+  own: Settings;
+  setup?: string;
+}
+
+export interface OpenStudy {
+  manifest: string;
+  table: TextTable;
+  rows: readonly ManifestRow[];
+  /** Absent while an acquisition is shown that the manifest does not list. */
+  shown?: ManifestRow;
+  /** What holds for the rows that have none of their own. */
+  shared: { settings: Settings; setup?: string; drawn?: readonly PlainRoi[] };
+  findings: readonly Finding[];
+}
 
 /** Stacks or curves that share their settings. */
 export interface Acquisitions {
+  /** A study's rows are not among them. */
   paths: readonly string[];
   shown?: string;
+  /** Which row is shown, since a manifest may list a file twice. */
+  row?: number;
   manifest?: string;
+  study?: OpenStudy;
   /** Those of the shown acquisition, with its files and with what a manifest gives it. */
   settings: Settings;
   /** Its settings suit no other data. */
@@ -50,43 +76,51 @@ export interface Screens {
 }
 
 export type ScreenName = keyof Screens;
-export type SavedSettings = Partial<Screens>;
+
+/** What a file is used as. `slot` is a flag, or else `input`, `setup`, `manifest` or `source`. */
+export interface Role {
+  screen: ScreenName;
+  slot: string;
+}
+
+export interface Assignment extends Role {
+  path: string;
+  isGuess: boolean;
+}
+
+/** An empty role, with the files that look right for it but are not certain enough to be used. */
+export interface OpenQuestion extends Role {
+  paths: readonly string[];
+}
 
 export interface Project extends Screens {
   files: readonly ProjectFile[];
+  assignments: readonly Assignment[];
+  questions: readonly OpenQuestion[];
 }
 
-export const EMPTY_PROJECT: Project = {
-  files: [],
+export const EMPTY_SCREENS: Screens = {
   oxygen: { paths: [], settings: {}, drawn: [], ranges: {} },
   tomography: { paths: [], settings: {} },
-  phantom: { settings: {} },
   probe: { paths: [], settings: {} },
   unmix: { paths: [], settings: {} },
+  phantom: { settings: {} },
 };
+
+export const SCREEN_NAMES = Object.keys(EMPTY_SCREENS) as ScreenName[];
+
+export const EMPTY_PROJECT: Project = {
+  ...EMPTY_SCREENS,
+  files: [],
+  assignments: [],
+  questions: [],
+};
+
+export function keeping(settings: Settings, keep: (flag: string) => boolean): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([flag]) => keep(flag)));
+}
 
 /** Empty text takes a setting away. */
 export function withSetting(settings: Settings, flag: string, text: string): Settings {
-  const { [flag]: _, ...others } = settings;
-  return text === "" ? others : { ...settings, [flag]: text };
-}
-
-export function withAcquisitions<Part extends Acquisitions>(
-  part: Part,
-  paths: readonly string[],
-): Part {
-  // Whoever overruled a refusal has not seen this data yet.
-  const settings = part.paths.length > 0 ? withSetting(part.settings, "force", "") : part.settings;
-  return { ...part, settings, paths: [...new Set([...part.paths, ...paths])], shown: paths[0] };
-}
-
-export function formatSettings({ oxygen, tomography, phantom }: Project): string {
-  const saved = {
-    formatVersion: SETTINGS_FORMAT_VERSION,
-    program: SETTINGS_PROGRAM,
-    oxygen,
-    tomography,
-    phantom,
-  };
-  return `${JSON.stringify(saved, (key, value: unknown) => (key === "isExample" ? undefined : value), 2)}\n`;
+  return text === "" ? keeping(settings, (each) => each !== flag) : { ...settings, [flag]: text };
 }

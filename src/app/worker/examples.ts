@@ -1,8 +1,12 @@
 import type { Example } from "../../jobs/demo/example.js";
 import { oxygenExample } from "../../jobs/demo/oxygen-example.js";
 import { tomographyExample } from "../../jobs/demo/tomography-example.js";
+import { pathsOf } from "../../jobs/job.js";
 import type { Context } from "../lanes/protocol.js";
-import { madeFile, type Work } from "../project/files.js";
+import { madeFile, type ExampleName } from "../project/files.js";
+import type { Preset } from "../project/opening.js";
+import { EMPTY_SCREENS } from "../project/project.js";
+import { sortFiles } from "./sort.js";
 
 async function seriesExample(): Promise<Example> {
   const { files, job } = await oxygenExample();
@@ -21,9 +25,25 @@ async function seriesExample(): Promise<Example> {
 
 const EXAMPLES = { retina: oxygenExample, series: seriesExample, discs: tomographyExample };
 
-export type ExampleName = keyof typeof EXAMPLES;
+/** Files that no job of an example reads, but that are worth trying with it. */
+const EXTRAS = ["examples/anatomy.tif"];
 
-export async function makeExample(name: ExampleName, { run }: Context): Promise<Work> {
+/** Each example has a folder of its own, which no folder of the user's takes the place of. */
+export async function makeExample(name: ExampleName, { run }: Context): Promise<Preset> {
   const { files, job } = await EXAMPLES[name](run);
-  return { job, files: files.map((file) => madeFile(file.name, file.content)) };
+  const moved = (text: string) => text.replace(/^examples\//, `${name}-example/`);
+  const wanted = [...pathsOf(job), ...EXTRAS];
+  const made = files
+    .filter((file) => wanted.includes(file.name))
+    .map((file) => ({ ...madeFile(moved(file.name), file.content), example: name }));
+  const [shown, setup] = job.inputs.map(moved).toReversed();
+  const settings = Object.fromEntries(
+    Object.entries(job.settings).map(([flag, text]) => [flag, moved(text)]),
+  );
+  const part = { paths: [shown], shown, settings, isExample: true };
+  const choices =
+    job.command === "oxygen"
+      ? { oxygen: { ...EMPTY_SCREENS.oxygen, ...part } }
+      : { tomography: { ...EMPTY_SCREENS.tomography, ...part, setup } };
+  return { ...(await sortFiles(made, run)), choices, unused: [] };
 }

@@ -3,16 +3,18 @@ import { readResponse } from "../../io/curves/read.js";
 import type { MapGeometry } from "../../jobs/dot/geometry.js";
 import { loadSetup } from "../../jobs/dot/inputs.js";
 import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
-import { parseSettings } from "../../jobs/options.js";
+import { parseSettings, type Settings } from "../../jobs/options.js";
 import type { Curves } from "../../tomography/curves/types.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { simulateCurves, type SimulatedCurves } from "../../tomography/simulate.js";
 import type { Context } from "../lanes/protocol.js";
 import { madeFile, type ProjectFile, type Work } from "../project/files.js";
+import type { Preset } from "../project/opening.js";
 import { mediumOf, type MediumView } from "./medium.js";
 import { Memo } from "./memo.js";
 import { exportJob, openerOf } from "./outputs.js";
+import { sortFiles } from "./sort.js";
 
 interface SetupView extends MediumView {
   written: Setup<string>;
@@ -61,15 +63,29 @@ export async function viewPhantom({ job, files }: Work, { run }: Context): Promi
   return { geometry, curves, plain, findings: [...findings.list, ...curves.findings] };
 }
 
-/** Runs `dot simulate` for each, and gives the curve files. */
-export async function measurePhantom(
-  works: readonly Work[],
-  context: Context,
-): Promise<ProjectFile[]> {
-  const made = [];
-  for (const work of works) {
+export interface MeasureRequest {
+  /** The plain medium, which a reconstruction starts from. */
+  setup: ProjectFile;
+  curves: Work;
+  reference: Work;
+  /** The reconstruction's. */
+  settings: Settings;
+}
+
+/** Runs `dot simulate` twice, and gives the two as a measurement with its reference. */
+export async function measurePhantom(request: MeasureRequest, context: Context): Promise<Preset> {
+  const simulate = async (work: Work) => {
     const [{ path, blob }] = (await exportJob(work, context)).files;
-    made.push(madeFile(path, await blob.text()));
-  }
-  return made;
+    return madeFile(path, await blob.text());
+  };
+  const [curves, reference] = [await simulate(request.curves), await simulate(request.reference)];
+  const tomography = {
+    setup: request.setup.path,
+    paths: [curves.path],
+    shown: curves.path,
+    settings: { ...request.settings, reference: reference.path },
+    isExample: true,
+  };
+  const sorted = await sortFiles([request.setup, curves, reference], context.run);
+  return { ...sorted, choices: { tomography }, unused: [] };
 }

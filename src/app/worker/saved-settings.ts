@@ -1,18 +1,19 @@
 import * as z from "zod";
 import { LumitauError } from "../../core/errors.js";
 import { refuseNewerFormat, validate } from "../../core/validate.js";
+import { asciiOf } from "../../io/binary.js";
+import { readDocument } from "../../io/document.js";
 import { setupFileSchema } from "../../io/setup.js";
-import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
-import type { OptionTable } from "../../jobs/options.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
+import type { Source } from "../../io/source.js";
+import { MEBIBYTE, readText } from "../../io/text.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
-import {
-  SETTINGS_FORMAT_VERSION,
-  SETTINGS_PROGRAM,
-  type SavedSettings,
-} from "../project/project.js";
-import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
+import { EXAMPLE_NAMES } from "../project/files.js";
+import { SCREEN_NAMES, type ScreenName } from "../project/project.js";
+import { optionOf } from "../project/roles.js";
+import { hasContent, SETTINGS_FORMAT_VERSION, SETTINGS_PROGRAM } from "../project/saving.js";
+import { filesIn, type Choices } from "../project/session.js";
 
+const MAX_BYTES = 256 * MEBIBYTE;
 const SUBJECT = "The settings file";
 /** ImageJ's coordinates end here. */
 const LARGEST_COORDINATE = 60_000;
@@ -22,8 +23,11 @@ function savedSchema() {
   const inputs = {
     paths: z.array(z.string()),
     shown: z.string().optional(),
+    row: z.int().min(0).optional(),
     manifest: z.string().optional(),
     settings,
+    isExample: z.boolean().optional(),
+    setAside: z.array(z.string()).optional(),
   };
   const coordinate = z.int().min(0).max(LARGEST_COORDINATE);
   const region = z.strictObject({
@@ -34,6 +38,8 @@ function savedSchema() {
       .min(2)
       .max(LARGEST_COORDINATE),
   });
+  // It becomes a path in an exported zip.
+  const madePath = z.string().refine((path) => !/^[\\/]|(^|[\\/])\.\.|^[a-z]:|^$/i.test(path));
   return z.strictObject({
     formatVersion: z.number().optional(),
     program: z.literal(SETTINGS_PROGRAM),
@@ -53,12 +59,16 @@ function savedSchema() {
         settings,
       })
       .optional(),
+    probe: z.strictObject(inputs).optional(),
+    unmix: z.strictObject(inputs).optional(),
+    unused: z.array(z.string()).default([]),
+    examples: z.array(z.enum(EXAMPLE_NAMES)).max(EXAMPLE_NAMES.length).default([]),
+    made: z.array(z.strictObject({ path: madePath, base64: z.base64() })).default([]),
   });
 }
 
-function requireKnownFlags(part: { settings: object } | undefined, table: OptionTable): void {
-  const flags = Object.values(table).map(({ flag }) => flag);
-  const unknown = Object.keys(part?.settings ?? {}).find((flag) => !flags.includes(flag));
+function requireKnownFlags({ settings }: Choices, screen: ScreenName): void {
+  const unknown = Object.keys(settings).find((slot) => !optionOf({ screen, slot }));
   if (unknown === undefined) return;
   throw new LumitauError(
     "invalid-input",
@@ -66,11 +76,38 @@ function requireKnownFlags(part: { settings: object } | undefined, table: Option
   );
 }
 
-export function checkSavedSettings(document: Record<string, unknown>): SavedSettings {
-  refuseNewerFormat(document.formatVersion, SETTINGS_FORMAT_VERSION, SUBJECT);
-  const { oxygen, tomography, phantom } = validate(savedSchema(), document, SUBJECT);
-  requireKnownFlags(oxygen, OXYGEN_OPTIONS);
-  requireKnownFlags(tomography, TOMOGRAPHY_OPTIONS);
-  requireKnownFlags(phantom, SIMULATE_OPTIONS);
-  return { oxygen, tomography, phantom };
+/** In format 1, a stack that was made the reference stayed among the acquisitions. */
+function fromFormat1(choices: Choices, screen: ScreenName): Choices {
+  const companions = filesIn({ ...choices, paths: [] }, screen).map(({ path }) => path);
+  const paths = choices.paths?.filter(
+    (path) => path === choices.shown || !companions.includes(path),
+  );
+  return paths ? { ...choices, paths } : choices;
+}
+
+/** Saved settings may hold simulated curves, and so be larger than other documents may. */
+export async function readAnyDocument(source: Source): Promise<unknown> {
+  const head = asciiOf(await source.read(0, 200));
+  if (!head.includes(JSON.stringify(SETTINGS_PROGRAM))) return readDocument(source);
+  const text = await readText(source, MAX_BYTES);
+  try {
+    return JSON.parse(text) as unknown;
+  } catch {
+    // It says where the fault lies.
+    return readDocument(source);
+  }
+}
+
+export function checkSavedSettings(document: unknown) {
+  const { formatVersion = 1 } = Object(document) as { formatVersion?: unknown };
+  refuseNewerFormat(formatVersion, SETTINGS_FORMAT_VERSION, SUBJECT);
+  const saved = validate(savedSchema(), document, SUBJECT);
+  const choices: Partial<Record<ScreenName, Choices>> = {};
+  for (const screen of SCREEN_NAMES) {
+    const part = saved[screen];
+    if (!part || !hasContent(part)) continue;
+    requireKnownFlags(part, screen);
+    choices[screen] = formatVersion === 1 ? fromFormat1(part, screen) : part;
+  }
+  return { choices, unused: saved.unused, examples: saved.examples, made: saved.made };
 }

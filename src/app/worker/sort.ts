@@ -1,97 +1,105 @@
-// Finds out what dropped files and folders hold.
-import { greatest, group } from "d3-array";
-import { concerning } from "../../core/errors.js";
+// Splits what was opened into items: files, and folders whose files make one input together.
+import { greatest, group, groups } from "d3-array";
+import type { RunOptions } from "../../core/run.js";
 import { FEWEST_FRAMES } from "../../io/arrays/axes.js";
 import { pairIn } from "../../io/curves/text.js";
-import { readDocument } from "../../io/document.js";
-import { compareNaturally, isImageName } from "../../io/frame-names.js";
-import { readWrittenSetup } from "../../io/setup.js";
+import { compareNaturally, isImageName, patternOf } from "../../io/frame-names.js";
 import type { Open } from "../../jobs/command.js";
-import { drain, runJob } from "../../jobs/job.js";
-import { openFile } from "../../jobs/open-file.js";
+import { SUMMARY_FILE } from "../../jobs/job.js";
 import { baseName, folderOf } from "../../jobs/paths.js";
-import { faultOf, type Context } from "../lanes/protocol.js";
-import type { NamedBlob } from "../project/files.js";
-import { SETTINGS_PROGRAM, type SavedSettings } from "../project/project.js";
+import { rootOf, type ProjectFile } from "../project/files.js";
+import { slotByName } from "../project/guess.js";
+import type { Item } from "../project/items.js";
+import type { SortedFiles } from "../project/opening.js";
+import { itemAt } from "./describe.js";
 import { openerOf } from "./outputs.js";
-import { checkSavedSettings } from "./saved-settings.js";
 
-/** A file or a folder. `kind` is that of `lumitau info`, but tells a `stack` from one `image`. */
-export interface Item {
-  path: string;
-  kind: string;
-  /** Of a setup: the maps that it names. */
-  uses?: string[];
-  /** Of a table. */
-  columns?: string[];
-  settings?: SavedSettings;
-  /** Why it cannot be read. */
-  fault?: string;
-}
+const pathsOf = (files: readonly ProjectFile[]) => files.map(({ path }) => path);
 
-async function sortDocument(path: string, open: Open): Promise<Item | undefined> {
-  const source = await openFile(open, path);
-  const document = Object(await readDocument(source)) as Record<string, unknown>;
-  if (document.program === SETTINGS_PROGRAM) {
-    return { path, kind: "settings", settings: checkSavedSettings(document) };
+/** The images that are a stack's frames. A dark frame, a mask or a reference may lie among them. */
+async function framesAmong(files: readonly ProjectFile[], open: Open): Promise<ProjectFile[]> {
+  const images = files.filter(({ path }) => isImageName(baseName(path)));
+  if (images.length < FEWEST_FRAMES) return [];
+  const plain: ProjectFile[][] = [];
+  for (const [, alike] of groups(images, ({ path }) => patternOf(baseName(path)))) {
+    // A file that was cut short is not the largest.
+    const item = await itemAt((greatest(alike, ({ blob }) => blob.size) as ProjectFile).path, open);
+    const slot = slotByName(item);
+    if (slot === "input") return [];
+    // A folder of a dark frame's or a reference's frames may be named after that.
+    const isAlone = alike.length === images.length && slot === "dark";
+    if (item.kind === "image" && (slot === undefined || isAlone)) plain.push(alike);
   }
-  if (!("domain" in document)) return undefined;
-  const { domain, medium } = await readWrittenSetup(source);
-  const uses = [domain.mask, medium.mua, medium.musp].filter((map) => typeof map === "string");
-  return { path, kind: "setup", uses };
+  const numbered = plain.filter((alike) => alike.length >= FEWEST_FRAMES).flat();
+  return numbered.length > 0 || plain.flat().length < images.length ? numbered : images;
 }
 
-async function sortByInfo(path: string, open: Open): Promise<Item> {
-  const job = runJob({ command: "info", inputs: [path], settings: {} }, open, {});
-  const { summary } = await drain(job, () => {});
-  const { kind, stack, columns } = summary as typeof summary &
-    Item & { stack?: { frames: number } };
-  if (kind !== "images") return { path, kind, columns };
-  return { path, kind: stack && stack.frames < FEWEST_FRAMES ? "image" : "stack" };
-}
-
-function sortPath(path: string, open: Open): Promise<Item> {
-  const isDocument = /\.(ya?ml|json)$/i.test(path);
-  const sort = async () =>
-    (isDocument && (await concerning(path, () => sortDocument(path, open)))) ||
-    sortByInfo(path, open);
-  return sort().catch((error: unknown) => ({
-    path,
-    kind: "broken",
-    fault: faultOf(error).message,
-  }));
-}
-
-/** The files of a folder that are its frames, curves or ROIs, and so make one input together. */
-async function partsOf(files: readonly NamedBlob[], open: Open): Promise<readonly NamedBlob[]> {
-  const named = (test: (name: string) => unknown) =>
-    files.filter(({ path }) => test(baseName(path)));
-  const images = named(isImageName);
-  const largest = greatest(images, ({ blob }) => blob.size);
-  if (
-    largest &&
-    images.length >= FEWEST_FRAMES &&
-    (await sortPath(largest.path, open)).kind !== "stack"
-  ) {
-    return images;
+/** The folder as one item, if some of its files belong together. */
+async function wholeOf(folder: string, files: readonly ProjectFile[], open: Open) {
+  const summary = files.find(({ path }) => baseName(path) === SUMMARY_FILE);
+  const result = summary && (await itemAt(summary.path, open));
+  if (result?.kind === "result") {
+    const outputs = new Set([result.path, ...(result.uses ?? [])]);
+    return { ...result, path: folder, parts: pathsOf(files).filter((path) => outputs.has(path)) };
   }
-  const others = named((name) => !isImageName(name) && (pairIn(name) || /\.roi$/i.test(name)));
-  return others.length > 1 ? others : [];
+  const frames = await framesAmong(files, open);
+  if (frames.length > 0) return { ...(await itemAt(folder, open)), parts: pathsOf(frames) };
+  const others = pathsOf(files).filter((path) => !isImageName(baseName(path)));
+  const curves = others.filter((path) => pairIn(baseName(path)));
+  // They may be one acquisition or a series, which only the settings can say.
+  if (curves.length > 1)
+    return {
+      path: folder,
+      kind: "curves" as const,
+      detail: `${curves.length} files`,
+      parts: curves,
+    };
+  const rois = others.filter((path) => /\.roi$/i.test(path));
+  const isRoiSet = rois.length > 1 && others.length === files.length;
+  return isRoiSet ? { ...(await itemAt(folder, open)), parts: rois } : undefined;
 }
 
-export async function sortFiles(files: readonly NamedBlob[], { run }: Context): Promise<Item[]> {
-  const open = openerOf(files);
-  const paths: string[] = [];
-  for (const [folder, inside] of group(files, ({ path }) => folderOf(path))) {
-    const parts = new Set(folder === "" ? [] : await partsOf(inside, open));
-    if (parts.size > 0) paths.push(folder);
-    paths.push(...inside.filter((file) => !parts.has(file)).map(({ path }) => path));
-  }
-  const items: Item[] = [];
-  for (const path of paths.sort(compareNaturally)) {
-    run.signal?.throwIfAborted();
-    run.onProgress?.({ stage: "reading", done: items.length, total: paths.length });
-    items.push(await sortPath(path, open));
+async function itemsIn(
+  folder: string,
+  files: readonly ProjectFile[],
+  open: Open,
+  tick: () => void,
+) {
+  const whole: Item | undefined = folder === "" ? undefined : await wholeOf(folder, files, open);
+  const items = whole ? [whole] : [];
+  const parts = new Set(whole?.parts);
+  for (const path of pathsOf(files)) {
+    tick();
+    if (!parts.has(path)) items.push(await itemAt(path, open));
   }
   return items;
+}
+
+/** With `isWhole`, each opened folder is one item, as when it is dropped on a control. */
+export async function sortFiles(
+  files: readonly ProjectFile[],
+  { signal, onProgress }: RunOptions,
+  isWhole = false,
+): Promise<SortedFiles> {
+  let done = 0;
+  const tick = () => {
+    signal?.throwIfAborted();
+    onProgress?.({ stage: "reading", done: done++, total: files.length });
+  };
+  const items: Item[] = [];
+  for (const [place, inside] of group(files, ({ path }) => (isWhole ? rootOf : folderOf)(path))) {
+    const open = openerOf(inside);
+    if (!isWhole) items.push(...(await itemsIn(place, inside, open, tick)));
+    else {
+      const whole = inside[0].path === place ? undefined : await wholeOf(place, inside, open);
+      items.push({ ...(whole ?? (await itemAt(place, open))), parts: pathsOf(inside) });
+    }
+  }
+  const maps = new Map(
+    items.flatMap(({ path, kind, uses }) => (kind === "setup" ? [[path, uses]] : [])),
+  );
+  return {
+    files: files.map((file) => ({ ...file, uses: maps.get(file.path) })),
+    items: items.sort((a, b) => compareNaturally(a.path, b.path)),
+  };
 }

@@ -1,15 +1,16 @@
 import { makeExample } from "./examples.js";
 import { followCourse, holdsPoints, viewOxygen } from "./oxygen.js";
+import { openFiles, readPreset } from "./opening.js";
 import { exportJob, zipOutputs } from "./outputs.js";
 import { measurePhantom, viewPhantom, viewSetup } from "./phantom.js";
-import { sortFiles } from "./sort.js";
 import { analyseRow, exportStudy, redrawRow } from "./study.js";
 import { solveTomography, viewCurves } from "./tomography.js";
 import { unmixAbsorbers } from "./unmix.js";
 
 /** All that a worker can be asked for. Requests and results are plain data. */
 export const TASKS = {
-  sortFiles,
+  openFiles,
+  readPreset,
   makeExample,
   holdsPoints,
   viewOxygen,

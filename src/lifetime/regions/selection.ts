@@ -9,6 +9,7 @@ export interface Selection extends Region {
   kind: "region" | "group";
 }
 
+const SIDES = ["arteries", "veins"] as const;
 const MAX_NAMES_LISTED = 12;
 
 function listOf<T extends { name: string }>(
@@ -61,7 +62,10 @@ function named(selections: readonly Selection[], name: string, optionName: strin
 }
 
 /** The regions, then the groups, in an image of `count` pixels. */
-export function selections(options: LifetimeOptions<OxygenMapName>, count: number): Selection[] {
+export function selections(
+  options: LifetimeOptions<OxygenMapName> & Pick<OxygenOptions, "arteriovenous">,
+  count: number,
+): Selection[] {
   const regions = listOf("regions", options.regions).map((region) => checkedRegion(region, count));
   const groups = listOf("groups", options.groups).map(({ name, regions: members }): Selection => {
     if (!Array.isArray(members) || members.length === 0) {
@@ -71,7 +75,10 @@ export function selections(options: LifetimeOptions<OxygenMapName>, count: numbe
         "List the names of each group's regions.",
       );
     }
-    const pixels = union(members.flatMap((member: string) => named(regions, member, "groups")));
+    // A group that is one side of the difference may have been made for it.
+    const side = SIDES.find((key) => options.arteriovenous?.[key] === name && name === key);
+    const optionName = side ? `arteriovenous.${side}` : "groups";
+    const pixels = union(members.flatMap((member: string) => named(regions, member, optionName)));
     return { name, kind: "group", pixels };
   });
   return [...regions, ...groups];
@@ -79,14 +86,14 @@ export function selections(options: LifetimeOptions<OxygenMapName>, count: numbe
 
 /** The two sides of the arteriovenous difference, if there are both. */
 export function vessels(all: readonly Selection[], chosen: OxygenOptions["arteriovenous"]) {
-  const side = (start: RegExp, name?: string) => {
-    if (chosen) return named(all, String(name), "arteriovenous");
+  const side = (start: RegExp, key: "arteries" | "veins") => {
+    if (chosen) return named(all, String(chosen[key]), `arteriovenous.${key}`);
     const found = all.filter((selection) => start.test(selection.name));
     // Whoever made a group of arteries has said which they are.
     const groups = found.filter(({ kind }) => kind === "group");
     return groups.length > 0 ? groups : found;
   };
-  const arteries = side(/^arter/i, chosen?.arteries);
-  const veins = side(/^ve(in|nu|no)/i, chosen?.veins);
+  const arteries = side(/^arter/i, "arteries");
+  const veins = side(/^ve(in|nu|no)/i, "veins");
   return arteries.length > 0 && veins.length > 0 ? { arteries, veins } : undefined;
 }

@@ -1,0 +1,111 @@
+// A manifest's rows, by the planning that the command does.
+import { argumentsOf } from "../../jobs/command.js";
+import { findCommand, pathsOf, type Job } from "../../jobs/job.js";
+import { manifestOf } from "../../jobs/study/manifest.js";
+import { StudyFindings } from "../../jobs/study/messages.js";
+import { studyOf } from "../../jobs/study/plan.js";
+import { existsAmong, filesAt, merged, workOf, type ProjectFile, type Work } from "./files.js";
+import { keeping, type ManifestRow, type OpenStudy } from "./project.js";
+
+/** A screen's controls show the columns of all its commands. */
+export const STUDY_COMMANDS = {
+  oxygen: ["oxygen"],
+  tomography: ["dot fit", "dot reconstruct"],
+};
+
+type Listing = Pick<OpenStudy, "manifest" | "table">;
+
+/** A misspelt column only warns here, so that the rows can be seen. The export refuses it. */
+function plan(job: Job, { manifest: path, table }: Listing, files: readonly ProjectFile[]) {
+  const findings = new StudyFindings(true);
+  const manifest = manifestOf(path, table, findCommand(job.command), findings);
+  return {
+    manifest,
+    study: studyOf(job, { manifest: path }, manifest, existsAmong(files), findings),
+  };
+}
+
+/** Every path that a manifest may name, and those of its acquisitions. Throws if it is unusable. */
+export function pathsNamedBy(listing: Listing, screen: keyof typeof STUDY_COMMANDS) {
+  const plans = STUDY_COMMANDS[screen].map((command) =>
+    plan({ command, inputs: [], settings: {} }, listing, []),
+  );
+  const named = plans.flatMap(({ manifest: { newerColumns }, study }) => [
+    ...study.rows.flatMap(({ job }) => pathsOf(job)),
+    ...newerColumns.flatMap(({ option, texts }) => (option.kind === "file" ? texts : [])),
+  ]);
+  return {
+    named,
+    acquisitions: plans[0].manifest.rows.flatMap(({ inputs }) => inputs.at(-1) ?? []),
+  };
+}
+
+/** The rows with what the manifest gives each, under these shared settings. */
+export function readRows(
+  listing: Listing,
+  screen: keyof typeof STUDY_COMMANDS,
+  { settings, setup }: OpenStudy["shared"],
+  files: readonly ProjectFile[],
+): Pick<OpenStudy, "rows" | "findings"> {
+  const plans = STUDY_COMMANDS[screen].map((command) =>
+    plan({ command, inputs: setup === undefined ? [] : [setup], settings }, listing, files),
+  );
+  const ownOf = (index: number) =>
+    plans.flatMap(({ manifest: { rows, newerColumns }, study }) => {
+      const planned = study.rows[index].job.settings;
+      const applied = newerColumns.filter(
+        ({ option, texts }) => planned[option.flag] === texts[index],
+      );
+      return [
+        ...Object.entries(rows[index].settings),
+        ...applied.map(({ option, texts }) => [option.flag, texts[index]] as const),
+      ];
+    });
+  const rows = plans[0].manifest.rows.flatMap(({ inputs, labels }, index): ManifestRow[] => {
+    const path = inputs.at(-1);
+    const own = Object.fromEntries(ownOf(index));
+    return path === undefined ? [] : [{ index, path, labels, own, setup: inputs.at(-2) }];
+  });
+  // One command's flag is a stray column to the other.
+  const findings = plans[0].study.findings.filter(({ code, values }) =>
+    plans.every(({ study }) =>
+      study.findings.some((each) => each.code === code && each.values.column === values.column),
+    ),
+  );
+  return { rows, findings };
+}
+
+/**
+ * The shown row's work, as the command plans it. `job` has the study's shared settings, and
+ * `drawn` the files that they name beside the open ones.
+ */
+export function rowWork(
+  job: Job,
+  study: OpenStudy & { shown: ManifestRow },
+  files: readonly ProjectFile[],
+  drawn: readonly ProjectFile[] = [],
+): Work {
+  const { manifest, shown, shared } = study;
+  const takesSetup = argumentsOf(findCommand(job.command), job.settings).length > 1;
+  const inputs = takesSetup && shared.setup !== undefined ? [shared.setup] : [];
+  const whole = { ...job, inputs, out: "lumitau-study" };
+  const row = plan(whole, study, files).study.rows[shown.index];
+  return {
+    ...workOf({ ...row.job, out: job.out }, merged(files, drawn)),
+    study: { job: whole, manifest, ownFlags: Object.keys(shown.own), drawn },
+  };
+}
+
+/** The whole study that a row's work belongs to, with what the screen has added, such as colours. */
+export function studyWork(
+  { job: row, study: whole }: Work,
+  study: OpenStudy,
+  files: readonly ProjectFile[],
+): Work | undefined {
+  if (!whole) return undefined;
+  const added = keeping(row.settings, (flag) => !whole.ownFlags.includes(flag));
+  const job = { ...whole.job, settings: { ...whole.job.settings, ...added } };
+  const paths = plan(job, study, files).study.rows.flatMap((each) => pathsOf(each.job));
+  const { manifest, drawn } = whole;
+  return { job, manifest, files: filesAt([manifest, ...paths], merged(files, drawn)) };
+}
