@@ -7,6 +7,7 @@ import { useDrop } from "./controls/use-drop.js";
 import { faultOf } from "./lanes/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
 import { PhantomScreen } from "./phantom/screen.js";
+import { ProbeScreen } from "./probe/screen.js";
 import { blobOf } from "./project/files.js";
 import { formatSettings, type ScreenName } from "./project/project.js";
 import { chooseFiles, save } from "./project/transfer.js";
@@ -18,6 +19,7 @@ const NOTE_MILLISECONDS = 12_000;
 
 const SCREENS = [
   { name: "oxygen", title: "Oxygen", Screen: OxygenScreen },
+  { name: "probe", title: "Probe", Screen: ProbeScreen },
   { name: "tomography", title: "Tomography", Screen: TomographyScreen },
   { name: "phantom", title: "Phantom", Screen: PhantomScreen },
 ] as const;

@@ -1,30 +1,87 @@
+import type { Option } from "../../jobs/options.js";
+import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
+import { isCounterName } from "../../jobs/reading-options.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
 import { plainChoices, Select } from "../controls/choice.js";
 import { InputField } from "../controls/file-field.js";
 import { controlId, Field, useForm } from "../controls/form.js";
 import { OptionField } from "../controls/option-field.js";
 import { Group, OptionGroups, Sidebar } from "../controls/sidebar.js";
+import { resultFor } from "../lanes/result-for.js";
+import { useTask } from "../lanes/use-task.js";
+import { workOf, type Work } from "../project/files.js";
 import { flagsOfMethod, methodOf } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
 
-const { method, regions, probe, beta, colourMap } = OXYGEN_OPTIONS;
+const {
+  method,
+  regions,
+  probe,
+  beta,
+  colourMap,
+  channel,
+  irf,
+  components,
+  frequency,
+  phaseOffset,
+} = OXYGEN_OPTIONS;
 const COMPARE = {
   slot: "compared",
   label: "Compare with",
   help: "Shows a second method beside the first. The export is of the first.",
 };
 
-export function OxygenControls({ stack, isLifetime }: { stack?: string; isLifetime: boolean }) {
+/** A photon counter's channels, if its file has several. */
+function ChannelField({ work: { job, files } }: { work: Work }) {
+  const { settings, set } = useForm();
+  const task = useTask(
+    "listChannels",
+    workOf({ ...job, command: "lifetime", settings: {} }, files),
+  );
+  const channels = resultFor(task, job.inputs[0]) ?? [];
+  if (channels.length < 2) return null;
+  const field = { slot: "channels", label: "The file's channel", help: channel.help };
+  return (
+    <Field {...field}>
+      <Select
+        id={controlId("oxygen", field.slot)}
+        label={field.label}
+        value={settings[channel.flag] ?? ""}
+        choices={[
+          ["", "Automatic"],
+          ...channels.map(([number, holds]) => [number, `${number}: ${holds}`] as const),
+        ]}
+        onChange={(number) => set(channel.flag, number)}
+      />
+    </Field>
+  );
+}
+
+export function OxygenControls({ work, stack }: { work?: Work; stack?: string }) {
   const [{ project, change }, { options }] = [useStudio(), useForm()];
   const { compared, drawn, settings } = project.oxygen;
   const used = [methodOf(project.oxygen), ...(compared ? [compared] : [])].flatMap(flagsOfMethod);
+  const path = work?.job.inputs[0] ?? "";
+  // A file that can only hold decays has its response where phase steps have their calibration.
+  const hasDecays = isCounterName(path) || isDecayTable(path);
+  const [raised, lowered]: Option[][] = hasDecays
+    ? [
+        [irf, components],
+        [frequency, phaseOffset],
+      ]
+    : [[], []];
+  const everyday = options.filter((option) => option.group === method.group && option !== method);
+  const forDecays = options.filter(
+    (option) => option.group === irf.group && !raised.includes(option),
+  );
   const remarks = {
     [regions.flag]:
       drawn.length > 0 && regions.flag in settings
         ? "Set aside while there are drawn regions."
         : undefined,
-    [probe.flag]: isLifetime ? "With no probe, the map is of lifetime." : undefined,
+    [probe.flag]:
+      work?.job.command === "lifetime" ? "With no probe, the map is of lifetime." : undefined,
   };
   return (
     <Sidebar>
@@ -35,11 +92,12 @@ export function OxygenControls({ stack, isLifetime }: { stack?: string; isLifeti
           help="A file of frames, a folder with a file for each frame, or a table of decays. Several are a batch."
           remark={stack}
         />
-        {options
-          .filter((option) => option.group === method.group && option !== method)
-          .map((option) => (
+        {work && isCounterName(path) && <ChannelField work={work} />}
+        {[...raised, ...everyday.filter((option) => !lowered.includes(option)), ...lowered].map(
+          (option) => (
             <OptionField key={option.flag} option={option} remark={remarks[option.flag]} />
-          ))}
+          ),
+        )}
         {drawn.length > 0 && (
           <Field
             slot="drawn"
@@ -49,9 +107,7 @@ export function OxygenControls({ stack, isLifetime }: { stack?: string; isLifeti
             <button
               id={controlId("oxygen", "drawn")}
               aria-label="Delete the drawn regions"
-              onClick={() =>
-                confirm("Delete all drawn regions?") && change("oxygen", () => ({ drawn: [] }))
-              }
+              onClick={() => change("oxygen", () => ({ drawn: [] }))}
             >
               Delete {drawn.length > 1 ? `all ${drawn.length}` : "it"}
             </button>
@@ -77,7 +133,12 @@ export function OxygenControls({ stack, isLifetime }: { stack?: string; isLifeti
             <OptionField key={option.flag} option={option} />
           ))}
       </Group>
-      <OptionGroups except={[method.group, beta.group, colourMap.group]} />
+      <Group title={irf.group} flags={forDecays.map(({ flag }) => flag)}>
+        {forDecays.map((option) => (
+          <OptionField key={option.flag} option={option} />
+        ))}
+      </Group>
+      <OptionGroups except={[method.group, beta.group, irf.group, colourMap.group]} />
     </Sidebar>
   );
 }

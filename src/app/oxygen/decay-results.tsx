@@ -1,22 +1,92 @@
-import { useEffect, useMemo } from "preact/hooks";
-import type { Outputs } from "../worker/outputs.js";
+// Point decays have no map, so their fits and figures take its place.
+import { leastIndex } from "d3-array";
+import type { Panel as Drawn } from "../../figures/figure.js";
+import { freshness } from "../controls/activity.js";
+import type { Activity } from "../lanes/use-task.js";
+import { PanelView } from "../views/figure-view.js";
+import { Panel } from "../views/panel.js";
+import type { DecaysView } from "../worker/decays.js";
+import { Colours } from "./colours.js";
+import { ComponentsPanel } from "./components-panel.js";
+import { EstimatesTable } from "./estimates-table.js";
+import { FitPanel } from "./fit-panel.js";
+import type { Looking } from "./looking.js";
+import { displaysOf } from "./units.js";
 
-/** A table of decays has no map, so it is shown as the command shows it. */
-export function DecayResults({ outputs: { lines, files } }: { outputs: Outputs }) {
-  const urls = useMemo(
-    () =>
-      files
-        .filter(({ path }) => path.endsWith(".png"))
-        .map(({ blob }) => URL.createObjectURL(blob)),
-    [files],
-  );
-  useEffect(() => () => urls.forEach((url) => URL.revokeObjectURL(url)), [urls]);
+interface DecaysProps extends Looking {
+  view: DecaysView;
+  activity: Activity;
+}
+
+/** The decay whose marker or dot is nearest to a click. */
+function decayAt(panel: Drawn, x: number, y: number): number | undefined {
+  if (panel.kind === "plot")
+    return leastIndex(Array.from(panel.series[0].x), (at) => Math.abs(at - x));
+  const markers = panel.kind === "map" ? (panel.markers ?? []) : [];
+  return leastIndex(markers, (marker) => Math.hypot(marker.x - x, marker.y - y));
+}
+
+function Choosable({
+  panel,
+  label,
+  setLook,
+}: Pick<Looking, "setLook"> & { panel: Drawn; label: string }) {
   return (
-    <>
-      <pre>{lines.join("\n")}</pre>
-      {urls.map((url) => (
-        <img src={url} alt="The decays and their fits" />
-      ))}
-    </>
+    <PanelView {...{ panel, label }} onPick={(x, y) => setLook({ decay: decayAt(panel, x, y) })} />
+  );
+}
+
+export function DecayFigures({ view, activity, look, setLook }: DecaysProps) {
+  const { survey, quantity, typical } = view;
+  const colouring = survey?.kind === "map" && survey.markerColouring;
+  const [{ unitFactor }] = displaysOf(quantity, look.units, typical);
+  return (
+    <div class="decays" {...freshness(activity)}>
+      <FitPanel fit={view.fit} />
+      {colouring && (
+        <Panel title="Survey" aside={<span>Click a point for its fit</span>}>
+          <Choosable panel={survey} label="The points on their survey" setLook={setLook} />
+          <Colours
+            layer={quantity}
+            colourMap={colouring.colourMap ?? "viridis"}
+            range={[colouring.range[0] / unitFactor, colouring.range[1] / unitFactor]}
+            {...{ typical, look, setLook }}
+          />
+        </Panel>
+      )}
+    </div>
+  );
+}
+
+export function DecayResults({ view, activity, look, setLook }: DecaysProps) {
+  const { rows, typical, decay, phasors } = view;
+  return (
+    <aside class="results" aria-label="Results" {...freshness(activity)}>
+      <Panel title="Decays" aside={<span>± standard error</span>}>
+        <EstimatesTable
+          heading="Point"
+          displays={displaysOf(view.quantity, look.units, typical)}
+          selected={decay}
+          selectorOf={(index) => () => setLook({ decay: index })}
+          nameOf={(index) => (
+            <button class="plain" title={rows[index].name} aria-pressed={index === decay}>
+              {rows[index].name}
+            </button>
+          )}
+          {...{ rows, typical }}
+        />
+      </Panel>
+      <ComponentsPanel components={view.components} />
+      {rows.length > 1 && (
+        <Panel title="All points">
+          <Choosable panel={view.points} label="Each point's value" setLook={setLook} />
+        </Panel>
+      )}
+      {phasors && (
+        <Panel title="Phasor">
+          <PanelView panel={phasors} />
+        </Panel>
+      )}
+    </aside>
   );
 }

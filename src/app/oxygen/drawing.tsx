@@ -1,11 +1,15 @@
 // Regions that are drawn on the map.
 import { useState } from "preact/hooks";
+import { textWidth } from "../../figures/drawing/text.js";
+import { placeLabels, type Label } from "../../figures/panels/labels.js";
 import { boxAround, type PlainRoi } from "../../io/roi/encode.js";
 import type { Point } from "../../io/roi/outlines.js";
 import { useStudio } from "../studio.js";
 import { clamp, type Projection } from "../views/camera.js";
 import type { Size } from "../views/hooks.js";
 import type { Drag } from "../views/map-view.js";
+
+const NAME_TEXT = { size: 13, bold: true };
 
 export type Tool = "point" | PlainRoi["type"];
 
@@ -91,26 +95,56 @@ export function useDrawing(size: Size, select: (name?: string) => void) {
   };
 }
 
-export function Outline({
-  roi,
-  isSelected,
-  toScreen,
-}: { roi: PlainRoi; isSelected: boolean } & Pick<Projection, "toScreen">) {
-  const points = roi.points.map(toScreen);
+function pathOf(type: PlainRoi["type"], points: readonly Point[]): string {
   const { left, top, right, bottom } = boxAround(points);
   const [rx, ry] = [(right - left) / 2, (bottom - top) / 2];
-  const paths = {
+  return {
     rectangle: `M${left} ${top}H${right}V${bottom}H${left}z`,
     oval: `M${left} ${top + ry}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`,
     polygon: `M${points.join("L")}z`,
-  };
-  return (
-    <g class={isSelected ? "shape selected" : "shape"}>
-      <path class="halo" d={paths[roi.type]} />
-      <path d={paths[roi.type]} data-region={roi.name} />
-      <text x={left + rx} y={top < 20 ? bottom + 14 : top - 6}>
-        {roi.name}
-      </text>
+  }[type];
+}
+
+/** Above the region, below it, inside it or beside it. One that is out of sight has no place. */
+function labelOf(text: string, points: readonly Point[], { width, height }: Size): Label {
+  const { left, top, right, bottom } = boxAround(points);
+  if (right < 0 || bottom < 0 || left > width || top > height) return { text, places: [] };
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const [reach, drop] = [textWidth(text, NAME_TEXT) / 2 + 6, NAME_TEXT.size - 3];
+  const places: Point[] = [
+    [x, top - drop],
+    [x, bottom + drop],
+    [x, y],
+    [right + reach, y],
+    [left - reach, y],
+  ];
+  return { text, places };
+}
+
+interface OutlinesProps {
+  shapes: readonly PlainRoi[];
+  selected?: string;
+  projection: Projection;
+}
+
+/** A name that would cover another is left out, but never that of the selected region. */
+export function Outlines({ shapes, selected, projection: { toScreen, frame } }: OutlinesProps) {
+  const ranked = shapes
+    .map((roi) => ({ ...roi, points: roi.points.map(toScreen), isSelected: roi.name === selected }))
+    .sort((a, b) => Number(b.isSelected) - Number(a.isSelected));
+  const labels = ranked.map(({ name, points }) => labelOf(name, points, frame));
+  const places = placeLabels(labels, NAME_TEXT, { ...frame, left: 0, top: 0 });
+  const groups = ranked.map(({ name, type, points, isSelected }, rank) => (
+    <g key={name} class={isSelected ? "shape selected" : "shape"}>
+      <path class="halo" d={pathOf(type, points)} />
+      <path d={pathOf(type, points)} />
+      <path class="grip" d={pathOf(type, points)} data-region={name} />
+      {places[rank] && (
+        <text x={places[rank][0]} y={places[rank][1]} data-region={name}>
+          {name}
+        </text>
+      )}
     </g>
-  );
+  ));
+  return <>{groups.reverse()}</>;
 }

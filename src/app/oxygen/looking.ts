@@ -1,10 +1,9 @@
+import type { DecaysRequest } from "../worker/decays.js";
 import type { OxygenRequest } from "../worker/oxygen.js";
-import type { ChosenUnits } from "./units.js";
 
 /** What the user is looking at. It changes no result. */
-export interface Look extends Pick<OxygenRequest, "point" | "layer" | "pixel" | "region"> {
-  units: ChosenUnits;
-}
+export type Look = Pick<OxygenRequest, "point" | "layer" | "pixel" | "region" | "units"> &
+  Pick<DecaysRequest, "decay">;
 
 export interface Looking {
   look: Look;

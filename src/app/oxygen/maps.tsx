@@ -1,25 +1,22 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { ColourMapName } from "../../figures/colour-maps.js";
 import { formatNumber } from "../../figures/format.js";
 import type { Point } from "../../io/roi/outlines.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { freshness } from "../controls/activity.js";
-import { plainChoices, Select } from "../controls/choice.js";
-import { useForm } from "../controls/form.js";
+import { Select } from "../controls/choice.js";
 import { IconButton } from "../controls/icon.js";
 import type { Activity } from "../lanes/use-task.js";
 import { useStudio } from "../studio.js";
 import { clamp, WHOLE_MAP, zoomed, type Projection } from "../views/camera.js";
-import { ColourBar } from "../views/colour-bar.js";
 import { MapView, ZOOM_STEP, type Gestures } from "../views/map-view.js";
 import type { OxygenView, ShownMap } from "../worker/oxygen.js";
-import { Outline, useDrawing, type Tool } from "./drawing.js";
+import { Colours } from "./colours.js";
+import { Outlines, useDrawing, type Tool } from "./drawing.js";
 import type { Looking } from "./looking.js";
 import { LAYERS, shownAs } from "./units.js";
 
 const TOOLS: Record<Tool, string> = {
-  point: "Inspect a pixel, pan, or move a region",
+  point: "Inspect a pixel, pan, or move the selected region",
   rectangle: "Draw a rectangle",
   oval: "Draw an oval",
   polygon: "Draw freehand",
@@ -44,6 +41,7 @@ function useMapGestures({ view: { geometry }, look, setLook }: MapsProps, tool: 
   const { project, change } = useStudio();
   const { drawn } = project.oxygen;
   const drawing = useDrawing(geometry, (region) => setLook({ region }));
+  // Only the selected region takes a press inside it. The others take one on their edge or name.
   const regionAt = (target: Element) =>
     drawn.find(({ name }) => name === (target as SVGElement).dataset.region);
   const selected = drawn.find(({ name }) => name === look.region);
@@ -55,8 +53,7 @@ function useMapGestures({ view: { geometry }, look, setLook }: MapsProps, tool: 
   const gestures: Gestures = {
     onDrag(from, target) {
       if (tool !== "point") return drawing.draw(tool, from);
-      const roi = regionAt(target);
-      return roi && drawing.carry(roi, from);
+      return selected && regionAt(target) === selected ? drawing.carry(selected, from) : undefined;
     },
     onClick: (point, target) =>
       setLook({
@@ -70,46 +67,11 @@ function useMapGestures({ view: { geometry }, look, setLook }: MapsProps, tool: 
     onKey(key) {
       if (key === "Escape") setLook({ region: undefined });
       if (key === "Enter" && tool !== "point") drawing.placeAround(tool, [column, row]);
-      if (key === "Delete" || key === "Backspace")
+      if (selected && (key === "Delete" || key === "Backspace"))
         change("oxygen", () => ({ drawn: drawn.filter((roi) => roi !== selected) }));
     },
   };
   return { gestures, shapes: drawing.shapes, pixelAt };
-}
-
-function Colours({ view, look, setLook }: MapsProps) {
-  const [{ project, change }, { set }] = [useStudio(), useForm()];
-  const { layer, colourMap, range } = view;
-  const { name, dimension } = LAYERS[layer];
-  const { unit, units, factor } = shownAs(layer, look.units, view);
-  const { flag, label, choices = [], default: usual } = OXYGEN_OPTIONS.colourMap;
-  const { [layer]: chosen, ...others } = project.oxygen.ranges;
-  return (
-    <ColourBar
-      label={name}
-      {...{ colourMap, range }}
-      unitFactor={factor}
-      isAutomatic={chosen === undefined}
-      onRange={(ends) =>
-        change("oxygen", () => ({ ranges: ends ? { ...others, [layer]: ends } : others }))
-      }
-    >
-      {units.length > 1 && (
-        <Select
-          label="Unit"
-          value={unit}
-          choices={plainChoices(units)}
-          onChange={(next) => setLook({ units: { ...look.units, [dimension]: next } })}
-        />
-      )}
-      <Select
-        label={label}
-        value={colourMap}
-        choices={plainChoices(choices as ColourMapName[])}
-        onChange={(next) => set(flag, next === usual ? "" : next)}
-      />
-    </ColourBar>
-  );
 }
 
 /** The toolbar, one map or two that move together, and their colour bar. */
@@ -119,17 +81,20 @@ export function Maps(props: MapsProps) {
   const [camera, setCamera] = useState(WHOLE_MAP);
   const [hover, setHover] = useState<Point>();
   const { gestures, shapes, pixelAt } = useMapGestures(props, tool);
-  const shown = shownAs(view.layer, look.units, view);
-  const isDrawn = shapes.some(({ name }) => name === view.region?.name);
-  const overlay = ({ toScreen }: Projection) => (
+  const shown = shownAs(view.layer, look.units, view.field);
+  const isDrawn = shapes.some(({ name }) => name === look.region);
+  const takeUp = (next: Tool) => {
+    // A region is selected as it is drawn, and the first drag to pan must not move it.
+    if (isDrawn && next !== tool) setLook({ region: undefined });
+    setTool(next);
+  };
+  const overlay = (projection: Projection) => (
     <>
-      {shapes.map((roi) => (
-        <Outline roi={roi} isSelected={roi.name === look.region} toScreen={toScreen} />
-      ))}
+      <Outlines shapes={shapes} selected={look.region} projection={projection} />
       {look.pixel && (
         <g
           class="shape"
-          transform={`translate(${toScreen([look.pixel.column + 0.5, look.pixel.row + 0.5]).join()})`}
+          transform={`translate(${projection.toScreen([look.pixel.column + 0.5, look.pixel.row + 0.5]).join()})`}
         >
           {["halo", ""].map((part) => (
             <path class={part} d="M-11 0h7M4 0h7M0-11v7M0 4v7" />
@@ -139,7 +104,7 @@ export function Maps(props: MapsProps) {
     </>
   );
   const readout = ({ image }: ShownMap, { column, row }: ReturnType<typeof pixelAt>) =>
-    ` · (${column}, ${row}): ${formatNumber(shown.factor * image.data[row * image.width + column])} ${shown.unit}`;
+    ` · (${column}, ${row}): ${formatNumber(shown.unitFactor * image.data[row * image.width + column])} ${shown.unit}`;
   return (
     <>
       <div class="toolbar">
@@ -155,7 +120,7 @@ export function Maps(props: MapsProps) {
               icon={each}
               label={TOOLS[each]}
               isPressed={each === tool}
-              onClick={() => setTool(each)}
+              onClick={() => takeUp(each)}
             />
           ))}
         </div>
@@ -180,7 +145,9 @@ export function Maps(props: MapsProps) {
             <MapView
               label={`Map of ${shown.label}`}
               caption={captionOf(map) + (hover ? readout(map, pixelAt(hover)) : "")}
-              pictures={view.region && !isDrawn ? [map.picture, view.region.veil] : [map.picture]}
+              pictures={
+                view.region && shapes.length === 0 ? [map.picture, view.region.veil] : [map.picture]
+              }
               axes={view.axes}
               {...{ camera, overlay, ...gestures }}
               onCamera={setCamera}
@@ -190,7 +157,13 @@ export function Maps(props: MapsProps) {
         </div>
         {props.children}
       </div>
-      <Colours {...props} />
+      <Colours
+        layer={view.layer}
+        colourMap={view.colourMap}
+        range={view.range}
+        typical={view.field}
+        {...{ look, setLook }}
+      />
     </>
   );
 }

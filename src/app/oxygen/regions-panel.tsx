@@ -1,4 +1,4 @@
-import { formatNumber } from "../../figures/format.js";
+import type { PlainRoi } from "../../io/roi/encode.js";
 import type { Row } from "../../jobs/oxygen/regions-table.js";
 import { IconButton } from "../controls/icon.js";
 import { TextInput } from "../controls/text-input.js";
@@ -6,35 +6,21 @@ import { useStudio } from "../studio.js";
 import { Panel } from "../views/panel.js";
 import type { OxygenView } from "../worker/oxygen.js";
 import { freeName } from "./drawing.js";
+import { EstimatesTable } from "./estimates-table.js";
 import type { Looking } from "./looking.js";
-import { estimateOf, formatEstimate, shownAs } from "./units.js";
+import { displaysOf } from "./units.js";
 
-const MAX_ROWS = 200;
+const TITLES: Partial<Record<string, string>> = {
+  field: "Whole field",
+  difference: "Arteries − veins",
+};
 
-export function titleOf({ name, kind }: Row): string {
-  return kind === "field" ? "Whole field" : kind === "difference" ? "Arteries − veins" : name;
-}
-
-function RegionName({ row, look, setLook }: Looking & { row: Row }) {
+function DrawnName({ roi, setLook }: Pick<Looking, "setLook"> & { roi: PlainRoi }) {
   const { project, change } = useStudio();
   const { drawn } = project.oxygen;
-  const roi = drawn.find(({ name }) => name === row.name);
-  if (row.kind !== "region" && row.kind !== "field") return <span>{titleOf(row)}</span>;
-  const region = row.kind === "region" ? row.name : undefined;
-  if (!roi || region === undefined) {
-    return (
-      <button
-        class="plain"
-        aria-pressed={look.region === region}
-        onClick={() => setLook({ region })}
-      >
-        {titleOf(row)}
-      </button>
-    );
-  }
+  const others = drawn.filter((each) => each !== roi);
   const rename = (typed: string) => {
     if (typed === "") return;
-    const others = drawn.filter((each) => each !== roi);
     const name = others.some((other) => other.name === typed) ? freeName(others, typed, 2) : typed;
     change("oxygen", () => ({
       drawn: drawn.map((each) => (each === roi ? { ...roi, name } : each)),
@@ -42,59 +28,65 @@ function RegionName({ row, look, setLook }: Looking & { row: Row }) {
     setLook({ region: name });
   };
   return (
-    <div class="row" onFocusIn={() => setLook({ region })}>
+    <div class="row" onFocusIn={() => setLook({ region: roi.name })}>
       <TextInput label={`Name of ${roi.name}`} value={roi.name} onCommit={rename} />
       <IconButton
         icon="close"
         label={`Delete ${roi.name}`}
-        onClick={() => change("oxygen", () => ({ drawn: drawn.filter((each) => each !== roi) }))}
+        onClick={() => change("oxygen", () => ({ drawn: others }))}
       />
     </div>
   );
 }
 
-export function RegionsPanel({ view, ...looking }: Looking & { view: OxygenView }) {
-  const { quantity, field } = view;
-  const shown = shownAs(quantity, looking.look.units, view);
-  const rows = [field, ...view.rows.filter(({ kind }) => kind !== "field")];
-  const isSelected = ({ name, kind }: Row) =>
-    view.region ? kind === "region" && name === view.region.name : kind === "field";
-  const hasPhase = view.layers.includes("phase");
+/** A drawn region has its row before its result has come, so that naming it keeps the focus. */
+function listedRows({ field, rows }: OxygenView, drawn: readonly PlainRoi[]): Row[] {
+  const regions = rows.filter(({ kind }) => kind === "region");
+  const rowOf = ({ name }: PlainRoi) =>
+    regions.find((row) => row.name === name) ?? { name, kind: "region" };
+  const pooled = rows.filter(({ kind }) => kind !== "region" && kind !== "field");
+  return [field, ...(drawn.length > 0 ? drawn.map(rowOf) : regions), ...pooled];
+}
+
+export function RegionsPanel({ view, look, setLook }: Looking & { view: OxygenView }) {
+  const { drawn } = useStudio().project.oxygen;
+  const rows = listedRows(view, drawn);
+  const selected = Math.max(
+    0,
+    rows.findIndex(({ name, kind }) => kind === "region" && name === look.region),
+  );
+  const selectorOf = (index: number) => {
+    const { name, kind } = rows[index];
+    if (kind === "field") return () => setLook({ region: undefined });
+    return kind === "region" ? () => setLook({ region: name }) : undefined;
+  };
+  const nameOf = (index: number) => {
+    const title = TITLES[rows[index].kind] ?? rows[index].name;
+    const roi = index > 0 && drawn.at(index - 1);
+    if (roi) return <DrawnName roi={roi} setLook={setLook} />;
+    if (!selectorOf(index)) return <span title={title}>{title}</span>;
+    return (
+      <button class="plain" title={title} aria-pressed={index === selected}>
+        {title}
+      </button>
+    );
+  };
   return (
-    <Panel title="Regions" aside={<span>± standard error</span>}>
-      <div class="scrolling">
-        <table>
-          <thead>
-            <tr>
-              <th>Region</th>
-              <th>{shown.label}</th>
-              {hasPhase && <th>Phase</th>}
-              <th title="Reduced χ²: near 1 if the model fits">χ²</th>
-              <th>Pixels</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.slice(0, MAX_ROWS).map((row, index) => (
-              <tr key={index} class={isSelected(row) ? "selected" : undefined}>
-                <th scope="row">
-                  <RegionName row={row} {...looking} />
-                </th>
-                <td>{formatEstimate(estimateOf(quantity, row), shown)}</td>
-                {hasPhase && (
-                  <td>{Number.isFinite(row.phaseDegrees) && `${row.phaseDegrees?.toFixed(2)}°`}</td>
-                )}
-                <td>{row.reducedChi2 !== undefined && formatNumber(row.reducedChi2, 2)}</td>
-                <td>{row.usedPixels !== undefined && formatNumber(row.usedPixels)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <p class="remark">
-        From the summed signal, so bright pixels count for more.
-        {rows.length === 1 && " Draw regions with the tools above the map."}
-      </p>
-      {rows.length > MAX_ROWS && <p class="remark">The export has all {rows.length - 1} rows.</p>}
+    <Panel
+      title="Regions"
+      aside={
+        <span title="From the summed signal, so bright pixels count for more">
+          ± standard error
+        </span>
+      }
+    >
+      <EstimatesTable
+        heading="Region"
+        displays={displaysOf(view.quantity, look.units, view.field)}
+        typical={view.field}
+        {...{ rows, selected, selectorOf, nameOf }}
+      />
+      {rows.length === 1 && <p class="remark">Draw regions with the tools above the map.</p>}
     </Panel>
   );
 }

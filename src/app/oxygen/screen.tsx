@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
 import { isDecayTable, mayStateTiming } from "../../jobs/oxygen/input-kind.js";
@@ -8,36 +8,26 @@ import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activi
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { ExportButton } from "../export/dialog.js";
-import { wordingOf } from "../lanes/protocol.js";
-import { useTask, type Task } from "../lanes/use-task.js";
+import { resultFor } from "../lanes/result-for.js";
+import { useTask } from "../lanes/use-task.js";
 import type { Work } from "../project/files.js";
-import { DRAWN_REGIONS, oxygenWork, withColouring, withoutSmoothing } from "../project/jobs.js";
+import { DRAWN_REGIONS, oxygenWork, withColouring } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
-import { Panel } from "../views/panel.js";
 import type { OxygenView } from "../worker/oxygen.js";
 import { OxygenControls } from "./controls.js";
-import { DecayResults } from "./decay-results.js";
+import { DecayFigures, DecayResults } from "./decay-results.js";
 import type { Look, Looking } from "./looking.js";
+import { MapResults } from "./map-results.js";
 import { Maps } from "./maps.js";
-import { CoursePlot, Histogram, Phasor, PixelPanel } from "./plots.js";
-import { RegionsPanel } from "./regions-panel.js";
+import { useMaps } from "./use-maps.js";
 
-const REST_MILLISECONDS = 250;
 const TIMING_FLAGS = ["frequency", "bin-width", "gate-times"];
 const QUESTIONS = {
   "calibration-missing": "How was the instrument calibrated?",
+  "times-missing": "How wide are the bins?",
+  "channel-ambiguous": "Which channel is the probe's?",
   "waveform-missing": "What is the instrument's waveform?",
 };
-
-/** Whether a value has just changed, as it keeps doing under a moving slider. */
-function useIsMoving(value: unknown): boolean {
-  const [resting, setResting] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setResting(value), REST_MILLISECONDS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return value !== resting;
-}
 
 function PointSlider({ view, look, setLook }: Looking & { view: OxygenView }) {
   const {
@@ -63,57 +53,6 @@ function PointSlider({ view, look, setLook }: Looking & { view: OxygenView }) {
   );
 }
 
-function CoursePanel({ view, work, look }: { view: OxygenView; work?: Work; look: Look }) {
-  const course = useTask("followCourse", work && { ...work, job: withoutSmoothing(work.job) });
-  return (
-    <Panel
-      title={view.pointAxis?.column === "depth_um" ? "Depth profile" : "Time course"}
-      aside={
-        course.status === "cancelled" && (
-          <button class="link" onClick={course.retry}>
-            Run again
-          </button>
-        )
-      }
-    >
-      {course.isSlow && <Busy {...course} />}
-      {course.fault && (
-        <p class="fault">
-          <Sentence text={wordingOf(course.fault)} />
-        </p>
-      )}
-      <div {...freshness(course)}>
-        {course.result && <CoursePlot view={view} units={look.units} byPoint={course.result} />}
-      </div>
-    </Panel>
-  );
-}
-
-function Results({
-  task,
-  view,
-  work,
-  ...looking
-}: Looking & { task: Task<"viewOxygen">; view: OxygenView; work?: Work }) {
-  const { units } = looking.look;
-  const full = useRef(view);
-  if (!view.isBrief) full.current = view;
-  const detail = { class: "detail", ...freshness({ status: view.isBrief ? "idle" : "done" }) };
-  return (
-    <aside class="results" aria-label="Results" {...freshness(task)}>
-      <RegionsPanel view={view} {...looking} />
-      {view.geometry.points > 1 && <CoursePanel view={view} work={work} look={looking.look} />}
-      <div {...detail}>
-        <PixelPanel view={full.current} units={units} />
-      </div>
-      <Histogram view={view} units={units} />
-      <div {...detail}>
-        <Phasor view={full.current} />
-      </div>
-    </aside>
-  );
-}
-
 function Waiting({ stack }: { stack?: string }) {
   if (stack === undefined) {
     return (
@@ -136,36 +75,38 @@ function Waiting({ stack }: { stack?: string }) {
   );
 }
 
+/** Whether the shown input gives maps or point decays, or still lacks its timing. */
+function useInputKind(work?: Work): "maps" | "decays" | "waiting" | "unknown" {
+  const path = work?.job.inputs[0] ?? "";
+  const sorting = useTask("holdsPoints", isCounterName(path) ? work : undefined);
+  const isSorted = sorting.answered?.job.inputs[0] === path;
+  if (!work) return "waiting";
+  if (isDecayTable(path) || (isSorted && sorting.result)) return "decays";
+  if (!isSorted && sorting.status === "running") return "unknown";
+  const isTimed = mayStateTiming(path) || TIMING_FLAGS.some((flag) => flag in work.job.settings);
+  return isTimed ? "maps" : "waiting";
+}
+
 export function OxygenScreen() {
   const { project } = useStudio();
-  const { shown, settings, compared, ranges } = project.oxygen;
+  const { shown, settings, ranges } = project.oxygen;
   const [look, replaceLook] = useState<Look>({ layer: "po2", units: {} });
   const looking: Looking = {
     look,
     setLook: (changes) => replaceLook((old) => ({ ...old, ...changes })),
   };
-  const [work, second] = useMemo(
-    () => [oxygenWork(project), compared && oxygenWork(project, compared)],
-    [project.oxygen, project.files],
-  );
-  const path = shown ?? "";
-  const sorting = useTask("holdsPoints", isCounterName(path) ? work : undefined);
-  const isSorted = sorting.answered?.job.inputs[0] === path;
-  const isTable = isDecayTable(path) || (isSorted && sorting.result === true);
-  const isTimed = mayStateTiming(path) || TIMING_FLAGS.some((flag) => flag in settings);
-  const isWaiting = !isTable && !(work && isTimed);
-  const isUnsorted = !isSorted && sorting.status === "running";
-  const mapped = isTable || isWaiting || isUnsorted ? undefined : work;
+  const work = useMemo(() => oxygenWork(project), [project.oxygen, project.files]);
+  const kind = useInputKind(work);
   const colourMap =
     tryParse((text) => OXYGEN_OPTIONS.colourMap.parse(text), settings["colour-map"]) ?? "viridis";
-  const { units: _, ...asked } = look;
-  const isBrief = useIsMoving(settings.beta);
-  const task = useTask(
-    "viewOxygen",
-    mapped && { ...mapped, ...asked, isBrief, compared: second?.job, colourMap, ranges },
+  const { view, series, ...maps } = useMaps(kind === "maps" ? work : undefined, look, colourMap);
+  const { decay, units } = look;
+  const table = useTask(
+    "viewDecays",
+    kind === "decays" && work ? { ...work, decay, units, colourMap, ranges } : undefined,
   );
-  const decays = useTask("exportJob", isTable ? work : undefined);
-  const activity = isTable ? decays : task;
+  const decays = kind === "decays" ? resultFor(table, shown) : undefined;
+  const activity = kind === "decays" ? table : maps.activity;
   const form = useNewForm(
     "oxygen",
     OXYGEN_OPTIONS,
@@ -173,62 +114,55 @@ export function OxygenScreen() {
     activity.fault,
   );
   useEffect(() => {
-    looking.setLook({ point: undefined });
-    if (shown !== undefined && isWaiting) form.seek("frequency");
+    looking.setLook({ point: undefined, decay: undefined });
+    if (shown !== undefined && kind === "waiting") form.seek("frequency");
   }, [shown]);
 
-  // The map of another stack is never shown in this one's place.
-  const view = mapped && task.answered?.job.inputs[0] === shown ? task.result : undefined;
+  // Without a survey, point decays have nothing to colour.
+  const isColoured = kind !== "decays" || "survey" in settings;
   const actions = (
     <div class="actions">
       <ExportButton
-        work={work && withColouring(work, project.oxygen)}
-        isReady={activity.status === "done" || activity.status === "running"}
+        work={work && isColoured ? withColouring(work, project.oxygen) : work}
+        isReady={
+          activity.status === "done" || activity.status === "running" || series.status === "done"
+        }
         batch={project.oxygen}
-        outputs={decays.status === "done" ? decays.result : undefined}
       />
     </div>
   );
   const over = (
     <>
       {activity.isSlow && <Busy {...activity} />}
-      {isWaiting ? (
+      {kind === "waiting" ? (
         <Waiting stack={shown} />
       ) : (
         <Stopped activity={activity} questions={QUESTIONS} />
       )}
     </>
   );
-  const remarks = isTable ? decays.result : view;
   return (
     <FormContext.Provider value={form}>
-      <OxygenControls stack={view?.stack} isLifetime={work?.job.command === "lifetime"} />
+      <OxygenControls work={work} stack={(decays ?? view)?.stack} />
       <section class="stage">
         {view ? (
-          <Maps view={view} activity={task} actions={actions} {...looking}>
-            {over}
-          </Maps>
+          <Maps {...{ view, activity, actions, ...looking }}>{over}</Maps>
         ) : (
           <>
             <div class="toolbar">{actions}</div>
             <div class="scene">
-              {isTable && decays.result && (
-                <div class="figures" {...freshness(decays)}>
-                  <DecayResults outputs={decays.result} />
-                </div>
-              )}
+              {decays && <DecayFigures view={decays} activity={activity} {...looking} />}
               {over}
             </div>
           </>
         )}
         {view && view.geometry.points > 1 && <PointSlider view={view} {...looking} />}
-        {remarks && (
-          <div {...freshness(activity)}>
-            <RemarkList findings={remarks.findings} />
-          </div>
-        )}
+        <div {...freshness(series.status === "done" ? series : activity)}>
+          <RemarkList findings={decays?.findings ?? maps.findings} />
+        </div>
       </section>
-      {view && <Results task={task} view={view} work={mapped} {...looking} />}
+      {view && <MapResults {...{ view, activity, series, ...looking }} />}
+      {decays && <DecayResults view={decays} activity={activity} {...looking} />}
     </FormContext.Provider>
   );
 }

@@ -1,12 +1,13 @@
 // How each map is named, and the units that it can be shown in.
-import { formatWithError } from "../../figures/format.js";
 import {
-  displayOf,
-  toMicroseconds,
+  displayFor,
+  type Display,
   type Estimate,
   type Quantity,
 } from "../../jobs/oxygen/quantity.js";
-import type { Layer, OxygenView } from "../worker/oxygen.js";
+import type { Maps } from "../../lifetime/index.js";
+
+export type Layer = keyof Maps;
 
 /** Each unit's factor from the stored one. */
 const UNITS = {
@@ -38,35 +39,27 @@ export const LAYERS: Record<Layer, { name: string; dimension: Dimension }> = {
 
 export type ChosenUnits = Partial<Record<Dimension, string>>;
 
-interface Shown {
-  unit: string;
-  factor: number;
-  /** The name with the unit. */
-  label: string;
-  units: string[];
-}
-
-export function shownAs(layer: Layer, chosen: ChosenUnits, { field }: OxygenView): Shown {
+/** How a map is shown, with the other units that it could have. `typical` sets a lifetime's usual one. */
+export function shownAs<Name extends Layer>(
+  layer: Name,
+  chosen: ChosenUnits,
+  typical: Partial<Estimate>,
+): Omit<Display, "quantity"> & { quantity: Name; units: string[] } {
   const { name, dimension } = LAYERS[layer];
   const factors: Record<string, number> = UNITS[dimension];
   const units = Object.keys(factors);
-  const usual =
-    dimension === "lifetime"
-      ? displayOf(dimension, toMicroseconds(field.lifetimeSeconds ?? NaN)).unit
-      : units[0];
+  const usual = dimension === "lifetime" ? displayFor(dimension, [typical]).unit : units[0];
   const unit = chosen[dimension] ?? usual;
-  return { unit, units, factor: factors[unit], label: unit ? `${name} (${unit})` : name };
+  const label = unit ? `${name} (${unit})` : name;
+  return { quantity: layer, name, unit, units, label, unitFactor: factors[unit] };
 }
 
-/** A region's value and its standard error, in the map's stored unit. */
-export function estimateOf(quantity: Quantity, row: Partial<Estimate>): [number, number] {
-  if (quantity === "po2") return [row.po2MmHg ?? NaN, row.po2SeMmHg ?? NaN];
-  return [toMicroseconds(row.lifetimeSeconds ?? NaN), toMicroseconds(row.lifetimeSeSeconds ?? NaN)];
-}
-
-export function formatEstimate(
-  [value, error]: readonly [number, number],
-  { factor }: Shown,
-): string {
-  return formatWithError(value * factor, error * factor);
+/** The columns of a table: pO2 if there is a probe, and the lifetime. */
+export function displaysOf(
+  quantity: Quantity,
+  chosen: ChosenUnits,
+  typical: Partial<Estimate>,
+): Display[] {
+  const quantities: Quantity[] = quantity === "po2" ? ["po2", "lifetime"] : ["lifetime"];
+  return quantities.map((each) => shownAs(each, chosen, typical));
 }

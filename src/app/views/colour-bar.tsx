@@ -40,18 +40,20 @@ export function ColourBar({
     low < high && onRange([tidy(low / unitFactor, 9), tidy(high / unitFactor, 9)]);
   return (
     <div class="colour-bar">
-      <span class="name">{label}</span>
-      <NumberInput
-        label={`Lowest ${label}`}
-        value={shown[0]}
-        onCommit={(low) => choose(low, low < shown[1] ? shown[1] : low + span)}
-      />
-      <div class="ramp" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
-      <NumberInput
-        label={`Highest ${label}`}
-        value={shown[1]}
-        onCommit={(high) => choose(high > shown[0] ? shown[0] : high - span, high)}
-      />
+      <div class="scale">
+        <span class="name">{label}</span>
+        <NumberInput
+          label={`Lowest ${label}`}
+          value={shown[0]}
+          onCommit={(low) => choose(low, low < shown[1] ? shown[1] : low + span)}
+        />
+        <div class="ramp" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
+        <NumberInput
+          label={`Highest ${label}`}
+          value={shown[1]}
+          onCommit={(high) => choose(high > shown[0] ? shown[0] : high - span, high)}
+        />
+      </div>
       <button
         class="quiet"
         aria-pressed={isAutomatic}

@@ -15,17 +15,17 @@ function blanksOf({ geometry }: Acquisition, records: PointRecords): Finding[] {
   return [appNote("pixels-blank", { method: methodOf(records), filledShare })];
 }
 
-/** The first map's findings, and under its method's name what only a compared one has to say. */
+/** What the command does not say: why a map has gaps, and what only a compared method found. */
 export function findingsOnMaps(
   acquisition: Acquisition,
   byMethod: readonly PointRecords[],
 ): Finding[] {
   const [first, ...compared] = byMethod;
-  const findings = new Findings({});
-  findings.add(first.findings);
+  const [known, findings] = [new Findings({}), new Findings({})];
+  known.add(first.findings);
   for (const records of compared) {
     findings.add(
-      records.findings.filter((finding) => !findings.has(finding)),
+      records.findings.filter((finding) => !known.has(finding)),
       methodOf(records),
     );
   }

@@ -1,18 +1,17 @@
 // What the oxygen screen shows. Each step is kept, so that a change redoes only those after it.
 import { concerning } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
-import type { Image, Stack } from "../../core/images.js";
+import type { Image, Region, Stack } from "../../core/images.js";
 import type { RunOptions } from "../../core/run.js";
+import { packColour } from "../../figures/colour-maps.js";
+import type { DensityPanel, HistogramPanel, PlotPanel } from "../../figures/figure.js";
 import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js";
-import { findCommand, type Job } from "../../jobs/job.js";
-import { parseSettings } from "../../jobs/options.js";
+import type { Job } from "../../jobs/job.js";
 import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition.js";
 import { withFileSettings } from "../../jobs/oxygen/file-settings.js";
-import { holdsPointDecays } from "../../jobs/oxygen/point-input.js";
 import { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
 import { mapAxes } from "../../jobs/oxygen/main-figure.js";
-import type { OxygenValues } from "../../jobs/oxygen/options.js";
 import {
   estimatePoint,
   estimatePoints,
@@ -21,19 +20,23 @@ import {
 } from "../../jobs/oxygen/points.js";
 import type { Quantity } from "../../jobs/oxygen/quantity.js";
 import { rowsOf, type Row } from "../../jobs/oxygen/regions-table.js";
-import { checkSettings, optionsFromSettings } from "../../jobs/oxygen/settings.js";
-import { inspectPixel, type Maps, type PixelView } from "../../lifetime/index.js";
+import { frameAxisOf, phasorPlot, shownFits } from "../../jobs/oxygen/report-figures.js";
+import { optionsFromSettings } from "../../jobs/oxygen/settings.js";
+import { inspectPixel, type Component } from "../../lifetime/index.js";
 import type { SmoothingOptions } from "../../lifetime/smoothing/types.js";
 import type { Context } from "../lanes/protocol.js";
+import { shownAs, type ChosenUnits, type Layer } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";
 import { withoutSmoothing } from "../project/jobs.js";
 import { paint, type Colouring } from "../views/paint.js";
-import { distributionsOf, shadeAround, type Distributions } from "./distributions.js";
+import { fitView, type FitView } from "./fit-view.js";
 import { findingsOnMaps } from "./map-findings.js";
 import { Memo } from "./memo.js";
 import { openerOf } from "./outputs.js";
+import { valuesOf } from "./oxygen-job.js";
+import { pixelPanel } from "./pixel-figure.js";
 
-export type Layer = keyof Maps;
+const VEIL = (packColour("#000000") & 0x99ffffff) >>> 0;
 
 export interface OxygenRequest extends Work {
   /** The same job with another method. */
@@ -42,12 +45,13 @@ export interface OxygenRequest extends Work {
   point?: number;
   /** The main map stands in for one that the result lacks. */
   layer: Layer;
+  units: ChosenUnits;
   colourMap: ColourMapName;
   ranges: Partial<Record<string, Range>>;
   pixel?: { column: number; row: number };
-  /** The name of the region that the histogram and the phasor plot describe. */
+  /** The name of the region that the fit, the histogram and the phasor plot describe. */
   region?: string;
-  /** A slider is moving, so `rls` may leave out the pixel and the phasor plot. */
+  /** A slider is moving, so `rls` may leave out the fit, the pixel and the phasor plot. */
   isBrief: boolean;
 }
 
@@ -57,16 +61,18 @@ export interface ShownMap {
   smoothing: SmoothingOptions;
 }
 
-export interface InspectedPixel extends PixelView {
+interface InspectedPixel {
   column: number;
   row: number;
-  isDecay: boolean;
+  panel: PlotPanel;
   /** The main map's value there, and its standard deviation. */
   estimate: [number, number];
 }
 
-export interface OxygenView extends Colouring, Distributions {
+export interface OxygenView extends Colouring {
+  /** Those of this point. */
   findings: Finding[];
+  mapFindings: Finding[];
   quantity: Quantity;
   /** What the file holds, in words. */
   stack: string;
@@ -81,7 +87,11 @@ export interface OxygenView extends Colouring, Distributions {
   rows: Row[];
   /** The chosen region's name, if there is one of that name, and a veil over all else. */
   region?: { name: string; veil: ImageData };
+  components?: Component[];
+  fit?: FitView;
   pixel?: InspectedPixel;
+  histogram: HistogramPanel;
+  phasor?: DensityPanel;
   isBrief: boolean;
 }
 
@@ -98,15 +108,9 @@ interface Estimated {
 const acquisitions = new Memo<Acquisition>();
 const stacks = new Memo<Frames>();
 const estimates = [new Memo<Estimated>(), new Memo<Estimated>()];
-const distributions = new Memo<Distributions>();
+const phasors = new Memo<DensityPanel | undefined>();
 const firstPoints = new Memo<number>();
 const automaticRanges = new Memo<Range>();
-
-function valuesOf({ command, inputs, settings }: Job): OxygenValues {
-  const values = parseSettings(findCommand(command).options, settings) as OxygenValues;
-  checkSettings(command === "oxygen" ? "po2" : "lifetime", inputs[0], values);
-  return values;
-}
 
 async function estimate(
   acquisition: Acquisition,
@@ -123,16 +127,13 @@ async function estimate(
   return { result, records };
 }
 
-function unsmoothedPoints(acquisition: Acquisition, run: RunOptions) {
-  return estimatePoints({ ...acquisition, options: { ...acquisition.options, method: "ls" } }, run);
-}
-
 /** A blink at the start must not hide a whole series. */
 async function firstSoundPoint(acquisition: Acquisition, run: RunOptions): Promise<number> {
   if (acquisition.geometry.points === 1) return 0;
 
   let point = 0;
-  for await (const result of unsmoothedPoints(acquisition, run)) {
+  const options = { ...acquisition.options, method: "ls" as const };
+  for await (const result of estimatePoints({ ...acquisition, options }, run)) {
     if (!("refusal" in result)) break;
     point++;
   }
@@ -147,11 +148,11 @@ async function inspect(
 ) {
   if (!pixel || pixel.column >= stack.width || pixel.row >= stack.height) return undefined;
   const at = (map?: Image) => map?.data[pixel.row * stack.width + pixel.column] ?? NaN;
+  const frames = await inspectPixel(stack, result, { ...pixel, dark: options.dark, blank });
   const { po2, po2Sd, lifetime, lifetimeSd } = result;
   return {
     ...pixel,
-    ...(await inspectPixel(stack, result, { ...pixel, dark: options.dark, blank })),
-    isDecay: options.decay !== undefined,
+    panel: pixelPanel(frames, options.decay !== undefined),
     estimate: [at(po2 ?? lifetime), at(po2Sd ?? lifetimeSd)],
   } satisfies InspectedPixel;
 }
@@ -160,9 +161,19 @@ function describeStack({ series: { width, height, frames, points, pixelType } }:
   return `${width}×${height} pixels, ${frames} frames${points > 1 ? ` at ${points} points` : ""}, ${pixelType}`;
 }
 
-/** Whether the input is fitted point by point. A photon counter's file may hold curves or images. */
-export function holdsPoints({ job, files }: Work): Promise<boolean> {
-  return holdsPointDecays(job.inputs[0], valuesOf(job), openerOf(files));
+function veilAround({ pixels }: Region, { width, height }: Geometry): ImageData {
+  const veil = new ImageData(width, height);
+  const colours = new Uint32Array(veil.data.buffer).fill(VEIL);
+  for (const pixel of pixels) colours[pixel] = 0;
+  return veil;
+}
+
+/** The fit of a region, or else that of the field. */
+function regionFit(result: PointResult, region?: Region): FitView | undefined {
+  const place = 1 + result.regions.findIndex(({ name }) => name === region?.name);
+  const fits = shownFits(result, place + 1);
+  const fit = fits.at(place);
+  return fit && fitView(fit, frameAxisOf(result), [fits[0], fit], result.settings.decay);
 }
 
 export async function viewOxygen(request: OxygenRequest, { run }: Context): Promise<OxygenView> {
@@ -196,7 +207,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
   const [{ result, records }] = all;
   const isBrief = onlyFor(job) !== undefined;
   const images = all.map((each) => each.result[layer] as Image);
-  // It stays as it is from point to point, so that their colours can be compared.
+  // It stays as it is from point to point, until the page has the whole series' range.
   const automatic = async () =>
     (layer === quantity && records.robustRange) || (await spreadOf(images[0].data)).robustRange;
   const range =
@@ -210,6 +221,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     });
   }
   const region = options.regions?.find(({ name }) => name === request.region);
+  const { label, unitFactor } = shownAs(layer, request.units, result.field);
   return {
     quantity,
     stack: describeStack(acquisition),
@@ -224,26 +236,28 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     maps,
     field: result.field,
     rows: rowsOf(result),
-    region: region && { name: region.name, veil: shadeAround(region, geometry) },
+    region: region && { name: region.name, veil: veilAround(region, geometry) },
     pixel: isBrief ? undefined : await inspect(acquisition, frames, result, request.pixel),
     isBrief,
-    ...(await distributions.get(
-      [job, compared, files, point, layer, range, region?.name, isBrief],
-      () => distributionsOf(images, range, result, region),
-    )),
-    findings: findingsOnMaps(
+    components: result.components,
+    fit: isBrief ? undefined : regionFit(result, region),
+    histogram: {
+      kind: "histogram",
+      label,
+      unitFactor,
+      sets: maps.map(({ image, smoothing }) => ({
+        values: image.data,
+        pixels: region?.pixels,
+        name: compared && smoothing.method,
+      })),
+    },
+    phasor: isBrief
+      ? undefined
+      : await phasors.get([job, files, point, region?.name], () => phasorPlot(result, region)),
+    findings: records.findings,
+    mapFindings: findingsOnMaps(
       acquisition,
       all.map((each) => each.records),
     ),
   };
-}
-
-/** The regions' rows at each point of a series; none at a refused one. Smoothing has no part in them. */
-export async function followCourse({ job, files }: Work, { run }: Context): Promise<Row[][]> {
-  const acquisition = await openAcquisition(job.inputs[0], valuesOf(job), openerOf(files), run);
-  const byPoint = [];
-  for await (const result of unsmoothedPoints(acquisition, run)) {
-    byPoint.push("refusal" in result ? [] : rowsOf(result));
-  }
-  return byPoint;
 }

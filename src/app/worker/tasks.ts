@@ -1,7 +1,10 @@
+import { holdsPoints, listChannels, viewDecays } from "./decays.js";
 import { makeExample } from "./examples.js";
-import { followCourse, holdsPoints, viewOxygen } from "./oxygen.js";
+import { viewOxygen } from "./oxygen.js";
 import { exportJob, zipOutputs } from "./outputs.js";
 import { measurePhantom, viewPhantom, viewSetup } from "./phantom.js";
+import { viewProbeFit } from "./probe.js";
+import { followSeries } from "./series.js";
 import { sortFiles } from "./sort.js";
 import { analyseRow, exportStudy, redrawRow } from "./study.js";
 import { solveTomography, viewCurves } from "./tomography.js";
@@ -12,7 +15,10 @@ export const TASKS = {
   makeExample,
   holdsPoints,
   viewOxygen,
-  followCourse,
+  followSeries,
+  listChannels,
+  viewDecays,
+  viewProbeFit,
   viewSetup,
   viewCurves,
   solveTomography,

@@ -54,7 +54,12 @@ function labelOf({ area, place }: View, marker: Marker): Label {
     Math.abs(offset - length / 2) > 0.4 * length ? Math.sign(length / 2 - offset) * distance : 0;
   const across = inwards(x - area.left, area.width, reach);
   const down = inwards(y - area.top, area.height, gap) || (across ? 0 : -gap);
-  const offsets = [[across, down], [0, gap], [reach, 0], [-reach, 0]];
+  const offsets = [
+    [across, down],
+    [0, gap],
+    [reach, 0],
+    [-reach, 0],
+  ];
   return { text, places: offsets.map(([dx, dy]) => [x + dx, y + dy]) };
 }
 

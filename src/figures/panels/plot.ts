@@ -2,7 +2,14 @@ import { extent } from "d3-array";
 import { isFinitePoint, rectangle, segment, type Polygon } from "../drawing/shapes.js";
 import { FLAG_COLOUR } from "../drawing/surface.js";
 import type { Axis, PlotPanel, Series } from "../figure.js";
-import { placeAll, resolveColour, type Chart, type LegendEntry, type Size, type View } from "./chart.js";
+import {
+  placeAll,
+  resolveColour,
+  type Chart,
+  type LegendEntry,
+  type Size,
+  type View,
+} from "./chart.js";
 import { seriesPolygons } from "./marks.js";
 import { fitScale, type Scale } from "./scale.js";
 
@@ -46,7 +53,9 @@ export function legendOf(
   const named = series.flatMap(({ name, colour, style }, place) =>
     name ? [{ name, colour: resolveColour(colour ?? place), style }] : [],
   );
-  return flagged?.x.length ? [...named, { name: flagged.name, colour: FLAG_COLOUR, style: "points" }] : named;
+  return flagged?.x.length
+    ? [...named, { name: flagged.name, colour: FLAG_COLOUR, style: "points" }]
+    : named;
 }
 
 export function plotChart(panel: PlotPanel, room: Size): Chart {

@@ -25,7 +25,10 @@ export function coursePanel(display: Display, course: Course, wanted?: string): 
   const rows = byPoint.find(({ length }) => length > 0) ?? [];
   const chosen = rows.findIndex(({ name, kind }) => kind === "region" && name === wanted);
   const leading = leadingRows(rows, MAX_LINES);
-  const shown = chosen < 0 || leading.includes(chosen) ? leading : [...leadingRows(rows, MAX_LINES - 1), chosen];
+  const shown =
+    chosen < 0 || leading.includes(chosen)
+      ? leading
+      : [...leadingRows(rows, MAX_LINES - 1), chosen];
   const few = x.length <= MAX_POINTS_WITH_BARS;
   const series = shown.map((index, place): Series => {
     const values = byPoint.map((each) => valueOf(display, each.at(index) ?? {}));

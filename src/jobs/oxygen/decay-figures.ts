@@ -39,7 +39,10 @@ export function pointsFigure(display: Display, { path, points }: FittedTable): F
   };
 }
 
-export async function pointPhasors({ points, frequencyHz }: FittedTable): Promise<DensityPanel | undefined> {
+export async function pointPhasors({
+  points,
+  frequencyHz,
+}: FittedTable): Promise<DensityPanel | undefined> {
   const known = points.filter(({ modulation = NaN }) => Number.isFinite(modulation));
   if (frequencyHz === undefined || known.length === 0) return undefined;
   const [phase, modulation] = (["phaseDegrees", "modulation"] as const).map((key) => ({

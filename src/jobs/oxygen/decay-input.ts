@@ -52,7 +52,10 @@ async function readTimed(source: Source, mayLackTimes: boolean): Promise<DecayTa
       error.code === "unreadable-file" && (await readNumberTable(source, 1)).columns.length === 1;
     if (!isOneColumn && error.code !== "ambiguous-input") throw error;
     if (mayLackTimes) return undefined;
-    throw new LumitauError("ambiguous-input", timesMissing(isOneColumn ? undefined : error.findings[0]));
+    throw new LumitauError(
+      "ambiguous-input",
+      timesMissing(isOneColumn ? undefined : error.findings[0]),
+    );
   }
 }
 

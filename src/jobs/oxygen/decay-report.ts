@@ -17,7 +17,9 @@ const MAX_CURVES = 12;
 const MAX_TABLE_ROWS = 500;
 
 async function fitsSection(fits: FittedTable): Promise<Html> {
-  const shown = range(Math.min(fits.points.length, MAX_CURVES)).map((point) => pointFit(fits, point));
+  const shown = range(Math.min(fits.points.length, MAX_CURVES)).map((point) =>
+    pointFit(fits, point),
+  );
   const { figure, caption } = fitFigure(shown, timeAxis(fits.timesSeconds));
   const which = shown.length < fits.points.length ? `The first ${shown.length} decays. ` : "";
   return section("Fits", await drawn(figure, `${which}${caption} fit.csv has every fit.`));
@@ -26,9 +28,9 @@ async function fitsSection(fits: FittedTable): Promise<Html> {
 async function phasorSection(fits: FittedTable) {
   const panel = await pointPhasors(fits);
   const caption = "Single exponentials lie on the semicircle, and mixtures inside it.";
-  return panel && section(
-    "Phasors",
-    await drawn({ panels: [panel], panelWidth: 400, panelHeight: 280 }, caption),
+  return (
+    panel &&
+    section("Phasors", await drawn({ panels: [panel], panelWidth: 400, panelHeight: 280 }, caption))
   );
 }
 
@@ -77,7 +79,8 @@ export async function decayPictures(
 ): Promise<OutputFile[]> {
   const display = displayFor(fits.quantity, fits.points);
   const look = { colourRange, colourMap, subtitle: baseName(fits.path) };
-  const survey = fits.survey && (await renderFigure(surveyFigure(display, fits.points, fits.survey, look)));
+  const survey =
+    fits.survey && (await renderFigure(surveyFigure(display, fits.points, fits.survey, look)));
   const figure = await renderFigure(pointsFigure(display, fits));
   const report = reportPage({
     title: TITLES[fits.quantity],

@@ -121,7 +121,10 @@ export function fitPanel(fit: ShownFit, axis: FrameAxis, among: readonly ShownFi
   return {
     kind: "plot",
     title: fit.name + misfit,
-    x: fitScale({ label: axis.label }, [axis.positions[live[0]], axis.positions[live[live.length - 1]]]),
+    x: fitScale({ label: axis.label }, [
+      axis.positions[live[0]],
+      axis.positions[live[live.length - 1]],
+    ]),
     y: countsAxis(used, dots, axis.timeUnit !== undefined),
     series: [
       series(ifFitted(false), { colour: COLOURS.leftOut }),

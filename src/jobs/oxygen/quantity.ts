@@ -44,7 +44,8 @@ export function displayFor(quantity: Quantity, estimates: readonly Partial<Estim
 /** A value and its standard error, in the unit shown. */
 export function valueOf(display: Display, estimate: Partial<Estimate>): [number, number] {
   const { po2MmHg = NaN, po2SeMmHg = NaN } = estimate;
-  if (display.quantity === "po2") return [display.unitFactor * po2MmHg, display.unitFactor * po2SeMmHg];
+  if (display.quantity === "po2")
+    return [display.unitFactor * po2MmHg, display.unitFactor * po2SeMmHg];
   const show = (seconds = NaN) => display.unitFactor * toMicroseconds(seconds);
   return [show(estimate.lifetimeSeconds), show(estimate.lifetimeSeSeconds)];
 }

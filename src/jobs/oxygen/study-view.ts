@@ -39,7 +39,9 @@ export const VIEW: StudyView = {
     const image = await maps.readPoint(figure.page);
     const look = { range, colourMap: figure.colourMap, pixelAspect: pixelAspectOf(figure) };
     return {
-      files: [{ name: `${figure.quantity}.png`, content: await renderFigure(mainFigure(image, figure)) }],
+      files: [
+        { name: `${figure.quantity}.png`, content: await renderFigure(mainFigure(image, figure)) },
+      ],
       fields: { figure },
       thumbnail: await renderThumbnail(image, { ...look, size: THUMBNAIL_PIXELS }),
     };

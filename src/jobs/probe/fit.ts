@@ -62,7 +62,7 @@ const ifTemperature = ({ residuals }: ProbeFit, heading: string) =>
   residuals[0].temperatureCelsius === undefined ? [] : [heading];
 
 /** One temperature's curve in a line. */
-export function curveLine(fit: CalibrationFit): string {
+function curveLine(fit: CalibrationFit): string {
   const constants = constantFigures(fit).map(({ label, value }) => `${label} ${value}`);
   const misfit = misfitOf(fit);
   return [fit.probe.model, ...constants, ...(misfit ? [`reduced χ² ${misfit}`] : [])].join(", ");
@@ -77,7 +77,7 @@ function resultLines(fit: ProbeFit): string[] {
 }
 
 /** The constants, and how well they fit. */
-export function resultFigures(fit: ProbeFit) {
+export function resultFigures(fit: CalibrationFit) {
   const misfit = misfitOf(fit);
   return [
     ...constantFigures(fit),
@@ -137,7 +137,11 @@ function usageFault({
 }
 
 /** The fit of a table, with the text of its probe file. */
-export async function fitCalibration({ inputs: [path], values, open }: JobContext<typeof PROBE_FIT_OPTIONS>) {
+export async function fitCalibration({
+  inputs: [path],
+  values,
+  open,
+}: JobContext<typeof PROBE_FIT_OPTIONS>) {
   const fault = usageFault(values);
   if (fault) throw new LumitauError("invalid-option", fault);
   const { model = "auto", name, force = false } = values;

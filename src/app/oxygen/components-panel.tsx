@@ -1,0 +1,30 @@
+import { describeComponents } from "../../jobs/oxygen/components.js";
+import type { Component } from "../../lifetime/index.js";
+import { Panel } from "../views/panel.js";
+
+export function ComponentsPanel({ components }: { components?: readonly Component[] }) {
+  if (!components) return null;
+  return (
+    <Panel title="Components" aside={<span>Other lifetimes are their mean</span>}>
+      <table>
+        <thead>
+          <tr>
+            <th>Component</th>
+            <th>Lifetime</th>
+            <th>Share of the photons</th>
+          </tr>
+        </thead>
+        <tbody>
+          {describeComponents(components).map((cells, index) => (
+            <tr>
+              <th scope="row">{index + 1}</th>
+              {cells.map((cell) => (
+                <td>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Panel>
+  );
+}

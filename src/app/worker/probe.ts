@@ -1,0 +1,37 @@
+// What the probe screen shows.
+import { parseSettings } from "../../jobs/options.js";
+import { calibrationFigure, temperatureLabel } from "../../jobs/probe/calibration-figure.js";
+import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
+import {
+  fitCalibration,
+  residualHeadings,
+  residualRows,
+  resultFigures,
+} from "../../jobs/probe/fit.js";
+import type { Context } from "../lanes/protocol.js";
+import type { Work } from "../project/files.js";
+import { openerOf } from "./outputs.js";
+
+export async function viewProbeFit({ job, files }: Work, { run }: Context) {
+  const values = parseSettings(PROBE_FIT_OPTIONS, job.settings);
+  const { fit, basis, title, probeText } = await fitCalibration({
+    ...job,
+    values,
+    open: openerOf(files),
+    run,
+  });
+  return {
+    findings: fit.findings,
+    basis,
+    probeText,
+    figure: calibrationFigure(fit, title),
+    /** One for each temperature. */
+    curves: (fit.temperatures ?? [fit]).map((curve) => ({
+      temperature: temperatureLabel(curve),
+      model: curve.probe.model,
+      figures: resultFigures(curve),
+    })),
+    headings: residualHeadings(fit),
+    rows: residualRows(fit),
+  };
+}
