@@ -8,6 +8,7 @@ import { followSeries } from "./series.js";
 import { sortFiles } from "./sort.js";
 import { analyseRow, exportStudy, redrawRow } from "./study.js";
 import { solveTomography, viewCurves } from "./tomography.js";
+import { unmixAbsorbers } from "./unmix.js";
 
 /** All that a worker can be asked for. Requests and results are plain data. */
 export const TASKS = {
@@ -22,6 +23,7 @@ export const TASKS = {
   viewSetup,
   viewCurves,
   solveTomography,
+  unmixAbsorbers,
   viewPhantom,
   measurePhantom,
   exportJob,
