@@ -39,7 +39,8 @@ test("a stack with drawn regions exports what the copied command writes", async 
   await app.settled();
   expect(Math.abs((await app.valueOf(1)) - 60)).toBeLessThan(1);
   expect(Math.abs((await app.valueOf(3)) - 30)).toBeLessThan(1);
-  expect(await app.screen.locator("tbody tr").nth(1).locator("td").last().innerText()).toBe(
+  await app.screen.locator("tbody tr").nth(1).locator("td").last().click();
+  expect(await app.field("The selected row").locator("dd").last().innerText()).toBe(
     String(24 * 24),
   );
 

@@ -11,7 +11,7 @@ test("the file is at most 4 MB, and carries its licences", async () => {
   const app = await openApp();
   await app.button("Licences").click();
   const text = await app.page.locator("#licences").innerText();
-  for (const name of ["preact", "uplot", "h5wasm", "source-sans"]) expect(text).toContain(name);
+  for (const name of ["preact", "h5wasm", "source-sans"]) expect(text).toContain(name);
 });
 
 test("its policy keeps the page and its workers from a server that is there", async () => {

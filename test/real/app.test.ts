@@ -1,6 +1,8 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openApp } from "../browser/open-app.js";
+import { folderWith } from "../support/command.js";
 import { dataPath } from "../support/shared-data.js";
 
 test("the app refuses the algae until their phases are reversed, and then gives their phase", async () => {
@@ -56,8 +58,43 @@ test("the app reads every format alike, and names each broken file", async () =>
 test("the app maps a photon counter's image and fits its curves, with no timing typed", async () => {
   const app = await openApp();
   await app.drop(dataPath("counters/spc830-3decays.sdt"));
-  expect(await app.screen.locator(".figures pre").innerText()).toMatch(/channel 2 +3\.\d+/);
+  await app.settled();
+  expect(await app.screen.locator("tbody tr").nth(1).innerText()).toMatch(/channel 2\s+3\.\d+/);
   await app.drop(dataPath("counters/leica-hazelnut.ptu"));
+  await app.screen.getByRole("application").waitFor();
   await app.settled();
   expect(await app.screen.locator("tbody tr").first().innerText()).toMatch(/\b1\.\d+/);
+});
+
+test("the app finds two lifetimes in an .sdt image behind its response, and exports them", async () => {
+  const names = ["spc150-vf-image.sdt", "spc150-vf-irf.sdt"];
+  const folder = folderWith(
+    Object.fromEntries(names.map((name) => [name, readFileSync(dataPath(`counters/${name}`))])),
+  );
+  const app = await openApp();
+  await app.drop(...names.map((name) => join(folder, name)));
+  await app.settled();
+  expect(await app.field("Instrument response").inputValue()).toBe(names[1]);
+  expect(await app.field("Corrections and warnings").innerText()).toMatch(/Lifetimes\s+to 2/);
+
+  await app.field("Lifetimes").selectOption("2");
+  await app.settled();
+  const components = app.screen.getByRole("region", { name: "Components" }).locator("tbody td");
+  const [short, shortShare, long, longShare] = (await components.allInnerTexts()).map(parseFloat);
+  expect(short).toBeLessThan(long);
+  expect(shortShare + longShare).toBeCloseTo(100, 0);
+  const further = await app.field("The selected row").innerText();
+  const byAmplitude = Number(/by amplitude \(ns\)\s+([\d.]+)/.exec(further)?.[1]);
+  expect(byAmplitude).toBeGreaterThan(1.75);
+  expect(byAmplitude).toBeLessThan(1.95);
+  await app.field("Map").selectOption("Share 1");
+  for (const name of ["Histogram of Share 1", "Phasor plot", "Fit and residuals of whole field"])
+    await app.screen.getByRole("img", { name }).waitFor();
+
+  const { files } = await app.exported();
+  const summary = JSON.parse(
+    Buffer.from(files["spc150-vf-image-lifetime/summary.json"]).toString(),
+  );
+  expect(1000 * summary.components[1].lifetimeUs).toBeCloseTo(long, 1);
+  expect(Object.keys(files)).toContain("spc150-vf-image-lifetime/share-2.tif");
 });

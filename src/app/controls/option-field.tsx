@@ -114,8 +114,10 @@ export function OptionField({ option, remark }: { option: Option; remark?: strin
     <Field {...field}>
       <Select
         {...{ id, label }}
-        value={String(chosen)}
-        choices={plainChoices(choices)}
+        value={String(chosen ?? "")}
+        choices={
+          option.default ? plainChoices(choices) : [["", "Not given"], ...plainChoices(choices)]
+        }
         onChange={(choice) => set(flag, choice === option.default ? "" : choice)}
       />
     </Field>

@@ -3,10 +3,11 @@ import { useMemo, useState } from "preact/hooks";
 import { colourAt } from "../../figures/colour-maps.js";
 import { timeLabel } from "../../jobs/dot/fit-figures.js";
 import { separationOf } from "../../jobs/dot/geometry.js";
+import type { Axis, PlotPanel, Series } from "../../figures/figure.js";
 import { Select } from "../controls/choice.js";
 import { curveOf, timesOf } from "../tomography/measured-figure.js";
+import { PanelView } from "../views/figure-view.js";
 import { Panel } from "../views/panel.js";
-import { Plot, type Line } from "../views/plot.js";
 import type { PhantomView } from "../worker/phantom.js";
 
 const FAINTEST = 1e-6;
@@ -34,13 +35,13 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
     (index) => [String(index + 1), `Source ${index + 1}`] as const,
   );
   const source = Math.min(Number(chosen), sources.length);
-  const [lines, changes] = useMemo(() => {
+  const [signals, changes] = useMemo(() => {
     const pairs = [...curves.pairs.entries()].filter(([, pair]) => pair.source === source);
     pairs.sort(
       ([, a], [, b]) => separationOf(geometry.fibres, a) - separationOf(geometry.fibres, b),
     );
     const linesOf = (values: (index: number) => Float64Array) =>
-      pairs.map(([index], rank): Line => ({
+      pairs.map(([index], rank): Series => ({
         x: timesOf(curves, geometry.units),
         y: values(index),
         colour: colourAt(
@@ -49,37 +50,35 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
         ),
         name: rank === 0 ? "Nearest detector" : rank === pairs.length - 1 ? "Farthest" : undefined,
       }));
+    const plot = (y: Axis, series: Series[]): PlotPanel => ({
+      kind: "plot",
+      x: { label: timeLabel(geometry) },
+      y,
+      series,
+    });
+    const lines = linesOf((index) => curveOf(curves, index));
+    const peak = max(lines, ({ y }) => max(Array.from(y))) || 1;
     return [
-      linesOf((index) => curveOf(curves, index)),
-      linesOf((index) => changePercent(curveOf(curves, index), curveOf(plain, index), areCounts)),
+      plot(
+        { label: areCounts ? "Counts" : "Exitance", log: true, range: [FAINTEST * peak, 2 * peak] },
+        lines,
+      ),
+      plot(
+        { label: "Change (%)" },
+        linesOf((index) => changePercent(curveOf(curves, index), curveOf(plain, index), areCounts)),
+      ),
     ];
   }, [view, source]);
-  const peak = max(lines, ({ y }) => max(Array.from(y))) || 1;
-  const x = { label: timeLabel(geometry.units) };
   return (
     <>
       <Panel
         title="Curves"
         aside={<Select label="Source" value={String(source)} choices={sources} onChange={choose} />}
       >
-        <Plot
-          label="The source's curves"
-          x={x}
-          y={{
-            label: areCounts ? "Counts" : "Exitance",
-            log: true,
-            range: [FAINTEST * peak, 2 * peak],
-          }}
-          lines={lines}
-        />
+        <PanelView label="The source's curves" panel={signals} />
       </Panel>
       <Panel title={areCounts ? "Change of shape by the inclusions" : "Change by the inclusions"}>
-        <Plot
-          label="Each curve against that without inclusions"
-          x={x}
-          y={{ label: "Change (%)" }}
-          lines={changes}
-        />
+        <PanelView label="Each curve against that without inclusions" panel={changes} />
       </Panel>
     </>
   );

@@ -1,5 +1,4 @@
 // What the probe screen shows.
-import { parseSettings } from "../../jobs/options.js";
 import { calibrationFigure, temperatureLabel } from "../../jobs/probe/calibration-figure.js";
 import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
 import {
@@ -10,16 +9,12 @@ import {
 } from "../../jobs/probe/fit.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
-import { openerOf } from "./outputs.js";
+import { jobContextOf } from "./job-context.js";
 
-export async function viewProbeFit({ job, files }: Work, { run }: Context) {
-  const values = parseSettings(PROBE_FIT_OPTIONS, job.settings);
-  const { fit, basis, title, probeText } = await fitCalibration({
-    ...job,
-    values,
-    open: openerOf(files),
-    run,
-  });
+export async function viewProbeFit(work: Work, { run }: Context) {
+  const { fit, basis, title, probeText } = await fitCalibration(
+    jobContextOf(PROBE_FIT_OPTIONS, work, run),
+  );
   return {
     findings: fit.findings,
     basis,
