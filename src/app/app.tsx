@@ -9,6 +9,7 @@ import { FilesScreen } from "./files/screen.js";
 import { faultOf } from "./lanes/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
 import { PhantomScreen } from "./phantom/screen.js";
+import { ProbeScreen } from "./probe/screen.js";
 import { blobOf } from "./project/files.js";
 import type { Notices } from "./project/notices.js";
 import { formatSettings } from "./project/saving.js";
@@ -22,6 +23,7 @@ const NOTE_MILLISECONDS = 12_000;
 
 const SCREENS = [
   { name: "oxygen", title: "Oxygen", Screen: OxygenScreen },
+  { name: "probe", title: "Probe", Screen: ProbeScreen },
   { name: "tomography", title: "Tomography", Screen: TomographyScreen },
   { name: "unmix", title: "Absorbers", Screen: UnmixScreen },
   { name: "phantom", title: "Phantom", Screen: PhantomScreen },

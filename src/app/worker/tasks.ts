@@ -1,8 +1,11 @@
+import { holdsPoints, listChannels, viewDecays } from "./decays.js";
 import { makeExample } from "./examples.js";
-import { followCourse, holdsPoints, viewOxygen } from "./oxygen.js";
 import { openFiles, readPreset } from "./opening.js";
+import { viewOxygen } from "./oxygen.js";
 import { exportJob, zipOutputs } from "./outputs.js";
 import { measurePhantom, viewPhantom, viewSetup } from "./phantom.js";
+import { viewProbeFit } from "./probe.js";
+import { followSeries } from "./series.js";
 import { analyseRow, exportStudy, redrawRow } from "./study.js";
 import { solveTomography, viewCurves } from "./tomography.js";
 import { unmixAbsorbers } from "./unmix.js";
@@ -14,7 +17,10 @@ export const TASKS = {
   makeExample,
   holdsPoints,
   viewOxygen,
-  followCourse,
+  followSeries,
+  listChannels,
+  viewDecays,
+  viewProbeFit,
   viewSetup,
   viewCurves,
   solveTomography,

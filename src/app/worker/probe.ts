@@ -1,0 +1,32 @@
+// What the probe screen shows.
+import { calibrationFigure, temperatureLabel } from "../../jobs/probe/calibration-figure.js";
+import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
+import {
+  fitCalibration,
+  residualHeadings,
+  residualRows,
+  resultFigures,
+} from "../../jobs/probe/fit.js";
+import type { Context } from "../lanes/protocol.js";
+import type { Work } from "../project/files.js";
+import { jobContextOf } from "./job-context.js";
+
+export async function viewProbeFit(work: Work, { run }: Context) {
+  const { fit, basis, title, probeText } = await fitCalibration(
+    jobContextOf(PROBE_FIT_OPTIONS, work, run),
+  );
+  return {
+    findings: fit.findings,
+    basis,
+    probeText,
+    figure: calibrationFigure(fit, title),
+    /** One for each temperature. */
+    curves: (fit.temperatures ?? [fit]).map((curve) => ({
+      temperature: temperatureLabel(curve),
+      model: curve.probe.model,
+      figures: resultFigures(curve),
+    })),
+    headings: residualHeadings(fit),
+    rows: residualRows(fit),
+  };
+}
