@@ -150,8 +150,9 @@ test("several stacks export as the command's batch, and a manifest as its study"
     "rats/study.csv": "stack,condition\nair.tif,air\nlow.tif,hypoxia\n",
   };
   const { app, folder } = await openStack(files, "rats");
-  await expectRepeatable(folder, await app.exported(/^All 2/));
   const study = await app.exported(/^The study/);
+  await app.field("Manifest").selectOption("");
+  await expectRepeatable(folder, await app.exported(/^All 2/));
   expect(Buffer.from(study.files["lumitau-study/regions.csv"]).toString()).toContain("hypoxia");
   await expectRepeatable(folderWith(files), study);
 });
@@ -227,10 +228,10 @@ test("saved settings bring back the same result, and newer ones are refused", as
   const before = await app.exported();
 
   const again = await openApp();
-  const newer = JSON.stringify({ ...JSON.parse(saved), formatVersion: 2 });
+  const newer = JSON.stringify({ ...JSON.parse(saved), formatVersion: 3 });
   const kept = folderWith({ "settings.json": saved, "newer.json": newer });
   await again.choose(join(kept, "newer.json"));
-  expect(await again.page.getByRole("alert").innerText()).toMatch(/^newer\.json: .*2/);
+  expect(await again.page.getByRole("alert").innerText()).toMatch(/^newer\.json: .*3/);
   await again.choose([join(kept, "settings.json"), join(folder, "eye.tif")]);
   await again.settled();
   const after = await again.exported();

@@ -21,9 +21,13 @@ export class App {
     this.screen = page.locator("main:not([hidden])");
   }
 
-  static async open(browser: Browser, options: BrowserContextOptions = {}): Promise<App> {
+  static async open(
+    browser: Browser,
+    options: BrowserContextOptions = {},
+    file = APP_FILE,
+  ): Promise<App> {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
-    const [app, url] = [new App(page), pathToFileURL(APP_FILE).href];
+    const [app, url] = [new App(page), pathToFileURL(file).href];
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     page.on("pageerror", ({ message }) => app.incidents.push(message));
     page.on("console", (line) => line.type() === "error" && app.incidents.push(line.text()));

@@ -8,8 +8,8 @@ import { IconButton } from "../controls/icon.js";
 import { withoutItems, withoutRole, withRole } from "../project/edits.js";
 import { existsAmong, rootOf } from "../project/files.js";
 import { KINDS, type Item } from "../project/items.js";
-import { SCREEN_NAMES, type Project, type Role } from "../project/project.js";
-import { labelOf, rolesOf, SCREEN_ROLES } from "../project/roles.js";
+import type { Project, Role } from "../project/project.js";
+import { labelOf, ROLES, SCREEN_ROLES } from "../project/roles.js";
 import type { Session } from "../project/session.js";
 import { chooseFiles } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
@@ -20,7 +20,6 @@ const APPLY_SETTINGS = "settings";
 
 const keyOf = ({ screen, slot }: Role) => `${screen} ${slot}`;
 const titleOf = (role: Role) => `${SCREEN_ROLES[role.screen].title}: ${labelOf(role)}`;
-const ROLES = SCREEN_NAMES.flatMap(rolesOf);
 
 /** A path that a choice names is listed even if it is no item, or is not open. */
 type Row = Pick<Item, "path"> & Partial<Item> & { isMissing?: boolean };

@@ -47,7 +47,8 @@ function released(session: Session, isMeant: (path: string) => boolean, screens:
           : withText(all, role, undefined),
       choices,
     );
-    return choices.own ? { ...freed, own: without(choices.own, screen) } : freed;
+    const own = choices.own && without(choices.own, screen);
+    return own === choices.own ? freed : { ...freed, own };
   };
   return screens.reduce(
     (all, screen) => withChoices(all, screen, (choices) => without(choices, screen)),
@@ -99,6 +100,7 @@ export function withoutItems(session: Session, paths: readonly string[]): Sessio
   const forgetting = (all: Session, screen: ScreenName) =>
     withChoices(all, screen, (choices) => {
       const left = choices.savedFor?.filter((path) => !isGone(tidy(path)));
+      if (left?.length === choices.savedFor?.length) return choices;
       return { ...choices, savedFor: left?.length ? left : undefined };
     });
   const freed = SCREEN_NAMES.reduce(forgetting, released(session, isGone, SCREEN_NAMES));

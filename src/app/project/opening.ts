@@ -101,7 +101,8 @@ function facing(before: Session, screen: ScreenName, fresh: ReadonlySet<string>)
   ];
   if (arrived.length > 0) {
     const { savedFor = [] } = session.choices[screen];
-    const isAwaited = savedFor.some(isNew);
+    const areSavedRows = savedFor.includes(study?.manifest ?? "") && rows.some(isNew);
+    const isAwaited = areSavedRows || savedFor.some(isNew);
     // With no choice, the screen shows its first acquisition, a stack before a table.
     const isAllNew = arrived.length === rows.length + paths.length;
     return withChoices(session, screen, (choices) => ({

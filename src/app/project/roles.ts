@@ -1,11 +1,11 @@
 // Every role that a file can have. Those of flags come from the commands' tables of options.
 import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
 import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
-import { isPath, type Option, type OptionTable } from "../../jobs/options.js";
+import { isPath, type OptionTable } from "../../jobs/options.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
 import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
-import type { Role, ScreenName } from "./project.js";
+import { SCREEN_NAMES, type Role, type ScreenName } from "./project.js";
 
 interface ScreenRoles {
   title: string;
@@ -34,17 +34,23 @@ export const SCREEN_ROLES: Record<ScreenName, ScreenRoles> = {
   },
 };
 
-export function optionOf({ screen, slot }: Role): Option | undefined {
-  return Object.values(SCREEN_ROLES[screen].options).find(({ flag }) => flag === slot);
-}
+const OPTIONS_BY_FLAG = new Map(
+  Object.entries(SCREEN_ROLES).map(([screen, { options }]) => [
+    screen,
+    new Map(Object.values(options).map((option) => [option.flag, option])),
+  ]),
+);
 
-export function rolesOf(screen: ScreenName): Role[] {
+export const optionOf = ({ screen, slot }: Role) => OPTIONS_BY_FLAG.get(screen)?.get(slot);
+
+export const ROLES: readonly Role[] = SCREEN_NAMES.flatMap((screen) => {
   const { options, arguments: named } = SCREEN_ROLES[screen];
-  const flags = Object.values(options).flatMap(({ kind, flag }) =>
-    kind.endsWith("file") ? flag : [],
-  );
-  return [...Object.keys(named), ...flags].map((slot) => ({ screen, slot }));
-}
+  const files = Object.values(options).filter(({ kind }) => kind.endsWith("file"));
+  return [...Object.keys(named), ...files.map(({ flag }) => flag)].map((slot) => ({
+    screen,
+    slot,
+  }));
+});
 
 export const labelOf = (role: Role) =>
   optionOf(role)?.label ?? SCREEN_ROLES[role.screen].arguments[role.slot];

@@ -4,7 +4,7 @@ import type { Settings } from "../../jobs/options.js";
 import type { ProjectFile } from "./files.js";
 import type { Item } from "./items.js";
 import { EMPTY_SCREENS, keeping, SCREEN_NAMES, type Role, type ScreenName } from "./project.js";
-import { namesFile, optionOf, rolesOf } from "./roles.js";
+import { namesFile, optionOf, ROLES } from "./roles.js";
 
 /**
  * What was chosen on one screen, beside its drawings and the like. A role that is absent is open to
@@ -58,12 +58,14 @@ export function withChoices(
   screen: ScreenName,
   change: (choices: Choices) => Choices,
 ): Session {
-  return { ...session, choices: { ...session.choices, [screen]: change(session.choices[screen]) } };
+  const changed = change(session.choices[screen]);
+  if (changed === session.choices[screen]) return session;
+  return { ...session, choices: { ...session.choices, [screen]: changed } };
 }
 
 /** The roles that take one file each. */
 export const singleRolesOf = (screen: ScreenName) =>
-  rolesOf(screen).filter(({ slot }) => slot !== "input");
+  ROLES.filter((role) => role.screen === screen && role.slot !== "input");
 
 /** The files that these choices name, each with its role. */
 export function filesIn(choices: Choices, screen: ScreenName): (Role & { path: string })[] {
