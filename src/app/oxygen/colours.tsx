@@ -34,7 +34,7 @@ export function Colours({ layer, colourMap, range, typical, look, setLook }: Col
         <Select
           label="Unit"
           value={unit}
-          choices={plainChoices(units)}
+          choices={units.map((each) => [each, each || "0 to 1"])}
           onChange={(next) => setLook({ units: { ...look.units, [dimension]: next } })}
         />
       )}

@@ -11,7 +11,7 @@ export function ComponentsPanel({ components }: { components?: readonly Componen
           <tr>
             <th>Component</th>
             <th>Lifetime</th>
-            <th>Share of the photons</th>
+            <th>Photons</th>
           </tr>
         </thead>
         <tbody>

@@ -28,7 +28,7 @@ function measuresOf(displays: readonly Display[], { shares = [] }: Partial<Row>)
     heading,
     cell(row) {
       const value = given(row);
-      return value === undefined ? undefined : text(value, row);
+      return value === undefined ? undefined : Number.isNaN(value) ? "–" : text(value, row);
     },
   });
   return [
@@ -54,7 +54,7 @@ function measuresOf(displays: readonly Display[], { shares = [] }: Partial<Row>)
     measure(
       "Phase",
       (row) => row.phaseDegrees,
-      (degrees) => (Number.isFinite(degrees) ? `${degrees.toFixed(2)}°` : "–"),
+      (degrees) => `${degrees.toFixed(2)}°`,
     ),
     measure(
       "Modulation",
@@ -90,7 +90,7 @@ export function EstimatesTable(props: EstimatesTableProps) {
   const { heading, rows, displays, typical, selected, selectorOf, nameOf } = props;
   const measures = measuresOf(displays, typical).filter(
     ({ cell }, place) =>
-      place < displays.length || cell({ name: "", kind: "", ...typical }) !== undefined,
+      place < displays.length || (cell({ name: "", kind: "", ...typical }) ?? "–") !== "–",
   );
   const columns = measures.slice(0, COLUMNS);
   const { indices, control } = usePages(rows.length, selected);

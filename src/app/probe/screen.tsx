@@ -60,7 +60,7 @@ function ProbeResults({ view: { curves, headings, rows } }: { view: ProbeView })
             {indices.map((index) => (
               <tr>
                 {rows[index].map((value) => (
-                  <td>{formatNumber(Number(value.toFixed(3)))}</td>
+                  <td>{formatNumber(value)}</td>
                 ))}
               </tr>
             ))}

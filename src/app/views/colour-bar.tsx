@@ -54,15 +54,17 @@ export function ColourBar({
           onCommit={(high) => choose(high > shown[0] ? shown[0] : high - span, high)}
         />
       </div>
-      <button
-        class="quiet"
-        aria-pressed={isAutomatic}
-        title="Take the range from the data"
-        onClick={() => (isAutomatic ? choose(shown[0], shown[1]) : onRange())}
-      >
-        Auto
-      </button>
-      {children}
+      <div class="row">
+        <button
+          class="quiet"
+          aria-pressed={isAutomatic}
+          title="Take the range from the data"
+          onClick={() => (isAutomatic ? choose(shown[0], shown[1]) : onRange())}
+        >
+          Auto
+        </button>
+        {children}
+      </div>
     </div>
   );
 }

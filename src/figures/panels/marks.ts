@@ -14,7 +14,7 @@ const MARKER_SHAPES = {
   triangle: { corners: 3, radius: 4.6, rim: 2 },
 };
 const MARKER_TEXT = { size: 11, anchor: 0.5 };
-const HALO_CORNERS = 8;
+const HALO_CORNERS = 12;
 
 /** The line and the dots of a series. */
 export function seriesPolygons(points: Point[], style: Series["style"] = "line"): Polygon[] {
@@ -67,7 +67,7 @@ function drawLabels(view: View, markers: readonly Marker[]): void {
   const labels = markers.filter(({ label }) => label).map((marker) => labelOf(view, marker));
   placeLabels(labels, MARKER_TEXT, view.area).forEach((position, index) => {
     if (!position) return;
-    for (const shifted of regularPolygon(position, 1.1, HALO_CORNERS)) {
+    for (const shifted of regularPolygon(position, 1.5, HALO_CORNERS)) {
       view.canvas.text(labels[index].text, shifted, MARKER_TEXT, PAPER);
     }
     view.canvas.text(labels[index].text, position, MARKER_TEXT);
