@@ -58,7 +58,6 @@ test("a reconstruction is shown through a change of settings, and stopped by ano
 
   await run(app, "Fit the bulk");
   expect(await app.button("Cancel").count()).toBe(0);
-  await app.type({ Steps: "9999" });
   await app.button("Reconstruct").click();
   await app.button("Cancel").waitFor();
   await app.button("Fit the bulk").click();

@@ -10,7 +10,7 @@ const ROUNDING = 1e-5;
 
 const BLOCK: Setup = {
   units: { length: "mm", time: "ns" },
-  domain: { size: [40, 32, 20], spacing: 2 },
+  domain: { size: [40, 32, 20], spacing: 2, walls: "closed" },
   medium: { mua: 0.01, musp: 1, n: 1.4 },
   optodes: [6, 20, 34].flatMap((x) => [8, 24].map((y) => [x, y, 0])),
   time: { step: 0.06, count: 40 },

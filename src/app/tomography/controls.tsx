@@ -18,9 +18,12 @@ export function Controls({ contents, onFitReference }: ControlsProps) {
   const [{ project, change }, { options, settings }] = [useStudio(), useForm()];
   const { setup } = project.tomography;
   const { group } = TOMOGRAPHY_OPTIONS.irf;
+  const idle = [
+    ...(setup === undefined ? REGION_FLAGS : FLAT_FLAGS),
+    ...("regions" in settings ? [] : ["region-names"]),
+  ];
   // One that is set stays in sight, so that it can be cleared.
-  const isOfUse = ({ flag }: Option) =>
-    flag in settings || !(setup === undefined ? REGION_FLAGS : FLAT_FLAGS).includes(flag);
+  const isOfUse = ({ flag }: Option) => flag in settings || !idle.includes(flag);
   return (
     <Sidebar>
       <section>

@@ -1,7 +1,11 @@
 import { useMemo } from "preact/hooks";
+import { SUMMARY_FILE } from "../../jobs/job.js";
 import { freshId, type Work } from "../project/files.js";
 import { useStudio } from "../studio.js";
 import type { FitSolution, ImageSolution } from "../worker/tomography.js";
+
+/** What `dot unmix` reads. Saved settings hold what is kept, so the rest is left out. */
+const UNMIXED_FILES = [SUMMARY_FILE, "mua.tif", "sensitivity.tif"];
 
 interface KeepResultProps {
   work: Work;
@@ -16,12 +20,14 @@ export function KeepResult({ work, solution, isCurrent }: KeepResultProps) {
   const files = useMemo(() => {
     const [out, nm] = [work.job.out ?? "", String(Math.trunc(wavelengthNm ?? 0))];
     const folder = out.includes(nm) ? out : `${out}-${nm}`;
-    return outputs.files.map(({ path, blob }) => ({
-      path: `${folder}/${path}`,
-      blob,
-      id: freshId(),
-      isMade: true,
-    }));
+    return outputs.files
+      .filter(({ path }) => UNMIXED_FILES.includes(path))
+      .map(({ path, blob }) => ({
+        path: `${folder}/${path}`,
+        blob,
+        id: freshId(),
+        isMade: true,
+      }));
   }, [outputs]);
   if (wavelengthNm === undefined) return null;
   if (project.files.some(({ id }) => id === files[0].id)) {

@@ -58,7 +58,7 @@ export function measuredPanel(measured: MeasuredCurves, index: number): PlotPane
 export function measuredFigure(measured: MeasuredCurves): Figure {
   const pairs = measured.curves.pairs.slice(0, MAX_PANELS);
   return {
-    title: "Measured curves",
+    title: "Curves as read",
     panels: pairs.map((_, index) => measuredPanel(measured, index)),
   };
 }

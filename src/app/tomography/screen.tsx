@@ -36,6 +36,13 @@ function Missing() {
         <p>
           Drop the files here. The instrument response, a setup and a reference can come with them.
         </p>
+        {!setup && (
+          <p>
+            <Sentence
+              text={words`A lone curve looks like a decay, so give the ${option("distancesMm")} first.`}
+            />
+          </p>
+        )}
         {setup && (
           <button onClick={() => drawOn(studio, setup)}>Simulate this setup instead</button>
         )}
@@ -143,6 +150,8 @@ export function TomographyScreen() {
     const cause = activity?.status === "cancelled" ? "Cancelled" : "The settings have changed";
     return <Banner text={`${cause}. This is the earlier result.`}>{again}</Banner>;
   };
+  // The command takes several inputs for one time course, and not for a batch of them.
+  const batch = { ...project.tomography, ...(solution?.kind === "course" && { paths: [] }) };
   const remarks = unfinished ? view : (solution?.outputs ?? view);
 
   return (
@@ -161,7 +170,7 @@ export function TomographyScreen() {
             work={result?.work}
             isReady={isCurrent}
             outputs={result?.solution.outputs}
-            batch={analysis === "reference" ? undefined : project.tomography}
+            batch={analysis === "reference" ? undefined : batch}
           />
         </div>
       </div>

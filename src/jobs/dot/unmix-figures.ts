@@ -1,5 +1,6 @@
 import { max, min, range, sum } from "d3-array";
 import type { Volume } from "../../core/images.js";
+import { INK } from "../../figures/drawing/surface.js";
 import type { Figure } from "../../figures/figure.js";
 import { assumedWaterMgPerCm3 } from "../../tomography/absorbers/model.js";
 import { FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
@@ -64,9 +65,9 @@ export function spectrumFigure(
             error: points.map((point) => point.muaSdPerMm || 0),
             style: "points",
             name: "Measured",
-            colour: "#222222",
+            colour: INK,
           },
-          { x, y: x.map((_, i) => sum(parts, ({ y }) => y[i])), name: "Sum", colour: "#222222" },
+          { x, y: x.map((_, i) => sum(parts, ({ y }) => y[i])), name: "Sum", colour: INK },
           ...parts,
         ],
       },
