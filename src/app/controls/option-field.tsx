@@ -114,7 +114,7 @@ export function OptionField({ option, remark }: { option: Option; remark?: strin
     <Field {...field}>
       <Select
         {...{ id, label }}
-        value={String(chosen ?? "")}
+        value={chosen === undefined ? "" : String(chosen as string | number)}
         choices={
           option.default ? plainChoices(choices) : [["", "Not given"], ...plainChoices(choices)]
         }

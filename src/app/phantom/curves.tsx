@@ -52,7 +52,7 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
       }));
     const plot = (y: Axis, series: Series[]): PlotPanel => ({
       kind: "plot",
-      x: { label: timeLabel(geometry) },
+      x: { label: timeLabel(geometry.units) },
       y,
       series,
     });
