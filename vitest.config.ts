@@ -10,7 +10,8 @@ export default defineConfig({
       project("unit", ["test/**/*.test.ts"], { exclude: ["test/{cli,real,browser,package}/**"] }),
       project("command", ["test/cli/**/*.test.ts"]),
       project("real", ["test/real/**/*.test.ts"]),
-      project("browser", ["test/browser/**/*.test.ts"]),
+      // Node 20 has the WebSocket that drives Firefox only behind this flag.
+      project("browser", ["test/browser/**/*.test.ts"], { execArgv: ["--experimental-websocket"] }),
       project("package", ["test/package/**/*.test.ts"], { globalSetup: "test/package/install.ts" }),
     ],
   },

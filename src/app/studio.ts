@@ -159,7 +159,12 @@ export function useNewStudio(): Studio {
   return {
     project: projectAt(history.present),
     session: history.present,
-    ...{ tab, show, edit, loading, notices, bringIn },
+    show(next) {
+      // The list says all that the notice does, and would lie under it.
+      if (next === "files") setNotices(undefined);
+      show(next);
+    },
+    ...{ tab, edit, loading, notices, bringIn },
     within: gestures.within,
     undo: step(undone),
     redo: step(redone),

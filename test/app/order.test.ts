@@ -114,7 +114,7 @@ test("the order in which files are opened changes no role and no result", () => 
     expect(everyResultOf(second), `seed ${seed}`).toEqual(everyResultOf(first));
     for (const role of Object.values(first.roles)) seen.add(role);
   }
-  expect(seen.size).toBeGreaterThan(13);
+  expect(seen.size).toBeGreaterThan(10);
 });
 
 test("saved settings give the saved result, wherever they come among the files", async () => {

@@ -142,6 +142,12 @@ describe("guesses", () => {
     );
   });
 
+  test("leave a stack's dark twin to the user, and take no volume of labels for a stack", async () => {
+    const desk = await Desk.with(stacks("eye.tif", "eye-dark.tif", "rat_dark.tif", "regions.tif"));
+    expect(desk.roles).toEqual({ "eye.tif": "oxygen input", "rat_dark.tif": "oxygen input" });
+    expect(desk.project.questions).toMatchObject([{ slot: "dark", paths: ["eye-dark.tif"] }]);
+  });
+
   test("do not lay one animal's mask on another", async () => {
     const desk = await Desk.with({
       ...stacks("rats/a/eye.tif", "rats/b/eye.tif"),

@@ -120,7 +120,7 @@ test("a study's rows are shown as they are exported, once one of two manifests i
   expect(shown[0][0]).toBeCloseTo(60, 0);
 
   const study = await app.exported(/^The study/);
-  const rows = rowsOf(study.files["lumitau-study/regions.csv"]);
+  const rows = rowsOf(Buffer.from(study.files["lumitau-study/regions.csv"]));
   for (const [index, [value]] of shown.entries())
     expect(Math.abs(Number(rows[index].po2_mmhg) - value)).toBeLessThan(0.051);
   await expectRepeatable(folder, study);

@@ -41,7 +41,7 @@ test("every control of every screen has a name, and nothing overflows 1280×720"
   const app = await openApp();
   await app.button(/^Retina/).click();
   await app.settled();
-  for (const screen of ["Oxygen", "Tomography", "Phantom", "Start"]) {
+  for (const screen of ["Oxygen", "Tomography", "Phantom", "Files", "Start"]) {
     await app.button(screen).click();
     for (const group of await app.screen.locator("details:not([open]) summary").elementHandles())
       await group.click();

@@ -30,18 +30,32 @@ function rowsOf({ items, files }: Session, { assignments }: Project): Row[] {
   return [...[...others].map((path) => ({ path, isMissing: !exists(path) })), ...items];
 }
 
-/** What names a file without a choice of the user's: a manifest, a setup or a result's summary. */
-function namerOf(path: string, { items }: Session, { assignments }: Project) {
-  const namers = items.filter(({ uses }) => uses?.includes(path));
-  const inUse = namers.find((item) => assignments.some((each) => each.path === item.path));
-  return { namer: inUse ?? namers.at(0), isInUse: inUse !== undefined };
+/** The role that a study's rows give a file. */
+function roleInStudy(path: string, project: Project): Role | undefined {
+  for (const screen of ["oxygen", "tomography"] as const) {
+    for (const { path: input, setup, own } of project[screen].study?.rows ?? []) {
+      const texts = Object.entries({ input, setup, ...own });
+      const slot = texts.find(([, text]) => text !== undefined && tidy(text) === path)?.[0];
+      if (slot !== undefined) return { screen, slot };
+    }
+  }
+  return undefined;
+}
+
+/** What a file is without a role of its own, given the manifests, setups or summaries that name it. */
+function defaultTitle(path: string, namers: readonly Item[], project: Project): string {
+  const role = namers.length > 0 && roleInStudy(path, project);
+  if (role) return `${labelOf(role)}, by the manifest`;
+  const isInUse = ({ path: setup, kind }: Item) =>
+    kind === "setup" && project.assignments.some((each) => each.path === setup);
+  return namers.some(isInUse) ? "Map, by the setup" : "Not used";
 }
 
 function FileRow({ row }: { row: Row }) {
   const { session, project, edit, bringIn } = useStudio();
   const { path, kind, detail, fault, isMissing } = row;
   const [role, ...others] = project.assignments.filter((each) => tidy(each.path) === tidy(path));
-  const { namer, isInUse } = namerOf(path, session, project);
+  const namers = session.items.filter(({ uses }) => uses?.includes(path));
   const study = [project.oxygen.study, project.tomography.study].find(
     (each) => each?.manifest === path,
   );
@@ -50,7 +64,7 @@ function FileRow({ row }: { row: Row }) {
   const reasons = [
     role && (role.isGuess ? "Guessed from its name and content." : "Chosen."),
     ...others.map((other) => `Also ${titleOf(other)}.`),
-    namer && `${namer.path} names it.`,
+    ...namers.map((namer) => `${namer.path} names it.`),
     ...(study ? remarksOf(study.findings).notes : []),
   ];
   const warnings = [
@@ -79,9 +93,7 @@ function FileRow({ row }: { row: Row }) {
           value={role ? keyOf(role) : isApplied ? APPLY_SETTINGS : ""}
           onChange={({ currentTarget }) => choose(currentTarget.value)}
         >
-          <option value="">
-            {isInUse && namer ? `As its ${KINDS[namer.kind].toLowerCase()} says` : "Not used"}
-          </option>
+          <option value="">{defaultTitle(path, namers, project)}</option>
           {kind === "settings" ? (
             <option value={APPLY_SETTINGS}>Saved settings</option>
           ) : (
@@ -92,7 +104,9 @@ function FileRow({ row }: { row: Row }) {
       <td>
         <span class="remark">{reasons.filter(Boolean).join(" ")} </span>
         <span class="warning">{warnings.filter(Boolean).join(" ")} </span>
-        <span class="fault">{isMissing ? "Drop it on the page, or remove it." : fault}</span>
+        <span class="fault">
+          {isMissing ? "Drop it on the page, or remove it." : fault?.replace(`${path}: `, "")}
+        </span>
       </td>
       <td>
         <IconButton

@@ -19,12 +19,18 @@ export function wordsOf(path: string): string {
   return words.join(" ").toLowerCase();
 }
 
+const DARK: Role = { screen: "oxygen", slot: "dark" };
+const DARK_ENDING = /[ _-]dark(?=\.[^/]*$)/i;
 const REFERENCE = /\bref(erence)?\b/;
 const HOMOGENEOUS = /(?<!\b(in|non|not) )\bhomogen/;
 const RESPONSE = /\birf|\binstrument(al)? ?response|^response( function)?$/;
 
 /** The first row that fits gives an oxygen role. */
-const BY_NAME: readonly (readonly [kinds: readonly Kind[], words: RegExp, slot: string])[] = [
+const BY_NAME: readonly (readonly [
+  kinds: readonly Kind[],
+  words: RegExp,
+  slot: string | undefined,
+])[] = [
   [["image"], /dark/, "dark"],
   // An eye may be dark-adapted, so a stack must be called nothing else.
   [["stack"], /^dark ?(s|frames?)?$/, "dark"],
@@ -33,6 +39,8 @@ const BY_NAME: readonly (readonly [kinds: readonly Kind[], words: RegExp, slot: 
   [["image"], /\b(survey|angiogram)/, "survey"],
   [["image"], /\b(label|region|vessel|rois?\b)/, "regions"],
   [["regions"], /^/, "regions"],
+  // A volume of labels for tomography looks like a stack.
+  [["stack"], /^(regions?|labels?|masks?|anatomy)$/, undefined],
   [["stack"], /\birf/, "irf"],
   [["stack"], REFERENCE, "reference"],
   [["stack"], /^/, "input"],
@@ -80,8 +88,8 @@ function roleOf(item: Item, session: Session, stackFolders: Set<string>): Role |
     const isReference = REFERENCE.test(words) || HOMOGENEOUS.test(words);
     return { screen: "tomography", slot: isReference ? "reference" : "input" };
   }
-  // In a folder of stacks, a table is more likely a log than one more acquisition.
-  const isBesideStacks = kind !== "decays" && stackFolders.has(folderOf(path));
+  // In a folder of stacks, a table with no times is more likely a log than one more acquisition.
+  const isBesideStacks = kind === "counts" && stackFolders.has(folderOf(path));
   return isBesideStacks ? undefined : { screen: "oxygen", slot: "input" };
 }
 
@@ -99,6 +107,11 @@ export function guessRoles(session: Session): Guess[] {
   const stacks = items.filter(({ kind }) => kind === "stack");
   const stackFolders = new Set(stacks.map(({ path }) => folderOf(path)).filter(Boolean));
 
+  // Beside `eye.tif`, `eye-dark.tif` may be its dark frames or the eye in the dark.
+  const stackPaths = new Set(stacks.map(({ path }) => path));
+  const isDarkTwin = (path: string) =>
+    DARK_ENDING.test(path) && stackPaths.has(path.replace(DARK_ENDING, ""));
+
   const guesses: Guess[] = [];
   const followers: Item[] = [];
   for (const item of items.filter(({ path }) => !decided.has(path))) {
@@ -112,7 +125,8 @@ export function guessRoles(session: Session): Guess[] {
       const role = roleOf(item, session, stackFolders);
       // It may be one subject's blank, the reference's, or an acquisition with a blank stimulus.
       const isWeak = role?.slot === "blank" && !/^blanks?$/.test(wordsOf(path));
-      if (role) guesses.push({ ...role, path, isWeak });
+      if (kind === "stack" && isDarkTwin(path)) guesses.push({ ...DARK, path, isWeak: true });
+      else if (role) guesses.push({ ...role, path, isWeak });
     }
   }
 

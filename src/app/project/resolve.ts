@@ -144,10 +144,10 @@ function screenOf(session: Session, screen: ScreenName, filled: Choices): Screen
     ...part
   } = withoutNones(filled, screen);
   if (screen === "phantom") return part;
-  const { shown, listed } = shownIn(filled, openStudy(session, screen, filled));
+  const study = openStudy(session, screen, filled);
+  const { shown, listed } = shownIn(filled, study);
   const isOverruled = overruledFor === overruleKey({ ...part, shown }, screen);
   const settings = keeping(part.settings, (flag) => flag !== "force" || isOverruled);
-  const study = openStudy(session, screen, { ...part, settings });
   // Without its manifest, a row would be shown with other settings than it has.
   const lacksManifest = part.manifest !== undefined && !study;
   const resolved: Acquisitions = {
@@ -155,7 +155,7 @@ function screenOf(session: Session, screen: ScreenName, filled: Choices): Screen
     paths: lacksManifest ? [] : (part.paths ?? []),
     shown: lacksManifest ? undefined : shown,
     row: listed?.index,
-    study: study && { ...study, shown: listed },
+    study: study && { ...study, shared: { ...study.shared, settings }, shown: listed },
     settings: { ...settings, ...listed?.own },
     ...(listed?.setup !== undefined && { setup: listed.setup }),
     ...(screen === "oxygen" && listed && "regions" in listed.own && { drawn: [] }),

@@ -1,7 +1,8 @@
 // A manifest's rows, by the planning that the command does.
+import type { Finding } from "../../core/finding.js";
 import { argumentsOf } from "../../jobs/command.js";
 import { findCommand, pathsOf, type Job } from "../../jobs/job.js";
-import { manifestOf } from "../../jobs/study/manifest.js";
+import { manifestOf, type Manifest } from "../../jobs/study/manifest.js";
 import { StudyFindings } from "../../jobs/study/messages.js";
 import { studyOf } from "../../jobs/study/plan.js";
 import { existsAmong, filesAt, merged, workOf, type ProjectFile, type Work } from "./files.js";
@@ -15,14 +16,27 @@ export const STUDY_COMMANDS = {
 
 type Listing = Pick<OpenStudy, "manifest" | "table">;
 
-/** A misspelt column only warns here, so that the rows can be seen. The export refuses it. */
-function plan(job: Job, { manifest: path, table }: Listing, files: readonly ProjectFile[]) {
+/** A table is interpreted once for each command, however often the settings change. */
+const manifests = new WeakMap<Listing["table"], Map<string, [Manifest, readonly Finding[]]>>();
+
+function manifestFor(command: string, { manifest: path, table }: Listing) {
+  const known = manifests.get(table) ?? new Map<string, [Manifest, readonly Finding[]]>();
+  // A misspelt column only warns here, so that the rows can be seen. The export refuses it.
   const findings = new StudyFindings(true);
-  const manifest = manifestOf(path, table, findCommand(job.command), findings);
-  return {
-    manifest,
-    study: studyOf(job, { manifest: path }, manifest, existsAmong(files), findings),
-  };
+  const entry = known.get(command) ?? [
+    manifestOf(path, table, findCommand(command), findings),
+    findings.list,
+  ];
+  manifests.set(table, known.set(command, entry));
+  return entry;
+}
+
+function plan(job: Job, listing: Listing, files: readonly ProjectFile[]) {
+  const [manifest, ofReading] = manifestFor(job.command, listing);
+  const findings = new StudyFindings(true);
+  findings.add(ofReading);
+  const options = { manifest: listing.manifest };
+  return { manifest, study: studyOf(job, options, manifest, existsAmong(files), findings) };
 }
 
 /** Every path that a manifest may name, and those of its acquisitions. Throws if it is unusable. */

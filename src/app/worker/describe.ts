@@ -34,7 +34,7 @@ interface Info {
 
 /** Light in tissue is gone within the first, and phosphorescence within the second. */
 const LAST_TIME_NS = { curve: 1e3, decay: 1e9 };
-const BIN_COLUMN = /^(t|times?|delays?|bins?|channels?|counts?|photons?|decays?)(-|$)|^$/;
+const BIN_COLUMN = /^(t|times?|delays?|bins?|channels?|counts?|photons?|decays?)(-|$)/;
 
 const succeeded = <Value>(outcome: Value | LumitauError) =>
   outcome instanceof LumitauError ? undefined : outcome;
@@ -94,7 +94,10 @@ async function describeTable(source: Source): Promise<Description | undefined> {
   if (positions) return { kind: "points", detail: counted(positions.points.length, "point") };
   const numbers = succeeded(await attempt(() => readNumberTable(source, 1)));
   if (!numbers) return undefined;
-  const areBins = numbers.columns.some(({ name }) => BIN_COLUMN.test(name));
+  const { columns } = numbers;
+  // With no header, a wider table is as likely an image.
+  const isBare = columns.length <= 2 && columns.every(({ label }) => label === "");
+  const areBins = isBare || columns.some(({ name }) => BIN_COLUMN.test(name));
   return { kind: areBins ? "counts" : "table", detail: counted(numbers.lines.length, "row") };
 }
 
