@@ -119,6 +119,26 @@ test("a recording gives a time course with haemoglobin, for all pairs and for ea
   await expectRepeatable(folder, exported, ROUNDING);
 });
 
+test("numbered tables are one time course, which is not offered as a batch", async () => {
+  const tables = [1, 2, 3, 4].map((n) => [
+    `t${n}.csv`,
+    formatCurves(measure(1, () => (n < 3 ? 0.01 : 0.011), n)),
+  ]);
+  const files = { ...(Object.fromEntries(tables) as Record<string, string>), "irf.csv": IRF };
+  const { app, folder } = await openOnTomography(files);
+  await app.type(FLAT);
+  await app.choose(Object.keys(files).map((name) => join(folder, name)));
+  await app.field("Time course").check();
+  await app.screen.getByText("4 acquisitions, 2 pairs").waitFor();
+  await app.button("Fit the time course").click();
+  await app.settled();
+  expect((await figuresOn(app)).at(-1)! / 0.001).toBeCloseTo(1, 0.5);
+  expect((await app.exported()).line).toContain("fit t1.csv t2.csv t3.csv t4.csv --irf irf.csv");
+  await app.button("Export…").click();
+  await app.button(/^Save all/).waitFor();
+  expect(await app.button(/as a batch/).count()).toBe(0);
+});
+
 test("a fit that was made in the app is unmixed with a folder that the command wrote", async () => {
   const files = { "red.csv": armAt(690), "infrared.csv": armAt(830), "irf.csv": IRF };
   const { app, folder, give } = await openOnTomography(files);

@@ -1,5 +1,5 @@
 // Curves as they were read. The command has no such figure, since it always fits them.
-import { max } from "d3-array";
+import { max, min } from "d3-array";
 import type { Figure, PlotPanel, Range, Series } from "../../figures/figure.js";
 import { pairTitle, timeLabel, UNFITTED_COLOUR } from "../../jobs/dot/fit-figures.js";
 import type { Units } from "../../jobs/dot/geometry.js";
@@ -41,6 +41,7 @@ export function measuredPanel(measured: MeasuredCurves, index: number): PlotPane
     series.unshift({ ...line, name: "Reference", colour: UNFITTED_COLOUR });
   }
   const peak = max(y) ?? 0;
+  const floor = Math.max(FAINTEST * peak, min(y, (value) => (value > 0 ? value / 2 : NaN)) ?? 0);
   return {
     kind: "plot",
     title: pairTitle({ name, distance: distances[index] }, units),
@@ -48,7 +49,7 @@ export function measuredPanel(measured: MeasuredCurves, index: number): PlotPane
     y: {
       label: "Signal per bin",
       log: true,
-      range: peak > 0 ? [FAINTEST * peak, 2 * peak] : undefined,
+      range: peak > 0 ? [floor, 2 * peak] : undefined,
     },
     series,
   };
