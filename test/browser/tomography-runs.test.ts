@@ -109,8 +109,8 @@ test("regions get their values from a fit and from an image, all readable at 100
     const ramp = await app.screen.locator(".colour-bar .ramp").boundingBox();
     expect(ramp?.width, view).toBeGreaterThan(60);
   }
-  const cutOff = await app.screen
-    .locator(".toolbar :is(button, select), .colour-bar, .results, .results table")
+  const cutOff = await app.page
+    .locator("header button, .toolbar :is(button, select), .colour-bar, .results, .results table")
     .evaluateAll((all) =>
       all
         .filter(
