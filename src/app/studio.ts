@@ -164,7 +164,11 @@ export function useNewStudio(): Studio {
       if (next === "files") setNotices(undefined);
       show(next);
     },
-    ...{ tab, edit, loading, notices, bringIn },
+    tab,
+    edit,
+    loading,
+    notices,
+    bringIn,
     within: gestures.within,
     undo: step(undone),
     redo: step(redone),

@@ -80,7 +80,7 @@ const plainly = (work?: Work) =>
 
 /** All that a result depends on, for the acquisitions that are shown. */
 const resultsOf = (project: Project) => ({
-  roles: project.assignments.map(({ isGuess: _, ...rest }) => rest),
+  roles: project.assignments.map(({ screen, slot, path }) => [screen, slot, path]),
   works: [
     oxygenWork(project),
     tomographyWork(project, "image"),

@@ -3,6 +3,7 @@ import { withoutItems } from "../../src/app/project/edits.js";
 import { oxygenWork, tomographyWork } from "../../src/app/project/jobs.js";
 import { studyWork } from "../../src/app/project/study.js";
 import { openerOf } from "../../src/app/worker/outputs.js";
+import { commandLine } from "../../src/jobs/command-line.js";
 import { studyExampleFiles } from "../../src/jobs/demo/study-example.js";
 import type { Work } from "../../src/app/project/files.js";
 import type { Project } from "../../src/app/project/project.js";
@@ -35,7 +36,7 @@ async function shownJobs(
     const { rows } = await planStudy(job, { manifest }, openerOf(files));
     expect({ ...work.job, out: undefined }).toEqual(rows[index].job);
     jobs.push(work.job);
-    exported.add(JSON.stringify([job.command, job.inputs, Object.entries(job.settings).sort()]));
+    exported.add(commandLine(job, "posix", manifest));
   }
   expect(exported.size).toBe(1);
   return jobs;

@@ -22,7 +22,10 @@ async function startFirefox(): Promise<WebSocket> {
   const flags = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"];
   const child = spawn(path, flags, { env: { ...process.env, HOME: profile } });
   const exited = once(child, "exit");
-  onTestFinished(async () => void (child.kill(), await exited));
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
   const address = await new Promise<string>((resolve, reject) => {
     let said = "";
     child.stderr.on("data", (piece) => {
