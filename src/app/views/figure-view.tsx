@@ -22,7 +22,8 @@ interface PanelViewProps {
 
 function Legend({ panel }: { panel: Panel }) {
   if (panel.kind !== "plot" && panel.kind !== "histogram") return null;
-  const entries = panel.kind === "plot" ? legendOf(panel.series, panel.flagged) : legendOf(panel.sets);
+  const entries =
+    panel.kind === "plot" ? legendOf(panel.series, panel.flagged) : legendOf(panel.sets);
   return entries.map(({ name, colour, style }) => (
     <span>
       <i data-style={style} style={{ color: themed(colour) }} />

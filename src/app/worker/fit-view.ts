@@ -12,7 +12,10 @@ export function fitView(
   fit: ShownFit,
   axis: FrameAxis,
   among: readonly ShownFit[],
-  { fitFromSeconds = NaN, fitToSeconds = NaN }: Pick<DecayOptions, "fitFromSeconds" | "fitToSeconds"> = {},
+  {
+    fitFromSeconds = NaN,
+    fitToSeconds = NaN,
+  }: Pick<DecayOptions, "fitFromSeconds" | "fitToSeconds"> = {},
 ): FitView {
   const { timeUnit: unit } = axis;
   return {
