@@ -28,6 +28,8 @@ const MESSAGES = {
     `${listed(v, "or")} could serve as “${v.role}”, but ${v.paths.length > 1 ? "none is used until you choose one" : "is not used until you choose it"}.`,
   "files-unused": (v: Paths) =>
     `${listed(v)} ${v.paths.length > 1 ? "are" : "is"} open, but not used.`,
+  "image-unused": (v: { path: string }) =>
+    `${v.path}: It has too few frames for a stack. It can be chosen as a dark frame, regions or a mask.`,
   "files-unreadable": (v: Paths) => `${listed(v)} cannot be read.`,
   "settings-applied": (v: { path: string }) => `The settings of ${v.path} are applied.`,
   "own-work-set-aside": () =>

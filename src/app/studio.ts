@@ -77,7 +77,9 @@ function arrivalOfFiles(before: Session, opened: Opened, tab: Tab, role?: Role):
   const isDrawnOn = tab === "phantom" && !role && setup && !other && !hasData;
   if (isDrawnOn) session = withRole(session, setup.path, { screen: tab, slot: "source" });
   const notices = noticesOnOpening(before, projectOf(session), opened);
-  if (role || isDrawnOn || tab === "files") return { session, ...notices };
+  // Whoever is arranging files stays with them.
+  const isArranging = tab === "files" && !preset && projectOf(before).assignments.length > 0;
+  if (role || isDrawnOn || isArranging) return { session, ...notices };
   const paths = items.map(({ path }) => path);
   const fallback = tab === "start" ? "files" : tab;
   const next = (preset && screenOfPreset(preset)) ?? screenFor(session, paths) ?? fallback;

@@ -4,6 +4,8 @@ import { render } from "../../core/message.js";
 import { tidy } from "../../jobs/paths.js";
 import { appNote } from "../messages.js";
 import { rootOf } from "./files.js";
+import { slotByName } from "./guess.js";
+import type { Item } from "./items.js";
 import type { Opened } from "./opening.js";
 import type { Assignment, OpenQuestion, Project } from "./project.js";
 import { isSameRole, labelOf } from "./roles.js";
@@ -42,6 +44,14 @@ export function notesOnGuesses(before: Project, after: Project): Finding[] {
   ];
 }
 
+function noteUnused(items: readonly Item[]): Finding {
+  const [first, ...others] = items;
+  // It may have been meant as a stack.
+  if (others.length === 0 && first.kind === "image" && !slotByName(first))
+    return appNote("image-unused", { path: first.path });
+  return appNote("files-unused", { paths: items.map(({ path }) => path) });
+}
+
 /** What else there is to say of files that have just been opened. */
 export function noticesOnOpening(before: Session, after: Project, opened: Opened): Notices {
   const roots = new Set(opened.files.map(({ path }) => rootOf(path)));
@@ -61,13 +71,13 @@ export function noticesOnOpening(before: Session, after: Project, opened: Opened
   const unreadable = pathsOf(
     idle.filter((item) => item.fault !== undefined && !picked.includes(item)),
   );
-  const unused = pathsOf(idle.filter(({ fault }) => fault === undefined));
+  const unused = idle.filter(({ fault }) => fault === undefined);
   return {
     notes: [
       ...(replaced.length > 0 ? [appNote("files-replaced", { paths: replaced })] : []),
       ...(opened.preset?.path ? [appNote("settings-applied", { path: opened.preset.path })] : []),
       ...(unreadable.length > 0 ? [appNote("files-unreadable", { paths: unreadable })] : []),
-      ...(unused.length > 0 ? [appNote("files-unused", { paths: unused })] : []),
+      ...(unused.length > 0 ? [noteUnused(unused)] : []),
     ],
     faults: picked.flatMap(({ fault }) => fault ?? []),
   };
