@@ -1,5 +1,5 @@
 // A folder of frames is one array for each pattern of names, such as phase_#.tif.
-import { groups } from "d3-array";
+import { bisectRight, cumsum, extent, groups, pairs } from "d3-array";
 import { concerning, LumitauError } from "../core/errors.js";
 import { findImageAxes } from "./arrays/axes.js";
 import { MAX_PLANES, requireAtMost } from "./arrays/limits.js";
@@ -8,9 +8,11 @@ import {
   longAxes,
   shapeText,
   rowMajor,
+  withFinding,
   type Axis,
   type StoredArray,
 } from "./arrays/stored-array.js";
+import { byChannel, joinChunks, type Part } from "./chunks.js";
 import {
   compareNaturally,
   fileExtents,
@@ -24,6 +26,7 @@ import {
 import { readingNote, readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
 import { fileNameOf } from "./sources.js";
+import { isSameTiming } from "./timing.js";
 
 type OpenFile = (source: Source) => Promise<StoredArray[]>;
 
@@ -51,7 +54,7 @@ export async function openFolder(
     const array = await joinFiles("", files, openFile);
     if (files.length === 1) return [array];
     const order = readingWarning("files-unnumbered", { files: files.map(({ name }) => name) });
-    return [{ ...array, findings: [...(array.findings ?? []), order] }];
+    return [withFinding(array, order)];
   }
 
   const strays = patterns
@@ -61,9 +64,8 @@ export async function openFolder(
   for (const [pattern, files] of sequences) {
     requireNoLostFrame(pattern, strays);
     const array = await joinFiles(pattern, inNaturalOrder(files), openFile);
-    if (strays.length > 0)
-      array.findings?.push(readingNote("files-left-out", { files: strays, pattern }));
-    arrays.push(array);
+    const note = readingNote("files-left-out", { files: strays, pattern });
+    arrays.push(strays.length > 0 ? withFinding(array, note) : array);
   }
   return arrays;
 }
@@ -82,27 +84,69 @@ async function joinFiles(
         `It holds ${arrays.length} images, but a file in a folder of frames needs exactly one.`,
       );
     });
-  const first = await openEntry(entries[0]);
-  if (entries.length === 1) return first;
-  const describe = (array: StoredArray) =>
-    `${shapeText(longAxes(array))} ${array.pixelType} values`;
-  const layout = (array: StoredArray) =>
-    describe(array) +
-    longAxes(array)
-      .map(({ stride }) => stride)
-      .join();
-  for (const entry of entries.slice(1)) {
-    const array = await openEntry(entry);
-    if (layout(array) === layout(first)) continue;
-    const message = `Its frames differ in size, type or layout: ${entries[0].name} has ${describe(first)}, but ${entry.name} has ${describe(array)}.`;
+  if (entries.length === 1) return openEntry(entries[0]);
+  const parts: Part[] = [];
+  for (const entry of entries) {
+    const { fill: _fill, ...described } = await openEntry(entry);
+    parts.push({ ...described, entry });
+  }
+  const [first] = parts;
+  const otherwiseTimed = parts.find(({ timing }) => !isSameTiming(timing, first.timing));
+  if (otherwiseTimed) {
+    const message = `${first.entry.name} and ${otherwiseTimed.entry.name} state different phases, gates or bins, so they are not one series. Give each file by itself.`;
     throw new LumitauError("invalid-input", message);
   }
+  const isTimed = byChannel(pattern, parts).every(shareClock);
+  // The folder is that set.
+  const own = parts
+    .flatMap(({ findings = [] }) => findings)
+    .filter(({ code }) => code !== "ome-set-incomplete");
+  const findings = groups(own, ({ code }) => code).map(([, [finding]]) => finding);
+  const gap = findGap(entries) ?? parts.find((part) => part.gap)?.gap;
+  const { entry: _entry, ...common } = first;
+  const inOrder = (ordered: Part[]) => ({
+    ...common,
+    name: pattern,
+    pageTimesSeconds: isTimed ? ordered.flatMap((part) => part.pageTimesSeconds ?? []) : undefined,
+    fill: fillFromFiles(ordered, openEntry),
+  });
+  const chunks = joinChunks(pattern, parts);
+  const asOneRun = chunks && {
+    ...inOrder(chunks.parts),
+    axes: chunks.axes,
+    findings: [...findings, ...chunks.findings],
+    gap: gap ?? chunks.gap,
+  };
 
-  const fileLength = countValues(first.axes);
-  const fileAxes = rowMajor([...fileExtents(pattern, entries), { length: fileLength }]).slice(
-    0,
-    -1,
+  const describe = (part: Part) => `${shapeText(longAxes(part))} ${part.pixelType} values`;
+  const layout = (part: Part) =>
+    describe(part) +
+    longAxes(part)
+      .map(({ stride }) => stride)
+      .join();
+  const odd = parts.find((part) => layout(part) !== layout(first));
+  if (!odd) return { ...inOrder(parts), ...axesWithFiles(pattern, parts), findings, gap, asOneRun };
+  if (asOneRun) return asOneRun;
+  const message = `Its frames differ in size, type or layout: ${first.entry.name} has ${describe(first)}, but ${odd.entry.name} has ${describe(odd)}.`;
+  throw new LumitauError("invalid-input", message);
+}
+
+/** Whether the files' times are by one clock, and not each from its own start. */
+function shareClock(parts: readonly Part[]): boolean {
+  const spans = parts.map(({ pageTimesSeconds = [] }) => extent(pageTimesSeconds));
+  return (
+    pairs(spans).every(([[, last = NaN], [next = NaN]]) => next > last) && spans[0][0] !== undefined
   );
+}
+
+/** The axes of files that are alike, and one for each number in their names. */
+function axesWithFiles(pattern: string, parts: readonly Part[]) {
+  const [first] = parts;
+  const extents = fileExtents(
+    pattern,
+    parts.map(({ entry }) => entry),
+  );
+  const fileAxes = rowMajor([...extents, { length: countValues(first.axes) }]).slice(0, -1);
   const inner = longAxes(first);
   const isPlane = inner.length === 2;
   const { x, y } = findImageAxes(first);
@@ -113,23 +157,28 @@ async function joinFiles(
         { ...x, name: "x" },
       ]
     : inner;
-  return {
-    ...first,
-    name: pattern,
-    convention,
-    axes:
-      convention === "frames-last" ? [...named, ...fileAxes.toReversed()] : [...fileAxes, ...named],
-    findings: [...(first.findings ?? [])],
-    gap: findGap(entries),
-    async fill(target, start) {
-      for (let done = 0; done < target.length;) {
-        const entry = entries[Math.floor((start + done) / fileLength)];
-        const skipped = (start + done) % fileLength;
-        const part = target.subarray(done, done + fileLength - skipped);
-        // Opening it again keeps no file's content in memory between points.
-        await concerning(entry.name, async () => (await openEntry(entry)).fill(part, skipped));
-        done += part.length;
-      }
-    },
+  const axes =
+    convention === "frames-last" ? [...named, ...fileAxes.toReversed()] : [...fileAxes, ...named];
+  return { convention, axes };
+}
+
+function fillFromFiles(
+  parts: readonly Part[],
+  openEntry: (entry: Entry) => Promise<StoredArray>,
+): StoredArray["fill"] {
+  const ends = cumsum(parts, ({ axes }) => countValues(axes));
+  // Only the last file stays open, so that no others keep their content in memory.
+  let open: { entry: Entry; array: StoredArray } | undefined;
+  return async (target, start) => {
+    for (let done = 0; done < target.length;) {
+      const index = bisectRight(ends, start + done);
+      const { entry } = parts[index];
+      const piece = target.subarray(done, ends[index] - start);
+      const array = open?.entry === entry ? open.array : await openEntry(entry);
+      open = { entry, array };
+      const skipped = start + done - (index > 0 ? ends[index - 1] : 0);
+      await concerning(entry.name, () => array.fill(piece, skipped));
+      done += piece.length;
+    }
   };
 }

@@ -73,12 +73,23 @@ export function inNaturalOrder(sources: readonly Source[]): Entry[] {
   );
 }
 
+/** The axis that each number of a pattern counts along, where the word before it says. */
+export function numberNames(pattern: string): (AxisName | undefined)[] {
+  return pattern
+    .split("#")
+    .slice(0, -1)
+    .map((before) => {
+      const word = /([a-z]+)[_ -]?$/.exec(before)?.[1] ?? "";
+      return AXIS_WORDS.find(([words]) => words.test(word))?.[1];
+    });
+}
+
 /** An axis for each number that varies, if the names form a whole grid; else one for all files. */
 export function fileExtents(pattern: string, entries: readonly Entry[]): Extent[] {
+  const names = numberNames(pattern);
   const extents = entries[0].numbers.map((_, i): Extent => {
     const length = new Set(entries.map(({ numbers }) => numbers[i])).size;
-    const word = /([a-z]+)[_ -]?$/.exec(pattern.split("#")[i] ?? "")?.[1] ?? "";
-    return { length, name: AXIS_WORDS.find(([words]) => words.test(word))?.[1] };
+    return { length, name: names[i] };
   });
   return countValues(extents) === entries.length
     ? extents.filter(({ length }) => length > 1)

@@ -35,6 +35,10 @@ const READERS: Record<Exclude<Format, "roi" | CounterFormat>, [string, () => Pro
 export async function openArrays(sources: Source | readonly Source[]): Promise<Contents> {
   const files = listOfSources(sources);
   if (files.length === 1) return openFileArrays(files[0]);
+  if (files.some(({ name }) => name.toLowerCase().includes(".ome."))) {
+    const arrays = await (await import("./tiff/ome-set.js")).openOmeSet(files);
+    if (arrays) return { format: "set of OME-TIFF files", arrays };
+  }
   const arrays = await openFolder(files, async (file) => (await openFileArrays(file)).arrays);
   return { format: "folder of images", arrays };
 }

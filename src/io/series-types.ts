@@ -9,7 +9,7 @@ import type { FrameTiming } from "./timing.js";
 export interface SeriesOptions extends AxisOptions {
   /** The array's name, in a file that holds several. */
   dataset?: string;
-  /** Reads a folder whose numbering has a gap, with a warning. */
+  /** Reads files or frames of which some seem to be missing, with a warning. */
   force?: boolean;
   /** The most bins that a photon counter's are summed to. Default: 256 for an image, and all for a curve. */
   bins?: number;
@@ -33,8 +33,10 @@ export interface Series extends Remarks {
   /** The largest count that the file can hold, where that is less than its pixel type's. */
   saturation?: number;
   pixelSize?: PixelSize;
-  /** Where the file says that its points are times. */
+  /** Where the file says that its points are evenly spaced times. */
   pointStepSeconds?: number;
+  /** Each point's start after the first's, where the file's planes state their own times. */
+  pointTimesSeconds?: number[];
   /** Where the file says that its points are depths. */
   pointSpacingMicrometres?: number;
   /** As far as the file states it. */

@@ -1,5 +1,5 @@
 import { concerning, LumitauError } from "../core/errors.js";
-import { remarksOf } from "../core/finding.js";
+import { remarksOf, type Finding } from "../core/finding.js";
 import type { NumericArray } from "../core/images.js";
 import { option, words, type Message } from "../core/message.js";
 import {
@@ -12,6 +12,7 @@ import {
 } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
 import { readGreyPlanes } from "./arrays/colour.js";
+import { pointTimes, wholePoints } from "./arrays/cycles.js";
 import { MAX_PLANES, MAX_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { allocatePixels, bytesPerValue } from "./arrays/pixel-types.js";
 import { isInterleaved } from "./arrays/planes.js";
@@ -83,30 +84,39 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   if (array.gap && !options.force) {
     throw gapError("refused", array.gap, words`Restore it, or give ${option("force")} if none is.`);
   }
+  if (array.asOneRun && crossesFiles(array, options)) return seriesOf(array.asOneRun, options);
   const roles = decideAxes(
     array,
     array.channel === options.channel ? { ...options, channel: undefined } : options,
   );
+  if (roles.x.run?.isJoined || roles.y.run?.isJoined)
+    throw new LumitauError("invalid-input", "Its files differ in the size of their frames.");
+  const findings: Finding[] = [];
+  const kept = roles.frame && wholePoints(roles.frame, options, findings);
   const unused = (["bins", "scansPerPoint"] as const).filter((name) => options[name] !== undefined);
   const [width, height] = [roles.x.length, roles.y.length];
-  const framesOnAxis = roles.frame?.length ?? 1;
+  const framesOnAxis = kept?.length ?? 1;
   const frames = options.framesPerPoint ?? framesOnAxis;
   if (framesOnAxis % frames !== 0) {
     const message = words`It has ${framesOnAxis} frames, which ${option("framesPerPoint")} ${frames} does not divide. Check for dropped frames.`;
     throw new LumitauError("invalid-input", message);
   }
-  const planeAxes = roles.frame ? [...roles.points, roles.frame] : roles.points;
+  const planeAxes = roles.frame
+    ? [...roles.points, { ...roles.frame, length: framesOnAxis }]
+    : roles.points;
   const points = countValues(planeAxes) / frames;
   const valueBytes = bytesPerValue(array.pixelType);
   requirePlaneSize(width, height);
   requireAtMost(MAX_PLANES, frames * points, "frames");
 
   const stored = points > 1 && isInterleaved(roles) && !roles.colour ? keptInMemory(array) : array;
-  const first = ((options.channel ?? 1) - 1) * (roles.channel?.stride ?? 0);
-  const read = (start: number, length: number) => {
-    const offsets = Array.from({ length }, (_, i) => first + offsetOf(start + i, planeAxes));
-    return readGreyPlanes(stored, roles, offsets, colourRemedy(array, roles));
-  };
+  const first =
+    ((options.channel ?? 1) - 1) * (roles.channel?.stride ?? 0) +
+    (kept?.skipped ?? 0) * (roles.frame?.stride ?? 0);
+  const offsetsOf = (point: number, length = frames) =>
+    Array.from({ length }, (_, i) => first + offsetOf(point * frames + i, planeAxes));
+  const read = (point: number, length?: number) =>
+    readGreyPlanes(stored, roles, offsetsOf(point, length), colourRemedy(array, roles));
   // A colour picture is refused as such, before anyone counts its frames.
   if (roles.colour) await read(0, 1);
 
@@ -119,6 +129,17 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
   const { pixelType, bitDepth, calibration } = array;
   const pointAxis =
     roles.points.length === 1 && frames === framesOnAxis ? roles.points[0] : undefined;
+  const timeAxis = roles.points.length === 0 && points > 1 ? roles.frame : pointAxis;
+  const { timeStepSeconds: step } = calibration ?? {};
+  const statedStep =
+    step && timeAxis?.name === "time" ? step * (pointAxis ? 1 : frames) : undefined;
+  const times =
+    pointAxis?.name === "z" ? {} : pointTimes(array, points, offsetsOf, statedStep, findings);
+  const timed = array.timing && longAxes(array).find(({ name }) => name === "frame");
+  if (timed && (timed !== roles.frame || frames !== timed.length)) {
+    const name = timed === roles.frame ? "framesPerPoint" : "axes";
+    findings.push(readingWarning("frames-overridden", { name, stated: timed.length, frames }));
+  }
   return {
     width,
     height,
@@ -128,7 +149,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     bitDepth: bitDepth ?? 8 * valueBytes,
     saturation: bitDepth && 2 ** (pixelType.startsWith("int") ? bitDepth - 1 : bitDepth) - 1,
     pixelSize: roles.x === findImageAxes(array).x ? calibration?.pixelSize : undefined,
-    pointStepSeconds: pointAxis?.name === "time" ? calibration?.timeStepSeconds : undefined,
+    ...times,
     pointSpacingMicrometres: pointAxis?.name === "z" ? calibration?.zStepMicrometres : undefined,
     timing: roles.frame?.name === "frame" ? timingOfFrames(array.timing, frames) : undefined,
     channel: roles.channel || array.channel ? options.channel : undefined,
@@ -137,6 +158,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     otherReading: otherReading(array, roles),
     ...remarksOf([
       ...(array.findings ?? []),
+      ...findings,
       ...(worthNoting ? [readingNote("axes-inferred", reading)] : []),
       ...(array.gap ? [array.gap] : []),
       ...transpositionDoubt(array, roles),
@@ -148,9 +170,26 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
         const message = words`${frames} frames of ${width}×${height} pixels are more than the 4 GiB that one point may have. If it is a series, give ${option("framesPerPoint")}.`;
         throw new LumitauError("too-large", message);
       }
-      return { data: await read(point * frames, frames), width, height, frames };
+      return { data: await read(point), width, height, frames };
     },
   };
+}
+
+/** Whether points of `framesPerPoint` frames run from one of a folder's files into the next. */
+function crossesFiles(array: StoredArray, options: SeriesOptions): boolean {
+  const { framesPerPoint, axes } = options;
+  if (framesPerPoint === undefined || axes !== undefined) return false;
+  const joined = array.asOneRun?.axes.find(({ run }) => run?.isJoined);
+  if (!joined) return false;
+  if (joined.run?.isNumbered) return true;
+  const holdsPoints = ({ length }: Axis) => length % framesPerPoint === 0;
+  const { x, y } = findImageAxes(array);
+  return (
+    holdsPoints(joined) &&
+    !array.axes.some(
+      (axis) => axis !== x && axis !== y && axis.name !== "channel" && holdsPoints(axis),
+    )
+  );
 }
 
 /** Where a plane starts, counting planes along `axes` with the last fastest. */

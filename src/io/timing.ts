@@ -35,3 +35,14 @@ export function timingOfFrames(timing: FrameTiming | undefined, frames: number) 
   if (!list || list.length === frames) return timing;
   return timing?.frequencyHz ? { frequencyHz: timing.frequencyHz } : undefined;
 }
+
+/** Whether two lists are the same, but for rounding. */
+export function areClose(a: readonly number[], b: readonly number[]): boolean {
+  const scale = a.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  return a.length === b.length && a.every((value, i) => Math.abs(value - b[i]) <= 1e-3 * scale);
+}
+
+export function isSameTiming(a: FrameTiming = {}, b: FrameTiming = {}): boolean {
+  const keys = ["binWidthSeconds", "gateTimesSeconds", "phasesDegrees", "frequencyHz"] as const;
+  return keys.every((key) => areClose([a[key] ?? []].flat(), [b[key] ?? []].flat()));
+}

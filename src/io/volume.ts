@@ -13,6 +13,7 @@ import { readingWarning } from "./messages.js";
 import { openArrays } from "./open-arrays.js";
 import type { Source } from "./source.js";
 import { subjectOf } from "./sources.js";
+import { fewerPages } from "./tiff/layout.js";
 
 /** Which array to read. */
 export interface ArrayOptions {
@@ -50,6 +51,8 @@ export function readVolume(
       SEVERAL_ARRAYS_REMEDY,
     );
     if (array.gap) throw gapError("invalid-input", array.gap, "Restore it.");
+    for (const { length, run } of array.axes)
+      if (run?.planned) throw fewerPages(run.planned, length);
     const { pixelSize, zStepMicrometres, originMillimetres } = array.calibration ?? {};
     const steps = pixelSize && [
       pixelSize.xMicrometres,

@@ -1,6 +1,7 @@
 import { max } from "d3-array";
 import { useMemo } from "preact/hooks";
 import { formatNumber } from "../../figures/format.js";
+import { positionOf } from "../../jobs/oxygen/geometry.js";
 import type { Row } from "../../jobs/oxygen/regions-table.js";
 import { Panel } from "../views/panel.js";
 import { Picture } from "../views/picture.js";
@@ -163,7 +164,7 @@ export function CoursePlot({ view, units, byPoint }: PlotsProps & { byPoint: rea
         estimateOf(quantity, rows.find(({ name }) => name === row.name) ?? {}),
       );
       return {
-        x: byPoint.map((_, point) => (axis ? point * axis.step : point + 1)),
+        x: byPoint.map((_, point) => (axis ? positionOf(axis, point) : point + 1)),
         y: estimates.map(([value]) => value * factor),
         error: estimates.map(([, error]) => error * factor),
         name: titleOf(row),
@@ -171,7 +172,7 @@ export function CoursePlot({ view, units, byPoint }: PlotsProps & { byPoint: rea
         style: "line-points",
       };
     });
-  }, [byPoint, factor, region?.name, axis?.step]);
+  }, [byPoint, factor, region?.name, String(axis?.spacing)]);
   return (
     <Plot
       label={`Course of ${label}`}

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
+import { positionOf } from "../../jobs/oxygen/geometry.js";
 import { isDecayTable, mayStateTiming } from "../../jobs/oxygen/input-kind.js";
 import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
 import { isCounterName } from "../../jobs/reading-options.js";
@@ -49,7 +50,7 @@ function PointSlider({ view, look, setLook }: Looking & { view: OxygenView }) {
     <label class="point-slider">
       <span>
         Point {point + 1} of {points}
-        {axis && `, at ${formatNumber(point * axis.step)} ${axis.unit}`}
+        {axis && `, at ${formatNumber(positionOf(axis, point))} ${axis.unit}`}
       </span>
       <input
         type="range"

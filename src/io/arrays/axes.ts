@@ -135,7 +135,10 @@ function inferRoles(array: StoredArray, options: AxisOptions): AxisRoles {
  * The rows and columns by their names, or else by convention. `check` gets the long axes if there
  * are more than two, ordered from the frames' usual end to the other.
  */
-export function findImageAxes(array: StoredArray, check?: (axes: Axis[]) => void): ImageAxes {
+export function findImageAxes(
+  array: Pick<StoredArray, "axes" | "convention">,
+  check?: (axes: Axis[]) => void,
+): ImageAxes {
   const [x, y] = ["x", "y"].map((name) => array.axes.find((axis) => axis.name === name));
   const long = longAxes(array);
   const framesLast = array.convention === "frames-last";

@@ -1,7 +1,7 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
 import { listArrays, readingNote } from "../messages.js";
-import { longAxes, type StoredArray } from "./stored-array.js";
+import { longAxes, withFinding, type StoredArray } from "./stored-array.js";
 
 /** The axes that are longer than 1, colours aside. */
 export function rankOf(array: StoredArray): number {
@@ -34,7 +34,7 @@ export function chooseArray(
   const [array] = candidates;
   const others = shapesOf(arrays.filter((other) => other !== array));
   const choice = readingNote("array-chosen", { name: array.name, others });
-  return { ...array, findings: [...(array.findings ?? []), choice] };
+  return withFinding(array, choice);
 }
 
 function arrayNamed(arrays: readonly StoredArray[], dataset: string): StoredArray {

@@ -13,6 +13,19 @@ export interface Axis {
   name?: AxisName;
   /** Its coordinate falls as its index rises. */
   descending?: boolean;
+  run?: Run;
+}
+
+/** What is known of the longer run that an axis is a part of. */
+export interface Run {
+  /** The index of its first step in that run. */
+  first: number;
+  /** The steps that the file's description counts. */
+  planned?: number;
+  /** It runs on from file to file. */
+  isJoined?: boolean;
+  /** Those files state their frames' numbers, so none is lost unseen. */
+  isNumbered?: boolean;
 }
 
 /** What a file says about where and when its values were taken. */
@@ -37,7 +50,7 @@ export interface StoredArray {
   convention: "pages" | "frames-first" | "frames-last";
   /** Programs differ on the order of its rows and columns, and it names neither. */
   mayBeTransposed?: boolean;
-  /** Why its files seem not to be all there. */
+  /** Why its files or frames seem not to be all there. */
   gap?: Finding;
   pixelType: PixelType;
   /** Where fewer bits are stored than the pixel type has. */
@@ -47,11 +60,24 @@ export interface StoredArray {
   calibration?: Calibration;
   /** Of the axis named `frame`. */
   timing?: FrameTiming;
+  /** When each page was taken, in stored order, by any one clock. NaN where it is not stated. */
+  pageTimesSeconds?: number[];
+  /** A folder's files end to end, for points that run from one file into the next. */
+  asOneRun?: StoredArray;
   /** Where the `channel` option chooses among a file's arrays. */
   channel?: number;
   findings?: Finding[];
   /** Fills `target`, of the pixel type, with the values from index `start` on, in stored order. */
   fill(target: NumericArray, start: number): Promise<void>;
+}
+
+export function withFinding(array: StoredArray, finding: Finding): StoredArray {
+  const { findings = [], asOneRun } = array;
+  return {
+    ...array,
+    findings: [...findings, finding],
+    asOneRun: asOneRun && withFinding(asOneRun, finding),
+  };
 }
 
 export type Extent = Omit<Axis, "stride">;

@@ -92,7 +92,13 @@ export async function readResponse(
   input: Source | readonly Source[],
   options: Pick<
     CurveReadingOptions,
-    "binTimes" | "binWidthNs" | "channel" | "namesPairsInOrder" | "wavelengthNm" | "signal"
+    | "binTimes"
+    | "binWidthNs"
+    | "channel"
+    | "namesPairsInOrder"
+    | "wavelengthNm"
+    | "nominalWavelengthNm"
+    | "signal"
   > & {
     /** Gets what there is to say of one file, such as the channel that was chosen. */
     onFindings?: (findings: Finding[]) => void;

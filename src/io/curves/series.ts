@@ -145,6 +145,14 @@ async function readUntimed(
   });
 }
 
+function withTimesChecked(series: SeriesFile): SeriesFile {
+  const { timesS, firstFrame, findings } = series;
+  const fall = timesS.findIndex((time, frame) => time <= timesS[frame - 1]);
+  if (fall < 0) return series;
+  const warning = readingWarning("acquisition-times-unordered", { frame: firstFrame + fall });
+  return { ...series, ...remarksOf([...findings, warning]) };
+}
+
 /**
  * Reads a series of acquisitions for `fitTimeCourse`, one series for each wavelength. Each input is
  * a file or a folder's files. One input is a SNIRF file of gates or moments, or a folder of numbered
@@ -162,7 +170,7 @@ export async function readCurveSeries(
     throw new LumitauError("invalid-option", words`${option("intervalSeconds")} must be above 0.`);
   }
   const all = await readUntimed(inputs.map(listOfSources), options);
-  if (intervalSeconds === undefined) return all;
+  if (intervalSeconds === undefined) return all.map(withTimesChecked);
   return all.map((series) => ({
     ...series,
     timesS: series.timesS.map((_, frame) => (series.firstFrame - 1 + frame) * intervalSeconds),

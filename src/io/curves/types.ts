@@ -13,6 +13,8 @@ export interface FibreLayout {
 export interface CurveFile extends Curves, Remarks {
   /** As chosen, or as the file gives it. */
   wavelengthNm?: number;
+  /** Where `wavelengthNm` is a SNIRF file's measured one, and differs from this. */
+  nominalWavelengthNm?: number;
   /** A SNIRF file's positions: those in 3D, or else those in 2D. */
   fibres?: FibreLayout;
 }
@@ -41,8 +43,10 @@ export interface CurveReadingOptions {
   keepsFaintChannels?: boolean;
   /** If no column's heading names a pair, calls them s1d1, s1d2 and so on, for a fit by distances. */
   namesPairsInOrder?: boolean;
-  /** Chooses one wavelength from a SNIRF file with several. */
+  /** Chooses one wavelength from a SNIRF file with several, by its nominal or its measured value. */
   wavelengthNm?: number;
+  /** A second value that may match, as when a response is read for curves that have both. */
+  nominalWavelengthNm?: number;
   /** The acquisitions of a SNIRF file to sum. Default: all. */
   frames?: FrameRange;
   /** The pair of a single curve, if neither its header nor its file's name gives one. */

@@ -10,7 +10,7 @@ import { columnMajor, countValues, type Extent, type StoredArray } from "../arra
 import { damaged, decoding, readExactly, requireBytes, unsupported } from "../binary.js";
 import { niftiHeaderBytes } from "../format.js";
 import { inflatedSource } from "../inflate.js";
-import { readingWarning } from "../messages.js";
+import { readingNote, readingWarning } from "../messages.js";
 import type { Source } from "../source.js";
 import { DATA_TYPE_CODES } from "./data-types.js";
 
@@ -47,14 +47,10 @@ export async function openNifti(source: Source): Promise<StoredArray[]> {
   }
   const [rank, ...lengths] = header.dims;
   const shape = [0, 1, 2, 3, 4, 5, 6].map((axis) => (axis < rank ? lengths[axis] : 1));
-  const offset = header.vox_offset;
-  if (
-    rank < 1 ||
-    rank > 7 ||
-    shape.some((length) => length < 1) ||
-    !Number.isSafeInteger(offset) ||
-    offset < headerBytes
-  ) {
+  // Four bytes follow the header, and the standard takes any smaller offset to mean their end.
+  const stated = Math.trunc(header.vox_offset);
+  const offset = Math.max(stated, headerBytes + 4);
+  if (rank < 1 || rank > 7 || shape.some((length) => length < 1) || !Number.isSafeInteger(offset)) {
     throw damaged(`${HEADER} has an impossible shape or offset`);
   }
   const types = Object.keys(DATA_TYPE_CODES) as (keyof typeof DATA_TYPE_CODES)[];
@@ -83,6 +79,10 @@ export async function openNifti(source: Source): Promise<StoredArray[]> {
       convention: "frames-last",
       pixelType: scaled ? "float64" : widened(type),
       ...geometry,
+      findings: [
+        ...(geometry.findings ?? []),
+        ...(stated < offset ? [readingNote("nifti-offset-raised", { stated, offset })] : []),
+      ],
       async fill(target, start) {
         await fillRaw(raw, target, start);
         if (scaled) await rescale(target, slope, intercept);

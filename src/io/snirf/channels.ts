@@ -1,4 +1,4 @@
-import { range } from "d3-array";
+import { max, range } from "d3-array";
 import type { Group } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
 import type { Pair } from "../../tomography/curves/types.js";
@@ -12,6 +12,8 @@ const MOMENTS = 301;
 export interface Channel extends Pair {
   column: number;
   wavelengthIndex: number;
+  /** As measured, where the file has that. */
+  actualNm?: number;
   type: number;
   /** Into `timeDelays`, or for a moment into `momentOrders`. */
   delayIndex: number;
@@ -25,6 +27,8 @@ export interface Block {
   frames: number;
   /** The acquisitions of earlier blocks with the same channels, which this one continues. */
   framesBefore: number;
+  /** As the file gives them, in its `TimeUnit`. */
+  times?: Float64Array;
   columns: number;
   /** What to add to each column, or to all. */
   offsets?: Float64Array;
@@ -49,15 +53,21 @@ const DATA_TYPES: Record<number, string> = {
 /** Each costs HDF5 a dozen look-ups, so a run can be stopped between bands of this many. */
 export const BAND_GROUPS = 256;
 
-/** A field's one or two values for a column. */
+const ACTUAL_WAVELENGTH = "wavelengthActual";
+const NONE = new Float64Array(0);
+
+/** A field's one or two values for a column. Only the actual wavelength may have none. */
 type Fields = (name: string, column: number) => Float64Array;
+
+const fieldIn = (group: Group, name: string) =>
+  required(numbersIn(group, name) ?? (name === ACTUAL_WAVELENGTH ? NONE : undefined), group, name);
 
 /** SNIRF 1.0 and 1.1 have a group for each channel. */
 function fieldsOfGroups(data: Group, names: readonly string[]): Fields {
   const groups: Group[] = [];
   return (name, column) => {
     groups[column] ??= required(groupIn(data, names[column]), data, names[column]);
-    return required(numbersIn(groups[column], name), groups[column], name);
+    return fieldIn(groups[column], name);
   };
 }
 
@@ -65,7 +75,8 @@ function fieldsOfGroups(data: Group, names: readonly string[]): Fields {
 function fieldsOfArrays(lists: Group, length: number): Fields {
   const arrays: Record<string, Float64Array> = {};
   return (name, column) => {
-    const array = (arrays[name] ??= required(numbersIn(lists, name), lists, name));
+    const array = (arrays[name] ??= fieldIn(lists, name));
+    if (array.length === 0 && name === ACTUAL_WAVELENGTH) return array;
     const each = array.length / length;
     if (each === 1 || each === 2) return array.subarray(column * each, (column + 1) * each);
     throw malformed(`${lists.path}/${name} has ${array.length} values for ${length} channels`);
@@ -80,8 +91,11 @@ function readChannel(field: Fields, column: number, type: number): Channel {
   };
   // Some versions of the standard ask for two indices, the second for the gate's width.
   const [delayIndex, widthIndex = delayIndex] = indices("dataTypeIndex");
+  // Writers leave 0 or NaN where they measured none.
+  const actualNm = field(ACTUAL_WAVELENGTH, column).find((nm) => nm > 0 && nm < Infinity);
   return {
     column,
+    actualNm,
     type,
     source: indices("sourceIndex")[0],
     detector: indices("detectorIndex")[0],
@@ -107,7 +121,7 @@ function describeBlock(data: Group) {
   if (offsets && offsets.length > 1 && offsets.length !== columns) {
     throw malformed(`${data.path}/dataOffset has ${offsets.length} values for ${columns} channels`);
   }
-  return { series: series.path, frames, columns, offsets, groups };
+  return { series: series.path, frames, columns, offsets, groups, times: numbersIn(data, "time") };
 }
 
 async function readBlock(read: Hdf5Reader, path: string, types: Set<number>): Promise<Block> {
@@ -140,16 +154,17 @@ export function withChannels(blocks: readonly Block[], test: (channel: Channel) 
     .filter(({ channels }) => channels.length > 0);
 }
 
-/** Blocks with the same channels follow each other in time. Others were measured side by side. */
+/** Blocks that share a channel follow each other, in the order of their times. Others were measured side by side. */
 function inSequence(blocks: readonly Block[]): Block[] {
+  const startOf = ({ times }: Block) => times?.at(0) ?? NaN;
+  const areTimed = blocks.every((block) => Number.isFinite(startOf(block)));
   const counted = new Map<string, number>();
-  return blocks.map((block) => {
-    const key = block.channels
-      .map((each) => [each.source, each.detector, each.wavelengthIndex, each.delayIndex].join())
-      .sort()
-      .join(";");
-    const framesBefore = counted.get(key) ?? 0;
-    counted.set(key, framesBefore + block.frames);
+  return (areTimed ? blocks.toSorted((a, b) => startOf(a) - startOf(b)) : blocks).map((block) => {
+    const keys = block.channels.map((each) =>
+      [each.source, each.detector, each.wavelengthIndex, each.delayIndex].join(),
+    );
+    const framesBefore = max(keys, (key) => counted.get(key)) ?? 0;
+    for (const key of keys) counted.set(key, framesBefore + block.frames);
     return { ...block, framesBefore };
   });
 }

@@ -63,3 +63,8 @@ export function textIn(parent: Group, name: string): string | undefined {
   if (parts.every((part) => typeof part === "string")) return parts.join("").trim();
   throw malformed(`${dataset.path} does not hold text`);
 }
+
+export function lookUp(values: Float64Array, index: number, name: string): number {
+  if (index <= values.length) return values[index - 1];
+  throw malformed(`a channel points to entry ${index} of ${name}, which has ${values.length}`);
+}

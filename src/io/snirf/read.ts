@@ -1,37 +1,18 @@
 import { group } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import type { Finding } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 import { pairName, type Pair } from "../../tomography/curves/types.js";
 import type { CurveFile, CurveReadingOptions } from "../curves/types.js";
 import { readingNote } from "../messages.js";
 import { checkFrames, countAcquisitions, framesOf, sumAcquisitions } from "./acquisitions.js";
-import { withChannels, type Block, type Channel } from "./channels.js";
-import { malformed, MAX_VALUES } from "./fields.js";
+import type { Block, Channel } from "./channels.js";
+import { lookUp, malformed, MAX_VALUES } from "./fields.js";
 import { relativeWidths } from "./gates.js";
 import type { Probe } from "./probe.js";
 import type { Recording } from "./recording.js";
-
-/** A wavelength as typed, and as a file gives it, may be rounded differently. */
-const SAME_WAVELENGTH_NM = 1;
-
-export function lookUp(values: Float64Array, index: number, name: string): number {
-  if (index <= values.length) return values[index - 1];
-  throw malformed(`a channel points to entry ${index} of ${name}, which has ${values.length}`);
-}
-
-/** The wavelength to read. A file that gives its only one as 0 does not know it. */
-export function chooseWavelength(held: number[], wanted?: number): number {
-  if (held.length === 1 && (wanted === undefined || !(held[0] > 0))) return held[0];
-  const list = `${new Intl.ListFormat("en-GB").format(held.slice(0, 40).map(String))} nm`;
-  if (wanted === undefined) {
-    const fault = words`It holds curves at ${list}. Choose one with ${option("wavelengthNm")}.`;
-    throw new LumitauError("ambiguous-input", fault);
-  }
-  const [nearest] = held.toSorted((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
-  if (Math.abs(nearest - wanted) <= SAME_WAVELENGTH_NM) return nearest;
-  throw new LumitauError("invalid-input", `It holds curves at ${list}, and none at ${wanted} nm.`);
-}
+import { chooseWavelength, wavelengthsOf } from "./wavelengths.js";
 
 const delayOf = (probe: Probe, { delayIndex }: Channel) =>
   lookUp(probe.delaysNs, delayIndex, "timeDelays");
@@ -81,12 +62,12 @@ export function layOut(
     throw new LumitauError("too-large", fault);
   }
   const starts = new Map(pairs.map((pair, index) => [pairName(pair), index * slots]));
-  const taken = new Set<number>();
+  const taken = new Set<string>();
   const targetOf = (channel: Channel, { framesBefore }: Block) => {
     const [name, slot] = [pairName(channel), slotOf(channel)];
     if (slot < 0) return -1;
     const target = (starts.get(name) ?? 0) + slot;
-    if (framesBefore > 0 || taken.size < taken.add(target).size) return target;
+    if (taken.size < taken.add(`${framesBefore} ${target}`).size) return target;
     throw new LumitauError(
       "ambiguous-input",
       `It has ${name} twice ${describe(channel)}. Keep one.`,
@@ -112,11 +93,16 @@ export function layOutGates(recording: Recording) {
   return { layout, timesNs, gateNs, relative: relativeWidths(widthsNs) };
 }
 
-async function readGatedCurves(recording: Recording, options: CurveReadingOptions) {
+async function readGatedCurves(
+  recording: Recording,
+  options: CurveReadingOptions,
+  earlier: Finding[],
+) {
   const { read, blocks } = recording;
   const { layout, timesNs, gateNs, relative } = layOutGates(recording);
   const sums = new Float64Array(layout.pairs.length * timesNs.length).fill(NaN);
   const findings = new Findings({});
+  findings.add(earlier);
   const [frames, total] = [checkFrames(blocks, options.frames), countAcquisitions(blocks)];
   if (total > 1) findings.add([readingNote("acquisitions-summed", { ...frames, total })]);
   for (const block of blocks) {
@@ -131,21 +117,6 @@ async function readGatedCurves(recording: Recording, options: CurveReadingOption
   return { timesNs, gateNs, pairs: layout.pairs, values, ...findings.remarks() };
 }
 
-function wavelengthOf(probe: Probe, { wavelengthIndex }: Channel): number {
-  return lookUp(probe.wavelengthsNm, wavelengthIndex, "wavelengths") || 0;
-}
-
-/** In nm, with 0 for one that the file does not know. */
-export function wavelengthsOf({ blocks, probe }: Recording): number[] {
-  const channels = blocks.flatMap((block) => block.channels);
-  return [...new Set(channels.map((channel) => wavelengthOf(probe, channel)))];
-}
-
-export function ofWavelength(recording: Recording, nm: number): Recording {
-  const test = (channel: Channel) => wavelengthOf(recording.probe, channel) === nm;
-  return { ...recording, blocks: withChannels(recording.blocks, test) };
-}
-
 /** Reads one wavelength of a recording, summed over its acquisitions. */
 export async function readSnirf(
   recording: Recording,
@@ -155,10 +126,10 @@ export async function readSnirf(
     const fault = words`It holds time-domain moments (data type 301), which give changes but no coefficients. Fit their time course with ${option("series")}, or export gated curves (201).`;
     throw new LumitauError("unsupported-format", fault);
   }
-  const chosen = chooseWavelength(wavelengthsOf(recording), options.wavelengthNm);
+  const { blocks, findings, ...wavelength } = chooseWavelength(wavelengthsOf(recording), options);
   return {
-    ...(await readGatedCurves(ofWavelength(recording, chosen), options)),
-    wavelengthNm: chosen > 0 ? chosen : options.wavelengthNm,
+    ...(await readGatedCurves({ ...recording, blocks }, options, findings)),
+    ...wavelength,
     fibres: recording.probe.fibres,
   };
 }

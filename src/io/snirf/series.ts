@@ -8,17 +8,10 @@ import type { CurveReadingOptions, SeriesFile } from "../curves/types.js";
 import { readingNote } from "../messages.js";
 import { checkFrames, framesOf, rowsOf } from "./acquisitions.js";
 import type { Block, Channel } from "./channels.js";
-import { numbersIn } from "./fields.js";
-import {
-  chooseWavelength,
-  layOut,
-  layOutGates,
-  lookUp,
-  ofWavelength,
-  wavelengthsOf,
-  type Layout,
-} from "./read.js";
+import { lookUp } from "./fields.js";
+import { layOut, layOutGates, type Layout } from "./read.js";
 import type { Recording } from "./recording.js";
+import { chooseWavelength, wavelengthsOf } from "./wavelengths.js";
 
 export const MAX_SERIES_VALUES = 2 ** 27;
 /** Curves are between 0.01 and 10 ns wide, so only one unit of time can be meant. */
@@ -46,21 +39,20 @@ async function readValues(
     const targets = block.channels.map((channel) => layout.targetOf(channel, block));
     const columns = block.channels.map(({ column }) => column);
     const offsets = columns.map((column) => block.offsets?.[column] ?? block.offsets?.[0] ?? 0);
-    const times = await read((root) => numbersIn(root, block.series.replace(/\w+$/, "time")));
     let frame = own.first - 1;
     for await (const row of rowsOf(read, block, own)) {
       const at = block.framesBefore + frame - (frames.first - 1);
       for (let k = 0; k < targets.length; k++) {
         if (targets[k] >= 0) values[at * size + targets[k]] = row[columns[k]] + offsets[k];
       }
-      timesS[at] = timeOf(block, times, frame++);
+      timesS[at] = timeOf(block, frame++);
     }
   }
   return { values, times: timesS, firstFrame: frames.first };
 }
 
 /** SNIRF gives a time for each acquisition, or else the first time and the step. */
-function timeOf({ frames }: Block, times: Float64Array | undefined, frame: number): number {
+function timeOf({ frames, times }: Block, frame: number): number {
   if (times?.length === frames) return times[frame];
   return times?.length === 2 ? times[0] + frame * times[1] : NaN;
 }
@@ -90,9 +82,12 @@ function toNanoseconds(moments: Float64Array, statedUnitNs: number, findings: Fi
     findings.push(readingNote("moments-unit-inferred", { unitNs }));
 }
 
-async function readWavelength(recording: Recording, options: CurveReadingOptions) {
+async function readWavelength(
+  recording: Recording,
+  options: CurveReadingOptions,
+  findings: Finding[],
+) {
   const { probe } = recording;
-  const findings: Finding[] = [];
   const inSeconds = (times: Float64Array) => times.map((time) => time * (probe.timeUnitNs / 1e9));
   if (recording.holds === "gates") {
     const { layout, relative, timesNs, gateNs } = layOutGates(recording);
@@ -133,16 +128,11 @@ export async function readSnirfSeries(
   options: CurveReadingOptions,
 ): Promise<SeriesFile[]> {
   const held = wavelengthsOf(recording);
-  const chosen =
-    options.wavelengthNm === undefined ? held : [chooseWavelength(held, options.wavelengthNm)];
+  const chosen = options.wavelengthNm === undefined ? held : [chooseWavelength(held, options)];
   const all = [];
-  for (const nm of chosen) {
-    const series = await readWavelength(ofWavelength(recording, nm), options);
-    all.push({
-      ...series,
-      wavelengthNm: nm > 0 ? nm : options.wavelengthNm,
-      fibres: recording.probe.fibres,
-    });
+  for (const { blocks, findings, ...wavelength } of chosen) {
+    const series = await readWavelength({ ...recording, blocks }, options, findings);
+    all.push({ ...series, ...wavelength, fibres: recording.probe.fibres });
   }
   return all;
 }

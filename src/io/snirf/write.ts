@@ -8,7 +8,6 @@ import type { FibreLayout } from "../curves/types.js";
 import { writeHdf5 } from "../hdf5/file.js";
 import type { Step } from "../hdf5/library.js";
 import { BAND_GROUPS, GATED_AMPLITUDE } from "./channels.js";
-import { MAX_VALUES } from "./fields.js";
 import { relativeWidths } from "./gates.js";
 
 /** What a SNIRF file records beside the curves. */
@@ -19,8 +18,8 @@ export interface SnirfOptions extends FibreLayout {
   signal?: AbortSignal;
 }
 
-/** A group for each channel is what every reader knows, but it is slow, and costs 2 kB a channel. */
-const MOST_CHANNEL_GROUPS = 16_384;
+/** SNIRF 1.1 has a group for each channel, of about 2 kB, and the file is made in memory. */
+const MAX_WRITTEN_CHANNELS = 2 ** 18;
 
 const TAGS = {
   SubjectID: "unknown",
@@ -38,9 +37,12 @@ function writeDoubles(group: Group, name: string, data: ArrayLike<number>, shape
 function writePoints(probe: Group, role: string, points: Point[]): void {
   const axes = points[0].length;
   writeDoubles(probe, `${role}Pos${axes}D`, points.flat(), [points.length, axes]);
+  // The format's validator checks the channels' indices against the labels.
+  const labels = points.map((_, index) => `${role[0].toUpperCase()}${index + 1}`);
+  probe.create_dataset({ name: `${role}Labels`, data: labels });
 }
 
-function channelSteps({ timesNs, pairs, values }: Curves, asGroups: boolean): Step[] {
+function channelSteps({ timesNs, pairs, values }: Curves): Step[] {
   const pairOf = (channel: number) => pairs[Math.floor(channel / timesNs.length)];
   const fields = Object.entries({
     sourceIndex: (channel: number) => pairOf(channel).source,
@@ -49,18 +51,6 @@ function channelSteps({ timesNs, pairs, values }: Curves, asGroups: boolean): St
     dataType: () => GATED_AMPLITUDE,
     dataTypeIndex: (channel: number) => (channel % timesNs.length) + 1,
   });
-  const writeArrays: Step = (root) => {
-    const lists = root.create_group("nirs/data1/measurementLists");
-    for (const [name, valueAt] of fields) {
-      // In this form the standard wants two columns: the gate's delay, and its width.
-      const shape = name === "dataTypeIndex" ? [values.length, 2] : [values.length];
-      const each = shape.at(1) ?? 1;
-      const data = new Int32Array(each * values.length).map((_, i) =>
-        valueAt(Math.floor(i / each)),
-      );
-      lists.create_dataset({ name, data, shape });
-    }
-  };
   const writeGroups =
     (start: number): Step =>
     (root) => {
@@ -71,23 +61,22 @@ function channelSteps({ timesNs, pairs, values }: Curves, asGroups: boolean): St
         }
       }
     };
-  return asGroups ? range(0, values.length, BAND_GROUPS).map(writeGroups) : [writeArrays];
+  return range(0, values.length, BAND_GROUPS).map(writeGroups);
 }
 
 /** Curves as a gated time-domain SNIRF file of one acquisition, with delays at the gates' centres. */
 export async function encodeSnirf(curves: Curves, options: SnirfOptions): Promise<Uint8Array> {
   const { timesNs, gateNs = 0, values } = curves;
-  if (values.length > MAX_VALUES) {
-    const fault = `${values.length} values are past the limit of ${MAX_VALUES} for SNIRF.`;
+  if (values.length > MAX_WRITTEN_CHANNELS) {
+    const fault = `${values.length} values are past the limit of ${MAX_WRITTEN_CHANNELS} for SNIRF.`;
     throw new LumitauError("too-large", `${fault} Write CSV instead.`);
   }
   const widthsNs = typeof gateNs === "number" ? timesNs.map(() => gateNs) : gateNs;
   const relative = relativeWidths(widthsNs);
   const gathered = values.map((mean, index) => mean * relative[index % timesNs.length]);
   const toSeconds = (ns: number) => timesPowerOfTen(ns, -9);
-  const asGroups = values.length <= MOST_CHANNEL_GROUPS;
   const writeRecording: Step = (root) => {
-    root.create_dataset({ name: "formatVersion", data: asGroups ? "1.1" : "1.2" });
+    root.create_dataset({ name: "formatVersion", data: "1.1" });
     const recording = root.create_group("nirs");
     const tags = recording.create_group("metaDataTags");
     for (const [name, data] of Object.entries(TAGS)) tags.create_dataset({ name, data });
@@ -103,5 +92,5 @@ export async function encodeSnirf(curves: Curves, options: SnirfOptions): Promis
     writeDoubles(data, "dataTimeSeries", gathered, [1, gathered.length]);
     writeDoubles(data, "time", [0]);
   };
-  return writeHdf5([writeRecording, ...channelSteps(curves, asGroups)], options.signal);
+  return writeHdf5([writeRecording, ...channelSteps(curves)], options.signal);
 }

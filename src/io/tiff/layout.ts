@@ -2,6 +2,7 @@ import { LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import { timesPowerOfTen, unitExponent, LENGTH, TIME } from "../../core/units.js";
 import type { Calibration, Extent } from "../arrays/stored-array.js";
+import type { FrameTiming } from "../timing.js";
 
 /** How a file's metadata arranges pages into one array. */
 export interface Layout {
@@ -19,6 +20,11 @@ export interface Layout {
   /** ImageJ stores a signed 16-bit value as that plus 32768. */
   offsetBinary?: boolean;
   calibration?: Calibration;
+  timing?: FrameTiming;
+  /** When each plane was taken. */
+  pageTimesSeconds?: number[];
+  /** Why some frames seem to be lost. */
+  gap?: Finding;
   findings?: Finding[];
 }
 

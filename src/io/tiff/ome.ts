@@ -1,197 +1,217 @@
-// OME-TIFF describes its images in XML. Only the attributes of a few elements are needed.
-import { range } from "d3-array";
+// OME-TIFF describes its images in XML, and says which page of which file holds each plane.
+import type { Finding } from "../../core/finding.js";
 import { MOST_ARRAYS, requireAtMost } from "../arrays/limits.js";
-import { axisNamed, countValues, rowMajor, type Extent } from "../arrays/stored-array.js";
+import { axisNamed, countValues, type Extent } from "../arrays/stored-array.js";
 import { damaged } from "../binary.js";
-import { readingWarning } from "../messages.js";
-import { fewerPages, micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
+import { readingNote, readingWarning } from "../messages.js";
+import { attribute, elements, localName, readXml, type XmlElement } from "../xml.js";
+import { micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
+import { readFold } from "./ome-modulo.js";
+import type { Page } from "./page.js";
+import { arrangePlanes, type PlacedPlane } from "./places.js";
 
-interface Element {
-  name: string;
-  attributes: Map<string, string>;
-  /** What follows its opening tag. */
-  text: string;
+/** The pages at hand, of one file or of several in a row. */
+export interface Pages {
+  pages: readonly Page[];
+  /** The pages of the file that a `UUID` element names, if that is at hand. */
+  locate(file: XmlElement | undefined): { first: number; count: number } | undefined;
 }
 
-/** An element, and those that follow it up to the next of its kind. */
-type Section = [Element, ...Element[]];
-
-const ELEMENT =
-  /<(?:\w{1,32}:)?(OME|Image|Pixels|TiffData|UUID|AnnotationRef|XMLAnnotation|ModuloAlong[ZCT]|Label)(?=[\s/>])([^<]{0,9999})/g;
-const ATTRIBUTE = /\s(\w{1,64})\s{0,8}=\s{0,8}(?:"([^"]*)"|'([^']*)')/g;
-
-const MOST_ELEMENTS = 2 ** 20;
-
-export function isOme(description: string): boolean {
-  return /<(\w{1,32}:)?OME[\s>]/.test(description);
+/** One of Z, C and T. */
+interface Dimension {
+  letter: string;
+  /** By the header. */
+  stated: number;
+  /** By the planes, where they show more. */
+  size: number;
 }
 
-function parseElements(xml: string): Element[] {
-  const unescape = (text: string) =>
-    text.replace(/&#(x[\da-f]{1,4}|\d{1,5});/gi, (_, code: string) =>
-      String.fromCharCode(Number(`0${code}`)),
-    );
-  return Array.from(xml.matchAll(ELEMENT), ([, name, rest], index) => {
-    requireAtMost(MOST_ELEMENTS, index, "elements of XML or more");
-    return {
-      name,
-      text: rest.slice(rest.lastIndexOf(">") + 1).trim(),
-      attributes: new Map(
-        Array.from(rest.matchAll(ATTRIBUTE), (match) => [match[1], unescape(match[2] ?? match[3])]),
-      ),
-    };
-  });
+const ORDERS = ["XYZCT", "XYZTC", "XYCZT", "XYCTZ", "XYTZC", "XYTCZ"];
+
+/** The `OME` element, if that is what the text holds. */
+export function readOme(description: string): XmlElement | undefined {
+  const namesOme = description.includes("<OME") || description.includes(":OME");
+  if (!namesOme || !description.trimStart().startsWith("<")) return undefined;
+  return elements(readXml(description, "its OME description"), "OME").at(0);
 }
 
-function sectionsOf(elements: readonly Element[], name: string): Section[] {
-  const sections: Section[] = [];
-  for (const element of elements) {
-    if (element.name === name) sections.push([element]);
-    else sections.at(-1)?.push(element);
-  }
-  return sections;
-}
-
-function countOf(element: Element, key: string, fallback?: number): number {
-  const count = Number(element.attributes.get(key) ?? fallback);
+function countOf(element: XmlElement | undefined, key: string, fallback?: number): number {
+  const count = Number(attribute(element, key) ?? fallback);
   if (Number.isSafeInteger(count) && count >= 0) return count;
   throw damaged(`its OME description has no valid ${key}`);
 }
 
-/** One layout for each image. `samples` are those of a page, which count among the channels. */
-export function omeLayouts(
-  xml: string,
-  pages: number,
-  samplesOf: (page: number) => number,
-): Layout[] {
-  const elements = parseElements(xml);
-  const described = sectionsOf(elements, "Image");
-  requireAtMost(MOST_ARRAYS, described.length, "images");
-  const images = imagesInThisFile(described, elements);
-  const folds = new Map(
-    sectionsOf(elements, "XMLAnnotation").map((section) => [
-      section[0].attributes.get("ID"),
-      foldsOf(section),
-    ]),
+/** One file's pages. Each file of a set describes the whole set, and names files by UUID and name. */
+export function pagesOfOneFile(ome: XmlElement, name: string, pages: readonly Page[]): Pages {
+  const idOf = (file: XmlElement) => file.text.trim() || attribute(file, "FileName");
+  const files = elements(ome, "UUID");
+  const own =
+    files.find((file) => idOf(file) === attribute(ome, "UUID")) ??
+    files.find((file) => attribute(file, "FileName") === name) ??
+    (new Set(files.map(idOf)).size === 1 ? files[0] : undefined);
+  const all = { first: 0, count: pages.length };
+  return {
+    pages,
+    locate: (file) => (!file || (own && idOf(file) === idOf(own)) ? all : undefined),
+  };
+}
+
+/** One layout for each image that has planes among these pages. */
+export function omeLayouts(ome: XmlElement, held: Pages): Layout[] {
+  const images = elements(ome, "Image");
+  requireAtMost(MOST_ARRAYS, images.length, "images");
+  const annotations = new Map(
+    elements(ome, "XMLAnnotation").map((each) => [attribute(each, "ID"), elements(each)]),
   );
-  if (images.length === 0) {
-    const calibration = described.length > 0 ? calibrationOf(pixelsOf(described[0])) : undefined;
-    const findings = pages > 1 ? [readingWarning("ome-set-incomplete")] : [];
-    return [{ extents: [{ length: pages }], plain: true, calibration, findings }];
+  const layouts: Layout[] = [];
+  let nextPage = 0;
+  for (const image of images) {
+    const linked = new Set(elements(image, "AnnotationRef").map((ref) => attribute(ref, "ID")));
+    const annotated = [...linked].flatMap((id) => annotations.get(id) ?? []);
+    const layout = imageLayout(pixelsOf(image), annotated, held, nextPage);
+    if (!layout) continue;
+    layouts.push(layout);
+    nextPage += countValues(layout.extents);
   }
-
-  let firstPage = 0;
-  return images.map((image, i) => {
-    const pixels = pixelsOf(image);
-    const order = /^XY(ZCT|ZTC|CZT|CTZ|TZC|TCZ)$/.exec(
-      pixels.attributes.get("DimensionOrder") ?? "",
-    )?.[1];
-    if (!order) throw damaged("its OME description has no valid DimensionOrder");
-    const letters = Array.from(order).toReversed();
-    const blocks = image.filter(({ name }) => name === "TiffData");
-    const samples = samplesOf(blocks.length > 0 ? countOf(blocks[0], "IFD", 0) : firstPage);
-    const extents = letters.map((letter) => ({
-      name: axisNamed(letter),
-      length: Math.ceil(countOf(pixels, `Size${letter}`) / (letter === "C" ? samples : 1)),
-    }));
-    const planes = countValues(extents);
-    if (firstPage + planes > pages) throw fewerPages(firstPage + planes, pages);
-    if (planes === 0) throw damaged("its OME description has an image with no planes");
-    const pageNumbers =
-      blocks.length > 0
-        ? placePages(blocks, letters, extents, pages)
-        : range(firstPage, firstPage + planes);
-    firstPage += planes;
-    const linked = image.map(({ name, attributes }) =>
-      name === "AnnotationRef" ? folds.get(attributes.get("ID")) : undefined,
-    );
-    return {
-      name: images.length > 1 ? String(i + 1) : "",
-      extents: extents.flatMap((extent, axis) =>
-        unfold(extent, linked.map((each) => each?.get(letters[axis])).find(Boolean)),
-      ),
-      pageNumbers,
-      calibration: calibrationOf(pixels),
-    };
-  });
+  if (layouts.length === 1) return layouts;
+  if (layouts.length > 1) return layouts.map((layout, i) => ({ ...layout, name: String(i + 1) }));
+  const { length } = held.pages;
+  const calibration = images.length > 0 ? calibrationOf(pixelsOf(images[0])) : undefined;
+  const findings = length > 1 ? [readingWarning("ome-set-incomplete")] : [];
+  return [{ extents: [{ length }], plain: true, calibration, findings }];
 }
 
-/** Each file of a set describes the whole set, and names files by their UUID. */
-function imagesInThisFile(images: Section[], elements: readonly Element[]): Section[] {
-  const filesOf = (section: readonly Element[]) =>
-    section.filter(({ name }) => name === "UUID").map(({ text }) => text);
-  if (new Set(filesOf(elements)).size <= 1) return images;
-  const own = elements.find(({ name }) => name === "OME")?.attributes.get("UUID");
-  return images.filter((image) => filesOf(image).every((uuid) => uuid === own));
-}
-
-function pixelsOf(image: Section): Element {
-  const pixels = image.find(({ name }) => name === "Pixels");
+function pixelsOf(image: XmlElement): XmlElement {
+  const pixels = elements(image, "Pixels").at(0);
   if (!pixels) throw damaged("its OME description has an image with no Pixels");
   return pixels;
 }
 
-/** Each block of TiffData puts a run of pages at a run of planes. */
-function placePages(
-  blocks: Element[],
-  letters: string[],
-  extents: Extent[],
-  pages: number,
-): number[] {
-  const axes = rowMajor(extents);
-  const pageNumbers = Array.from({ length: countValues(axes) }, () => pages);
-  for (const block of blocks) {
-    const plane = axes.reduce(
-      (sum, { stride }, i) => sum + stride * countOf(block, `First${letters[i]}`, 0),
-      0,
+/** Slowest first. The `samples` of a page count among the channels. */
+function dimensionsOf(pixels: XmlElement, samples: number): Dimension[] {
+  const order = ORDERS.find((each) => each === attribute(pixels, "DimensionOrder"));
+  if (!order) throw damaged("its OME description has no valid DimensionOrder");
+  const [blocks, planes] = ["TiffData", "Plane"].map((name) => elements(pixels, name));
+  const distinct = (among: XmlElement[], key: string) =>
+    new Set(among.map((each) => countOf(each, key, 0))).size;
+  return Array.from(order.slice(2), (letter) => {
+    const stated = Math.ceil(countOf(pixels, `Size${letter}`) / (letter === "C" ? samples : 1));
+    if (stated === 0) throw damaged("its OME description has an image with no planes");
+    const shown = [distinct(blocks, `First${letter}`), distinct(planes, `The${letter}`)];
+    const isSamples = letter === "C" && samples > 1;
+    return { letter, stated, size: isSamples ? stated : Math.max(stated, ...shown) };
+  }).reverse();
+}
+
+/** Each plane's `DeltaT`, by its place. */
+function planeTimes(pixels: XmlElement, dimensions: Dimension[]): Map<string, number> {
+  const entries = elements(pixels, "Plane").map((plane) => {
+    const place = dimensions.map(({ letter }) => countOf(plane, `The${letter}`, 0));
+    const unitSeconds = secondsOf(1, attribute(plane, "DeltaTUnit") ?? "s") ?? NaN;
+    return [place.join(), Number(attribute(plane, "DeltaT")) * unitSeconds] as const;
+  });
+  return new Map(entries);
+}
+
+/** The place after this one, or undefined after the last. */
+function nextPlace(place: number[], dimensions: Dimension[]): number[] | undefined {
+  const axis = dimensions.findLastIndex(({ size }, i) => place[i] + 1 < size);
+  return axis < 0 ? undefined : place.map((at, i) => (i < axis ? at : i === axis ? at + 1 : 0));
+}
+
+/** Each block of TiffData puts a run of pages at a run of planes. With none, they start at `firstPage`. */
+function placePages(pixels: XmlElement, dimensions: Dimension[], held: Pages, firstPage: number) {
+  const blocks = elements(pixels, "TiffData");
+  const times = planeTimes(pixels, dimensions);
+  const planes = new Map<string, PlacedPlane>();
+  let isPart = false;
+  for (const block of blocks.length > 0 ? blocks : [undefined]) {
+    const file = held.locate(elements(block, "UUID").at(0));
+    isPart ||= !file;
+    if (!file) continue;
+    const start = countOf(block, "IFD", block ? 0 : firstPage);
+    const usual = attribute(block, "IFD") === undefined ? file.count : 1;
+    const count = countOf(block, "PlaneCount", countOf(block, "NumPlanes", usual));
+    let place: number[] | undefined = dimensions.map(({ letter }) =>
+      countOf(block, `First${letter}`, 0),
     );
-    const page = countOf(block, "IFD", 0);
-    const count = countOf(
-      block,
-      "PlaneCount",
-      countOf(block, "NumPlanes", block.attributes.has("IFD") ? 1 : pages),
-    );
-    for (let i = 0; i < count && pageNumbers[plane + i] === pages; i++)
-      pageNumbers[plane + i] = page + i;
+    for (let page = start; place && page < Math.min(start + count, file.count); page++) {
+      const key = place.join();
+      if (planes.has(key)) break;
+      planes.set(key, { place, page: file.first + page, seconds: times.get(key) ?? NaN });
+      place = nextPlace(place, dimensions);
+    }
+    if (planes.size > held.pages.length)
+      throw damaged("its OME description gives one page to several planes");
   }
-  if (pageNumbers.every((page) => page < pages)) return pageNumbers;
-  throw damaged("its OME description names no page for some of its planes");
+  return { planes: [...planes.values()], isPart };
 }
 
-/** OME has only five axes, so phases and lifetime bins are folded into one of those. */
-function foldsOf(annotation: Section): Map<string, Extent> {
-  const folds = new Map<string, Extent>();
-  let labelled: Extent | undefined;
-  for (const { name, attributes } of annotation) {
-    if (name === "Label" && labelled) labelled.length++;
-    if (!name.startsWith("ModuloAlong")) continue;
-    const [start, end, step] = ["Start", "End", "Step"].map((key) =>
-      Number(attributes.get(key) ?? 1),
-    );
-    const isFrame = /^(phase|lifetime)$/i.test(attributes.get("Type") ?? "");
-    const fold: Extent = { length: 0, name: isFrame ? "frame" : undefined };
-    if (attributes.has("End")) fold.length = Math.floor((end - start) / step + 1e-6) + 1;
-    labelled = attributes.has("End") ? undefined : fold;
-    folds.set(name.slice(-1), fold);
-  }
-  return folds;
+function imageLayout(
+  pixels: XmlElement,
+  annotated: XmlElement[],
+  held: Pages,
+  firstPage: number,
+): Layout | undefined {
+  const { pages } = held;
+  const block = elements(pixels, "TiffData").at(0);
+  const page = pages.at(countOf(block, "IFD", block ? 0 : firstPage)) ?? pages[0];
+  const dimensions = dimensionsOf(pixels, page.samples);
+  const { planes, isPart } = placePages(pixels, dimensions, held, firstPage);
+  if (planes.length === 0) return undefined;
+
+  const findings = dimensions.flatMap(({ letter, stated, size }): Finding[] =>
+    size > stated ? [readingNote("planes-outnumber-header", { letter, stated, size })] : [],
+  );
+  const folds = dimensions.map(({ letter, size }) => {
+    const modulo = annotated.find((each) => localName(each) === `ModuloAlong${letter}`);
+    return modulo && readFold(modulo, size, findings);
+  });
+  // Each dimension becomes two axes, of which the second has one step unless it is folded.
+  const inner = folds.map((fold): Extent => fold?.extent ?? { length: 1 });
+  const declared = dimensions.flatMap(({ letter, size }, i) => [
+    { name: axisNamed(letter), length: size / inner[i].length },
+    inner[i],
+  ]);
+  const unfolded = planes.map((plane) => ({
+    ...plane,
+    place: plane.place.flatMap((at, i) => [Math.floor(at / inner[i].length), at % inner[i].length]),
+  }));
+  const { extents, ...arranged } = arrangePlanes(declared, unfolded);
+  const counts = { planned: countValues(declared), held: planes.length };
+  const used = arranged.pageNumbers.length;
+  if (isPart) findings.push(readingWarning("ome-set-incomplete"));
+  else if (used < counts.planned)
+    findings.push(readingWarning("run-stopped-early", { ...counts, used }));
+
+  const { width, height } = pages[arranged.pageNumbers[0]];
+  const stated = [countOf(pixels, "SizeX", width), countOf(pixels, "SizeY", height)];
+  if (stated[0] !== width || stated[1] !== height)
+    findings.push(readingWarning("frame-size-contradicted", { stated, width, height }));
+  const timed = [...folds.keys()].filter((i) => inner[i].name && inner[i].length > 1);
+  const frames = timed.length === 1 ? extents[2 * timed[0] + 1] : undefined;
+  return {
+    ...arranged,
+    extents: extents.filter((_, axis) => axis % 2 === 0 || folds[axis >> 1]),
+    timing:
+      frames && frames.length > 1
+        ? folds[timed[0]]?.timingOf?.(frames.run?.first ?? 0, frames.length)
+        : undefined,
+    calibration: calibrationOf(pixels),
+    findings,
+  };
 }
 
-function unfold(extent: Extent, fold: Extent | undefined): Extent[] {
-  if (!fold || !(fold.length > 0 && extent.length % fold.length === 0)) return [extent];
-  return [{ ...extent, length: extent.length / fold.length }, fold];
-}
-
-function calibrationOf({ attributes }: Element): Layout["calibration"] {
+function calibrationOf(pixels: XmlElement): Layout["calibration"] {
   const [x, y, z] = ["X", "Y", "Z"].map((letter) =>
     micrometresOf(
-      Number(attributes.get(`PhysicalSize${letter}`)),
-      attributes.get(`PhysicalSize${letter}Unit`) ?? "um",
+      Number(attribute(pixels, `PhysicalSize${letter}`)),
+      attribute(pixels, `PhysicalSize${letter}Unit`) ?? "um",
     ),
   );
   const timeStepSeconds = secondsOf(
-    Number(attributes.get("TimeIncrement")),
-    attributes.get("TimeIncrementUnit") ?? "s",
+    Number(attribute(pixels, "TimeIncrement")),
+    attribute(pixels, "TimeIncrementUnit") ?? "s",
   );
   return { pixelSize: pixelSizeOf(x, y), zStepMicrometres: z, timeStepSeconds };
 }

@@ -1,5 +1,6 @@
+import { sum } from "d3-array";
 import type { NumericArray } from "../../core/images.js";
-import { LumitauError } from "../../core/errors.js";
+import { concerning, LumitauError } from "../../core/errors.js";
 import { copyBytesIn, flipBits } from "../../wasm/codecs.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { MOST_COMPRESSION } from "../arrays/limits.js";
@@ -13,14 +14,15 @@ import {
   type StoredArray,
 } from "../arrays/stored-array.js";
 import { bytesOf, damaged, requireBytes } from "../binary.js";
-import { readingNote } from "../messages.js";
+import { readingNote, readingWarning } from "../messages.js";
 import type { Source } from "../source.js";
+import { fileNameOf } from "../sources.js";
 import { asRawValues, decodePage } from "./decode.js";
 import { readDirectories, type Directory } from "./directories.js";
 import { imageJLayout } from "./imagej.js";
 import { fewerPages, micrometresOf, pixelSizeOf, type Layout } from "./layout.js";
-import { microscopeLayout } from "./microscopes.js";
-import { isOme, omeLayouts } from "./ome.js";
+import { microManagerLayout, microscopeLayout } from "./microscopes.js";
+import { omeLayouts, pagesOfOneFile, readOme } from "./ome.js";
 import { describePage, pageText, readEncoding, readSegments, type Page } from "./page.js";
 import { shapedLayouts } from "./shaped.js";
 
@@ -35,23 +37,41 @@ const PRINTING_DPI = [
 export async function openTiff(source: Source): Promise<StoredArray[]> {
   const directories = await readDirectories(source);
   const description = await directories[0].text("description");
-  const ome = isOme(description);
+  const ome = readOme(description);
   // OME counts every directory, thumbnails included.
   const kept = ome ? directories : await withoutThumbnails(directories);
   const pages: Page[] = [];
   for (const directory of kept) pages.push(await describePage(directory));
   const layouts = ome
-    ? omeLayouts(description, pages.length, (page) => pages.at(page)?.samples ?? 1)
+    ? await withAllPages(omeLayouts(ome, pagesOfOneFile(ome, fileNameOf(source), pages)), pages)
     : await layoutsOf(description, pages);
   const left = directories.length - kept.length;
   const arrays = [];
   for (const described of layouts) {
-    const layout = { ...described, ...(described.plain && (await microscopeLayout(pages))) };
-    const array = await arrayOf(layout, layout.pageNumbers?.map((page) => pages[page]) ?? pages);
-    if (left > 0) array.findings?.push(readingNote("thumbnails-left-out", { pages: left }));
-    arrays.push(array);
+    const tagged = described.plain ? await microscopeLayout(pages) : undefined;
+    const findings = [described, tagged].flatMap((each) => each?.findings ?? []);
+    if (left > 0) findings.push(readingNote("thumbnails-left-out", { pages: left }));
+    arrays.push(await arrayOf({ ...described, ...tagged, findings }, pages));
   }
   return arrays;
+}
+
+/** Pages that OME's description leaves out go where their own tags say, or else earn a warning. */
+async function withAllPages(layouts: Layout[], pages: readonly Page[]): Promise<Layout[]> {
+  const [{ pageNumbers, extents, calibration, timing, findings = [] }] = layouts;
+  if (!pageNumbers || extents.some(({ run }) => run)) return layouts;
+  const placed = new Set(layouts.flatMap((layout) => layout.pageNumbers ?? []));
+  const kind = pageText(pages[pageNumbers[0]]);
+  const others = pages.filter((page, i) => !placed.has(i) && pageText(page) === kind).length;
+  if (others === 0) return layouts;
+  const counts = { described: placed.size, pages: placed.size + others };
+  const tagged = layouts.length === 1 && !timing ? await microManagerLayout(pages) : undefined;
+  if (tagged?.pageNumbers) {
+    const note = readingNote("pages-placed-by-tags", counts);
+    return [{ ...tagged, calibration, findings: [...findings, note, ...(tagged.findings ?? [])] }];
+  }
+  for (const layout of layouts) layout.findings?.push(readingWarning("pages-undescribed", counts));
+  return layouts;
 }
 
 async function withoutThumbnails(directories: Directory[]): Promise<Directory[]> {
@@ -86,7 +106,8 @@ async function pixelSizeFromTags(directory: Directory) {
   return pixelSizeOf(micrometresOf(25.4 / x, "mm"), micrometresOf(25.4 / y, "mm"));
 }
 
-async function arrayOf(layout: Layout, pages: readonly Page[]): Promise<StoredArray> {
+export async function arrayOf(layout: Layout, held: readonly Page[]): Promise<StoredArray> {
+  const pages = layout.pageNumbers?.map((page) => held[page]) ?? held;
   const [first] = pages;
   const odd = pages.findIndex((page) => pageText(page) !== pageText(first));
   if (odd >= 0) {
@@ -105,6 +126,9 @@ async function arrayOf(layout: Layout, pages: readonly Page[]): Promise<StoredAr
     pixelType: signed ? "int16" : widened(type),
     bitDepth: bits < 8 * bytesPerValue(type) ? bits : undefined,
     hasOpacity,
+    timing: layout.timing,
+    pageTimesSeconds: layout.pageTimesSeconds,
+    gap: layout.gap,
     calibration: {
       ...layout.calibration,
       pixelSize: layout.calibration?.pixelSize ?? (await pixelSizeFromTags(directory)),
@@ -145,10 +169,17 @@ async function fillOf(pages: readonly Page[], planes: number): Promise<StoredArr
   const encoding = await readEncoding(last);
   const segments = await readSegments(last, encoding);
   if (planes === pages.length) {
-    if (bytes > source.size * MOST_COMPRESSION)
-      throw damaged(`its ${source.size} bytes cannot hold ${planes} pages of ${pageText(last)}`);
+    const files = new Set(pages.map(({ directory }) => directory.file.source));
+    const size = sum(files, (file) => file.size);
+    if (bytes > size * MOST_COMPRESSION)
+      throw damaged(`its ${size} bytes cannot hold ${planes} pages of ${pageText(last)}`);
     const allocate = () => allocatePixels(widened(last.type), pageValues);
-    return fillFromPieces(pageValues, allocate, (target, page) => decodePage(pages[page], target));
+    return fillFromPieces(pageValues, allocate, (target, page) => {
+      const decode = () => decodePage(pages[page], target);
+      return files.size > 1
+        ? concerning(fileNameOf(pages[page].directory.file.source), decode)
+        : decode();
+    });
   }
   // ImageJ and MetaMorph may describe only the first plane, which the others follow.
   const raw = pages.length === 1 && asRawValues(last, encoding, segments);

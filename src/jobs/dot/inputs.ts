@@ -138,14 +138,25 @@ export function channelChoice({ channel, distancesMm = [] }: MeasurementValues) 
 export async function loadResponse(
   values: MeasurementValues,
   fibres: FibreLists,
-  { wavelengthNm, pairs }: Pick<CurveFile, "wavelengthNm" | "pairs">,
+  {
+    wavelengthNm,
+    nominalWavelengthNm,
+    pairs,
+  }: Pick<CurveFile, "wavelengthNm" | "nominalWavelengthNm" | "pairs">,
   open: Open,
   findings: DotFindings,
   signal?: AbortSignal,
 ) {
   const { irf: path, binTimes, binWidthNs, channel } = values;
   if (path === undefined) return undefined;
-  const reading = { binTimes, binWidthNs, wavelengthNm, namesPairsInOrder: isFlat(values), signal };
+  const reading = {
+    binTimes,
+    binWidthNs,
+    wavelengthNm,
+    nominalWavelengthNm,
+    namesPairsInOrder: isFlat(values),
+    signal,
+  };
   const irf = await readResponse(await open(path), {
     ...reading,
     channel,
@@ -180,11 +191,16 @@ export async function loadMeasurement(
   const problem = await checkSetupFile(setupPath, setup);
   await concerning(name, () => checkCurves(problem, curves));
 
-  const { wavelengthNm } = curves;
+  const { wavelengthNm, nominalWavelengthNm } = curves;
   const options = plainOptions(values);
   options.irf = await loadResponse(values, problem, curves, open, findings, signal);
   if (values.reference !== undefined) {
-    const chosen = { ...reading, wavelengthNm, frames: values.referenceFrames };
+    const chosen = {
+      ...reading,
+      wavelengthNm,
+      nominalWavelengthNm,
+      frames: values.referenceFrames,
+    };
     const reference = await readCurves(await open(values.reference), chosen);
     findings.add(reference.findings, "The reference");
     options.reference = await concerning(values.reference, () =>

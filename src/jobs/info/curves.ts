@@ -1,7 +1,8 @@
 import { formatNumber } from "../../figures/format.js";
 import { readCurves } from "../../io/curves/read.js";
 import type { CurveFile } from "../../io/curves/types.js";
-import { readSnirf, wavelengthsOf } from "../../io/snirf/read.js";
+import { readSnirf } from "../../io/snirf/read.js";
+import { wavelengthsOf } from "../../io/snirf/wavelengths.js";
 import { countAcquisitions } from "../../io/snirf/acquisitions.js";
 import { openRecording, type Recording } from "../../io/snirf/recording.js";
 import type { Source } from "../../io/source.js";
@@ -73,7 +74,7 @@ function describeMoments(
 
 export async function describeSnirf(source: Source, signal?: AbortSignal): Promise<Description> {
   const recording = await openRecording(source, signal);
-  const wavelengthsNm = wavelengthsOf(recording).filter((nm) => nm > 0);
+  const wavelengthsNm = wavelengthsOf(recording).flatMap(({ wavelengthNm }) => wavelengthNm ?? []);
   const acquisitions = countAcquisitions(recording.blocks);
   if (recording.holds === "moments") return describeMoments(recording, wavelengthsNm, acquisitions);
   const curves = await readSnirf(recording, { wavelengthNm: wavelengthsNm.at(0) });

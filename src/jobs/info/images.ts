@@ -65,11 +65,19 @@ export async function describeImages(
         ]
       : [];
   return {
-    lines: [...lines, reading, ...use],
+    lines: [...lines, reading, ...clockLines(series), ...use],
     summary: { ...summary, stack },
     // The lines say how the axes were read.
     findings: findings.filter(({ code }) => code !== "axes-inferred"),
   };
+}
+
+function clockLines({ pointTimesSeconds: times }: Series): string[] {
+  return times
+    ? [
+        `By its planes' own times, the last point starts at ${formatNumber(times[times.length - 1])} s.`,
+      ]
+    : [];
 }
 
 export function stackSummary(series: Series) {
@@ -144,8 +152,10 @@ function timingLines({ timing = {} }: StoredArray): string[] {
     gateWidthsSeconds: widths,
     phasesDegrees: phases,
     frequencyHz,
+    binWidthSeconds,
   } = timing;
   const parts = [
+    binWidthSeconds && `Bins of ${formatTime(binWidthSeconds)}`,
     times && `Gates open from ${formatTime(times[0])} to ${formatTime(times[times.length - 1])}`,
     widths && `The first gate is ${formatTime(widths[0])} wide`,
     phases && `Phases from ${phases[0]}° to ${phases.at(-1)}°`,

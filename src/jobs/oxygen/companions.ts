@@ -6,6 +6,7 @@ import { option, words } from "../../core/message.js";
 import { readImage } from "../../io/image.js";
 import { readRegions } from "../../io/regions.js";
 import { openSeries, type Series, type SeriesOptions } from "../../io/series.js";
+import { areClose } from "../../io/timing.js";
 import { applyProbe, checkProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../command.js";
 import { openFile } from "../open-file.js";
@@ -71,9 +72,11 @@ async function openLikeStack(path: string, flags: SeriesOptions, stack: Reading)
   return openSeries(sources, { framesPerPoint, force, ...sums });
 }
 
-/** The ways in which two photon counters' images were not taken alike. */
+/** The ways in which two decays were not taken alike. */
 function differencesOf(role: Role, own: Series, stack: Series): string[] {
   const [a, b] = [own.timing, stack.timing];
+  if (a?.gateTimesSeconds && b?.gateTimesSeconds && role !== "dark")
+    return areClose(a.gateTimesSeconds, b.gateTimesSeconds) ? [] : ["gate times"];
   if (!a?.binWidthSeconds || !b?.binWidthSeconds) return [];
   const differences = {
     "bin width": Math.abs(a.binWidthSeconds / b.binWidthSeconds - 1) > 1e-3,
@@ -82,6 +85,20 @@ function differencesOf(role: Role, own: Series, stack: Series): string[] {
     "number of scans": role !== "reference" && a.summedScans !== b.summedScans,
   };
   return Object.entries(differences).flatMap(([name, differs]) => (differs ? [name] : []));
+}
+
+/** A reference or a blank is read at the stack's phases, so other ones would turn the result. */
+function requireSamePhases(name: Role, own: Series, stack: Series, { values, findings }: Reading) {
+  const { phasesDegrees } = own.timing ?? {};
+  if (!phasesDegrees || values.delay !== undefined || own.frames !== stack.frames) return;
+  const stackDegrees =
+    stack.timing?.phasesDegrees ??
+    values.phases ??
+    phasesDegrees.map((_, frame) => (360 * frame) / stack.frames);
+  if (areClose(phasesDegrees, stackDegrees)) return;
+  const refusals = new OxygenFindings(values.force);
+  refusals.refuse("companion-phases-differ", { name, phasesDegrees, stackDegrees });
+  findings.add(refusals.list);
 }
 
 /** Dark frames, a reference or a blank, which must be as large as the frames of `stack`. */
@@ -98,6 +115,7 @@ async function openFrames(
       : { ...values, force: allowsGaps(values) };
   const series = await openLikeStack(path, flags, reading);
   requireSize(path, role, series, stack);
+  if (role !== "dark") requireSamePhases(role, series, stack, reading);
   const differences = differencesOf(role, series, stack);
   if (differences.length > 0) findings.warn("companion-unlike", { name: role, differences });
   findings.add(

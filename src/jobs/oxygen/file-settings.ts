@@ -1,6 +1,6 @@
 // The settings that a file states, under those that were typed.
 import type { PixelSize } from "../../core/images.js";
-import type { FrameTiming } from "../../io/timing.js";
+import { areClose, type FrameTiming } from "../../io/timing.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 
@@ -9,6 +9,8 @@ interface Stated {
   timing?: FrameTiming;
   pixelSize?: PixelSize;
   channel?: number;
+  pointStepSeconds?: number;
+  pointTimesSeconds?: number[];
 }
 
 type Key = keyof OxygenValues;
@@ -23,10 +25,6 @@ const REPLACED_BY = {
   frequency: ["frequency", "binWidth", "gateTimes"],
 } as const satisfies Partial<Record<Key, readonly Key[]>>;
 
-/** Equal steps over one period, which are the default. */
-const areUsualSteps = (phases: number[]) =>
-  phases.every((degrees, frame) => Math.abs(degrees - (360 * frame) / phases.length) < 1e-3);
-
 export function withFileSettings(typed: OxygenValues, file: Stated) {
   const { timing = {}, frames, pixelSize, channel } = file;
   const { binWidthSeconds, summedBins = 1 } = timing;
@@ -40,20 +38,31 @@ export function withFileSettings(typed: OxygenValues, file: Stated) {
   };
   const findings = new OxygenFindings();
   const values = { ...typed };
+  // A TIFF's bins over one period serve as phase steps, as they do where it states no width.
+  const areBinsPhases =
+    !timing.summedBins && typed.frequency !== undefined && typed.phaseOffset !== undefined;
   for (const setting of Object.keys(REPLACED_BY) as (keyof typeof REPLACED_BY)[]) {
     const value = stated[setting];
     if (value === undefined) continue;
-    const name = REPLACED_BY[setting].find((key) => typed[key] !== undefined);
+    const name =
+      REPLACED_BY[setting].find((key) => typed[key] !== undefined) ??
+      (setting === "binWidth" && areBinsPhases ? "frequency" : undefined);
     const numbers = setting === "binWidth" ? [Number(value) / summedBins] : [value].flat();
-    if (name) findings.note("file-setting-overridden", { setting, name, stated: numbers });
-    else if (setting !== "phases" || !areUsualSteps(numbers))
-      Object.assign(values, { [setting]: value });
+    if (!name) Object.assign(values, { [setting]: value });
+    else if (name !== setting || !areClose(numbers, [typed[setting] ?? []].flat()))
+      findings.note("file-setting-overridden", { setting, name, stated: numbers });
   }
   // A typed width is that of the file's own bins, before they are summed.
   if (typed.binWidth !== undefined) values.binWidth = typed.binWidth * summedBins;
   if (typed.pixelSize && pixelSize) {
     const stated = [pixelSize.xMicrometres, pixelSize.yMicrometres];
     findings.note("file-setting-overridden", { setting: "pixelSize", name: "pixelSize", stated });
+  }
+  const { pointTimesSeconds: times, pointStepSeconds: step } = file;
+  const interval = times ? times[times.length - 1] / (times.length - 1) : step;
+  if (typed.interval && interval && !(step && areClose([step], [typed.interval]))) {
+    const stated = [interval];
+    findings.note("file-setting-overridden", { setting: "interval", name: "interval", stated });
   }
   if (timing.isLastBinPartial && !typed.skipFrames?.includes(frames)) {
     values.skipFrames = [...(typed.skipFrames ?? []), frames];

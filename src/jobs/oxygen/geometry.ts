@@ -13,6 +13,8 @@ export interface Geometry {
   points: number;
   pixelSize?: PixelSize;
   pointStepSeconds?: number;
+  /** Where the file times each point. */
+  pointTimesSeconds?: number[];
   pointSpacingMicrometres?: number;
 }
 
@@ -56,17 +58,28 @@ export function geometryOf(
     points: series.points,
     pixelSize: pixelSize && { ...pixelSize, yMicrometres: lineSpacing ?? pixelSize.yMicrometres },
     pointStepSeconds: interval ?? series.pointStepSeconds,
+    pointTimesSeconds: interval === undefined ? series.pointTimesSeconds : undefined,
     pointSpacingMicrometres: interval === undefined ? series.pointSpacingMicrometres : undefined,
   };
 }
 
-/** Where the points of a series lie, if that is known. The first is at 0. */
-export function pointAxisOf(
-  geometry: Geometry,
-): { column: string; label: string; unit: string; step: number } | undefined {
-  const { points, pointStepSeconds: seconds, pointSpacingMicrometres: micrometres } = geometry;
+interface PointAxis {
+  column: string;
+  label: string;
+  unit: string;
+  /** An even step, or each point's own position. The first is at 0. */
+  spacing: number | number[];
+}
+
+/** Where the points of a series lie, if that is known. */
+export function pointAxisOf(geometry: Geometry): PointAxis | undefined {
+  const { points, pointSpacingMicrometres: micrometres } = geometry;
+  const seconds = geometry.pointTimesSeconds ?? geometry.pointStepSeconds;
   if (points === 1) return undefined;
-  if (seconds) return { column: "time_s", label: "Time", unit: "s", step: seconds };
-  if (micrometres) return { column: "depth_um", label: "Depth", unit: "µm", step: micrometres };
+  if (seconds) return { column: "time_s", label: "Time", unit: "s", spacing: seconds };
+  if (micrometres) return { column: "depth_um", label: "Depth", unit: "µm", spacing: micrometres };
   return undefined;
 }
+
+export const positionOf = ({ spacing }: PointAxis, point: number) =>
+  typeof spacing === "number" ? point * spacing : spacing[point];

@@ -6,15 +6,19 @@ export function isDecayTable(path: string): boolean {
   return /\.(csv|tsv|txt|asc|dat)$/i.test(path);
 }
 
+/** These hold phase steps if a frequency is given, and otherwise must state their gates or bins. */
+const holdsEither = (path: string) => /\.(spe|ome\.(tiff?|btf|tf[28]))$/i.test(path);
+
 /** Such a file may say how its frames were taken, so no flag has to. */
-export const mayStateTiming = (path: string) => isCounterName(path) || /\.(spe|flif)$/i.test(path);
+export const mayStateTiming = (path: string) =>
+  isCounterName(path) || holdsEither(path) || /\.flif$/i.test(path);
 
 export const readsStack = ({ input }: TypedJob) => !isDecayTable(input);
 
 export const readsDecays = ({ input, settings }: TypedJob) =>
   isDecayTable(input) ||
   isCounterName(input) ||
-  (/\.spe$/i.test(input) && !("frequency" in settings)) ||
+  (holdsEither(input) && !("frequency" in settings)) ||
   "bin-width" in settings ||
   "gate-times" in settings;
 

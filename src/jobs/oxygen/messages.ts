@@ -22,6 +22,7 @@ const FILE_SETTINGS = {
   gateWidth: (v: number[]) => `gate width of ${listed(v, formatTime)}`,
   phases: (v: number[]) => `phases of ${listed(v, (degrees) => `${degrees}°`)}`,
   frequency: (v: number[]) => `frequency of ${v[0]} Hz`,
+  interval: (v: number[]) => `mean interval of ${formatTime(v[0])}`,
   pixelSize: (v: number[]) =>
     `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
 };
@@ -38,6 +39,12 @@ const MESSAGES = {
     words`The sections are taken to lie one pixel apart. If they do not, give ${option("lineSpacing")} and ${option("pixelSize")}.`,
   "companion-unlike": (v: { name: string; differences: string[] }) =>
     words`${option(v.name)} differs from the stack in its ${v.differences.join(" and ")}, and is used as it is. Record both alike.`,
+  "companion-phases-differ": (v: {
+    name: string;
+    phasesDegrees: number[];
+    stackDegrees: number[];
+  }) =>
+    words`${option(v.name)} states ${FILE_SETTINGS.phases(v.phasesDegrees)}, but the stack has ${FILE_SETTINGS.phases(v.stackDegrees)}. Record both at the same phases.`,
   "first-point-used": (v: { points: number }) => `The first of its ${v.points} points is used.`,
   "blank-subtracted": (v: { path: string; isPaired: boolean }) =>
     `The blank, ${v.path}, is subtracted${v.isPaired ? " point by point" : ""}.`,

@@ -4,7 +4,7 @@ import type { OutputFile } from "../command.js";
 import { REGIONS_FILE } from "../file-names.js";
 import type { Acquisition } from "./acquisition.js";
 import { mixtureColumns } from "./components.js";
-import { pointAxisOf } from "./geometry.js";
+import { pointAxisOf, positionOf } from "./geometry.js";
 import { hasPhasors, type PointResult, type Refusal, type Statistics } from "./points.js";
 import { toMicroseconds, type Estimate, type Quantity } from "./quantity.js";
 
@@ -52,7 +52,7 @@ export function rowsOf({
 /** The columns for the rows of one point, which is counted from 0. */
 function regionColumns({ quantity, geometry, options }: Acquisition, point: number) {
   const axis = pointAxisOf(geometry);
-  const position: Column<Row>[] = axis ? [[axis.column, () => point * axis.step]] : [];
+  const position: Column<Row>[] = axis ? [[axis.column, () => positionOf(axis, point)]] : [];
   const phasor: Column<Row>[] = [
     ["phase_deg", (row) => row.phaseDegrees],
     ["phase_se_deg", (row) => row.phaseSeDegrees],

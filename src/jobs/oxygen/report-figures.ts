@@ -10,7 +10,7 @@ import { phasorMarker } from "./components.js";
 import type { PointRecords } from "./point-records.js";
 import { displayOfRecords, leadingRows, rowName } from "./describe.js";
 import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
-import { pointAxisOf } from "./geometry.js";
+import { pointAxisOf, positionOf } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { mainMap, type PointResult } from "./points.js";
 import { displayFor, valueOf } from "./quantity.js";
@@ -164,7 +164,7 @@ export async function distributions(subject: Subject): Promise<Figure> {
 export function timeCourse({ acquisition, records }: Subject): Figure {
   const display = displayOfRecords(acquisition, records);
   const axis = pointAxisOf(acquisition.geometry);
-  const x = records.all.map((_, point) => (axis ? point * axis.step : point + 1));
+  const x = records.all.map((_, point) => (axis ? positionOf(axis, point) : point + 1));
   const byPoint = records.all.map((record) => ("refusal" in record ? [] : rowsOf(record)));
   const rows = byPoint[records.shown.point];
   const few = x.length <= MAX_POINTS_WITH_BARS;
@@ -192,7 +192,7 @@ export function previews({ acquisition, records, figure }: Subject): Figure {
   const columns = Math.min(records.previews.length, 4);
   const panels = records.previews.map(({ point, image }, index): MapPanel => ({
     kind: "map",
-    title: `Point ${point + 1}${axis ? `, ${formatNumber(point * axis.step)} ${axis.unit}` : ""}`,
+    title: `Point ${point + 1}${axis ? `, ${formatNumber(positionOf(axis, point))} ${axis.unit}` : ""}`,
     image,
     range: figure.range,
     colourMap: figure.colourMap,

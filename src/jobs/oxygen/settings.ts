@@ -74,7 +74,11 @@ function kindFault(values: OxygenValues, typed: OxygenValues): Message | undefin
   return words`The modulation frequency is missing. Give it as ${option("frequency")} 1600Hz, or for decays give ${option("binWidth")} or ${option("gateTimes")}.`;
 }
 
-function usageFault(quantity: Quantity, path: string, values: OxygenValues): Message | undefined {
+function usageFault(
+  quantity: Quantity,
+  values: OxygenValues,
+  needsTiming: boolean,
+): Message | undefined {
   const given = (key: Key) => values[key] !== undefined;
   const clash = EXCLUDES.find((pair) => pair.every(given));
   if (clash) return words`Give ${option(clash[0])} or ${option(clash[1])}, not both.`;
@@ -83,7 +87,7 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
   const both = values.arteries?.find((name) => values.veins?.includes(name));
   if (both !== undefined)
     return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;
-  const ofKind = isDecayTable(path) || mayStateTiming(path) ? undefined : kindFault(values, values);
+  const ofKind = needsTiming ? kindFault(values, values) : undefined;
   if (ofKind) return ofKind;
   if (quantity === "po2" && !given("probe") && !given("tau0")) {
     return words`The probe is missing, and its constants vary by batch. Give ${option("tau0")} and ${option("kq")}, or ${option("probe")} FILE; lumitau lifetime needs neither.`;
@@ -92,11 +96,17 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
 }
 
 /** Refuses settings that are missing or at odds, before any file is read. */
-export function checkSettings(quantity: Quantity, path: string, values: OxygenValues): void {
-  const fault = usageFault(quantity, path, values);
+export function checkSettings(
+  quantity: Quantity,
+  path: string,
+  values: OxygenValues,
+  statesTiming = false,
+): void {
+  const needsTiming = !statesTiming && !isDecayTable(path) && !mayStateTiming(path);
+  const fault = usageFault(quantity, values, needsTiming);
   if (fault) throw new LumitauError("invalid-option", fault);
   smoothingSettings(values);
-  if (!isDecayTable(path) && !mayStateTiming(path)) checkTiming(values, values);
+  if (needsTiming) checkTiming(values, values);
 }
 
 /** Refuses frames whose timing is missing or at odds, once `values` has the file's too. */

@@ -36,6 +36,7 @@ export function withPointsSummed(acquisition: Acquisition): Acquisition {
       ...geometry,
       points,
       pointStepSeconds: seconds && seconds * each,
+      pointTimesSeconds: geometry.pointTimesSeconds?.filter((_, point) => point % each === 0),
       pointSpacingMicrometres: micrometres && micrometres * each,
     },
     options: { ...options, saturation: Infinity },

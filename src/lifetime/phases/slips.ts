@@ -8,7 +8,7 @@ import type { GroupedFrames } from "../results.js";
 import { fitCandidates, type Posterior } from "./candidates.js";
 import type { PHASE_MESSAGES } from "./messages.js";
 import type { Observations } from "./model.js";
-import { harmonicBasis, sinusoidOf } from "./steps.js";
+import { DEGREE, harmonicBasis, sinusoidOf } from "./steps.js";
 import type { Waveform } from "./waveforms.js";
 
 /** What the user said of the frames. */
@@ -116,6 +116,19 @@ function outlier({ radians, means }: Field, { used }: Declared): Slip[] {
   return [{ outlier: frame, probability: PROBABILITIES.outlier / used.length, finding }];
 }
 
+/**
+ * Whether each `length` frames' phases repeat the last ones', or go round a period of their own.
+ * Otherwise they are arcs of one period, to which separate sinusoids would fit any waveform.
+ */
+function listsAcquisitions(radians: readonly number[], used: readonly number[], length: number) {
+  const phases = new Map(used.map((frame, index) => [frame, radians[index]]));
+  const turns = used.flatMap((frame, index) => {
+    const later = phases.get(frame + length);
+    return later === undefined ? [] : [later - radians[index]];
+  });
+  return turns.every((turn) => Math.abs(turn) > 2 * Math.PI || Math.cos(turn) > Math.cos(DEGREE));
+}
+
 /** Several acquisitions in one stack, which explain most of what one cannot. */
 export function findSeries(subject: GroupedFrames, declared: Declared): Named | undefined {
   const { frames, used, source } = declared;
@@ -127,9 +140,10 @@ export function findSeries(subject: GroupedFrames, declared: Declared): Named | 
   const step = (field.radians[1] - field.radians[0]) / (used[1] - used[0]);
   const length = range(3, frames).find((each) => {
     if (frames % each !== 0) return false;
-    const ownStep = source === "default" ? (step * frames) / each : step;
+    const ownStep = source === "delaySeconds" ? step : (step * frames) / each;
     const restarted = used.map((frame) => ownStep * (frame % each));
-    const alike = harmonicBasis(source === "phasesDegrees" ? field.radians : restarted, 1);
+    const isListed = source === "phasesDegrees" && listsAcquisitions(field.radians, used, each);
+    const alike = harmonicBasis(isListed ? field.radians : restarted, 1);
     const isPlain = misfitBy(field, [...alike, ...faded]) < SERIES.leftover * spread;
     const apart = () =>
       range(frames / each).flatMap((point) =>
