@@ -1,6 +1,8 @@
-import { expect, test } from "vitest";
+import { range, sum } from "d3-array";
+import { describe, expect, test } from "vitest";
 import { encodeTiff, readVolume, sourceFromBytes } from "../../src/io/index.js";
-import { readAll } from "../support/image-files.js";
+import { codesOf, readAll } from "../support/image-files.js";
+import { numberedPages, omeModulo, omeXml } from "../support/tiff.js";
 
 /** Each file's one pixel holds its place among `names`. They are handed over backwards. */
 function folder(...names: string[]) {
@@ -62,4 +64,50 @@ test.each([
   [["notes.txt", "Thumbs.db"], "holds no TIFF"],
 ])("%j are refused", async (names, cause) => {
   await expect(readAll(folder(...names))).rejects.toThrow(cause);
+});
+
+describe("a run in chunks", () => {
+  /** The pages count on through the files, from 100 for each channel. */
+  const chunks = (lengths: number[], name: (chunk: number, channel: number) => string, channels = 2) =>
+    range(1, channels + 1).flatMap((channel) =>
+      lengths.map((length, i) =>
+        sourceFromBytes(
+          `run/${name(i + 1, channel)}.tif`,
+          numberedPages(length, {}, 100 * channel + sum(lengths.slice(0, i))),
+        ),
+      ),
+    );
+  const channelFirst = (chunk: number, channel: number) => `run_Ch${channel}_${chunk}`;
+  const options = { channel: 2, framesPerPoint: 4 };
+
+  test.each([
+    [[8, 4], channelFirst, "chunks-joined"],
+    [[8, 4], (chunk: number, channel: number) => `run_${chunk}_ch${channel}`, "chunks-joined"],
+    [[6, 6], channelFirst, "chunks-joined"],
+    [[11, 1], channelFirst, "chunks-joined"],
+    [[5, 2, 5], channelFirst, "chunks-uneven"],
+  ])("of %j frames is read end to end", async (lengths, name, code) => {
+    const series = await readAll(chunks(lengths, name), options);
+    expect([series.points, series.values, codesOf(series)]).toEqual([3, range(200, 212), [code]]);
+  });
+
+  test.each([
+    [chunks([8, 4], channelFirst), { channel: 2 }, "`framesPerPoint`"],
+    [chunks([8, 4], channelFirst), { framesPerPoint: 4 }, "2 channels"],
+    [chunks([8, 7], channelFirst), options, "does not divide"],
+    [chunks([8, 4], channelFirst).slice(0, 3), options, "differ in size"],
+    [chunks([8, 8, 4], (chunk) => `phase${chunk}`, 1), { framesPerPoint: 4 }, "differ in size"],
+    [chunks([8, 8, 8, 8, 4], (chunk) => `a${chunk}`, 1).toSpliced(2, 1), { framesPerPoint: 4 }, "jumps"],
+  ])("is refused where it is in doubt, case %#", async (files, flags, cause) => {
+    await expect(readAll(files, flags)).rejects.toThrow(cause);
+  });
+});
+
+test("files that state different phases are no series", async () => {
+  const files = [0, 15].map((start, i) => {
+    const modulo = omeModulo('Type="phase" Unit="deg"', [start, 120, 240]);
+    const description = omeXml('DimensionOrder="XYZCT" SizeZ="1" SizeC="1" SizeT="3"', "", modulo);
+    return sourceFromBytes(`run/t${i}.ome.tif`, numberedPages(3, { description }));
+  });
+  await expect(readAll(files)).rejects.toThrow("state different phases");
 });

@@ -64,6 +64,21 @@ describe("reading SNIRF", () => {
     expect([...(await readCurves(source, { wavelengthNm: 830 })).values]).toEqual([4, 5, 6]);
   });
 
+  it("reports the measured wavelength, and is chosen by either", async () => {
+    const fields = Object.fromEntries(
+      [681, 683, NaN, 0].map((nm, i) => [`data1/measurementList${i + 1}/wavelengthActual`, { data: nm, dtype: "<d" }]),
+    );
+    const source = await recording({ wavelengths: [690, 830], rows: [[1, 2, 3, 4, 5, 6]], fields });
+    for (const chosen of [{ wavelengthNm: 690 }, { wavelengthNm: 682 }, { wavelengthNm: 685, nominalWavelengthNm: 690 }]) {
+      expect(await readCurves(source, chosen)).toMatchObject({
+        values: Float64Array.of(1, 2, 3),
+        wavelengthNm: 682,
+        notes: [expect.stringContaining("690 nm was measured as 681 to 683 nm")],
+      });
+    }
+    expect(await readCurveSeries([source])).toMatchObject([{ wavelengthNm: 682 }, { wavelengthNm: 830, notes: [] }]);
+  });
+
   it("sums the chosen acquisitions, and leaves out blanked ones whole", async () => {
     const rows = [1, 10, 100].map((scale) => [scale, 2 * scale, 3 * scale]);
     const source = await recording({ rows: [...rows, [5, NaN, 5]] });
@@ -151,6 +166,27 @@ describe("a SNIRF file as a series", () => {
     ]);
   });
 
+  it.each([
+    [5, [1, 2, 3, NaN, 20, 30], []],
+    [-5, [NaN, 20, 30, 1, 2, 3], []],
+    [0, [1, 2, 3, NaN, 20, 30], ["acquisition-times-unordered"]],
+  ])("places a block that lacks a channel by its time of %i", async (time, values, codes) => {
+    const lists = { sourceIndex: 1, detectorIndex: 1, wavelengthIndex: 1, dataType: 201, wavelengthActual: 690 };
+    const fields = {
+      "data1/time": { data: Float64Array.of(0) },
+      "data2/time": { data: Float64Array.of(time) },
+      "data2/dataTimeSeries": { data: Float64Array.of(20, 30), shape: [1, 2] },
+      // The delay's index, and the width's.
+      "data2/measurementLists/dataTypeIndex": { data: Int32Array.of(2, 1, 3, 1), shape: [2, 2] },
+      ...Object.fromEntries(
+        Object.entries(lists).map(([name, n]) => [`data2/measurementLists/${name}`, { data: Int32Array.of(n, n) }]),
+      ),
+    };
+    const [series] = await readCurveSeries([await recording({ fields })]);
+    expect(series).toMatchObject({ values: Float64Array.from(values) });
+    expect(series.findings.map(({ code }) => code)).toEqual(codes);
+  });
+
   const moments = (row: number[]) =>
     recording({
       dataType: 301,
@@ -198,9 +234,11 @@ describe("writing SNIRF", () => {
     values: Float64Array.from({ length: 2 * gates }, (_, index) => Math.sin(index) / 3),
   });
 
-  it.each([3, 200, 9000])("keeps every value and index of %i gates", async (gates) => {
+  it.each([3, 200, 8200])("keeps every value and index of %i gates", async (gates) => {
     const curves = curvesOf(gates);
     const bytes = await encodeSnirf(curves, { ...fibres, wavelengthNm: 830 });
+    const version = await hdf5Reader(open(bytes))((root) => root.get("formatVersion").value);
+    expect(version).toBe("1.1");
     expect(await readCurves(open(bytes))).toEqual({
       ...curves,
       fibres,
@@ -209,11 +247,8 @@ describe("writing SNIRF", () => {
     });
   });
 
-  it("gives a long list of channels two indices for each gate", async () => {
-    await hdf5Reader(open(await encodeSnirf(curvesOf(9000), fibres)))((root) => {
-      const indices = root.get("nirs/data1/measurementLists/dataTypeIndex");
-      expect([indices.shape, ...indices.slice([[1, 3]])]).toEqual([[18000, 2], 2, 2, 3, 3]);
-    });
+  it("refuses more channels than it can write as groups", async () => {
+    await expect(encodeSnirf(curvesOf(2 ** 17 + 1), fibres)).rejects.toThrow("Write CSV");
   });
 
   it("can be stopped, as can reading", async () => {

@@ -12,6 +12,13 @@ const volumeIn = (bytes: Uint8Array) => readVolume(sourceFromBytes("head.nii", b
 const imageIn = (bytes: Uint8Array) => readImage(sourceFromBytes("mask.png", bytes));
 
 describe("NIfTI", () => {
+  test.each([0, 348, 351.5])("takes an offset of %d for 352", async (offset) => {
+    const volume = { data: Uint16Array.of(5, 6, 7, 8), width: 2, height: 2, depth: 1 };
+    const bytes = Buffer.from(encodeNifti(volume, { spacingMillimetres: 1 }));
+    bytes.writeFloatLE(offset, 108);
+    expect(await readVolume(sourceFromBytes("a.nii", bytes))).toMatchObject(volume);
+  });
+
   /** A 3×2 volume with single-precision fields of its header replaced. */
   function altered(at: number, values: number[]): Uint8Array {
     const bytes = encodeNifti(

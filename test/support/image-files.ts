@@ -143,3 +143,7 @@ export async function readAll(file: Uint8Array | Source | Source[], options?: Se
     values: points.flat(),
   };
 }
+
+/** What a reader said, beside how it read the axes. */
+export const codesOf = ({ findings }: { findings: { code: string }[] }) =>
+  findings.map(({ code }) => code).filter((code) => code !== "axes-inferred");

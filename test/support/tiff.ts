@@ -133,3 +133,11 @@ export function buildTiff(recipe: TiffRecipe): Uint8Array {
 /** OME-XML for one image. */
 export const omeXml = (pixels: string, inside = "", after = "") =>
   `<?xml version="1.0"?><OME UUID="a"><Image ID="0"><Pixels ${pixels}>${inside}</Pixels><AnnotationRef ID="A"/></Image>${after}</OME>`;
+
+/** The annotation to which `omeXml` refers, folding an axis into T. */
+export const omeModulo = (attributes: string, labels: readonly unknown[] = []) =>
+  `<XMLAnnotation ID="A"><Value><Modulo><ModuloAlongT ${attributes}>${labels.map((label) => `<Label>${String(label)}</Label>`).join("")}</ModuloAlongT></Modulo></Value></XMLAnnotation>`;
+
+/** Each page's one pixel holds the page's number, from `first`. */
+export const numberedPages = (length: number, recipe: Partial<TiffRecipe> = {}, first = 0) =>
+  buildTiff({ data: Uint16Array.from({ length }, (_, i) => first + i), width: 1, height: 1, ...recipe });
