@@ -68,7 +68,11 @@ test.each([
 
 describe("a run in chunks", () => {
   /** The pages count on through the files, from 100 for each channel. */
-  const chunks = (lengths: number[], name: (chunk: number, channel: number) => string, channels = 2) =>
+  const chunks = (
+    lengths: number[],
+    name: (chunk: number, channel: number) => string,
+    channels = 2,
+  ) =>
     range(1, channels + 1).flatMap((channel) =>
       lengths.map((length, i) =>
         sourceFromBytes(
@@ -97,7 +101,11 @@ describe("a run in chunks", () => {
     [chunks([8, 7], channelFirst), options, "does not divide"],
     [chunks([8, 4], channelFirst).slice(0, 3), options, "differ in size"],
     [chunks([8, 8, 4], (chunk) => `phase${chunk}`, 1), { framesPerPoint: 4 }, "differ in size"],
-    [chunks([8, 8, 8, 8, 4], (chunk) => `a${chunk}`, 1).toSpliced(2, 1), { framesPerPoint: 4 }, "jumps"],
+    [
+      chunks([8, 8, 8, 8, 4], (chunk) => `a${chunk}`, 1).toSpliced(2, 1),
+      { framesPerPoint: 4 },
+      "jumps",
+    ],
   ])("is refused where it is in doubt, case %#", async (files, flags, cause) => {
     await expect(readAll(files, flags)).rejects.toThrow(cause);
   });

@@ -37,10 +37,18 @@ test("Micro-Manager's pages go where their own metadata puts them", async () => 
 
 test("Micro-Manager's run may stop within a point, and its pages time the points", async () => {
   const tags = (page: number) => ({
-    51123: JSON.stringify({ ChannelIndex: page % 6, FrameIndex: Math.floor(page / 6), "ElapsedTime-ms": 40 + page ** 2 }),
+    51123: JSON.stringify({
+      ChannelIndex: page % 6,
+      FrameIndex: Math.floor(page / 6),
+      "ElapsedTime-ms": 40 + page ** 2,
+    }),
   });
   const series = await readAll(pages(20, tags));
-  expect(series).toMatchObject({ frames: 6, values: range(18), pointTimesSeconds: [0, 0.036, 0.144] });
+  expect(series).toMatchObject({
+    frames: 6,
+    values: range(18),
+    pointTimesSeconds: [0, 0.036, 0.144],
+  });
   expect(codesOf(series)).toEqual(["run-stopped-early"]);
 });
 
@@ -74,7 +82,9 @@ describe("ScanImage's frame numbers", () => {
 
   test("are named where no cycle is whole, and set aside by the axes", async () => {
     const file = scan(range(26, 34));
-    await expect(readAll(file)).rejects.toThrow("number 26 of the run, which is step 2 of a cycle of 8");
+    await expect(readAll(file)).rejects.toThrow(
+      "number 26 of the run, which is step 2 of a cycle of 8",
+    );
     const series = await readAll(file, { axes: "fyx" });
     expect([series.values, codesOf(series)]).toEqual([range(26, 34), ["first-frame-ignored"]]);
   });
@@ -101,6 +111,8 @@ describe("ScanImage's frame numbers", () => {
   test("show frames that are lost between files, and files that are separate runs", async () => {
     const options = { channel: 1, framesPerPoint: 4 };
     await expect(readAll(run(range(1, 7), range(9, 15)), options)).rejects.toThrow("jumps");
-    await expect(readAll(run(range(1, 7), range(1, 7)), options)).rejects.toThrow("no whole cycle");
+    expect((await readAll(run(range(1, 7), range(1, 7)), options)).values).toEqual([
+      1, 2, 3, 4, 1, 2, 3, 4,
+    ]);
   });
 });

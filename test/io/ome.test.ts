@@ -70,9 +70,17 @@ describe("a modulo axis", () => {
   });
 
   test("that does not fit its planes or a flag is named", async () => {
-    const phases = (size: number) => folded(size, 'Type="phase" Unit="deg"', [0, 45, 90, 135, 180, 225]);
-    const [unfit, split] = [await readAll(phases(8)), await readAll(phases(6), { framesPerPoint: 3 })];
-    expect([unfit.frames, unfit.timing, codesOf(unfit)]).toEqual([8, undefined, ["modulo-mismatch"]]);
+    const phases = (size: number) =>
+      folded(size, 'Type="phase" Unit="deg"', [0, 45, 90, 135, 180, 225]);
+    const [unfit, split] = [
+      await readAll(phases(8)),
+      await readAll(phases(6), { framesPerPoint: 3 }),
+    ];
+    expect([unfit.frames, unfit.timing, codesOf(unfit)]).toEqual([
+      8,
+      undefined,
+      ["modulo-mismatch"],
+    ]);
     expect([split.timing, codesOf(split)]).toEqual([undefined, ["frames-overridden"]]);
   });
 });
@@ -82,7 +90,12 @@ describe("planes", () => {
 
   test.each([
     ["TiffData", blocks(8, 2).join("")],
-    ["Plane", `<TiffData/>${range(8).map((i) => `<Plane TheC="${i % 2}" TheT="${i >> 1}"/>`).join("")}`],
+    [
+      "Plane",
+      `<TiffData/>${range(8)
+        .map((i) => `<Plane TheC="${i % 2}" TheT="${i >> 1}"/>`)
+        .join("")}`,
+    ],
   ])("give the channels, by %s", async (_, inside) => {
     const file = ome(8, sizes(1, 1, 4), inside);
     await expect(readAll(file)).rejects.toThrow("2 channels");
@@ -92,8 +105,12 @@ describe("planes", () => {
 
   test("that the description omits go by Micro-Manager's indices, or earn a warning", async () => {
     const description = omeXml(sizes(1, 1, 4), "<TiffData/>");
-    const tags = (page: number) => ({ 51123: `{"FrameIndex":${page >> 1},"ChannelIndex":${page % 2}}` });
-    expect(await readAll(numberedPages(8, { description, tags }), { channel: 2 })).toMatchObject(twoCameras);
+    const tags = (page: number) => ({
+      51123: `{"FrameIndex":${page >> 1},"ChannelIndex":${page % 2}}`,
+    });
+    expect(await readAll(numberedPages(8, { description, tags }), { channel: 2 })).toMatchObject(
+      twoCameras,
+    );
     expect((await readAll(numberedPages(8, { description }))).warnings).toEqual([
       expect.stringContaining("only 4 of its 8 pages"),
     ]);
@@ -110,7 +127,9 @@ describe("planes", () => {
       `${sizes(1, 6, times.length)} ${increment}`,
       `<TiffData/>${range(6 * times.length)
         .map((i) => [i % 6, Math.floor(i / 6)])
-        .map(([c, t]) => `<Plane TheC="${c}" TheT="${t}" DeltaT="${times[t] + c}" DeltaTUnit="ms"/>`)
+        .map(
+          ([c, t]) => `<Plane TheC="${c}" TheT="${t}" DeltaT="${times[t] + c}" DeltaTUnit="ms"/>`,
+        )
         .join("")}`,
     );
 
@@ -122,7 +141,11 @@ describe("planes", () => {
     [[0, 900, 400], 'TimeIncrement="2"', undefined, 2, ["plane-times-unordered"]],
   ])("at %j ms, with %j, time the points", async (times, increment, own, step, codes) => {
     const series = await readAll(timed(times, increment));
-    expect([series.pointTimesSeconds, series.pointStepSeconds, codesOf(series)]).toEqual([own, step, codes]);
+    expect([series.pointTimesSeconds, series.pointStepSeconds, codesOf(series)]).toEqual([
+      own,
+      step,
+      codes,
+    ]);
   });
 
   test("of another size than the header's are named", async () => {
@@ -137,7 +160,11 @@ describe("a run that stopped early", () => {
   test.each([
     ["between points", ome(18, sizes(1, 6, 20), blocks(18, 6).join("")), {}],
     ["within a point", ome(20, sizes(1, 6, 20), blocks(20, 6).join("")), {}],
-    ["with times slower than the order says", ome(20, sizes(1, 6, 20, "XYTZC"), blocks(20, 6).join("")), {}],
+    [
+      "with times faster than the order says",
+      ome(20, sizes(1, 6, 20, "XYTZC"), blocks(20, 6).join("")),
+      { framesPerPoint: 6 },
+    ],
     ["before its listed pages", ome(23, sizes(1, 6, 20), blocks(120, 6).join("")), {}],
     ["with one block", ome(20, sizes(1, 6, 20)), {}],
     ["within a modulo axis", folded(120, phases, [], 22), {}],
@@ -151,14 +178,20 @@ describe("a run that stopped early", () => {
   test.each([
     ["its first point", folded(120, phases, [], 5), "counts 6 images, but it has pages for 5"],
     ["a frame", ome(18, sizes(1, 6, 3), blocks(18, 6).toSpliced(8, 1).join("")), "do not fill"],
-    ["a last phase", ome(18, sizes(1, 6, 3), blocks(18, 6).toSpliced(11, 1).join("")), "do not fill"],
+    [
+      "a last phase",
+      ome(18, sizes(1, 6, 3), blocks(18, 6).toSpliced(11, 1).join("")),
+      "do not fill",
+    ],
     ["a time", ome(6, sizes(1, 1, 6), blocks(6, 1).toSpliced(2, 1).join("")), "do not fill"],
   ])("is refused if it lacks %s", async (_, file, cause) => {
     await expect(readAll(file)).rejects.toThrow(cause);
   });
 
   test("is no volume", async () => {
-    await expect(readVolume(sourceFromBytes("a.tif", ome(4, sizes(5, 1, 1))))).rejects.toThrow("counts 5");
+    await expect(readVolume(sourceFromBytes("a.tif", ome(4, sizes(5, 1, 1))))).rejects.toThrow(
+      "counts 5",
+    );
   });
 });
 
@@ -185,11 +218,22 @@ describe("a set of files", () => {
     ["the first file", set((first) => (first ? binaryOnly(files[0].name) : whole))],
     [
       "a companion",
-      [...set(() => binaryOnly("run.companion.ome")), sourceFromBytes("run/run.companion.ome", Buffer.from(whole))],
+      [
+        ...set(() => binaryOnly("run.companion.ome")),
+        sourceFromBytes("run/run.companion.ome", Buffer.from(whole)),
+      ],
     ],
-    ["each file, beside another image", [sourceFromBytes("run/dark.tif", numberedPages(1)), ...embedded]],
+    [
+      "each file, beside another image",
+      [sourceFromBytes("run/dark.tif", numberedPages(1)), ...embedded],
+    ],
   ])("is arranged by the description in %s", async (_, sources) => {
-    expect(await readAll(sources)).toMatchObject({ points: 4, frames: 6, values: range(24), warnings: [] });
+    expect(await readAll(sources)).toMatchObject({
+      points: 4,
+      frames: 6,
+      values: range(24),
+      warnings: [],
+    });
   });
 
   test("gives one file's whole points, with a warning", async () => {

@@ -66,17 +66,27 @@ describe("reading SNIRF", () => {
 
   it("reports the measured wavelength, and is chosen by either", async () => {
     const fields = Object.fromEntries(
-      [681, 683, NaN, 0].map((nm, i) => [`data1/measurementList${i + 1}/wavelengthActual`, { data: nm, dtype: "<d" }]),
+      [681, 683, NaN, 0].map((nm, i) => [
+        `data1/measurementList${i + 1}/wavelengthActual`,
+        { data: nm, dtype: "<d" },
+      ]),
     );
     const source = await recording({ wavelengths: [690, 830], rows: [[1, 2, 3, 4, 5, 6]], fields });
-    for (const chosen of [{ wavelengthNm: 690 }, { wavelengthNm: 682 }, { wavelengthNm: 685, nominalWavelengthNm: 690 }]) {
+    for (const chosen of [
+      { wavelengthNm: 690 },
+      { wavelengthNm: 682 },
+      { wavelengthNm: 685, nominalWavelengthNm: 690 },
+    ]) {
       expect(await readCurves(source, chosen)).toMatchObject({
         values: Float64Array.of(1, 2, 3),
         wavelengthNm: 682,
         notes: [expect.stringContaining("690 nm was measured as 681 to 683 nm")],
       });
     }
-    expect(await readCurveSeries([source])).toMatchObject([{ wavelengthNm: 682 }, { wavelengthNm: 830, notes: [] }]);
+    expect(await readCurveSeries([source])).toMatchObject([
+      { wavelengthNm: 682 },
+      { wavelengthNm: 830, notes: [] },
+    ]);
   });
 
   it("sums the chosen acquisitions, and leaves out blanked ones whole", async () => {
@@ -171,7 +181,13 @@ describe("a SNIRF file as a series", () => {
     [-5, [NaN, 20, 30, 1, 2, 3], []],
     [0, [1, 2, 3, NaN, 20, 30], ["acquisition-times-unordered"]],
   ])("places a block that lacks a channel by its time of %i", async (time, values, codes) => {
-    const lists = { sourceIndex: 1, detectorIndex: 1, wavelengthIndex: 1, dataType: 201, wavelengthActual: 690 };
+    const lists = {
+      sourceIndex: 1,
+      detectorIndex: 1,
+      wavelengthIndex: 1,
+      dataType: 201,
+      wavelengthActual: 690,
+    };
     const fields = {
       "data1/time": { data: Float64Array.of(0) },
       "data2/time": { data: Float64Array.of(time) },
@@ -179,7 +195,10 @@ describe("a SNIRF file as a series", () => {
       // The delay's index, and the width's.
       "data2/measurementLists/dataTypeIndex": { data: Int32Array.of(2, 1, 3, 1), shape: [2, 2] },
       ...Object.fromEntries(
-        Object.entries(lists).map(([name, n]) => [`data2/measurementLists/${name}`, { data: Int32Array.of(n, n) }]),
+        Object.entries(lists).map(([name, n]) => [
+          `data2/measurementLists/${name}`,
+          { data: Int32Array.of(n, n) },
+        ]),
       ),
     };
     const [series] = await readCurveSeries([await recording({ fields })]);

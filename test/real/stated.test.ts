@@ -73,8 +73,14 @@ test("the algae pass with their equal phases declared", async () => {
 });
 
 describe("SNIRF", () => {
+  // These curves cannot tell whether the box has walls.
+  const setup = readFileSync(stated("snirf-setup.yaml"), "utf8").replace(
+    "spacing:",
+    "walls: closed, spacing:",
+  );
+  const setupPath = join(folderWith({ "setup.yaml": setup }), "setup.yaml");
   const fit = (name: string, ...flags: string[]) =>
-    run("dot", "fit", stated("snirf-setup.yaml"), stated(name), "--workers", "1", ...flags);
+    run("dot", "fit", setupPath, stated(name), "--workers", "1", ...flags);
 
   test("blocks are acquisitions", async () => {
     const { status, stderr, summary } = await fit("two-blocks.snirf");
@@ -82,9 +88,12 @@ describe("SNIRF", () => {
     expect(summary().notes).toContain("Acquisitions 1 to 2 of 2 were summed.");
   });
 
-  test.each([[[]], [["--wavelength", "690nm"]]])("the actual wavelength is used, with %j", async (flags) => {
-    const { status, stderr, summary } = await fit("actual-wavelength.snirf", ...flags);
-    expect(status, stderr).toBe(0);
-    expect(summary().wavelengthNm).toBe(682);
-  });
+  test.each([[[]], [["--wavelength", "690nm"]]])(
+    "the actual wavelength is used, with %j",
+    async (flags) => {
+      const { status, stderr, summary } = await fit("actual-wavelength.snirf", ...flags);
+      expect(status, stderr).toBe(0);
+      expect(summary().wavelengthNm).toBe(682);
+    },
+  );
 });

@@ -140,4 +140,9 @@ export const omeModulo = (attributes: string, labels: readonly unknown[] = []) =
 
 /** Each page's one pixel holds the page's number, from `first`. */
 export const numberedPages = (length: number, recipe: Partial<TiffRecipe> = {}, first = 0) =>
-  buildTiff({ data: Uint16Array.from({ length }, (_, i) => first + i), width: 1, height: 1, ...recipe });
+  buildTiff({
+    data: Uint16Array.from({ length }, (_, i) => first + i),
+    width: 1,
+    height: 1,
+    ...recipe,
+  });

@@ -11,7 +11,9 @@ const codes = ({ summary }) => summary.findings.map(({ code }) => code);
 function file(frames: number[], modulo: string, inside = "") {
   const pixels = `DimensionOrder="XYZCT" SizeZ="1" SizeC="1" SizeT="${frames.length}"`;
   return buildTiff({
-    data: Float32Array.from(frames.flatMap((value) => range(SIDE ** 2).map((i) => value * (1 + i / 500)))),
+    data: Float32Array.from(
+      frames.flatMap((value) => range(SIDE ** 2).map((i) => value * (1 + i / 500))),
+    ),
     width: SIDE,
     height: SIDE,
     description: omeXml(pixels, `<TiffData/>${inside}`, modulo),
@@ -20,19 +22,30 @@ function file(frames: number[], modulo: string, inside = "") {
 
 function phaseFile(degrees: number[], { seconds = 60e-6, pointTimes = [0] } = {}) {
   const phase = Math.atan(2 * Math.PI * 1600 * seconds);
-  const frames = degrees.map((at) => 1000 * (1 + 0.8 * Math.cos(phase) * Math.cos((at * Math.PI) / 180 - phase)));
-  const planes = pointTimes.map((time, point) => `<Plane TheT="${point * degrees.length}" DeltaT="${time}"/>`);
-  return file(pointTimes.flatMap(() => frames), omeModulo('Type="phase" Unit="degree"', degrees), planes.join(""));
+  const frames = degrees.map(
+    (at) => 1000 * (1 + 0.8 * Math.cos(phase) * Math.cos((at * Math.PI) / 180 - phase)),
+  );
+  const planes = pointTimes.map(
+    (time, point) => `<Plane TheT="${point * degrees.length}" DeltaT="${time}"/>`,
+  );
+  return file(
+    pointTimes.flatMap(() => frames),
+    omeModulo('Type="phase" Unit="degree"', degrees),
+    planes.join(""),
+  );
 }
 
 describe("stated phases", () => {
   const from15 = range(15, 360, 45);
   const run = (flags: string, files) => runLine(`lifetime a.tif ${PHASES} ${flags}`, files);
 
-  test.each([[from15], [range(0, 361, 45)], [[0, 180, 90, 270, 45, 225, 135, 315]]])("%j are used", async (degrees) => {
-    const { rows } = await run("--phase-offset 0", { "a.tif": phaseFile(degrees) });
-    expect(rows[0].lifetime_us).toBeCloseTo(60, 1);
-  });
+  test.each([[from15], [range(0, 361, 45)], [[0, 180, 90, 270, 45, 225, 135, 315]]])(
+    "%j are used",
+    async (degrees) => {
+      const { rows } = await run("--phase-offset 0", { "a.tif": phaseFile(degrees) });
+      expect(rows[0].lifetime_us).toBeCloseTo(60, 1);
+    },
+  );
 
   test("yield to a flag, with a note if it differs", async () => {
     const withPhases = (degrees: number[]) =>
@@ -58,7 +71,9 @@ describe("stated phases", () => {
     ["--sum-points 2", [0, 5]],
     ["--interval 3s", [0, 3, 6, 9]],
   ])("have their planes' times, with %j", async (flags, times) => {
-    const result = await run(`--phase-offset 0 ${flags}`, { "a.tif": phaseFile(from15, { pointTimes: [10, 11, 15, 16] }) });
+    const result = await run(`--phase-offset 0 ${flags}`, {
+      "a.tif": phaseFile(from15, { pointTimes: [10, 11, 15, 16] }),
+    });
     expect(result.rows.map((row) => row.time_s)).toEqual(times);
     expect(codes(result).includes("file-setting-overridden")).toBe(flags.includes("interval"));
   });
@@ -66,19 +81,28 @@ describe("stated phases", () => {
 
 describe("stated bins", () => {
   const modulo = omeModulo('Type="lifetime" Unit="us" Start="0" Step="19.531" End="605.469"');
-  const decay = file(range(32).map((bin) => 1000 * Math.exp((-bin * 19.53125) / 60)), modulo);
+  const decay = file(
+    range(32).map((bin) => 1000 * Math.exp((-bin * 19.53125) / 60)),
+    modulo,
+  );
 
   test.each([
     ["a.ome.tif", ["a.ome.tif"]],
     ["a.tif", ["a.tif"]],
     ["run", ["run/t1.tif", "run/t2.tif"]],
   ])("of %s need no flag", async (path, names) => {
-    const { rows } = await runLine(`lifetime ${path} --method ls`, Object.fromEntries(names.map((name) => [name, decay])));
+    const { rows } = await runLine(
+      `lifetime ${path} --method ls`,
+      Object.fromEntries(names.map((name) => [name, decay])),
+    );
     expect(rows.map((row) => row.lifetime_us)).toEqual(names.map(() => expect.closeTo(60, 1)));
   });
 
   test("are phase steps to one who gives a frequency and an offset", async () => {
-    const { summary } = await runLine(`lifetime a.ome.tif ${PHASES} --phase-offset -5.625 --force`, { "a.ome.tif": decay });
+    const { summary } = await runLine(
+      `lifetime a.ome.tif ${PHASES} --phase-offset -5.625 --force`,
+      { "a.ome.tif": decay },
+    );
     expect(summary.notes.join()).toContain("--frequency overrides the file's bin width");
   });
 });

@@ -122,7 +122,12 @@ describe.each([undefined, 25])("undeclared phases at %s dB", (snrDb) => {
 describe("a list of phases", () => {
   test("over one period is no series, whatever the waveform", async () => {
     const phasesDegrees = steps(32, 11.25);
-    const stack = recordPhases(flatScene(35, 48), { phasesDegrees, light: WAVES.clipped, gain: WAVES.cubed, seed: 1 });
+    const stack = recordPhases(flatScene(35, 48), {
+      phasesDegrees,
+      light: WAVES.clipped,
+      gain: WAVES.cubed,
+      seed: 1,
+    });
     const [listed, usual] = [
       await estimateOxygen(stack, { ...OXYGEN, dark: 0, phasesDegrees }),
       await estimateOxygen(stack, { ...OXYGEN, dark: 0 }),
@@ -136,10 +141,20 @@ describe("a list of phases", () => {
     ["spreads them over one period", steps(20, 18)],
   ])("that %s does not hide two time points", async (_, phasesDegrees) => {
     const [first, second] = [25, 60].map((mmHg) =>
-      renderPhaseStack(flatScene(mmHg, 48), { phasesDegrees: steps(10, 36), snrDb: 25, seed: mmHg }),
+      renderPhaseStack(flatScene(mmHg, 48), {
+        phasesDegrees: steps(10, 36),
+        snrDb: 25,
+        seed: mmHg,
+      }),
     );
-    const stack = { ...first, frames: 20, data: Float32Array.from([...first.data, ...second.data]) };
-    await expect(estimateOxygen(stack, { ...OXYGEN, phasesDegrees })).rejects.toThrow(/`framesPerPoint` to 10/);
+    const stack = {
+      ...first,
+      frames: 20,
+      data: Float32Array.from([...first.data, ...second.data]),
+    };
+    await expect(estimateOxygen(stack, { ...OXYGEN, phasesDegrees })).rejects.toThrow(
+      /`framesPerPoint` to 10/,
+    );
   });
 });
 
