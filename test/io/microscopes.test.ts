@@ -52,6 +52,11 @@ test("Micro-Manager's run may stop within a point, and its pages time the points
   expect(codesOf(series)).toEqual(["run-stopped-early"]);
 });
 
+test("Micro-Manager's later file keeps its place in the cycle", async () => {
+  const file = pages(10, (page) => ({ 51123: `{"FrameIndex": ${page + 6}}` }));
+  expect((await readAll(file, { framesPerPoint: 4 })).values).toEqual(range(2, 10));
+});
+
 describe("ScanImage's frame numbers", () => {
   /** Each page holds its frame's number, plus 100 for each further channel. */
   function scan(numbers: number[], channels = 1, saved = range(1, channels + 1)) {

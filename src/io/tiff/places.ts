@@ -59,7 +59,10 @@ export function arrangePlanes(
   const spans = wholeSpans(declared, seen, planes);
   const extents = spans.map(({ first, length }, axis): Extent => {
     const planned = Math.max(declared[axis].length, seen[axis].length);
-    return { ...declared[axis], length, run: length < planned ? { first, planned } : undefined };
+    if (length < planned) return { ...declared[axis], length, run: { first, planned } };
+    // All the planes that were planned are a whole run, even if their writer counts from 1.
+    const isLater = first > 0 && declared[axis].length === 0;
+    return { ...declared[axis], length, run: isLater ? { first } : undefined };
   });
   const axes = rowMajor(extents);
   const ordered = range(countValues(extents)).map(() => planes[0]);

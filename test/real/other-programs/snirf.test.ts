@@ -6,7 +6,8 @@ import { encodeSnirf } from "../../../src/io/index.js";
 import { folderWith } from "../../support/command.js";
 import { hasPython, runPython } from "./programs.js";
 
-describe.runIf(hasPython("snirf"))("SNIRF's own validator", () => {
+// It takes minutes over the large file.
+describe.runIf(hasPython("snirf"))("SNIRF's own validator", { timeout: 1_800_000 }, () => {
   test.each([
     { pairs: 1, gates: 3, axes: 2, wavelengthNm: undefined },
     { pairs: 4, gates: 4100, axes: 3, wavelengthNm: 830 },
