@@ -68,7 +68,7 @@ export interface StoredArray {
   channel?: number;
   findings?: Finding[];
   /** Fills `target`, of the pixel type, with the values from index `start` on, in stored order. */
-  fill(target: NumericArray, start: number): Promise<void>;
+  fill: (target: NumericArray, start: number) => Promise<void>;
 }
 
 export function withFinding(array: StoredArray, finding: Finding): StoredArray {
