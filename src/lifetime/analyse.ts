@@ -8,7 +8,7 @@ import type { Compute } from "../workers/compute.js";
 import { checkImage, requirePositive } from "./check.js";
 import { needsComponents } from "./components/field.js";
 import { measureComponents } from "./components/measure.js";
-import { responseFrom } from "./components/response.js";
+import { responseFrom } from "./components/given-response.js";
 import { measureDecays } from "./decays/measure.js";
 import { makeMaps } from "./maps.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";

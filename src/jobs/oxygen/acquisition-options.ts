@@ -2,7 +2,7 @@
 import { option, words } from "../../core/message.js";
 import { parseNumber } from "../../core/units.js";
 import { choiceOption, fileOption, switchOption, textOption } from "../options.js";
-import { listOf, parseSeconds } from "../values.js";
+import { listOf, parseSeconds, parseWholeNumber } from "../values.js";
 import { readsDecays, readsPhases, readsStack } from "./input-kind.js";
 import {
   parseDegrees,
@@ -227,6 +227,17 @@ export const DECAY_OPTIONS = {
     sets: ["irf.binWidthSeconds"],
     appliesTo: readsDecays,
   }),
+  irfChannel: textOption(
+    {
+      flag: "irf-channel",
+      label: "Response's channel",
+      help: "The channel or block of that file that holds the response, counted from 1. Without it, the decay's.",
+      group: DECAYS,
+      placeholder: "N",
+      appliesTo: readsDecays,
+    },
+    parseWholeNumber,
+  ),
   components: { ...components, parse: (text: string) => Number(components.parse(text)) },
   period: textOption(
     {

@@ -1,5 +1,4 @@
 // Reads a decay's instrument response, from a text table or a photon counter's file.
-import { range, sum } from "d3-array";
 import { concerning, LumitauError } from "../../core/errors.js";
 import { allocatePixels } from "../../io/arrays/pixel-types.js";
 import { countValues, longAxes } from "../../io/arrays/stored-array.js";
@@ -11,6 +10,7 @@ import { openSeries } from "../../io/series.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable, type NumberTable } from "../../io/table/index.js";
 import { againstTime, checkFilled, namesTimeUnit } from "../../io/time-table.js";
+import { frameSums } from "../../lifetime/components/given-response.js";
 import type { DecayResponse } from "../../lifetime/index.js";
 import { openFile } from "../open-file.js";
 import type { Reading } from "./companions.js";
@@ -66,13 +66,9 @@ async function readStackResponse(source: Source, channel?: number): Promise<Deca
     return { values };
   }
   const series = await openSeries([source], { channel });
-  const { data, width, height, frames } = await series.readPoint(0);
-  const pixels = width * height;
-  const sums = range(frames).map((frame) =>
-    sum(data.subarray(frame * pixels, (frame + 1) * pixels)),
-  );
+  const sums = frameSums(await series.readPoint(0));
   const { binWidthSeconds, gateTimesSeconds: times } = series.timing ?? {};
-  return { binWidthSeconds, ...timed(Float64Array.from(sums), times && Float64Array.from(times)) };
+  return { binWidthSeconds, ...timed(sums, times && Float64Array.from(times)) };
 }
 
 /**
@@ -103,7 +99,8 @@ export function readDecayResponse(
 
 /** The response that the settings name, as a pulse or as the decay of a reference. */
 export async function responseOf({ values, open, findings }: Omit<Reading, "path">) {
-  const { irf, reference, referenceLifetime: lifetimeSeconds, channel } = values;
+  const { irf, reference, referenceLifetime: lifetimeSeconds } = values;
+  const channel = values.irfChannel ?? values.channel;
   const path = irf ?? reference;
   if (path === undefined) return undefined;
   const response = await readDecayResponse(await openFile(open, path), channel, findings);

@@ -32,6 +32,7 @@ const USED: readonly (keyof OxygenValues)[] = [
   "gateWidth",
   "period",
   "irf",
+  "irfChannel",
   "components",
   "reference",
   "referenceLifetime",

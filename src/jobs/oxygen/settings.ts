@@ -25,6 +25,7 @@ const NEEDS: readonly (readonly [Key, Key])[] = [
   ["veins", "arteries"],
   ["arteries", "regions"],
   ["survey", "points"],
+  ["irfChannel", "irf"],
 ];
 
 const EXCLUDES: readonly (readonly [Key, Key])[] = [
@@ -80,6 +81,8 @@ function usageFault(quantity: Quantity, path: string, values: OxygenValues): Mes
   if (clash) return words`Give ${option(clash[0])} or ${option(clash[1])}, not both.`;
   const lack = NEEDS.find(([key, needed]) => given(key) && !given(needed));
   if (lack) return words`${option(lack[0])} also needs ${option(lack[1])}.`;
+  if (values.irf === path && (values.irfChannel ?? values.channel) === values.channel)
+    return words`${option("irf")} is the decays' own file. If one of its channels holds the response, give that as ${option("irfChannel")}, and the decay's as ${option("channel")}.`;
   const both = values.arteries?.find((name) => values.veins?.includes(name));
   if (both !== undefined)
     return words`${option("arteries")} and ${option("veins")} both name "${both}". Give it one side.`;

@@ -3,6 +3,7 @@ import { pairs, range, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import { average } from "../../fitting/evidence.js";
+import { judge } from "../../fitting/misfit.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { badOption } from "../check.js";
 import { DecayFitter, type DecayNoise } from "../decays/fitter.js";
@@ -20,22 +21,25 @@ import type { FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import type { Component, FittedResponse } from "../results.js";
-import { DecayModel, evenStepSeconds, type Design } from "./model.js";
-import { fitOwn, sdOf, type OwnFit } from "./own-fit.js";
+import { timedResponse } from "./given-response.js";
+import { DecayModel, spanSeconds, type Design } from "./model.js";
+import { fitOwn, sdOf, unitOf, type OwnFit } from "./own-fit.js";
 import { instantAt, pulseOf } from "./response.js";
-import { errorOf, fitShared, type Alternatives, type SharedFit } from "./shared-fit.js";
+import { errorOf, fitShared, type Alternative, type SharedFit } from "./shared-fit.js";
 import { photonsIn, solve, type Pool, type Solved, type State } from "./solve.js";
 import { firstFit, innerGates, outerGates, pulseVariancesOf, riseOf } from "./start.js";
 
 export interface DecayRecord {
   /** The sum of all pixels or points. */
   whole: FrameSums;
+  /** All of them, whether they are fitted or not. */
+  frames: number;
   isEmpty: (frame: number) => boolean;
   /** The noise of a sum of so many pixels, if their scatter shows it better than a decay's own tail. */
   noiseFrom?: (tail: Tail) => (pixels: number, correlation?: number) => DecayNoise | undefined;
 }
 
-type Options = ComponentOptions & { decay: DecayOptions };
+type Options = ComponentOptions & { decay: DecayOptions; frequencyHz?: number };
 
 /** A lifetime counts if it lies this many standard errors from the next, and its share from 0. */
 const RESOLVED_SIGMAS = 2.5;
@@ -45,6 +49,8 @@ const MAX_DRIFT_WIDTHS = 2;
 const INSTANT_SHARE = 1e-3;
 /** Some empty gates are kept, since a dim decay leaves them so. */
 const KEPT_OVER_LIVE = 1.25;
+/** A period of more than this many records may be a slip, which would pass for a background. */
+const MAX_USUAL_PERIOD = 1.3;
 /** Beyond the values that are fitted. */
 const MIN_SPARE_GATES = 1;
 
@@ -54,13 +60,12 @@ export function needsComponents({ irf, components = 1 }: ComponentOptions): bool
   return irf !== undefined || components > 1;
 }
 
-function measuredPulse({ irf, decay }: Options, findings: LifetimeFindings) {
+function measuredPulse({ irf, decay }: Options, frames: number, findings: LifetimeFindings) {
   if (!irf) return undefined;
-  const startSeconds = decay.gateTimesSeconds?.[0] ?? 0;
-  const pulse = pulseOf(irf, { widthSeconds: evenStepSeconds(decay), startSeconds });
+  const pulse = pulseOf(timedResponse(irf, { decay, frames }, findings));
   if (!pulse) throw findings.error("invalid-input", "response-empty");
   const { periodSeconds = Infinity } = decay;
-  if (pulse.widthSeconds < periodSeconds / 2) return pulse;
+  if (pulse.widthSeconds < periodSeconds) return pulse;
   throw findings.error("invalid-input", "response-too-wide", {
     widthSeconds: pulse.widthSeconds,
     periodSeconds,
@@ -137,11 +142,13 @@ export function prepareField(
 ) {
   const { decay, components = 1 } = options;
   const { gates } = timing;
-  const measured = measuredPulse(options, findings);
+  const measured = measuredPulse(options, record.frames, findings);
   const fitter = new DecayFitter(workspace, timing);
   const { first, end, quiet, laterStarts } = gatesOf(fitter, record, options, findings);
   const needed = 2 * components + timing.backgrounds + MIN_SPARE_GATES;
   if (end - first < needed) {
+    if (gates.every(({ frame }) => record.isEmpty(frame)))
+      throw findings.error("refused", "no-signal");
     const fault = `needs ${needed} frames that hold the decay, but there are ${end - first}.`;
     throw new LumitauError(
       "invalid-input",
@@ -166,12 +173,19 @@ export function prepareField(
     findings.note("decay-ends-early", { toSeconds });
   }
   const spare = pilot.design.end - pilot.design.first - needed;
-  const alternatives: Alternatives = measured
-    ? range(Math.min(spare, 1)).map(() => ({ hasPrompt: true }))
-    : laterStarts.filter((start) => start - first <= spare).map((start) => ({ first: start }));
+  const alternatives: Alternative[] = laterStarts
+    .filter((start) => start - first <= spare)
+    .map((start) => ({ first: start }));
+  if (measured && spare > 0) {
+    alternatives.push({ hasPrompt: true });
+    const { periodSeconds = 0 } = decay;
+    if (periodSeconds > MAX_USUAL_PERIOD * spanSeconds(pilot.design))
+      alternatives.push({ doubtsPeriod: true });
+  }
   return {
     whole,
     poolOf,
+    frequencyHz: options.frequencyHz ?? 1 / (decay.periodSeconds ?? spanSeconds(pilot.design)),
     fitSets: (sets: readonly FrameSums[]) =>
       fitShared(pilot, { unknowns, alternatives }, sets, (set) => poolOf(set)),
   };
@@ -219,6 +233,8 @@ function describeResponse(shared: SharedFit, findings: LifetimeFindings): Fitted
     Math.abs(shiftSeconds) > MAX_DRIFT_WIDTHS * Math.max(widthSeconds, design.model.stepSeconds);
   if (isFar) findings.warn("response-far", { shiftSeconds, widthSeconds });
   else findings.note("response-shifted", { shiftSeconds });
+  if (design.doubtsPeriod)
+    findings.warn("period-differs", { periodSeconds: design.model.periodSeconds });
   if (promptShare > 0) findings.note("prompt-light-fitted", { share: promptShare });
   return {
     shiftSeconds,
@@ -236,7 +252,7 @@ export function concludeField(all: SharedFit, whole: Pool, findings: LifetimeFin
   const { components: count, model } = solved.design;
   const [own, asPixels] = [fitOwn(shared, whole), fitOwn(shared, whole, 0)];
   const common = asPixels.noiseVariances.map((variance, index) => {
-    const unit = index < 2 ? asPixels.values[index] ** 2 : 1;
+    const unit = unitOf(asPixels, index);
     return Math.min((misfit.inflation - 1) * variance, asPixels.modelVariances[index]) / unit || 0;
   });
   const field = { shared, own, asPixels, common };
@@ -262,6 +278,11 @@ export function concludeField(all: SharedFit, whole: Pool, findings: LifetimeFin
         each.share > RESOLVED_SIGMAS * each.shareSe &&
         each.lifetimeSeconds > RESOLVED_SIGMAS * each.lifetimeSeSeconds,
     );
-  if (!isResolved) findings.refuse("components-unresolved", { components });
+  if (!isResolved)
+    findings.refuse("components-unresolved", {
+      components,
+      hasMisfit: judge(misfit) !== "sound",
+      hasResponse: isMeasured,
+    });
   return { ...field, components, response };
 }

@@ -15,7 +15,6 @@ import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
 import { poolField, type Pooled } from "../regions/pooled.js";
 import { concludeField, prepareField, withoutPadding, type DecayRecord } from "./field.js";
 import { projectOne, projectPhasors, projectShares, type Pixels } from "./planes.js";
-import { spanSeconds } from "./model.js";
 import { curvesOf, fitOwn, mixtureOf, ownSdOf, type OwnFit } from "./own-fit.js";
 import { phasorOf, phasorRows } from "./phasor.js";
 
@@ -37,6 +36,7 @@ export async function measureComponents(
   const toGates = inGates(timing, frames);
   const record: DecayRecord = {
     whole: toGates(survey.field),
+    frames: stack.frames,
     isEmpty,
     noiseFrom({ fit }) {
       const noise = pixelNoise(workspace, frames, timing, fit);
@@ -44,7 +44,7 @@ export async function measureComponents(
     },
   };
   const prepared = prepareField(workspace, timing, record, { ...options, decay }, findings);
-  const { whole, poolOf } = prepared;
+  const { whole, poolOf, frequencyHz } = prepared;
   const pixels: Pixels = {
     compute,
     frames,
@@ -73,7 +73,6 @@ export async function measureComponents(
     ? await projectShares(pixels, field, components)
     : await projectOne(pixels, solved, field);
   const { projection } = maps;
-  const frequencyHz = options.frequencyHz ?? 1 / (decay.periodSeconds ?? spanSeconds(design));
   const rows = options.irf && phasorRows(solved, state.lifetimes, frequencyHz);
 
   const perFrame = (values: ArrayLike<number>, count = 1) => {

@@ -7,10 +7,10 @@ const shift = (seconds: number) =>
   `${formatTime(Math.abs(seconds), 2)} ${seconds < 0 ? "earlier" : "later"} than the response`;
 
 function listComponents(components: readonly Component[]): string {
-  const isKnown = ({ lifetimeSeSeconds, share }: Component) =>
-    Number.isFinite(lifetimeSeSeconds + share);
+  const isKnown = ({ lifetimeSeconds, lifetimeSeSeconds, share, shareSe }: Component) =>
+    lifetimeSeSeconds < lifetimeSeconds && share > 0 && shareSe < 1;
   const each = ({ lifetimeSeconds, lifetimeSeSeconds, share, shareSe }: Component) =>
-    `${formatTime(lifetimeSeconds, 2)} ± ${percent(Math.min(lifetimeSeSeconds / lifetimeSeconds, 1))} with a share of ${share.toFixed(2)} ± ${Math.min(shareSe, 1).toFixed(2)}`;
+    `${formatTime(lifetimeSeconds, 2)} ± ${percent(lifetimeSeSeconds / lifetimeSeconds)} with a share of ${share.toFixed(2)} ± ${shareSe.toFixed(2)}`;
   return components.every(isKnown)
     ? `: the best fit has ${components.map(each).join(", and ")}`
     : "";
@@ -19,6 +19,10 @@ function listComponents(components: readonly Component[]): string {
 export const COMPONENT_MESSAGES = {
   "response-empty": () =>
     words`The response shows no pulse that rises above its background. Check ${irf} or ${option("reference")}.`,
+  "response-untimed": (v: { bins: number; frames: number }) =>
+    words`The response has ${v.bins} bins and no times, and the decay has ${v.bins === v.frames ? "uneven gates" : v.frames}. Give ${irf} even times with their unit, as in a column headed time_ns.`,
+  "period-differs": (v: { periodSeconds: number }) =>
+    words`The decays hold more light of earlier pulses than a period of ${formatTime(v.periodSeconds, 3)} leaves, so the period was fitted. Check ${option("decay.periodSeconds")}.`,
   "response-too-wide": (v: { widthSeconds: number; periodSeconds: number }) =>
     words`The response is ${formatTime(v.widthSeconds, 2)} wide, and the pulses come every ${formatTime(v.periodSeconds, 3)}. Check ${option("decay.periodSeconds")}, and the unit of the times in ${irf}.`,
   "response-shifted": (v: { shiftSeconds: number }) =>
@@ -31,6 +35,15 @@ export const COMPONENT_MESSAGES = {
     `${percent(v.share)} of the light comes with the pulse, as scattered light or a lifetime too short to measure does. It is left out of the lifetimes and the shares.`,
   "shares-from-start": (v: { fromSeconds: number }) =>
     words`With no response, the shares count the photons from ${formatTime(v.fromSeconds)} on, and the tail of the pulse may pass for a short lifetime. ${irf} allows for both.`,
-  "components-unresolved": ({ components }: { components: Component[] }) =>
-    words`The photons cannot tell ${components.length} lifetimes apart${listComponents(components)}. Set ${option("components")} to ${components.length - 1}, or record more light.`,
+  "components-unresolved": (v: {
+    components: Component[];
+    hasMisfit: boolean;
+    hasResponse: boolean;
+  }) => {
+    const { length } = v.components;
+    const remedy = v.hasMisfit
+      ? words`The fit misses the decays too, so check ${irf}${v.hasResponse ? "" : ", which is missing,"} and ${option("decay.periodSeconds")}.`
+      : "More light may help.";
+    return words`The photons cannot tell ${length} lifetimes apart${listComponents(v.components)}. Set ${option("components")} to ${length - 1} for ${length > 2 ? "apparent lifetimes" : "an apparent lifetime"}. ${remedy}`;
+  },
 };

@@ -30,6 +30,8 @@ export interface Design {
   end: number;
   /** Whether scattered light or fluorescence comes with the pulse. */
   hasPrompt: boolean;
+  /** Whether the period that was given is set aside. */
+  doubtsPeriod?: boolean;
   weighsEqually: boolean;
   /** For each gate, the variance that the pulse's noise gives a decay of one photon. */
   pulseVariances?: Float64Array;
@@ -56,6 +58,8 @@ export class DecayModel {
   readonly pulse: Pulse;
   /** The least time from one gate's opening to the next. */
   readonly stepSeconds: number;
+  /** As it was given. */
+  readonly periodSeconds: number;
   readonly backgrounds: Float64Array[];
   readonly #workspace: Workspace;
   readonly #gates: Doubles;
@@ -67,6 +71,7 @@ export class DecayModel {
     const { shares, errors, middleSeconds, binSeconds } = pulse;
     this.timing = timing;
     this.pulse = pulse;
+    this.periodSeconds = options.periodSeconds ?? Infinity;
     this.stepSeconds = min(stepsOf(gates.map((gate) => gate.opensSeconds))) ?? NaN;
     this.backgrounds = backgroundShapes(timing).map((shape) => Float64Array.from(shape));
     // A camera's response was taken through its gate, and so holds the gate's width already.

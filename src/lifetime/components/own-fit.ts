@@ -1,5 +1,5 @@
 // One decay's results, whether a point's, a region's or the field's, given what all of them share.
-import { range, sum } from "d3-array";
+import { mean, range, sum } from "d3-array";
 import { average, meanOver } from "../../fitting/evidence.js";
 import { dot } from "../../fitting/linear.js";
 import type { Mixture } from "../results.js";
@@ -24,7 +24,7 @@ export interface OwnFit extends Assessed {
 
 /** Each decay's own clock may differ from the common one by this share of the response's width. */
 export const OWN_DRIFT_WIDTHS = 0.1;
-/** The χ² that a decay must remove from a fit of the background alone. */
+/** The χ² that a decay must remove from a fit of the background and the pulse itself. */
 const CLEAR_SIGNAL = 25;
 
 function resultsOf(lifetimes: readonly number[], coefficients: Float64Array): number[] {
@@ -34,10 +34,12 @@ function resultsOf(lifetimes: readonly number[], coefficients: Float64Array): nu
 }
 
 function isClear({ design, pools, terms, weights, state, chiSquare }: Solved): boolean {
-  const others = terms[0].shapes.slice(design.components);
-  const fitted =
-    others.length > 0 ? termsAt(others, pools[0], weights[0]).fitted : terms[0].fitted.map(() => 0);
-  const left = residualsOf(pools[0], { ...terms[0], fitted }, weights[0]);
+  // A very short decay is only a later pulse.
+  const { model } = design;
+  const delaySeconds = Math.min(Math.min(...state.lifetimes), model.pulse.widthSeconds);
+  const pulse = model.shape(0, { ...state, shiftSeconds: state.shiftSeconds + delaySeconds });
+  const others = [pulse, ...terms[0].shapes.slice(design.components)];
+  const left = residualsOf(pools[0], termsAt(others, pools[0], weights[0]), weights[0]);
   const [shortest, longest] = lifetimeLimits(design);
   return (
     photonsIn(design, terms[0]) > 0 &&
@@ -95,8 +97,9 @@ export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WI
     })),
   );
   const noiseVariances = indices.map((index) => meanOver(fits, (fit) => fit.noiseVariances[index]));
-  const isFound =
-    isClear(best.solved) && !(noiseVariances[0] > best.values[0] ** 2) && averages[0].value > 0;
+  const [{ value: lifetime }] = averages;
+  const variance = noiseVariances[0] + varianceIn(best.sharedErrors, 0);
+  const isFound = isClear(best.solved) && lifetime > 0 && !(variance > lifetime ** 2);
   return {
     ...best,
     misfit: isFound ? best.misfit : { ...best.misfit, share: 0 },
@@ -109,14 +112,17 @@ export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WI
   };
 }
 
+/** What a result's variance is measured in. The errors of lifetimes are in proportion to them. */
+export const unitOf = ({ values }: Pick<OwnFit, "values">, index: number) =>
+  index < 2 ? values[index] ** 2 : 1;
+
 /** A decay may be too dim to show a misfit that all have, so its variance from that is at least `common`. */
 export function ownSdOf(
   { values, noiseVariances, modelVariances }: OwnFit,
   common: readonly number[],
   index: number,
 ) {
-  // The errors of lifetimes are in proportion to them.
-  const least = common[index] * (index < 2 ? values[index] ** 2 : 1);
+  const least = common[index] * unitOf({ values }, index);
   const variance = noiseVariances[index] + Math.max(modelVariances[index], least);
   return Number.isNaN(values[index]) ? NaN : Math.sqrt(variance);
 }
@@ -139,9 +145,20 @@ export function mixtureOf(fit: OwnFit, common: readonly number[]): Mixture | und
 export function curvesOf({ solved: { design, terms, weights } }: OwnFit) {
   const [{ shapes, coefficients, fitted }] = terms;
   const [{ variances, pulseVariances, weights: used }] = weights;
+  const { backgrounds } = design.model;
   const inRange = (values: Float64Array) =>
     Array.from(values, (each, k) => (used[k] > 0 ? each : NaN));
   return {
+    background:
+      mean(
+        inRange(
+          combine(
+            backgrounds,
+            coefficients.subarray(shapes.length - backgrounds.length),
+            fitted.length,
+          ),
+        ),
+      ) ?? NaN,
     signal: inRange(combine(shapes.slice(0, design.components), coefficients)),
     fitted: inRange(fitted),
     sds: inRange(variances.map((variance, k) => Math.sqrt(variance + pulseVariances[k]))),

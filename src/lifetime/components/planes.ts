@@ -18,7 +18,7 @@ import type { Pooled } from "../regions/pooled.js";
 import type { Component, Maps } from "../results.js";
 import { noiseImagesWanted, smooth, type SmoothingSettings } from "../smoothing/index.js";
 import type { Field } from "./field.js";
-import { curvesOf, varianceIn, type OwnFit } from "./own-fit.js";
+import { curvesOf, unitOf, varianceIn, type OwnFit } from "./own-fit.js";
 import type { PhasorRows } from "./phasor.js";
 import { directionsOf } from "./shared-fit.js";
 import { combine, type Solved } from "./solve.js";
@@ -61,8 +61,7 @@ const pixelVariances = ({ count }: Pixels, { weights }: Solved) =>
 
 /** What the errors of the instrument and of the shared lifetimes add to a pixel's variance. */
 const sharedVariance = ({ asPixels, common }: Field, index: number) =>
-  varianceIn(asPixels.sharedErrors, index) +
-  common[index] * (index < 2 ? asPixels.values[index] ** 2 : 1);
+  varianceIn(asPixels.sharedErrors, index) + common[index] * unitOf(asPixels, index);
 
 /** `solved` is the fit of the summed decay. */
 export async function projectOne(

@@ -1,12 +1,11 @@
 // Point decays behind a response or with several lifetimes.
-import { max, mean } from "d3-array";
+import { max } from "d3-array";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { PointFitter, PointSums } from "../decays/point-fitter.js";
 import type { DecayOptions, Timing } from "../decays/timing.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import { concludeField, prepareField } from "./field.js";
-import { spanSeconds } from "./model.js";
 import { curvesOf, fitOwn, mixtureOf, sdOf } from "./own-fit.js";
 import { phasorOf, phasorRows } from "./phasor.js";
 
@@ -17,11 +16,16 @@ export function componentFitter(
   options: ComponentOptions & { decay: DecayOptions; frequencyHz?: number },
   findings: LifetimeFindings,
 ): PointFitter {
-  const { whole, poolOf, fitSets } = prepareField(workspace, timing, points, options, findings);
+  const { whole, poolOf, fitSets, frequencyHz } = prepareField(
+    workspace,
+    timing,
+    points,
+    options,
+    findings,
+  );
   const field = concludeField(fitSets(points.complete), whole, findings);
   const { shared, asPixels, common, components, response } = field;
   const { design } = asPixels.solved;
-  const { frequencyHz = 1 / (options.decay.periodSeconds ?? spanSeconds(design)) } = options;
   const rows =
     options.irf && phasorRows(asPixels.solved, shared[0].solved.state.lifetimes, frequencyHz);
   return {
@@ -39,7 +43,6 @@ export function componentFitter(
         lifetimeSeconds: fit.values[0],
         lifetimeSeSeconds: sdOf(fit, common, 0),
         amplitude: max(curves.signal) ?? NaN,
-        background: mean(curves.fitted, (level, k) => level - curves.signal[k]) ?? NaN,
         first: design.first,
         end: design.end,
         startsLater: false,

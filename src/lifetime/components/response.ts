@@ -1,13 +1,15 @@
 // From a measured response, or the decay of a dye, to the pulse that decays are convolved with.
 import { cumsum, max, maxIndex, mean, median, range, sum } from "d3-array";
-import { LumitauError } from "../../core/errors.js";
-import type { Stack } from "../../core/images.js";
-import { option, words } from "../../core/message.js";
 import { seededUniform } from "../../core/random.js";
 import { removeBackground } from "../../fitting/response.js";
-import { checkStack, requirePositive } from "../check.js";
-import type { DecayResponse, Reference } from "../options.js";
-import type { Calibration } from "../results.js";
+
+export interface TimedResponse {
+  values: Float64Array;
+  binSeconds: number;
+  startSeconds: number;
+  /** The dye's, if it was measured on one. */
+  lifetimeSeconds?: number;
+}
 
 /** Light of unit area, which is constant within each bin. */
 export interface Pulse {
@@ -17,13 +19,15 @@ export interface Pulse {
   /** When half of its light has come, and about its width at half height. */
   middleSeconds: number;
   widthSeconds: number;
-  /** Independent errors of the shares. Their squares sum to the variance of its noise. */
+  /** Independent errors of the shares. They hold its noise, and what its bins hide of its shape. */
   errors: Float64Array[];
 }
 
 /** This many leave a sixth of the standard error from a response's noise in doubt. */
 const NOISE_SAMPLES = 20;
-const MAX_BINS = 2 ** 18;
+const FIFTH_DIFFERENCE = [-1, 5, -10, 10, -5, 1];
+/** At a step, this gives the eighth of a bin's light that may be misplaced. */
+const DOUBT_OF_FIFTH = 0.02;
 /** The median square of the fourth differences of unit white noise. */
 const MEDIAN_ROUGHNESS = 0.455 * 70;
 /** In fewer bins, the pulse's own shape would pass for noise. */
@@ -94,63 +98,47 @@ function lightIn(values: Float64Array, lifetimeBins?: number) {
   return { light: sharpened(changed(values), 1 / 4), changed, offset: opens + 0.5 };
 }
 
-function checkedValues(response: DecayResponse): Float64Array {
-  const fail = (fault: string, code: "invalid-input" | "too-large" = "invalid-input") =>
-    new LumitauError(code, words`${option("irf")} ${fault}`);
-  const length = response?.values?.length;
-  if (!(length > 0)) throw fail("needs `values`, with one number for each bin.");
-  if (length > MAX_BINS)
-    throw fail(`has ${length} bins, and the limit is ${MAX_BINS}.`, "too-large");
-  const values = Float64Array.from(response.values);
-  const bad = values.findIndex((value) => !Number.isFinite(value));
-  if (bad >= 0) throw fail(`has no number in bin ${bad + 1}.`);
-  if (!Number.isFinite(response.startSeconds ?? 0)) throw fail("has a start that is not a time.");
-  return values;
-}
-
-/** A stack of a dye's decay as a response. It must have the `subject`'s frames, and may have any size. */
-export function responseFrom(reference: Reference | Calibration, subject: Stack): DecayResponse {
-  const { stack, lifetimeSeconds } = { stack: undefined, ...reference };
-  if (stack?.frames !== subject.frames) {
-    const fault = words`For a decay, ${option("reference")} must be a stack with the same ${subject.frames} frames.`;
-    throw new LumitauError("invalid-input", fault);
-  }
-  checkStack(stack, [option("reference")]);
-  const pixels = stack.width * stack.height;
-  const values = range(stack.frames).map((frame) =>
-    sum(stack.data.subarray(frame * pixels, (frame + 1) * pixels)),
+/**
+ * The standard deviation of the light that may belong on the other side of each bin's start. The bins
+ * do not show where an edge that is sharper than they are lies within them.
+ */
+function shapeDoubts(light: Float64Array): Float64Array {
+  const fifths = light.map((_, bin) =>
+    FIFTH_DIFFERENCE.reduce((all, weight, k) => all + weight * (light[bin - 3 + k] ?? 0), 0),
   );
-  return { values, lifetimeSeconds: requirePositive("reference.lifetimeSeconds", lifetimeSeconds) };
+  // The differences change their sign at the very places that are in doubt.
+  return fifths.map((_, bin) =>
+    bin > 0 && (light[bin] || light[bin - 1])
+      ? DOUBT_OF_FIFTH * Math.hypot(...fifths.subarray(bin - 1, bin + 2))
+      : 0,
+  );
 }
 
-/** `bins` are the decay's, which the response has too unless it gives its own. */
-export function pulseOf(
-  response: DecayResponse,
-  bins: { widthSeconds?: number; startSeconds: number },
-): Pulse | undefined {
-  const values = checkedValues(response);
-  const { binWidthSeconds = bins.widthSeconds, lifetimeSeconds } = response;
-  const binSeconds = requirePositive("irf.binWidthSeconds", binWidthSeconds);
-  const { startSeconds = response.binWidthSeconds === undefined ? bins.startSeconds : 0 } =
-    response;
-  const lifetimeBins =
-    lifetimeSeconds === undefined
-      ? undefined
-      : requirePositive("reference.lifetimeSeconds", lifetimeSeconds) / binSeconds;
+/** Undefined if the response shows no pulse. */
+export function pulseOf(response: TimedResponse): Pulse | undefined {
+  const { values, binSeconds, startSeconds, lifetimeSeconds } = response;
+  const lifetimeBins = lifetimeSeconds && lifetimeSeconds / binSeconds;
   const { light, changed, offset } = lightIn(values, lifetimeBins);
   const total = sum(light);
   const gain = gainOf(values);
   const uniform = seededUniform(1);
-  const sds = values.map((value) => Math.sqrt((gain * Math.max(value, 0)) / NOISE_SAMPLES));
-  const errors = range(gain > 0 ? NOISE_SAMPLES : 0).map(() =>
-    changed(sds.map((sd) => (uniform() < 0.5 ? -sd : sd))),
-  );
+  const sampled = (sds: Float64Array) =>
+    sds.map((sd) => (uniform() < 0.5 ? -sd : sd) / Math.sqrt(NOISE_SAMPLES));
+  const noise = values.map((value) => Math.sqrt(gain * Math.max(value, 0)));
+  const doubts = shapeDoubts(light);
+  const errors = range(NOISE_SAMPLES).map(() => {
+    const moved = sampled(doubts);
+    return changed(sampled(noise)).map((each, bin) => each + moved[bin] - (moved[bin + 1] ?? 0));
+  });
   // A dye's decay shows its pulse only by its rise.
   const rises = lifetimeBins === undefined || values[0] < (max(values) ?? 0) / 2;
   if (!(rises && total > CLEAR_LIGHT * Math.hypot(...errors.map((error) => sum(error)))))
     return undefined;
 
-  const [first, end] = [light.findIndex(Boolean), light.findLastIndex(Boolean) + 1];
+  const [first, end] = [
+    Math.max(light.findIndex(Boolean) - 1, 0),
+    light.findLastIndex(Boolean) + 2,
+  ];
   const asShares = (all: Float64Array) => all.subarray(first, end).map((value) => value / total);
   const shares = asShares(light);
   const rising = cumsum(shares);

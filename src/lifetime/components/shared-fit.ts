@@ -5,9 +5,10 @@ import { weigh, type Weighted } from "../../fitting/evidence.js";
 import { Basis, dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import { groupAlike, merge, type FrameSums } from "../frames/groups.js";
 import { assess, Linearised, type Assessed, type Change } from "./errors.js";
-import { ERROR_STEP, type Design } from "./model.js";
-import { combine, roughWeights, solve, type Pool, type Solved, type State } from "./solve.js";
-import type { Unknowns } from "./solve.js";
+import { ERROR_STEP, spanSeconds, type Design } from "./model.js";
+import { combine, roughWeights, solve, solveWeighted } from "./solve.js";
+import { pulseVariancesOf } from "./start.js";
+import type { Pool, Solved, State, Unknowns } from "./solve.js";
 
 /** One choice of prompt light or of the first gate. */
 export interface Variant extends Assessed {
@@ -26,8 +27,8 @@ const MAX_POOLS = { one: 8, several: 4 };
 const MIN_SPREAD = 2;
 /** In widths of the pulse. */
 const PROMPT_DELAYS = [0.1, 0.7];
-/** In χ²: for prompt light, for that of each further pool, and for each later start. */
-const PENALTY = { prompt: 5, pool: 2, start: 3 };
+/** In χ²: for prompt light, for that of each further pool, for a wrong period, and for each later start. */
+const PENALTY = { prompt: 5, pool: 2, period: 12, start: 3 };
 
 /**
  * Weights that measure the first pool's decay, and then each way in which others may differ from it.
@@ -74,22 +75,39 @@ function poolAlike(pilot: Solved, sets: readonly FrameSums[], poolOf: (set: Fram
   return lit.length > 0 ? lit : [whole];
 }
 
-function solveVariant(design: Design, pools: readonly Pool[], start: State, unknowns: Unknowns) {
+/** Where a variant's fit may start, given the pilot's. */
+function startsOf(design: Design, start: State): State[] {
+  if (design.doubtsPeriod) return [{ ...start, periodSeconds: spanSeconds(design) }];
+  if (!design.hasPrompt) return [start];
   // Prompt light passes for an earlier and narrower pulse, which may hold its own fit back.
-  const starts = (design.hasPrompt ? PROMPT_DELAYS : [0]).map((widths) => ({
-    ...start,
-    shiftSeconds: start.shiftSeconds + widths * design.model.pulse.widthSeconds,
-  }));
-  const fits = starts.map((each) => solve(design, pools, each, unknowns));
-  const best = least(fits, ({ chiSquare }) => chiSquare) ?? fits[0];
-  // The pulse's width would take up any misfit, so the data count for less against its prior.
-  const { inflation } = assess(new Linearised(best)).misfit;
+  const later = PROMPT_DELAYS.map(
+    (widths) => start.shiftSeconds + widths * design.model.pulse.widthSeconds,
+  );
+  return [0, ...later].map((shiftSeconds) => ({ ...start, shiftSeconds, stretch: 1 }));
+}
+
+function solveVariant(design: Design, pools: readonly Pool[], start: State, given: Unknowns) {
+  const unknowns = { ...given, period: given.period || Boolean(design.doubtsPeriod) };
+  const starts = startsOf(design, start);
+  const rough = pools.map((pool) => roughWeights(design, pool));
+  const nearest = least(
+    starts.length > 1
+      ? starts.map((each) => solveWeighted(design, pools, rough, { start: each, unknowns }))
+      : [],
+    ({ chiSquare }) => chiSquare,
+  );
+  return settle(design, pools, nearest?.state ?? starts[0], unknowns);
+}
+
+function settle(design: Design, pools: readonly Pool[], start: State, unknowns: Unknowns): Solved {
+  const best = solve(design, pools, start, unknowns);
   const { lifetimes } = best.state;
-  const state = { ...best.state, lifetimes: design.components > 1 ? sort(lifetimes) : lifetimes };
-  return solve(design, pools, state, {
-    ...unknowns,
-    stretchSd: unknowns.stretchSd / Math.sqrt(inflation),
-  });
+  const ordered = design.components > 1 ? sort(lifetimes) : lifetimes;
+  // The pulse's width would take up any misfit, so the data count for less against its prior.
+  const inflation = unknowns.stretchSd > 0 ? assess(new Linearised(best)).misfit.inflation : 1;
+  if (inflation === 1 && ordered.every((each, index) => each === lifetimes[index])) return best;
+  const stretchSd = unknowns.stretchSd / Math.sqrt(inflation);
+  return solve(design, pools, { ...best.state, lifetimes: ordered }, { ...unknowns, stretchSd });
 }
 
 function variantOf(solved: Solved): Omit<Variant, "logEvidence"> {
@@ -113,25 +131,24 @@ export const errorOf = ({ solved, errors }: Variant, valueOf: (state: State) => 
   Math.hypot(...errors.map((state) => valueOf(state) - valueOf(solved.state))) / ERROR_STEP;
 
 /** What to fit in turn, beside the pilot's own design. */
-export type Alternatives = readonly Partial<Pick<Design, "first" | "hasPrompt">>[];
+export type Alternative = Partial<Pick<Design, "first" | "hasPrompt" | "doubtsPeriod">>;
 
 export function fitShared(
   pilot: Solved,
-  { unknowns, alternatives }: { unknowns: Unknowns; alternatives: Alternatives },
+  { unknowns, alternatives }: { unknowns: Unknowns; alternatives: readonly Alternative[] },
   sets: readonly FrameSums[],
   poolOf: (set: FrameSums) => Pool,
 ): SharedFit {
   const pools = poolAlike(pilot, sets, poolOf);
   const { components, first } = pilot.design;
   const { lifetimes } = pilot.state;
-  let start = {
+  const start = {
     ...pilot.state,
     lifetimes: components > 1 ? lifetimes : pools.map(() => lifetimes[0]),
   };
   const variants = [{}, ...alternatives].flatMap((change) => {
     const design = { ...pilot.design, ...change };
     const solved = solveVariant(design, pools, start, unknowns);
-    start = solved.state;
     const prompt = sum(solved.terms, ({ coefficients }) => coefficients[components]);
     return design.hasPrompt && !(prompt > 0) ? [] : [variantOf(solved)];
   });
@@ -142,9 +159,18 @@ export function fitShared(
     const leftOut = pools.length * (design.first - first);
     const penalty = design.hasPrompt
       ? PENALTY.prompt + PENALTY.pool * (pools.length - 1)
-      : PENALTY.start * index + Math.sqrt(2 * leftOut);
+      : design.doubtsPeriod
+        ? PENALTY.period
+        : PENALTY.start * index + Math.sqrt(2 * leftOut);
     return { ...variant, logEvidence: -(variant.beyondNoise / scale + penalty) / 2 };
   });
   const weighted = weigh(scored);
-  return weighted.length > 0 ? weighted : [{ ...scored[0], weight: 1 }];
+  if (weighted.length === 0) return [{ ...scored[0], weight: 1 }];
+  // Prompt light has the pulse's errors in full, which the weights that judged it did not hold.
+  return weighted.map((variant) => {
+    const { design, state } = variant.solved;
+    if (!design.hasPrompt) return variant;
+    const reweighed = { ...design, pulseVariances: pulseVariancesOf(variant.solved) };
+    return { ...variant, ...variantOf(settle(reweighed, pools, state, unknowns)) };
+  });
 }

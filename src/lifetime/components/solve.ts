@@ -72,8 +72,12 @@ export function shapesOf(design: Design, state: State, pool: number): Values[] {
   return [...decays, ...otherShapes(design, state)];
 }
 
-export function combine(shapes: readonly Values[], coefficients: Values): Float64Array {
-  const total = new Float64Array(shapes[0].length);
+export function combine(
+  shapes: readonly Values[],
+  coefficients: Values,
+  length = shapes[0].length,
+): Float64Array {
+  const total = new Float64Array(length);
   for (const [index, shape] of shapes.entries()) accumulate(total, shape, coefficients[index]);
   return total;
 }

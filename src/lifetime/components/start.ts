@@ -1,9 +1,16 @@
 // The first fit of the summed decay: where it starts from, and which gates are live.
 import { least, max, maxIndex, mean, min, minIndex, range, sort, sum } from "d3-array";
-import { dot } from "../../fitting/linear.js";
-import { Linearised } from "./errors.js";
-import { lifetimeLimits, type Design } from "./model.js";
-import { photonsIn, residualsOf, roughWeights, shapesOf, solve, solveWeighted } from "./solve.js";
+import { dot, fitColumns } from "../../fitting/linear.js";
+import { ERROR_STEP, lifetimeLimits, type Design } from "./model.js";
+import {
+  combine,
+  photonsIn,
+  residualsOf,
+  roughWeights,
+  shapesOf,
+  solve,
+  solveWeighted,
+} from "./solve.js";
 import { termsAt, weightsBy, type Pool, type Solved, type State, type Unknowns } from "./solve.js";
 
 /** A response may have drifted by this share of its width, and changed its width by this share. */
@@ -104,16 +111,16 @@ export function firstFit(design: Design, pool: Pool, periodSeconds?: number) {
   return { solved, unknowns };
 }
 
-/** What the pulse's noise leaves in each gate of a fit, as a variance for one photon. */
-export function pulseVariancesOf(solved: Solved): Float64Array {
-  const { design, state, terms, weights } = solved;
-  const fit = new Linearised(solved);
-  const photons = photonsIn(design, terms[0]);
-  const variances = new Float64Array(terms[0].fitted.length);
+/** What the pulse's errors do to each gate of a fit, beyond its amplitudes, as a variance for one photon. */
+export function pulseVariancesOf({ design, state, terms: [terms], weights }: Solved): Float64Array {
+  const { shapes, coefficients, fitted } = terms;
+  const scale = ERROR_STEP * photonsIn(design, terms);
+  const variances = new Float64Array(fitted.length);
   for (const pulseError of design.model.pulse.errors.keys()) {
-    fit.leftOf(fit.changeTo({ ...state, pulseError })).forEach((left, k) => {
-      variances[k] += left ** 2 / weights[0].weights[k] / photons ** 2 || 0;
-    });
+    const moved = combine(shapesOf(design, { ...state, pulseError }, 0), coefficients);
+    const change = moved.map((value, k) => value - fitted[k]);
+    const absorbed = combine(shapes, fitColumns(shapes, change, weights[0].weights));
+    change.forEach((value, k) => (variances[k] += ((value - absorbed[k]) / scale) ** 2));
   }
   return variances.map((variance) => (variance < Infinity ? variance : 0));
 }

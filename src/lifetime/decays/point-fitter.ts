@@ -14,6 +14,7 @@ export interface PointSums {
   whole: FrameSums;
   /** Those that were measured in every gate. */
   complete: readonly FrameSums[];
+  frames: number;
   isEmpty: (frame: number) => boolean;
 }
 

@@ -165,7 +165,13 @@ async function fitPoints(
           sums: Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN),
         };
   const prepare = isTail ? tailFitter : componentFitter;
-  const fitter = prepare(workspace, timing, { whole, complete, isEmpty }, options, findings);
+  const fitter = prepare(
+    workspace,
+    timing,
+    { whole, complete, frames: decays[0].values.length, isEmpty },
+    options,
+    findings,
+  );
 
   const rows = [];
   for (const [done, point] of decays.entries()) {

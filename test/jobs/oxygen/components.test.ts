@@ -72,6 +72,7 @@ test.each([
   [`${TIMING} --irf irf.csv --components 3`, /Set --components to 2/],
   [`${TIMING} --irf irf.csv --reference dye.tif --reference-lifetime 1ns`, /not both/],
   ["--frequency 80MHz --phase-offset 0 --irf irf.csv", /--irf is for decays/],
+  [`${TIMING} --irf cells.tif`, /--irf-channel/],
   [`${TIMING} --components 4`, /not one of 1, 2, 3/],
 ])("%s is refused", (flags, message) =>
   expect(runLine(`lifetime cells.tif ${flags}`, FILES)).rejects.toThrow(message),

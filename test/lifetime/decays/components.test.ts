@@ -87,6 +87,49 @@ describe("a decay behind a response", () => {
     expect(rms).toBeLessThan(1.4);
   });
 
+  test.each([0.05, 1, 3])(
+    "is right behind a long pulse with %f times as much prompt light",
+    async (prompt) => {
+      const changes = {
+        pulse: "flat-topped",
+        widthNs: 1,
+        bins: 128,
+        prompt,
+        background: 0.02,
+      } as const;
+      const { points, warnings } = await fitOne([[1.5, 1e6]], changes);
+      expectLifetime(points[0], 1.5, 0.01);
+      expect(points[0].background / ((0.02 * 1e6) / 128)).toBeCloseTo(1, 0);
+      expect(warnings).toEqual([]);
+    },
+  );
+
+  test("is right behind a pulse that the record's ends cut in two", async () => {
+    expectLifetime(
+      (await fitOne([[0.5, 1e6]], { pulseAtNs: 0.02, background: 0.02 })).points[0],
+      0.5,
+      0.01,
+    );
+  });
+
+  test("warns of a period that is too long, and fits it", async () => {
+    const decay = { ...counter().decay, periodSeconds: 25 * NS };
+    const fit = await fitOne([[6, 1e6]], {}, { decay });
+    expectLifetime(fit.points[0], 6, 0.03);
+    expect(codesOf(fit)).toContain("period-differs");
+  });
+
+  test("that is the response itself has no lifetime", async () => {
+    const { record, decay } = counter();
+    const values = record([[3, 1e6]]);
+    const { points } = await fitDecays([{ name: "a", values }], {
+      decay,
+      irf: { values },
+      force: true,
+    });
+    expect(points[0].lifetimeSeconds).toBeNaN();
+  });
+
   test("warns of a response that is far from its decay", async () => {
     const fit = await fitOne([[3, 1e5]], { driftNs: 2 });
     expectLifetime(fit.points[0], 3, 0.02);
@@ -104,6 +147,11 @@ describe("a decay behind a response", () => {
       "a dye with no rise",
       { irf: { values: range(256).map((k) => 0.98 ** k), lifetimeSeconds: NS } },
       /shows no pulse/,
+    ],
+    [
+      "other bins with no width",
+      { irf: { values: Array(1024).fill(1) } },
+      /1024 bins and no times/,
     ],
     ["a gap", { irf: { values: [1, NaN, 3] } }, /`irf` has no number in bin 2/],
     [
@@ -133,6 +181,15 @@ describe("several lifetimes", () => {
     expectLifetime(point, 0.4 * 0.4 + 0.6 * 2.5, 0.01);
     expect(point.amplitudeLifetimeSeconds! / NS).toBeCloseTo(1 / (0.4 / 0.4 + 0.6 / 2.5), 1);
   });
+
+  test.each([1, 2, 3])(
+    "have honest errors where the pulse is narrower than a bin (seed %i)",
+    async (seed) => {
+      const { components } = await fitOne(TWO, { seed, bins: 48, driftNs: 0.07 * seed });
+      components!.forEach((each, i) => expectLifetime(each, TWO[i][0], 0.15));
+      expect(Math.abs(components![0].share - 0.4)).toBeLessThan(3 * components![0].shareSe);
+    },
+  );
 
   test("are fitted from after the pulse if there is no response", async () => {
     const fit = await fitOne(
