@@ -42,6 +42,14 @@ describe("thumbnails", () => {
 });
 
 describe("figures", () => {
+  it("draw a line that reaches 0 on a logarithmic axis", async () => {
+    const series = [{ x: [0, 1, 2, 3, 4], y: [0, 1, 10, 2, 0], colour: "#ff0000" }];
+    const panel: Panel = { kind: "plot", x: { label: "x" }, y: { label: "y", log: true }, series };
+    const { at, width, height } = picture(await renderFigure({ title: "Line", panels: [panel] }));
+    const column = Array.from({ length: height }, (_, y) => at(Math.round(0.6 * width), y));
+    expect(column).toContain("#ff0000");
+  });
+
   it.each([[NaN], [0], [-3e38], [Infinity]])(
     "draw every kind of panel when all values are %d",
     async (value) => {

@@ -31,8 +31,10 @@ function distance(from: Point, to: Point): number {
 }
 
 export function segment(from: Point, to: Point, width: number): Polygon {
-  const scale = width / 2 / distance(from, to);
-  if (!Number.isFinite(scale)) return [];
+  const length = distance(from, to);
+  // An end at infinity, such as 0 on a logarithmic axis, would make the whole shape's bounds NaN.
+  if (!(length > 0 && length < Infinity)) return [];
+  const scale = width / 2 / length;
   const [acrossX, acrossY] = [scale * (to[1] - from[1]), scale * (from[0] - to[0])];
   return [
     [from[0] + acrossX, from[1] + acrossY],
