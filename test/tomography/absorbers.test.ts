@@ -27,6 +27,16 @@ test("μa that were worked out from the published table give the tissue back", (
   expect(result).toMatchObject({ ...near({ ...BREAST, hbt: 16, sto2: 75 }, 1), findings: [] });
 });
 
+test("haemoglobin alone warns of the lipid or collagen that could pass for it", () => {
+  const unfitted = (amounts: Partial<Spectra>, wavelengths: number[]) =>
+    unmixHaemoglobin(measured({ water: 700, ...amounts }, wavelengths), { force: true })
+      .findings.filter(({ code }) => code === "absorber-unfitted")
+      .map(({ values }) => values.absorber);
+  expect(unfitted({ hbo: 15, hbr: 5, lipid: 500 }, [690, 930])).toContain("lipid");
+  expect(unfitted({ hbo: 12, hbr: 4 }, [690, 830])).toEqual(["collagen"]);
+  expect(unfitted({ hbo: 42, hbr: 18 }, [690, 830])).toEqual([]);
+});
+
 test.each<[Absorber[], Partial<Spectra>, number | undefined, Partial<Spectra>]>([
   [["lipid"], { lipid: 900 }, undefined, {}],
   [["lipid", "water"], { lipid: 700, water: 200 }, undefined, {}],

@@ -1,5 +1,6 @@
 import { sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import { dot } from "../../fitting/linear.js";
 import { HaemoglobinFindings } from "./messages.js";
 import {
   perMmFactor,
@@ -11,11 +12,14 @@ import {
 } from "./model.js";
 import { judgeComposition } from "./plausibility.js";
 import type { ByQuantity, Quantity } from "./quantities.js";
-import { judgeSeparation, MUA_ACCURACY } from "./separation.js";
+import { judgeSeparation, MAX_COST, MUA_ACCURACY } from "./separation.js";
 import { PURE_WATER_MG_PER_CM3 } from "./spectra.js";
 import { judgeSpectrum, widenedVariances } from "./spectrum-misfit.js";
 import type { Absorber, BulkAbsorption, BulkHaemoglobin, UnmixOptions } from "./types.js";
 import { propagate, solve, weightsFor, type Weights } from "./unmixing.js";
+
+/** As in a breast, or under a layer of fat. */
+const COMMON_MG_PER_CM3 = { lipid: 500, collagen: 80 };
 
 function muaPerMm(entry: BulkAbsorption): number {
   if (Number.isFinite(entry.mua) && entry.mua >= 0) return entry.mua * perMmFactor(entry);
@@ -54,6 +58,26 @@ function noteWater(
   });
 }
 
+/** Warns of lipid and collagen that are not fitted, if as much as tissue often holds would matter. */
+function judgeUnfitted(
+  model: SpectralModel,
+  weights: Weights,
+  { hbo = NaN, hbr = NaN }: ByQuantity,
+  findings: HaemoglobinFindings,
+): void {
+  if (!(weights.hbo && weights.hbr && hbo + hbr > 0)) return;
+  for (const absorber of ["lipid", "collagen"] as const) {
+    if (model.absorbers.includes(absorber)) continue;
+    const mgPerCm3 = COMMON_MG_PER_CM3[absorber];
+    const added = model.wavelengthsNm.map((nm) => mgPerCm3 * model.spectraAt(nm)[absorber]);
+    const [oxy, deoxy] = [dot(weights.hbo, added), dot(weights.hbr, added)];
+    const hbtMicromolar = oxy + deoxy;
+    const sto2Points = 100 * ((hbo + oxy) / (hbo + hbr + hbtMicromolar) - hbo / (hbo + hbr));
+    if (Math.abs(sto2Points) > MAX_COST.sto2 || Math.abs(hbtMicromolar) > MAX_COST.hbt)
+      findings.warn("absorber-unfitted", { absorber, mgPerCm3, hbtMicromolar, sto2Points });
+  }
+}
+
 /**
  * Haemoglobin's concentrations and saturation, from μa at two or more wavelengths, by least squares.
  * `absorbers` adds water, lipid and collagen, or fits any of them without haemoglobin.
@@ -86,6 +110,7 @@ export function unmixHaemoglobin<Fitted extends Absorber = "haemoglobin">(
     values.sto2 = errors.sto2 = NaN;
   judgeComposition(model, values, wholeErrors, findings);
   judgeSpectrum(model, { mua, stated, fitted }, findings);
+  judgeUnfitted(model, weights, values, findings);
   noteWater(model, weights, mua, values, findings);
 
   const inOwnUnit = (perMm: number, i: number) => perMm / perMmFactor(absorptions[i]);

@@ -115,6 +115,13 @@ const MESSAGES = {
     words`These μa give ${v.mgPerCm3.toFixed(0)} ${MASS} of ${v.absorber}, which is below 0 by more than its error allows. Check ${option("absorbers")}, any water that was assumed, and each result's wavelength and length unit.`,
   "absorbers-high": (v: { absorbers: Absorber[]; mgPerCm3: number }) =>
     words`${v.mgPerCm3.toFixed(0)} ${MASS} of ${listed(v.absorbers)} is more than tissue weighs. Check that ${option("absorbers")} leaves nothing out, and that μa per cm was not given as per mm.`,
+  "absorber-unfitted": (v: {
+    absorber: "lipid" | "collagen";
+    mgPerCm3: number;
+    hbtMicromolar: number;
+    sto2Points: number;
+  }) =>
+    words`The errors do not count ${v.absorber}, which is not fitted. At these wavelengths, ${v.mgPerCm3} ${MASS} of it, which tissue often holds, would move the total haemoglobin by ${Math.abs(v.hbtMicromolar).toFixed(0)} µM and the saturation by ${Math.abs(v.sto2Points).toFixed(0)} points. Unless there is little, add it to ${option("absorbers")}, with a wavelength near ${BEST_NM[v.absorber]} nm.`,
   "spectrum-misfit": spectrumMisfit,
   "water-assumed": waterAssumed,
   "negative-concentrations": (v: { samples: number; absorber: Absorber }) =>
