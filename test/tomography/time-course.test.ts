@@ -217,6 +217,7 @@ describe("a time course", () => {
     });
     await expect(fit({}, { baselineMedium: { mua: 1, musp: 0.01 } })).rejects.toMatchObject({
       option: "baselineMedium",
+      message: expect.stringMatching(/is 1, 0.01\./),
     });
     await expect(fit({ gainAt: () => 0 })).rejects.toThrow(/No pair has enough light/);
     const series = seriesOf({ frames: 2 });

@@ -6,6 +6,14 @@ import type { CurveOptions, FitOptions } from "./options.js";
 /** Light has not yet become diffuse in a thinner one. */
 const MIN_LAYER_MM = 1;
 
+/** A record of numbers is shown as they were typed. */
+function show(value: unknown): string {
+  const parts = value && !Array.isArray(value) ? Object.values(value) : [];
+  const isRecord = parts.length > 0 && parts.every((part) => typeof part === "number");
+  if (isRecord) return parts.join(", ");
+  return typeof value === "number" ? String(value) : JSON.stringify(value);
+}
+
 export function check<T>(
   name: string,
   value: T | undefined,
@@ -13,7 +21,7 @@ export function check<T>(
   remedy: string,
 ): void {
   if (value === undefined || (value !== null && isValid(value))) return;
-  const shown = typeof value === "number" ? String(value) : JSON.stringify(value);
+  const shown = show(value);
   throw new LumitauError("invalid-option", words`${option(name)} is ${shown}. Give ${remedy}.`);
 }
 

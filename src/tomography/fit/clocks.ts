@@ -4,11 +4,17 @@ import type { Clock } from "./unknowns.js";
 
 /** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
 export const DRIFT_SD_NS = 0.015;
-/** The chance that each pair's clock differs by as much again, as those of two detectors do. */
-export const OWN_CLOCKS = 0.1;
+/** Pairs whose responses were measured apart are most likely channels that drift apart. */
+const OWN_CLOCKS = { oneResponse: 0.1, ownResponses: 0.9 };
 const WRONG_CLOCK = { withResponse: 0.01, without: 0.2, sdNs: 0.3 };
 
 export type Belief = Clock & { probability: number };
+
+/** The chance that each pair's clock has a drift of its own too, as those of two detectors do. */
+export function ownClocksProbability({ recording: { response, pairs } }: Subject): number {
+  if (!response || pairs.length < 2) return 0;
+  return response.pairs ? OWN_CLOCKS.ownResponses : OWN_CLOCKS.oneResponse;
+}
 
 export function clocksOf({
   instrument,

@@ -1,11 +1,14 @@
 // What is to be said of a fit once it is made. Nothing here changes a result.
-import { greatest, maxIndex, median, range, sort, sum } from "d3-array";
+import { greatest, maxIndex, median, minIndex, range, sort, sum } from "d3-array";
 import type { Entry } from "../../core/findings.js";
 import { judge } from "../../fitting/misfit.js";
 import { MOST_MUA_OVER_MUSP } from "../domain/plausibility.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "../measurements/gates.js";
+import { riseOf } from "../measurements/instrument.js";
+import type { GatedCurve } from "../measurements/measurement.js";
 import type { Cause, FIT_MESSAGES } from "../messages/fit.js";
+import { LayerModel } from "../models/layers.js";
 import type { Model } from "../models/model.js";
 import type { LengthUnit } from "../setup/wording.js";
 import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
@@ -49,6 +52,10 @@ const MAX_MOVE = 3;
 export const MIN_TRUST = 0.1;
 const NOTABLE = { background: 2e-3, leak: 0.005, offsetNs: 0.002 };
 const WORST_PAIRS = 3;
+/** Down to this share of its peak, a diffuse curve falls for longer than it rises. */
+const FLANK = 0.2;
+const MIN_FALL_OVER_RISE = 0.7;
+const CLEARLY_SOONER = 0.8;
 
 export function report(findings: TomographyFindings, remarks: readonly Remark[]): void {
   for (const { severity, entry } of remarks) findings[severity](...entry);
@@ -64,8 +71,33 @@ function scatteringLengths({ basis, speedMmPerNs }: Subject, { model, state }: M
   return state.parts[0].musp * speedMmPerNs * (peakNs ?? NaN);
 }
 
-/** Whether the medium is one that tissue could be, and that the diffusion equation describes. */
+/** A slip that the curves' shapes show without any model. */
+function slipOf({ measurement: { curves }, recording }: Subject) {
+  const fallOverRise = ({ values, floor, peakGate }: GatedCurve) => {
+    const isLow = (value: number) => value - floor < FLANK * (values[peakGate] - floor);
+    const fall = values.subarray(peakGate).findIndex(isLow);
+    return fall < 0 ? NaN : fall / (peakGate - values.subarray(0, peakGate).findLastIndex(isLow));
+  };
+  if ((median(curves, fallOverRise) ?? NaN) < MIN_FALL_OVER_RISE) return "curves-reversed";
+  const { distancesMm } = recording;
+  const delayAt = (row: number) => riseOf(curves[row], recording).delayNs;
+  const isSwapped =
+    delayAt(maxIndex(distancesMm)) < CLEARLY_SOONER * delayAt(minIndex(distancesMm));
+  return isSwapped ? "distances-disordered" : undefined;
+}
+
+/** Whether the medium is one that tissue could be. A refusal names a slip that is plain, if there is one. */
 export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
+  const remarks = judgeCoefficients(subject, fit, unit);
+  const isImpossible = ({ severity, entry }: Remark) =>
+    severity === "refuse" && entry[0] !== "curves-like-response";
+  const slip = remarks.some(isImpossible) && slipOf(subject);
+  if (!slip) return remarks;
+  const { name: measurement } = subject.measurement;
+  return [{ severity: "refuse", entry: [slip, { measurement }] }, ...remarks];
+}
+
+function judgeCoefficients(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
   const { name: measurement } = subject.measurement;
   const hasResponse = subject.recording.response !== undefined;
   const [{ mua, musp }] = fit.state.parts;
@@ -207,6 +239,7 @@ export function judgeMisfit(
         ? worst.slice(0, WORST_PAIRS).map((row) => recording.pairs[row])
         : [],
     hasResponse: recording.response !== undefined,
+    hasLayers: fit.model instanceof LayerModel,
     isGross: verdict === "gross" || isWrong,
   };
   return [{ severity: values.isGross ? "refuse" : "warn", entry: ["curves-misfit", values] }];

@@ -4,7 +4,7 @@ import { least, sum } from "d3-array";
 import { average, weigh, type Weighted } from "../../fitting/evidence.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Model } from "../models/model.js";
-import { clocksOf, DRIFT_SD_NS, OWN_CLOCKS, type Belief } from "./clocks.js";
+import { clocksOf, DRIFT_SD_NS, ownClocksProbability, type Belief } from "./clocks.js";
 import { compare, predictor, solve, type Solved } from "./solve.js";
 import { startUniform } from "./start.js";
 import { gateStepNs, type Subject } from "./subject.js";
@@ -63,9 +63,13 @@ function weightsFor(
   trusts: number[],
 ) {
   const common = { range: subject.range, gateNs: gateStepNs(subject) };
-  return subject.measurement.curves.map((curve, row) =>
-    weightsOf(curve, fitted[row], { ...common, modelError: modelErrorOf(row) }, trusts[row]),
-  );
+  const { response, tailVariances } = subject.recording;
+  // The noise of a response that the pairs share does not average out over them.
+  const sharers = response?.pairs ? 1 : tailVariances.length;
+  return subject.measurement.curves.map((curve, row) => {
+    const own = { modelError: modelErrorOf(row), tailVariance: sharers * tailVariances[row] };
+    return weightsOf(curve, fitted[row], { ...common, ...own }, trusts[row]);
+  });
 }
 
 /** Fits in turn the medium, and the weights to what it leaves, until neither changes. */
@@ -124,6 +128,7 @@ async function candidatesOf(
   parts: Parts,
 ): Promise<Candidate[]> {
   const { drifting, free } = clocksOf(subject);
+  const ofOwn = ownClocksProbability(subject);
   const fit = (clock: Belief, start: State, hasOwnClocks = false) => {
     const predict = predictor(subject, model);
     const solved = solve(
@@ -136,15 +141,14 @@ async function candidatesOf(
       },
     );
     const logEvidence =
-      solved.logEvidence + Math.log(clock.probability * (hasOwnClocks ? OWN_CLOCKS : 1));
+      solved.logEvidence + Math.log(clock.probability * (hasOwnClocks ? ofOwn : 1 - ofOwn));
     return { ...solved, model, logEvidence, isClockWrong: clock === free, hasOwnClocks };
   };
   const all = (start?: State) => {
     const wrong = fit(free, state);
     if (subject.shiftNs === "fit") return [wrong];
     const drifted = fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs });
-    const mayDiffer = weights.length > 1 && subject.recording.response;
-    return [drifted, wrong, ...(mayDiffer ? [fit(drifting, drifted.state, true)] : [])];
+    return [drifted, wrong, ...(ofOwn > 0 ? [fit(drifting, drifted.state, true)] : [])];
   };
   const fits = all();
   const hasMoved = await model.adapt?.(weigh(fits).at(0)?.state.parts ?? state.parts);

@@ -68,7 +68,7 @@ export function geometryOfSetup(compute: Compute, problem: Problem): Geometry {
   };
 }
 
-export function checkFlatGeometry(flat: FlatGeometry, findings: TomographyFindings): void {
+function checkFlatGeometry(flat: FlatGeometry, findings: TomographyFindings): void {
   // Untyped callers may leave these out.
   const [distancesMm, index] = [flat.distancesMm ?? null, flat.index ?? null];
   const { thicknessMm, transmission } = flat;

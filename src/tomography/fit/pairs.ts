@@ -1,6 +1,5 @@
 // Each pair's curve as a uniform medium of its own.
 import type { Shapes } from "../measurements/instrument.js";
-import type { GatedCurve } from "../measurements/measurement.js";
 import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
 import { probabilityOf, type MediumFit } from "./fit-medium.js";
 import { predictor, solve, type Predict, type Solved } from "./solve.js";
@@ -56,8 +55,7 @@ function expand(predict: Predict, anchor: State): Predict[] {
 function fitAlone(
   subject: Subject,
   joint: MediumFit,
-  curve: GatedCurve,
-  start: Pick<Solved, "fitted">,
+  row: number,
   expandAt: (state: State, round: number) => Predict,
 ): OwnFit {
   const { shiftNs } = joint.state;
@@ -69,8 +67,10 @@ function fitAlone(
       DRIFT_SD_NS * Math.sqrt(probabilityOf(joint, (fit) => fit.hasOwnClocks)),
     ),
   };
-  const trust = { range: subject.range, gateNs: gateStepNs(subject) };
-  let [{ state }, { fitted }] = [joint, start];
+  const curve = subject.measurement.curves[row];
+  const tailVariance = subject.recording.tailVariances[row];
+  const trust = { range: subject.range, gateNs: gateStepNs(subject), tailVariance };
+  let [state, fitted] = [joint.state, [joint.fitted[row]]];
   let modelError = joint.leftover.gateError;
   for (let round = 0, isLast = false; ; round++) {
     const weights = weightsOf(curve, fitted[0], { ...trust, modelError });
@@ -105,11 +105,11 @@ export async function fitEachPair(
   const { measurement, pacer } = subject;
   const expansions = expand(predictor(subject, joint.model), joint.state);
   const fits: OwnFit[] = [];
-  for (const [row, curve] of measurement.curves.entries()) {
+  for (const row of measurement.curves.keys()) {
     const alone = isExact && predictor(subject, joint.model.only(row), row);
     const expandAt = (state: State, round: number) =>
       alone && round > 0 ? expand(alone, state)[0] : expansions[row];
-    fits.push(fitAlone(subject, joint, curve, { fitted: [joint.fitted[row]] }, expandAt));
+    fits.push(fitAlone(subject, joint, row, expandAt));
     await pacer.checkpoint();
   }
   return fits;

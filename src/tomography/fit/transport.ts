@@ -9,7 +9,7 @@ import type { State } from "./unknowns.js";
 const MAX_EXPONENT = 2;
 
 /** The time τ in which light loses its direction. */
-export const scatteringTimeNs = ({ musp }: Coefficients, speedMmPerNs: number) =>
+const scatteringTimeNs = ({ musp }: Coefficients, speedMmPerNs: number) =>
   1 / (musp * speedMmPerNs);
 
 /** The traces plus `transport` times τ t ∂²Φ/∂t² of the light before absorption, as in the telegraph equation. */

@@ -56,6 +56,8 @@ export interface Trust {
   modelError: number;
   /** The mean step from gate to gate. */
   gateNs: number;
+  /** The variance of the share of the response that falls in one ns of its tail. */
+  tailVariance: number;
 }
 
 /** The first and last gates of the run about the model's peak in which `signal` is within the range. */
@@ -88,7 +90,7 @@ function onsetOf({ light, leaks }: FittedCurve, top: number): number {
 export function weightsOf(
   { values, varianceAt, floor, peakGate }: GatedCurve,
   fitted: FittedCurve,
-  { range, modelError, gateNs }: Trust,
+  { range, modelError, gateNs, tailVariance }: Trust,
   trust = 1,
 ): RangedWeights {
   const { length } = values;
@@ -106,7 +108,11 @@ export function weightsOf(
   const [first, last] = gatesWithin(signal, fitted.light, range);
   const least = (DARK_ERROR * (values[peakGate] - floor)) ** 2;
   const onset = onsetOf(fitted, top);
+  // Noise in the response's tail moves the model as this much noise in each gate would move the curve.
+  const ofResponse = (area * tailVariance) / gateNs;
+  let arrived = 0;
   for (let gate = 0; gate < length; gate++) {
+    arrived += gateNs * signal[gate];
     if (isNaN(values[gate])) continue;
     let error = modelError * Math.sqrt(signal[gate] * signal[top]);
     if (gate > last) error = signal[gate] + OUTSIDE_FACTOR * error;
@@ -116,8 +122,10 @@ export function weightsOf(
       error =
         light + OUTSIDE_FACTOR * modelError * Math.sqrt((light + FOOT * signal[top]) * signal[top]);
     } else if (gate < first) error = signal[gate];
-    const variance =
-      noise[gate] + error ** 2 + (LEAK.shapeError * leakAt(fitted, gate)) ** 2 + least;
+    // Light below 0 comes from a faulty response, and is error alone.
+    error -= OUTSIDE_FACTOR * Math.min(diffuseAt(fitted, gate), 0);
+    const ofLeak = (LEAK.shapeError * leakAt(fitted, gate)) ** 2;
+    const variance = noise[gate] + error ** 2 + ofLeak + ofResponse * arrived + least;
     precisions[gate] = Math.sqrt(trust / variance);
   }
   const leakSd =

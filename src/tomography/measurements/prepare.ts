@@ -6,12 +6,14 @@ import type { TomographyFindings } from "../findings.js";
 import { chooseGates, type Gates } from "./gates.js";
 import { measure, type Measurement } from "./measurement.js";
 import { onCommonBins, onCommonPairs } from "./reference.js";
-import { withoutBackground } from "./response.js";
+import { tailVariance, withoutBackground } from "./response.js";
 
 export interface Recording {
   /** The curves as they were given. */
   bins: Curves;
   response?: InstrumentResponse;
+  /** The `tailVariance` of each live pair's response. */
+  tailVariances: number[];
   gates: Gates;
   /** The live pairs, in the order of both measurements' curves. */
   pairs: Pair[];
@@ -43,9 +45,8 @@ export function prepareRecording(
   const sets = reference
     ? onCommonBins(bins, checkCurves(fibres, reference, "the reference"))
     : [bins];
-  const { response, largestShare = 0 } = irf
-    ? withoutBackground(checkResponse(fibres, irf, bins.pairs))
-    : {};
+  const given = irf && checkResponse(fibres, irf, bins.pairs);
+  const { response, largestShare = 0 } = given ? withoutBackground(given) : {};
   if (largestShare > NOTABLE_BACKGROUND) {
     findings.note("response-background-subtracted", { shareOfPeak: largestShare });
   }
@@ -55,5 +56,7 @@ export function prepareRecording(
   const [subject, standard] = other ? onCommonPairs(own, other, findings) : [own];
   const pairs = subject.curves.map(({ pair }) => pair);
   const distancesMm = paths(pairs).map(lengthMm);
-  return { bins, response, gates, pairs, distancesMm, subject, reference: standard };
+  const shared = given && !given.pairs ? tailVariance(given, pairs[0]) : 0;
+  const tailVariances = pairs.map((pair) => (given?.pairs ? tailVariance(given, pair) : shared));
+  return { bins, response, tailVariances, gates, pairs, distancesMm, subject, reference: standard };
 }

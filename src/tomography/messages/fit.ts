@@ -22,6 +22,7 @@ export interface CurvesMisfit {
   causes: Cause[];
   worstPairs: Pair[];
   hasResponse: boolean;
+  hasLayers: boolean;
   isGross: boolean;
 }
 
@@ -34,6 +35,8 @@ const checkResponse = (hasResponse: boolean) =>
 
 const GEOMETRY =
   "Check the setup or the distances: the shape, and the fibres' numbers, order, positions and units.";
+
+const THICKNESS = words`Check the top layer's thickness, ${option("layersMm")}, and its unit.`;
 
 function wordCause(cause: Cause, hasResponse: boolean): Message {
   switch (cause) {
@@ -71,7 +74,7 @@ export const FIT_MESSAGES = {
   "leak-fitted": (v: OfMeasurement<{ share: number }>) =>
     `Light that reached the detector without entering the medium, typically ${percent(v.share)} of that which did, was fitted to the ${v.measurement}.`,
   "outlying-pairs-left-out": (v: OfMeasurement<{ pairs: Pair[] }>) =>
-    `Pairs of the ${v.measurement} that fit far worse than the rest were left out: ${listPairs(v.pairs)}. Check their labels and cables, and their fibres' positions.`,
+    `Pairs of the ${v.measurement} that fit far worse than the rest were left out${v.measurement === "reference" ? " of its bulk fit, but still calibrate the curves" : ""}: ${listPairs(v.pairs)}. Check their labels and cables, and their fibres' positions.`,
   "bulk-poorly-determined": (
     v: OfMeasurement<{
       coefficient: "mua" | "musp";
@@ -94,6 +97,7 @@ export const FIT_MESSAGES = {
       : " The coefficients are apparent ones, and their error bars are widened.";
     const causes = v.causes.map((cause) => wordCause(cause, v.hasResponse));
     const remedies = causes.length > 0 ? causes : [checkResponse(v.hasResponse), GEOMETRY];
+    if (v.hasLayers) remedies.unshift(THICKNESS);
     return remedies.reduce<Message>(
       (text, remedy) => words`${text} ${remedy}`,
       `The model misses the ${v.measurement} by ${percent(v.misfitShare)} beyond the noise${worst}.${outcome}`,
@@ -103,6 +107,10 @@ export const FIT_MESSAGES = {
     words`The pulse behind the ${v.measurement} is not an instant at time 0: it fits as one at ${brief(1000 * v.offsetNs)} ps that is ${picoseconds(2.355 * v.pulseSdNs)} wide. ${NEEDS_RESPONSE}`,
   "response-assumed": () =>
     words`The pulse is taken to be an instant at time 0, as in a simulation, and a few curves cannot show that it was. ${NEEDS_RESPONSE} For simulated ones, a ${option("shiftNs")} of 0 confirms it.`,
+  "curves-reversed": (v: OfMeasurement) =>
+    `The light of the ${v.measurement} rises slowly and falls fast, as if time ran backwards. A counter in reversed start-stop mode records so: turn the order of the bins round, in the response too.`,
+  "distances-disordered": (v: OfMeasurement) =>
+    `The light of the ${v.measurement} peaks sooner in the farthest pair than in the nearest. Check that the distances, or the setup's fibres, are in the order of the columns.`,
   "curves-like-response": (v: OfMeasurement) =>
     words`Most of the light of the ${v.measurement} has the response's own shape, as if it had crossed no medium. ${checkResponse(true)}`,
   "time-offset": (

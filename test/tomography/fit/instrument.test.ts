@@ -1,5 +1,5 @@
 // Fits by distance, of curves from imperfect instruments. The medium has μa 0.01 and μs′ 1 per mm.
-import { deviation, mean, range, sum } from "d3-array";
+import { deviation, maxIndex, mean, range, sum } from "d3-array";
 import { randomPoisson } from "d3-random";
 import { describe, expect, test } from "vitest";
 import { seededUniform } from "../../../src/core/random.js";
@@ -134,6 +134,66 @@ test.each([1, 2, 3, 4])(
   },
 );
 
+describe("a faulty response", () => {
+  /** The values, with a share of them again after each of some delays, in bins. */
+  const echoed = (values: Float64Array, echoes: number[][]) =>
+    values.map((value, bin) => value + sum(echoes, ([by, share]) => share * values[bin - by]));
+  const counted = (values: Float64Array, photons: number, background: number, seed: number) => {
+    const [poisson, scale] = [randomPoisson.source(seededUniform(seed)), photons / sum(values)];
+    return values.map((value) => poisson(Math.max(scale * value, 0) + background)());
+  };
+  const clean = recordFlight({ distancesMm: [30], recordNs: 8, pulseAtNs: 2, binNs: 0.02 });
+  const fitEchoed = (echoes: number[][], photons: number, background: number, seed: number) => {
+    const { geometry, curves, irf } = clean;
+    const values = counted(echoed(curves.values, echoes), 1e6, 2, seed);
+    const response = counted(echoed(irf.values, echoes), photons, background, 100 + seed);
+    return fit(geometry, { ...curves, values }, { irf: { ...irf, values: response } });
+  };
+
+  test("with a slow tail that sinks into its noise has errors that cover it", async () => {
+    const tail = range(1, 300).map((by) => [by, (0.05 / 75) * Math.exp(-by / 75)]);
+    const scores = [];
+    for (const seed of range(12)) {
+      const { bulk, warnings } = await fitEchoed(tail, 1e4, 5, seed);
+      scores.push((bulk.mua - TRUTH.mua) / bulk.muaError);
+      expect(warnings).toEqual([]);
+    }
+    expect(Math.sqrt(mean(scores, (score) => score ** 2)!)).toBeLessThan(1.7);
+  });
+
+  test.each([0.001, 0.03])("with a satellite of %f before it keeps it", async (share) => {
+    const { bulk, warnings, findings } = await fitEchoed([[-50, share]], 1e7, 1, 1);
+    expectRight(bulk, 0.03);
+    expect(warnings).toEqual([]);
+    expect(codesOf({ findings })).not.toContain("response-background-subtracted");
+  });
+
+  test("whose tail is below 0, with no bins before its pulse, does no harm", async () => {
+    const { geometry, curves, irf } = recordFlight({ distancesMm: [30], recordNs: 8, seed: 1 });
+    const [peak, top] = [Math.max(...irf.values), maxIndex(irf.values)];
+    const start = irf.values.findIndex((value) => value > 1e-4 * peak);
+    const values = irf.values.map((value, bin) =>
+      bin < start ? 0 : value - 3e-4 * peak * Number(bin > top) * Math.exp((top - bin) / 150),
+    );
+    expectRight((await fit(geometry, curves, { irf: { ...irf, values } })).bulk, 0.03);
+  });
+});
+
+test("the error bars cover two channels with their own responses, which drifted apart", async () => {
+  const [near, far] = [
+    recordFlight({ distancesMm: [20], driftNs: -0.01, seed: 1 }),
+    recordFlight({ distancesMm: [30], driftNs: 0.015, seed: 2 }),
+  ];
+  const pairs = [1, 2].map((detector) => ({ source: 1, detector }));
+  const both = (key: "curves" | "irf") => ({
+    ...near[key],
+    pairs,
+    values: Float64Array.of(...near[key].values, ...far[key].values),
+  });
+  const geometry = { ...near.geometry, distancesMm: [20, 30] };
+  expectRight((await fit(geometry, both("curves"), { irf: both("irf") })).bulk, 0.08);
+});
+
 test("the error bars cover one of two detectors whose clock is 40 ps off", async () => {
   const { geometry, curves, irf } = recordFlight({ distancesMm: [20, 30], seed: 1 });
   const late = recordFlight({ distancesMm: [30], driftNs: 0.04, seed: 2 }).curves.values;
@@ -201,6 +261,18 @@ describe("the setting at fault is named", () => {
   test("centimetres taken for millimetres", async () => {
     const attempt = fit({ ...geometry, distancesMm: [150, 300] }, curves, { irf });
     await expect(attempt).rejects.toMatchObject(refusal(/mm or cm/));
+  });
+
+  test("distances in the wrong order", async () => {
+    const attempt = fit({ ...geometry, distancesMm: [30, 15] }, curves, { irf });
+    await expect(attempt).rejects.toMatchObject(refusal(/in the order of the columns/));
+  });
+
+  test("a record that runs backwards", async () => {
+    const one = recordFlight({ distancesMm: [30], recordNs: 8, pulseAtNs: 3, seed: 4 });
+    const reversed = (data) => ({ ...data, values: data.values.toReversed() });
+    const attempt = fit(one.geometry, reversed(one.curves), { irf: reversed(one.irf) });
+    await expect(attempt).rejects.toMatchObject(refusal(/as if time ran backwards/));
   });
 
   test("a distance that is too short for diffusion", async () => {

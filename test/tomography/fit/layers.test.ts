@@ -51,6 +51,11 @@ describe("two layers", async () => {
     expect(misfit.reducedChiSquare).toBeGreaterThan(10);
   });
 
+  test("whose thickness is in the wrong unit have it named for their misfit", async () => {
+    const { warnings } = await fit(FLAT, withNoise(curves, { photons: 1e6 }), { layersMm: 80 });
+    expect(warnings.join()).toMatch(/misses the curves.*thickness, `layersMm`/);
+  });
+
   test("may each have their own scattering", async () => {
     const truth = [
       { mua: 0.012, musp: 1.2 },
