@@ -43,17 +43,13 @@ test.each([
   [760, 850],
   [685, 785],
   [780, 830],
+  [735, 810],
 ])("%d and %d nm are accepted", (...wavelengths) => {
   expect(unmixHaemoglobin(tissue(...wavelengths)).warnings).toEqual([]);
 });
 
-test.each([
-  [735, 810, /collagen/],
-  [660, 940, /lipid/],
-])("%d and %d nm are accepted, with a warning of %s", (first, second, absorber) => {
-  expect(unmixHaemoglobin(tissue(first, second)).warnings).toEqual([
-    expect.stringMatching(absorber),
-  ]);
+test("660 and 940 nm are accepted, with a warning of lipid", () => {
+  expect(unmixHaemoglobin(tissue(660, 940)).warnings).toEqual([expect.stringMatching(/lipid/)]);
 });
 
 test.each([

@@ -19,7 +19,7 @@ import type { Absorber, BulkAbsorption, BulkHaemoglobin, UnmixOptions } from "./
 import { propagate, solve, weightsFor, type Weights } from "./unmixing.js";
 
 /** As in a breast, or under a layer of fat. */
-const COMMON_MG_PER_CM3 = { lipid: 500, collagen: 80 };
+const COMMON_MG_PER_CM3 = { lipid: 500, collagen: 50 };
 
 function muaPerMm(entry: BulkAbsorption): number {
   if (Number.isFinite(entry.mua) && entry.mua >= 0) return entry.mua * perMmFactor(entry);
@@ -65,7 +65,7 @@ function judgeUnfitted(
   { hbo = NaN, hbr = NaN }: ByQuantity,
   findings: HaemoglobinFindings,
 ): void {
-  if (!(weights.hbo && weights.hbr && hbo + hbr > 0)) return;
+  if (!(weights.hbo && weights.hbr && hbo > 0 && hbr > 0)) return;
   for (const absorber of ["lipid", "collagen"] as const) {
     if (model.absorbers.includes(absorber)) continue;
     const mgPerCm3 = COMMON_MG_PER_CM3[absorber];
