@@ -131,7 +131,7 @@ export const FIT_MESSAGES = {
   "fitted-scattering-implausible": (
     v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
   ) =>
-    words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm) and that of the curves' times (ps or ns). ${checkResponse(v.hasResponse)}`,
+    words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm), that of the curves' times (ps or ns), and the fibres' numbers. ${checkResponse(v.hasResponse)}`,
   "fitted-absorption-high": (v: { muaOverMusp: number }) =>
     `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
   "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
