@@ -105,7 +105,10 @@ function pointAt(problem: Problem, values: Float64Array): Point {
 function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonly number[]) {
   const size = free.length;
   const matrix = new Float64Array(size * size);
-  const [filled, slopes] = [new Int32Array(size), new Float64Array(size)];
+  for (let i = 0; i < size; i++)
+    matrix[i * size + i] = (parameters[free[i]].prior?.sd ?? Infinity) ** -2;
+  const filled = new Int32Array(size);
+  const slopes = new Float64Array(size);
   for (let at = 0; at < jacobian.length; at += size) {
     for (let i = 0, count = 0; i < size; i++) {
       const slope = jacobian[at + i];
@@ -115,9 +118,6 @@ function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonl
       for (let k = 0; k < count; k++) matrix[i * size + filled[k]] += slope * slopes[k];
     }
   }
-  free.forEach(
-    (index, i) => (matrix[i * size + i] += (parameters[index].prior?.sd ?? Infinity) ** -2),
-  );
   return matrix;
 }
 

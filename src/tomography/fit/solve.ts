@@ -1,7 +1,6 @@
 // One least-squares fit of a medium and a clock to curves, with each curve's linear terms projected out.
 import { sum } from "d3-array";
 import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
-import { rowOf } from "../measurements/gates.js";
 import type { Shapes } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { Model } from "../models/model.js";
@@ -65,7 +64,7 @@ export function compare(
   const length = curves[0].values.length + PRIOR_RESIDUALS;
   const residuals = new Float64Array(curves.length * length);
   const fitted = curves.map((curve, row) =>
-    fitTerms(curve, shapes[row], weights[row], rowOf(residuals, length, row)),
+    fitTerms(curve, shapes[row], weights[row], residuals, row * length),
   );
   return { fitted, residuals };
 }

@@ -40,34 +40,65 @@ export function leakAt({ leaks, leakAreas }: FittedCurve, gate: number): number 
 const slopeOf = (light: Float64Array) =>
   light.map((_, gate) => (light[gate + 1] - light[gate - 1]) / 2 || 0);
 
-/** Fits a curve's terms, and writes what they leave to `residuals`. */
+const delayed = (light: Float64Array, slope: Float64Array, gates: number) =>
+  light.map((value, gate) => value + gates * slope[gate]);
+
+// An image's baseline fits tens of thousands of curves, and allocating these would take most of its time.
+const MAX_TERMS = 1 + PRIOR_RESIDUALS;
+const matrix = new Float64Array(MAX_TERMS ** 2);
+const sums = new Float64Array(MAX_TERMS);
+
+/** Sums the normal equations of the amplitude, the background, and the terms of `further` shapes. */
+function sumEquations(
+  values: Float64Array,
+  precisions: Float64Array,
+  light: Float64Array,
+  further: readonly Float64Array[],
+): void {
+  const size = 2 + further.length;
+  for (let i = 0; i < size; i++) {
+    const shape = i < 2 ? light : further[i - 2];
+    let byLight = 0;
+    let byOne = 0;
+    let byValue = 0;
+    for (let gate = 0; gate < values.length; gate++) {
+      const precision = precisions[gate];
+      if (precision === 0) continue;
+      const weighted = precision * precision * (i === 1 ? 1 : shape[gate]);
+      byLight += weighted * light[gate];
+      byOne += weighted;
+      byValue += weighted * values[gate];
+    }
+    matrix[i * size] = byLight;
+    matrix[i * size + 1] = byOne;
+    sums[i] = byValue;
+    for (let j = 2; j <= i; j++) {
+      const other = further[j - 2];
+      let total = 0;
+      for (let gate = 0; gate < values.length; gate++)
+        total += precisions[gate] * precisions[gate] * shape[gate] * other[gate];
+      matrix[i * size + j] = total;
+    }
+  }
+}
+
+/** Fits a curve's terms, and writes what they leave to `residuals`, from `start` on. */
 export function fitTerms(
   { values, background: known }: GatedCurve,
   { light, leaks }: Shapes,
-  { precisions, leakSd, delaySd }: Weights,
+  { precisions, leakSd, delaySd = 0 }: Weights,
   residuals: Float64Array,
+  start: number,
 ): FittedCurve {
-  // The normal equations of the amplitude, the background, and the terms that have priors.
   const further = delaySd ? [...leaks, slopeOf(light)] : leaks;
-  const sdOf = (i: number) => (i - 2 < leaks.length ? leakSd : (delaySd ?? 0));
   const size = 2 + further.length;
-  const [matrix, sums, row] = [size * size, size, size].map((length) => new Float64Array(length));
-  for (let gate = 0; gate < values.length; gate++) {
-    const precision = precisions[gate];
-    if (precision === 0) continue;
-    row[0] = precision * light[gate];
-    row[1] = precision;
-    for (let i = 2; i < size; i++) row[i] = precision * further[i - 2][gate];
-    for (let i = 0; i < size; i++) {
-      sums[i] += row[i] * precision * values[gate];
-      for (let j = 0; j <= i; j++) matrix[i * size + j] += row[i] * row[j];
-    }
-  }
+  const leaksEnd = 2 + leaks.length;
+  sumEquations(values, precisions, light, further);
   const knownWeight = known ? known.sd ** -2 : 0;
   matrix[0] += RIDGE;
   matrix[size + 1] += knownWeight + RIDGE;
   sums[1] += knownWeight * (known?.mean ?? 0);
-  for (let i = 2; i < size; i++) matrix[i * size + i] += sdOf(i) ** -2;
+  for (let i = 2; i < size; i++) matrix[i * size + i] += (i < leaksEnd ? leakSd : delaySd) ** -2;
   const factor = Cholesky.of(matrix, size);
   let terms = factor?.solve(sums);
   if (!(terms && terms[0] > 0)) {
@@ -76,18 +107,21 @@ export function fitTerms(
   }
   const delay = delaySd && terms[0] > 0 ? terms[size - 1] / terms[0] : 0;
   const fitted = {
-    light: delay ? light.map((value, gate) => value + delay * further[leaks.length][gate]) : light,
+    light: delay ? delayed(light, further[leaks.length], delay) : light,
     leaks,
     amplitude: terms[0],
     background: terms[1],
-    leakAreas: terms.subarray(2, 2 + leaks.length),
+    leakAreas: terms.slice(2, leaksEnd),
     delayCost: delaySd && factor ? 2 * Math.log(delaySd * factor.lastPivot) : 0,
   };
   for (let gate = 0; gate < values.length; gate++) {
     const expected = diffuseAt(fitted, gate) + leakAt(fitted, gate) + fitted.background;
-    residuals[gate] = precisions[gate] === 0 ? 0 : precisions[gate] * (expected - values[gate]);
+    residuals[start + gate] =
+      precisions[gate] === 0 ? 0 : precisions[gate] * (expected - values[gate]);
   }
-  residuals[values.length] = known ? (fitted.background - known.mean) / known.sd : 0;
-  for (let i = 2; i < size; i++) residuals[values.length + i - 1] = terms[i] / sdOf(i);
+  const priors = start + values.length;
+  residuals[priors] = known ? (fitted.background - known.mean) / known.sd : 0;
+  for (let i = 2; i < size; i++)
+    residuals[priors + i - 1] = terms[i] / (i < leaksEnd ? leakSd : delaySd);
   return fitted;
 }

@@ -1,6 +1,7 @@
 // How far each gate is trusted: by its noise, and by the model's error there. Both follow the fitted
 // curve, since weights from noisy values would favour those that read low.
-import { maxIndex, mean, quantile, sum } from "d3-array";
+import { mean, quantile, sum } from "d3-array";
+import { dot } from "../../fitting/linear.js";
 import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { FitRange } from "./options.js";
@@ -37,6 +38,13 @@ export interface RangedWeights extends Weights {
   trust: number;
 }
 
+/** As d3's `maxIndex`, whose iterator costs more than the search in the many short curves of an image. */
+function topOf(values: Float64Array): number {
+  let top = 0;
+  for (let gate = 1; gate < values.length; gate++) if (values[gate] > values[top]) top = gate;
+  return top;
+}
+
 export function roughWeights(curve: GatedCurve, gateNs: number): Weights {
   const { values, varianceAt, floor, peakGate } = curve;
   const least = (ROUGH.ofPeak * (values[peakGate] - floor)) ** 2;
@@ -66,8 +74,9 @@ export function gatesWithin(
   model: Float64Array,
   { rise, tail }: FitRange,
 ): [number, number] {
-  const top = maxIndex(model);
-  let [first, last] = [top, top];
+  const top = topOf(model);
+  let first = top;
+  let last = top;
   while (signal[first - 1] >= rise * signal[top]) first--;
   const goesOn = () => signal[last + 1] >= tail * signal[top] || last - first + 1 < MIN_RANGE_GATES;
   while (last + 1 < signal.length && goesOn()) last++;
@@ -77,7 +86,7 @@ export function gatesWithin(
 /** The gate before which there is surely no light, of either kind. */
 function onsetOf({ light, leaks }: FittedCurve, top: number): number {
   const footOf = (shape: Float64Array) => {
-    const faintest = FOOT * shape[maxIndex(shape)];
+    const faintest = FOOT * shape[topOf(shape)];
     return shape.findIndex((value) => value > faintest);
   };
   const foot = footOf(light);
@@ -94,7 +103,9 @@ export function weightsOf(
   trust = 1,
 ): RangedWeights {
   const { length } = values;
-  const [noise, signal, precisions] = [0, 1, 2].map(() => new Float64Array(length));
+  const noise = new Float64Array(length);
+  const signal = new Float64Array(length);
+  const precisions = new Float64Array(length);
   let area = 0;
   for (let gate = 0; gate < length; gate++) {
     const steady = fitted.background + leakAt(fitted, gate);
@@ -104,7 +115,7 @@ export function weightsOf(
     signal[gate] = certain > diffuse ? certain : diffuse;
     area += gateNs * signal[gate];
   }
-  const top = maxIndex(fitted.light);
+  const top = topOf(fitted.light);
   const [first, last] = gatesWithin(signal, fitted.light, range);
   const least = (DARK_ERROR * (values[peakGate] - floor)) ** 2;
   const onset = onsetOf(fitted, top);
@@ -144,30 +155,52 @@ export interface Leftover extends Misfit {
   modelError: number;
 }
 
+/** Sums over the gates within their ranges, each under its weight. */
+interface Powers {
+  signalPower: number;
+  errorPower: number;
+  noisePower: number;
+  noiseSquares: number;
+}
+
+/** Adds a curve to `powers`, and its residuals to those from `count` on. Returns their new number. */
+function addCurve(
+  { values }: GatedCurve,
+  fitted: FittedCurve,
+  { precisions, first, last, noise, signal }: RangedWeights,
+  powers: Powers,
+  residuals: Float64Array,
+  count: number,
+): number {
+  const peak = signal[topOf(fitted.light)];
+  for (let gate = first; gate <= last; gate++) {
+    const weight = precisions[gate] ** 2;
+    if (weight === 0) continue;
+    const expected = diffuseAt(fitted, gate) + leakAt(fitted, gate) + fitted.background;
+    const chance = weight * (noise[gate] + (MIN_MODEL_ERROR * signal[gate]) ** 2);
+    residuals[count++] = precisions[gate] * (values[gate] - expected);
+    powers.signalPower += weight * signal[gate] ** 2;
+    powers.errorPower += weight * signal[gate] * peak;
+    powers.noisePower += chance;
+    powers.noiseSquares += chance ** 2;
+  }
+  return count;
+}
+
 export function leftoverOf(
   curves: readonly GatedCurve[],
   fitted: readonly FittedCurve[],
   weights: readonly RangedWeights[],
 ): Leftover {
-  const residuals: number[] = [];
-  let [chiSquare, signalPower, noisePower, noiseSquares, errorPower] = [0, 0, 0, 0, 0];
-  for (const [row, { precisions, first, last, noise, signal }] of weights.entries()) {
-    const own = fitted[row];
-    const peak = signal[maxIndex(own.light)];
-    for (let gate = first; gate <= last; gate++) {
-      const weight = precisions[gate] ** 2;
-      if (weight === 0) continue;
-      const expected = diffuseAt(own, gate) + leakAt(own, gate) + own.background;
-      const residual = precisions[gate] * (curves[row].values[gate] - expected);
-      const chance = weight * (noise[gate] + (MIN_MODEL_ERROR * signal[gate]) ** 2);
-      residuals.push(residual);
-      chiSquare += residual ** 2;
-      signalPower += weight * signal[gate] ** 2;
-      errorPower += weight * signal[gate] * peak;
-      noisePower += chance;
-      noiseSquares += chance ** 2;
-    }
-  }
+  const powers = { signalPower: 0, errorPower: 0, noisePower: 0, noiseSquares: 0 };
+  const all = new Float64Array(sum(weights, ({ first, last }) => last - first + 1));
+  const count = weights.reduce(
+    (before, own, row) => addCurve(curves[row], fitted[row], own, powers, all, before),
+    0,
+  );
+  const residuals = all.subarray(0, count);
+  const chiSquare = dot(residuals, residuals);
+  const { signalPower, errorPower, noisePower, noiseSquares } = powers;
   // Noise is only a part of these weights, so its χ² is scaled, with fewer degrees of freedom (Satterthwaite).
   const unit = noiseSquares / noisePower;
   const [freedom, power] = [noisePower / unit, signalPower / unit];

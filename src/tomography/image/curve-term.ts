@@ -30,6 +30,13 @@ export interface Comparison extends Clocks {
   loss: number;
 }
 
+function logRatios(model: Float64Array, targets: Float64Array, weights: Float64Array) {
+  const ratios = new Float64Array(weights.length);
+  for (let i = 0; i < weights.length; i++)
+    if (weights[i] > 0) ratios[i] = Math.log(model[i]) - targets[i];
+  return ratios;
+}
+
 /**
  * The weighted squares of log(model / measured). Each curve has a free amplitude, and if there is a
  * `clock`, they share a free shift from which each strays by the jitter. These are solved for at
@@ -68,12 +75,7 @@ export class CurveTerm {
   }
 
   compare(model: Float64Array): Comparison {
-    const { weights } = this;
-    const { targets } = this.observations;
-    const residuals = new Float64Array(weights.length);
-    for (let i = 0; i < weights.length; i++) {
-      if (weights[i] > 0) residuals[i] = Math.log(model[i]) - targets[i];
-    }
+    const residuals = logRatios(model, this.observations.targets, this.weights);
     const clocks = this.project(residuals);
     const chiSquares = this.timing.map((_, p) => this.#inner(residuals, residuals, p));
     const loss = this.lossUnder(this.trust, { ...clocks, chiSquares });
@@ -157,8 +159,10 @@ export class CurveTerm {
   #centre(values: Float64Array, row: number): void {
     const { weights } = this;
     const { gateCount } = this.observations;
-    const [start, end] = [row * gateCount, (row + 1) * gateCount];
-    let [weighted, total] = [0, 0];
+    const start = row * gateCount;
+    const end = start + gateCount;
+    let weighted = 0;
+    let total = 0;
     for (let i = start; i < end; i++) {
       weighted += weights[i] * values[i];
       total += weights[i];

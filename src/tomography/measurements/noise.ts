@@ -1,5 +1,4 @@
 import { mean, median, quantile, range, sum } from "d3-array";
-import { dot } from "../../fitting/linear.js";
 import { chanceLimit } from "../../fitting/misfit.js";
 import { peakGate } from "./gates.js";
 
@@ -61,18 +60,28 @@ export function estimateNoise(gated: readonly Float64Array[], gateQuantum: numbe
 
 /** A background that was subtracted before the curves came here has left its noise in their dark gates. */
 function withHidden(variance: Variance, curve: Float64Array): Variance {
-  const runs = range(curve.length - FOURTH_DIFFERENCE.length + 1).map((gate) => {
-    const run = curve.subarray(gate, gate + FOURTH_DIFFERENCE.length);
+  const count = Math.max(curve.length - FOURTH_DIFFERENCE.length + 1, 0);
+  const levels = new Float64Array(count);
+  const bends = new Float64Array(count);
+  for (let gate = 0; gate < count; gate++) {
+    let rises = false;
+    let falls = false;
+    for (let k = 0; k < FOURTH_DIFFERENCE.length; k++) {
+      const value = curve[gate + k];
+      levels[gate] += (value || 0) / FOURTH_DIFFERENCE.length;
+      bends[gate] += FOURTH_DIFFERENCE[k] * value;
+      rises ||= k > 0 && value > curve[gate + k - 1];
+      falls ||= k > 0 && value < curve[gate + k - 1];
+    }
     // A run that only rises or only falls shows the bend of a bright curve, and not its noise.
-    const turns = [1, -1].every((sign) => run.some((value, k) => sign * (value - run[k - 1]) > 0));
-    return { level: sum(run) / run.length, square: turns ? dot(FOURTH_DIFFERENCE, run) ** 2 : NaN };
-  });
-  const floor = quantile(runs, 0.2, ({ level }) => level) ?? NaN;
+    if (!(rises && falls)) bends[gate] = NaN;
+  }
+  const floor = quantile(levels, 0.2) ?? NaN;
   const brightest = floor + DARK_SHARE * (curve[peakGate(curve)] - floor);
-  const dark = runs.filter(({ level, square }) => level <= brightest && square >= 0);
-  const squares = dark.map(({ square }) => square);
+  const dark = range(count).filter((gate) => levels[gate] <= brightest && !isNaN(bends[gate]));
+  const squares = dark.map((gate) => bends[gate] ** 2);
   if (squares.length < MIN_DARK_SQUARES) return variance;
-  const [seen, usual] = [clippedMean(squares), mean(dark, ({ level }) => variance(level)) ?? NaN];
+  const [seen, usual] = [clippedMean(squares), mean(dark, (gate) => variance(levels[gate])) ?? NaN];
   const freedom = INDEPENDENT_SHARE * squares.length;
   const isHidden = freedom * seen > chanceLimit(freedom, 3) * usual;
   return isHidden ? (value) => variance(value) + seen - usual : variance;
