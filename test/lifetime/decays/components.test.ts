@@ -145,7 +145,13 @@ describe("a decay behind a response", () => {
     ["no light", { irf: { values: Array(256).fill(0) } }, /shows no pulse/],
     [
       "a dye with no rise",
-      { irf: { values: range(256).map((k) => 0.98 ** k), lifetimeSeconds: NS } },
+      {
+        irf: {
+          values: range(200).map((k) => 0.98 ** k),
+          binWidthSeconds: 5e-11,
+          lifetimeSeconds: NS,
+        },
+      },
       /shows no pulse/,
     ],
     [
