@@ -164,7 +164,9 @@ export function fitDecay(
     if (wanted * last < 0) limit = abs(last) / 2;
     last = min(max(wanted, -limit), limit);
     const before = rate;
-    rate = min(max(rate * Math.exp(-last), slowest), fastest);
+    // `Math.exp` would add a table of 2 kB to the module.
+    const factor = f64x2.extract_lane(exponential(f64x2.splat(-last)), 0);
+    rate = min(max(rate * factor, slowest), fastest);
     if (abs(rate / before - 1) < SETTLED) break;
   }
   fillShapes(work, times, widths, count, rate);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { deflateRawSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { writeConstants } from "./write-constants.js";
 
 const FOLDER = "src/wasm/generated";
@@ -23,21 +23,28 @@ function hashSources() {
   return hash.digest("hex");
 }
 
-/** Compiles assembly/ to a base64 constant and its types, unless the sources are unchanged. */
+/** Compiles an entry to `NAME.wasm`, to its types, and to a constant in `NAME-binary.ts`. */
+async function compile(entry, name) {
+  const { main } = await import("assemblyscript/asc");
+  const path = `${FOLDER}/${name}`;
+  const flags = [entry, "--config", "asconfig.json", "--outFile", `${path}.wasm`];
+  const { error } = await main(flags, { stderr: process.stderr });
+  if (error) throw error;
+  // Only the types of the compiler's bindings are used.
+  rmSync(`${path}.js`);
+  await writeConstants(`${path}-binary.ts`, {
+    // Base64 hides the repeats that a server's gzip would otherwise find.
+    DEFLATED_BASE64: deflateSync(readFileSync(`${path}.wasm`), { level: 9 }).toString("base64"),
+  });
+}
+
+/** Compiles assembly/ to its two modules, unless the sources are unchanged. */
 export async function generateKernels() {
   const hash = hashSources();
   if (existsSync(STAMP) && readFileSync(STAMP, "utf8") === hash) return;
 
-  const { main } = await import("assemblyscript/asc");
-  const { error } = await main(["--config", "asconfig.json"], { stderr: process.stderr });
-  if (error) throw error;
-  // Only the types of the compiler's bindings are used.
-  rmSync(`${FOLDER}/kernels.js`);
-  await writeConstants(`${FOLDER}/binary.ts`, {
-    // Base64 hides the repeats that a server's gzip would otherwise find.
-    DEFLATED_KERNELS_BASE64: deflateRawSync(readFileSync(`${FOLDER}/kernels.wasm`), {
-      level: 9,
-    }).toString("base64"),
-  });
+  rmSync(FOLDER, { recursive: true, force: true });
+  await compile("assembly/index.ts", "kernels");
+  await compile("assembly/lifetime-job.ts", "lifetime");
   writeFileSync(STAMP, hash);
 }

@@ -1,5 +1,5 @@
 import type { Stack } from "../core/images.js";
-import { withCompute } from "../workers/compute.js";
+import { withLifetimeCompute } from "../workers/compute.js";
 import { analyse } from "./analyse.js";
 import { badOption, checkAcquisition, checkStack } from "./check.js";
 import { shareMaps } from "./maps.js";
@@ -52,7 +52,7 @@ export async function estimateLifetime<Names extends LifetimeMapName = never>(
   checkAcquisition(options);
   const names = mapNames("lifetime", options);
   const regions = selections(options, stack.width * stack.height);
-  return withCompute(options, async (compute) => {
+  return withLifetimeCompute(options, async (compute) => {
     const analysed = await analyse(compute, stack, options, regions);
     const maps = (await analysed.maps(names)) as Maps;
     return { ...maps, ...analysed.analysis, ...analysed.findings.remarks() };
@@ -81,7 +81,7 @@ export async function estimateOxygen<Names extends OxygenMapName = never>(
   const names = mapNames("po2", options);
   const regions = selections(options, stack.width * stack.height);
   const sides = vessels(regions, options.arteriovenous);
-  return withCompute(options, async (compute) => {
+  return withLifetimeCompute(options, async (compute) => {
     const analysed = await analyse(compute, stack, applied.options, regions);
     const { analysis, findings } = analysed;
     findings.add(applied.findings);

@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { LumitauError } from "../core/errors.js";
 import type * as Exports from "./generated/kernels.js";
 
@@ -14,8 +13,7 @@ export interface Instance {
 const PAGE_BYTES = 65536;
 
 export function instantiate(module: WebAssembly.Module): Instance {
-  // The raw exports skip the loader's wrappers, which only managed objects need.
-  const exports = instantiateSync(module).instance.exports as typeof Exports;
+  const exports = new WebAssembly.Instance(module).exports as typeof Exports;
   return { kernels: exports, memory: exports.memory };
 }
 

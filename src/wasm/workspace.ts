@@ -43,21 +43,27 @@ export class Workspace extends Arena {
 
 // Memory never shrinks, so only a few small instances are kept for the next call.
 const LARGEST_IDLE_BYTES = 64 * 2 ** 20;
-const MOST_IDLE = 2;
-const idle: Instance[] = [];
+const MAX_IDLE = 3;
+const idle: { module: WebAssembly.Module; instance: Instance }[] = [];
 
 /** Lends `action` an instance that nothing else uses until it settles. */
-export async function withInstance<R>(action: (instance: Instance) => R | Promise<R>): Promise<R> {
-  const instance = idle.pop() ?? instantiate(await kernelModule());
+export async function withInstance<R>(
+  module: WebAssembly.Module,
+  action: (instance: Instance) => R | Promise<R>,
+): Promise<R> {
+  const index = idle.findLastIndex((entry) => entry.module === module);
+  const instance = index < 0 ? instantiate(module) : idle.splice(index, 1)[0].instance;
   try {
     return await action(instance);
   } finally {
-    const small = instance.memory.buffer.byteLength <= LARGEST_IDLE_BYTES;
-    if (small && idle.length < MOST_IDLE) idle.push(instance);
+    if (instance.memory.buffer.byteLength <= LARGEST_IDLE_BYTES) idle.push({ module, instance });
+    if (idle.length > MAX_IDLE) idle.shift();
   }
 }
 
-/** Lends `action` an empty workspace. It must copy its results out. */
-export function withWorkspace<R>(action: (workspace: Workspace) => R | Promise<R>): Promise<R> {
-  return withInstance((instance) => action(new Workspace(instance)));
+/** Lends `action` an empty workspace with every kernel. It must copy its results out. */
+export async function withWorkspace<R>(
+  action: (workspace: Workspace) => R | Promise<R>,
+): Promise<R> {
+  return withInstance(await kernelModule(), (instance) => action(new Workspace(instance)));
 }

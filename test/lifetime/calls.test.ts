@@ -5,6 +5,7 @@ import {
   renderPhaseStack,
   retinaPhantom,
 } from "../../src/lifetime/phantoms/index.js";
+import { lifetimeModule } from "../../src/wasm/module.js";
 import { withInstance } from "../../src/wasm/workspace.js";
 import { flatScene, OXYGEN } from "../support/phase-stacks.js";
 
@@ -37,9 +38,13 @@ test("two interleaved calls give unchanged results, and leave their inputs alone
 });
 
 test("a thousand calls do not grow WebAssembly's memory", async () => {
+  const module = await lifetimeModule();
   const idleBytes = () =>
-    withInstance((first) =>
-      withInstance((second) => first.memory.buffer.byteLength + second.memory.buffer.byteLength),
+    withInstance(module, (first) =>
+      withInstance(
+        module,
+        (second) => first.memory.buffer.byteLength + second.memory.buffer.byteLength,
+      ),
     );
   const run = () => estimateOxygen(FLAT, { ...OXYGEN, method: "rls" });
   for (let call = 0; call < 4; call++) await run();

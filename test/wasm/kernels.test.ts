@@ -1,6 +1,7 @@
+import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { instantiate } from "../../src/wasm/instance.js";
-import { kernelModule } from "../../src/wasm/module.js";
+import { kernelModule, lifetimeModule } from "../../src/wasm/module.js";
 import { Workspace } from "../../src/wasm/workspace.js";
 import { disagreement, loadKernelCases } from "../reference/kernel-case.js";
 
@@ -29,4 +30,21 @@ test.each(await loadKernelCases())("$name matches its plain version", async (ker
 test("every kernel has a plain version", () => {
   const kernels = WebAssembly.Module.exports(module).filter(({ kind }) => kind === "function");
   expect(kernels.map(({ name }) => name).filter((name) => !called.has(name))).toEqual([]);
+});
+
+test("the calls that load the lifetime job's module name no kernel that it lacks", async () => {
+  const contents = `export * from "./src/lifetime/estimate.ts";
+    export * from "./src/lifetime/phases/reference.ts";`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: "." },
+    bundle: true,
+    format: "esm",
+    minifyWhitespace: true,
+    write: false,
+  });
+  const namesOf = (kernels: WebAssembly.Module) =>
+    WebAssembly.Module.exports(kernels).map(({ name }) => name);
+  const named = namesOf(module).filter((name) => RegExp(`\\b${name}\\b`).test(outputFiles[0].text));
+  expect(named).toContain("projectFrames");
+  expect(namesOf(await lifetimeModule())).toEqual(expect.arrayContaining(named));
 });

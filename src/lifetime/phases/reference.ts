@@ -3,7 +3,7 @@ import { concerning, LumitauError } from "../../core/errors.js";
 import { about, remarksOf } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
-import { withCompute, type Compute } from "../../workers/compute.js";
+import { withLifetimeCompute, type Compute } from "../../workers/compute.js";
 import { badOption, checkAcquisition, checkStack } from "../check.js";
 import { MESSAGES } from "../messages.js";
 import type { AcquisitionOptions, Reference } from "../options.js";
@@ -93,5 +93,5 @@ export async function prepareReference(
   options: AcquisitionOptions,
 ): Promise<Calibration> {
   checkAcquisition(options && { ...options, reference });
-  return withCompute(options, (compute) => calibrationFrom(compute, reference, options));
+  return withLifetimeCompute(options, (compute) => calibrationFrom(compute, reference, options));
 }
