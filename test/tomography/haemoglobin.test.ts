@@ -44,9 +44,12 @@ test.each([
   [685, 785],
   [780, 830],
   [735, 810],
-  [660, 940],
 ])("%d and %d nm are accepted", (...wavelengths) => {
   expect(unmixHaemoglobin(tissue(...wavelengths)).warnings).toEqual([]);
+});
+
+test("660 and 940 nm are accepted, with a warning of lipid", () => {
+  expect(unmixHaemoglobin(tissue(660, 940)).warnings).toEqual([expect.stringMatching(/lipid/)]);
 });
 
 test.each([
