@@ -77,6 +77,7 @@ function kindFault(values: OxygenValues, typed: OxygenValues): Message | undefin
 
 function usageFault(
   quantity: Quantity,
+  path: string,
   values: OxygenValues,
   needsTiming: boolean,
 ): Message | undefined {
@@ -106,7 +107,7 @@ export function checkSettings(
   statesTiming = false,
 ): void {
   const needsTiming = !statesTiming && !isDecayTable(path) && !mayStateTiming(path);
-  const fault = usageFault(quantity, values, needsTiming);
+  const fault = usageFault(quantity, path, values, needsTiming);
   if (fault) throw new LumitauError("invalid-option", fault);
   smoothingSettings(values);
   if (needsTiming) checkTiming(values, values);
