@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { contents, folderWith, listing, lumitau, pausedAt } from "../support/command.js";
 import { oxygen, PROBE_FIT, simulate, SMALL_INPUTS, smallStack } from "../support/small-runs.js";
@@ -193,6 +194,8 @@ describe("a file that --out names", () => {
     const folder = folderWith({ ...SMALL_INPUTS, [name]: "measured" });
     await stops(folder, simulate(name), /curves\.\w+: This file exists, and differs.*--overwrite/);
     expect(removedIn(await succeeds(folder, ...simulate(name, "--overwrite")))).toEqual([name]);
+    // HDF5 would record the time, in seconds.
+    await sleep(1000);
     await succeeds(folder, ...simulate(name));
     await stops(folder, simulate(name, "--photons", "1e5"), /differs/);
   });

@@ -64,7 +64,7 @@ export async function loadLibrary(): Promise<Hdf5Library> {
       try {
         for (const [index, step] of steps.entries()) {
           await pause();
-          withFile(path, index === 0 ? "w" : "a", step);
+          withoutClock(() => withFile(path, index === 0 ? "w" : "a", step));
         }
         return files.readFile(path);
       } finally {
@@ -72,6 +72,20 @@ export async function loadLibrary(): Promise<Hdf5Library> {
       }
     },
   };
+}
+
+/**
+ * HDF5 stamps each object with the time, so the same curves would never give the same bytes, and
+ * h5wasm has no switch for that. `action` is synchronous, so no other code sees the clock stopped.
+ */
+function withoutClock(action: () => void): void {
+  const now: unknown = Reflect.get(Date, "now");
+  Reflect.set(Date, "now", () => 0);
+  try {
+    action();
+  } finally {
+    Reflect.set(Date, "now", now);
+  }
 }
 
 /** Makes the empty file at `PATH` read from elsewhere. */
