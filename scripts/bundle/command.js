@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.js";
 
@@ -12,7 +12,7 @@ export async function bundleCommand() {
     format: "esm",
     bundle: true,
     splitting: true,
-    external: ["h5wasm", "open"],
+    external: ["h5wasm"],
     mainFields: ["module", "main"],
     // Some dependencies are CommonJS, and call `require` for Node's own modules.
     banner: {
@@ -20,5 +20,7 @@ export async function bundleCommand() {
     },
     metafile: true,
   });
+  // `open` looks for its launcher beside itself.
+  await copyFile("node_modules/open/xdg-open", "dist/cli/xdg-open");
   await writeFile("dist/cli/NOTICES.txt", await noticesFor(metafile));
 }

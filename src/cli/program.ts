@@ -6,6 +6,7 @@ import type { Command } from "../jobs/command.js";
 import { COMMANDS } from "../jobs/commands.js";
 import { asFlags } from "../jobs/flags.js";
 import type { Option, OptionTable, Settings } from "../jobs/options.js";
+import { expandPatterns } from "./patterns.js";
 import { batchFlags, EXIT_USAGE, generalFlags, outFlag, overwriteFlag } from "./run-flags.js";
 import type { RunFlags } from "./run-flags.js";
 
@@ -63,7 +64,13 @@ function addJobCommand(program: Program, command: Command): void {
       }),
     );
     const runFlags = parser.opts<RunFlags>();
-    const job = { command: command.name, inputs: parser.args, settings, out: runFlags.out };
+    const inputs = await expandPatterns(parser.args);
+    if (inputs.length > command.inputs.length && !command.inputs.some(({ repeats }) => repeats)) {
+      parser.error(
+        `error: a pattern matches too many files for ${command.name}: ${inputs.slice(0, 8).join(", ")}`,
+      );
+    }
+    const job = { command: command.name, inputs, settings, out: runFlags.out };
     await (await import("./run-command.js")).runCommand(job, runFlags);
   });
 }

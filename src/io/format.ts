@@ -66,13 +66,33 @@ const FOREIGN: readonly (readonly [string, RegExp, string | undefined, string])[
   ["BMP", /\.bmp$/i, undefined, FROM_ORIGINAL],
 ];
 
+const OFFICE_SIGNATURE = "\xd0\xcf\x11\xe0";
+
 /**
- * A file's format by its content, or undefined if it has none of these and may be text. An empty
- * file, or a vendor's that lumitau cannot read, is an error that does not yet carry its name.
+ * Whether this is an .xlsx workbook, by its content. Another kind of workbook is an error, but
+ * text that an instrument has named `.xls` is not.
+ */
+export async function isWorkbook(source: Source): Promise<boolean> {
+  const start = asciiOf(await source.read(0, 4));
+  if (start === "PK\x03\x04") {
+    const entries = await (await import("./zip.js")).listZip(source);
+    if (entries.some(({ name }) => name === "xl/workbook.xml")) return true;
+  } else if (start !== OFFICE_SIGNATURE) return false;
+  if (!/\.(xls[xmb]?|ods|numbers)$/i.test(source.name)) return false;
+  throw unsupported(
+    "lumitau cannot read this kind of workbook. Save it as .xlsx with no password, or as CSV.",
+  );
+}
+
+/**
+ * A file's format by its content, or undefined if it has none of these and may be text or a
+ * workbook. An empty file, or a vendor's that lumitau cannot read, is an error that does not yet
+ * carry its name.
  */
 export async function detectFormat(source: Source): Promise<Format | undefined> {
   if (source.size === 0)
     throw new LumitauError("unreadable-file", "The file is empty. Copy or export it again.");
+  if (await isWorkbook(source)) return undefined;
   const head = await source.read(0, 3000);
   const text = asciiOf(head);
   const format = SIGNATURES.find(([signature]) => text.startsWith(signature))?.[1];

@@ -1,33 +1,35 @@
-// fflate inflates; the checksums, which it does not verify, are checked here.
-import { Gunzip, Inflate, Unzlib, unzlibSync } from "fflate";
-import { continueAdler32, continueCrc32, copyBytesIn, type Bytes } from "../wasm/codecs.js";
-import { withWorkspace, type Workspace } from "../wasm/workspace.js";
-import { damaged, decoding, readExactly, viewOf } from "./binary.js";
+// pako inflates, and verifies the checksums.
+import { Inflate, Z_FINISH, Z_STREAM_END, zlibInflate, zlibInflateInit, ZStream } from "pako";
+import type { Bytes } from "../wasm/codecs.js";
+import type { Workspace } from "../wasm/workspace.js";
+import { bytesOf, damaged, readExactly } from "./binary.js";
 import { MOST_COMPRESSION } from "./arrays/limits.js";
 import type { Source } from "./source.js";
 
-/** How Deflate data is wrapped. A ZIP archive keeps the checksum in its directory. */
-type Wrapping = { kind: "zlib" | "gzip" } | { kind: "zip"; crc32: number };
+/** How Deflate data is wrapped. A ZIP archive keeps the checksum and size in its directory. */
+type Wrapping = { kind: "zlib" | "gzip" } | { kind: "zip"; crc32: number; size: number };
 
 /** Steps start small, since often only a header is wanted. Each inflates a thousandfold at most. */
 const [FIRST_STEP_BYTES, LONGEST_STEP_BYTES] = [2 ** 9, 2 ** 15];
 const COMPRESSED = "its compressed data";
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0);
 
-const wrongChecksum = () => damaged(`${COMPRESSED} fails its checksum`);
+function faultOf(message: string) {
+  if (message === "incorrect data check") return damaged(`${COMPRESSED} fails its checksum`);
+  return damaged(`${COMPRESSED} cannot be decoded (${message || "its length is wrong"})`);
+}
 
 /** Inflates a whole zlib stream, which must fit `target`, and returns how many bytes it wrote. */
 export function inflateZlib(workspace: Workspace, target: Bytes, source: Bytes): number {
-  const stream = workspace.view(source);
-  const { length } = decoding(COMPRESSED, () =>
-    unzlibSync(stream, { out: workspace.view(target) }),
-  );
-  const checksum = continueAdler32(workspace, 1, { ...target, length });
-  // Some writers count the zeros that pad a stream.
-  for (let end = stream.length; end >= 4; end--) {
-    if (viewOf(stream).getUint32(end - 4) === checksum) return length;
-    if (stream[end - 1] !== 0) break;
-  }
-  throw wrongChecksum();
+  const stream = Object.assign(new ZStream(), {
+    input: workspace.view(source),
+    avail_in: source.length,
+    output: workspace.view(target),
+    avail_out: target.length,
+  });
+  zlibInflateInit(stream);
+  if (zlibInflate(stream, Z_FINISH) !== Z_STREAM_END) throw faultOf(stream.msg);
+  return stream.total_out;
 }
 
 /** One pass through a compressed stream, from its start. */
@@ -36,20 +38,21 @@ class Pass {
   readonly pieces: Uint8Array[] = [];
   position = 0;
   #consumed = 0;
-  #checksum: number;
-  #severalMembers = false;
-  readonly #inflater: Inflate | Unzlib | Gunzip;
+  #inflater = this.#start();
   readonly #compressed: Source;
   readonly #wrapping: Wrapping;
 
   constructor(compressed: Source, wrapping: Wrapping) {
     this.#compressed = compressed;
     this.#wrapping = wrapping;
-    this.#checksum = wrapping.kind === "zlib" ? 1 : 0;
-    const Inflater = { zlib: Unzlib, gzip: Gunzip, zip: Inflate }[wrapping.kind];
-    this.#inflater = new Inflater((piece: Uint8Array) => this.pieces.push(piece));
-    if (this.#inflater instanceof Gunzip)
-      this.#inflater.onmember = () => (this.#severalMembers = true);
+    // With gzip's header and trailer around it, a ZIP archive's file is verified like the others.
+    if (wrapping.kind === "zip") this.#inflater.push(GZIP_HEADER);
+  }
+
+  #start(): Inflate {
+    const inflater = new Inflate();
+    inflater.onData = (piece) => this.pieces.push(piece);
+    return inflater;
   }
 
   /** Inflates a little more once `pieces` is empty. Returns false at the stream's end. */
@@ -61,25 +64,17 @@ class Pass {
     const length = left < 2 * step ? left : step;
     const bytes = await readExactly(this.#compressed, this.#consumed, length, COMPRESSED);
     this.#consumed += length;
-    decoding(COMPRESSED, () => this.#inflater.push(bytes, length === left));
-    const next = this.#wrapping.kind === "zlib" ? continueAdler32 : continueCrc32;
-    for (const piece of this.pieces) {
-      this.#checksum = await withWorkspace((workspace) =>
-        next(workspace, this.#checksum, copyBytesIn(workspace, piece)),
-      );
-    }
-    if (length === left && !this.#severalMembers && this.#checksum !== this.#expected(bytes))
-      throw wrongChecksum();
+    const wrapping = this.#wrapping;
+    // pako goes on to a gzip file's next member only within one step.
+    if (this.#inflater.ended && wrapping.kind === "gzip" && bytes[0] !== 0)
+      this.#inflater = this.#start();
+    const inflater = this.#inflater;
+    inflater.push(bytes);
+    if (length === left && wrapping.kind === "zip")
+      inflater.push(bytesOf(Uint32Array.of(wrapping.crc32, wrapping.size)));
+    if (inflater.err) throw faultOf(inflater.msg);
+    if (length === left && !inflater.ended) throw damaged(`${COMPRESSED} ends early`);
     return true;
-  }
-
-  #expected(tail: Uint8Array): number | undefined {
-    if (this.#wrapping.kind === "zip") return this.#wrapping.crc32;
-    if (tail.length < 8) return undefined;
-    const view = viewOf(tail);
-    return this.#wrapping.kind === "zlib"
-      ? view.getUint32(tail.length - 4)
-      : view.getUint32(tail.length - 8, true);
   }
 }
 

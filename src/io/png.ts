@@ -1,6 +1,7 @@
 // fast-png decodes. It trusts a file's sizes, and fills missing rows with zeros, so both are checked first.
 import { sum } from "d3-array";
 import { decode, type DecodedPng } from "fast-png";
+import { joinBytes } from "../core/bytes.js";
 import type { NumericArray } from "../core/images.js";
 import { copyBytesIn, lookUpBytes, unpackBits } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
@@ -80,7 +81,7 @@ export async function openPng(source: Source): Promise<StoredArray[]> {
 async function decodePng(source: Source, header: Header): Promise<NumericArray> {
   const bytes = await readExactly(source, 0, source.size, "its pixels");
   const chunks = listChunks(bytes);
-  const stream = joined(
+  const stream = joinBytes(
     chunks
       .filter(({ name }) => name === "IDAT")
       .map(({ whole }) => whole.subarray(BEFORE_CONTENT, -AFTER_CONTENT)),
@@ -90,7 +91,7 @@ async function decodePng(source: Source, header: Header): Promise<NumericArray> 
     throw damaged(`its data does not match its size of ${header.width}×${header.height} pixels`);
   }
   const needed = chunks.filter(({ name }, i) => i === 0 || NEEDED_CHUNKS.includes(name));
-  const file = joined([bytes.subarray(0, SIGNATURE_BYTES), ...needed.map(({ whole }) => whole)]);
+  const file = joinBytes([bytes.subarray(0, SIGNATURE_BYTES), ...needed.map(({ whole }) => whole)]);
   return valuesOf(decoding("its image", () => decode(file, { checkCrc: true })));
 }
 
@@ -109,16 +110,6 @@ function listChunks(bytes: Uint8Array): { name: string; whole: Uint8Array }[] {
   }
   if (chunks[0].name !== "IHDR") throw damaged("its header is invalid");
   return chunks;
-}
-
-function joined(parts: readonly Uint8Array[]): Uint8Array {
-  const bytes = new Uint8Array(sum(parts, ({ length }) => length));
-  let at = 0;
-  for (const part of parts) {
-    bytes.set(part, at);
-    at += part.length;
-  }
-  return bytes;
 }
 
 /** Each row starts with a byte that names its filter. */

@@ -1,4 +1,5 @@
-// Only the directory is read here: fflate's own reader needs the whole archive in memory.
+// Only the directory is read here. fflate's reader needs the whole archive in memory, and zip.js
+// takes 65 ms to load, adds 70 kB gzipped, and gives a file only as a whole stream.
 import { MOST_ARRAYS, MOST_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
 import { damaged, decoding, partOf, readExactly, unsupported, viewOf } from "./binary.js";
 import type { Deflated } from "./inflate-bands.js";
@@ -102,7 +103,7 @@ function entryOf(source: Source, name: string, record: DataView, extra: DataView
     );
     if (method === STORED) return stored;
     const deflated = { stream: stored, size, crc32 };
-    return { ...inflatedSource(stored, { kind: "zip", crc32 }, size), deflated };
+    return { ...inflatedSource(stored, { kind: "zip", crc32, size }, size), deflated };
   };
   return { name, size, open };
 }

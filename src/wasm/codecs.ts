@@ -186,10 +186,6 @@ export function tallyValues({ kernels }: Workspace, totals: Doubles, values: Dou
   kernels.tallyValues(totals.pointer, values.pointer, values.length);
 }
 
-export function continueAdler32({ kernels }: Workspace, checksum: number, data: Bytes): number {
-  return kernels.continueAdler32(checksum, data.pointer, data.length) >>> 0;
-}
-
 export function continueCrc32(workspace: Workspace, checksum: number, data: Bytes): number {
   return workspace.scope(() => {
     const scratch = workspace.allocate(Uint32Array, 2304);

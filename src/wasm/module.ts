@@ -1,3 +1,4 @@
+import { joinBytes } from "../core/bytes.js";
 import { DEFLATED_BASE64 as ALL } from "./generated/kernels-binary.js";
 import { DEFLATED_BASE64 as LIFETIME } from "./generated/lifetime-binary.js";
 
@@ -14,7 +15,7 @@ async function inflate(deflated: Uint8Array<ArrayBuffer>): Promise<Uint8Array<Ar
   const reader = readable.getReader();
   for (let part = await reader.read(); !part.done; part = await reader.read())
     parts.push(part.value);
-  return new Uint8Array(await new Blob(parts).arrayBuffer());
+  return joinBytes(parts);
 }
 
 async function compile(deflatedBase64: string): Promise<WebAssembly.Module> {

@@ -13,7 +13,10 @@ export function coreCount(): number {
   return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
-/** A zlib stream. Only Node lets the level be chosen, and its lowest takes a third of the time. */
+/**
+ * A zlib stream. For one figure Node's lowest level takes 4 ms, `CompressionStream` 20 to 50 ms,
+ * and pako or fflate 30 to 110 ms, which would be most of a job's time.
+ */
 export async function deflateQuickly(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   const zlib: typeof NodeZlib | undefined = globalThis.process?.getBuiltinModule?.("zlib");
   if (zlib) return zlib.deflateSync(bytes, { level: 1 });

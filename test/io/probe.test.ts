@@ -170,3 +170,9 @@ test("a time, or a temperature in words, is no temperature", async () => {
 test("editors get a schema for each model", () => {
   expect(z.toJSONSchema(probeFileSchema()).anyOf).toHaveLength(6);
 });
+
+test("one µ in UTF-8 is read, however much English a file's comments have", async () => {
+  const text =
+    "# The calibration of the probe in the morning, and in the evening\ntau0: 637 µs\nkq: 381";
+  expect(await readProbe(textSource(text, "probe.yaml"))).toMatchObject({ tau0Seconds: 637e-6 });
+});

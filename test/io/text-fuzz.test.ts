@@ -13,6 +13,7 @@ import {
   sourceFromBytes,
 } from "../../src/io/index.js";
 import { readTextTable } from "../../src/io/table/index.js";
+import { buildWorkbook } from "../support/workbook.js";
 
 // For a long pass: FUZZ_RUNS=100000 npx vitest run text-fuzz
 const RUNS = Number(process.env.FUZZ_RUNS ?? 300);
@@ -73,6 +74,17 @@ const noMap = async (path: string) => sourceFromBytes(path, new Uint8Array());
 it.each([
   ["curves", TABLE, (source) => readCurves(source, { binTimes: "start" })],
   ["a response", EXPORT, readResponse],
+  [
+    "a workbook",
+    buildWorkbook({
+      a: [
+        ["t_us", "a"],
+        [1, 9],
+        [2, 5],
+      ],
+    }),
+    readDecayTable,
+  ],
   ["decays", "t_us,a,b\n1,9,8\n2,5,4\n", readDecayTable],
   [
     "a manifest",

@@ -52,6 +52,17 @@ describe("the tarball", () => {
     expect(files.filter((name) => !needed.test(name) || /\.(map|wasm)$/.test(name))).toEqual([]);
   });
 
+  test("depends only on what the library imports, since the command is bundled", () => {
+    const root = join(inject("project"), "node_modules", "lumitau");
+    const library = listing(root)
+      .filter((name) => /^dist\/(?!cli\/).*\.js$/.test(name))
+      .map((name) => readFileSync(join(root, name), "utf8"))
+      .join("\n");
+    const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+    const isImported = (name: string) => RegExp(`(from |import\\()['"]${name}['"/]`).test(library);
+    expect(Object.keys(dependencies).filter((name) => !isImported(name))).toEqual([]);
+  });
+
   test("does no work when it is imported", () => {
     const program = `
       const before = Object.getOwnPropertyNames(globalThis);

@@ -36,15 +36,6 @@ export function plainPackBits(bytes: Uint8Array): number[] {
   return output;
 }
 
-export function plainAdler32(bytes: Uint8Array): number {
-  let [low, high] = [1, 0];
-  for (const byte of bytes) {
-    low = (low + byte) % 65521;
-    high = (high + low) % 65521;
-  }
-  return high * 65536 + low;
-}
-
 export function plainCrc32(bytes: Uint8Array): number {
   let crc = ~0;
   for (const byte of bytes) {

@@ -1,4 +1,5 @@
 // fast-png's encoder filters nothing and goes byte by byte, which would take most of a job's time.
+import { joinBytes } from "../../core/bytes.js";
 import { continueCrc32 } from "../../wasm/codecs.js";
 import { packScanlines, type Raster } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
@@ -30,18 +31,11 @@ export async function encodePng(
 ): Promise<Uint8Array> {
   const density = bigEndian(Math.round(scale * CSS_PIXELS_PER_METRE));
   const packed = await deflateQuickly(packScanlines(workspace, raster));
-  const parts = [
+  return joinBytes([
     SIGNATURE,
     chunk(workspace, "IHDR", [...[raster.width, raster.height].flatMap(bigEndian), 8, 2, 0, 0, 0]),
     chunk(workspace, "pHYs", [...density, ...density, 1]),
     chunk(workspace, "IDAT", packed),
     chunk(workspace, "IEND", []),
-  ];
-  const file = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    file.set(part, offset);
-    offset += part.length;
-  }
-  return file;
+  ]);
 }

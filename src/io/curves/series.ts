@@ -14,6 +14,7 @@ import { centred, isSnirf, readCurves } from "./read.js";
 import { checkSameTimes, withoutPair } from "./text.js";
 import type { CurveFile, CurveReadingOptions, SeriesFile } from "./types.js";
 
+const WORKBOOK_FILE = /^[^.~].*\.xls[xm]$/i;
 const CURVE_FILE = /^[^.~].*\.(asc|csv|tsv|txt|dat|npy|npz|mat|snirf|sdt|ptu|phu)$/i;
 
 /** How to read a series. */
@@ -32,7 +33,9 @@ const patternOf = (name: string) => name.toLowerCase().replace(/\d+(?:[.,]\d+)?/
 
 /** The files of a folder that are numbered alike. Those that differ only in their pair are one acquisition. */
 function findAcquisitions(sources: readonly Source[], findings: Finding[]): Acquisition[] {
-  const files = sources.filter((source) => CURVE_FILE.test(fileNameOf(source)));
+  const named = (test: RegExp) => sources.filter((source) => test.test(fileNameOf(source)));
+  // Beside other curves, workbooks are more likely copies or notes.
+  const files = named(named(CURVE_FILE).length > 1 ? CURVE_FILE : WORKBOOK_FILE);
   const all = groups(files, (source) => withoutPair(fileNameOf(source))).map(([name, each]) => ({
     name,
     sources: each,

@@ -138,7 +138,7 @@ async function readArrayTable(source: Source): Promise<NumberTable> {
   };
 }
 
-/** Reads a text table, a photon counter's file, or a MATLAB or NumPy array. A file's own times win over `binWidthNs`. */
+/** Reads a table, a photon counter's file, or a MATLAB or NumPy array. A file's own times win over `binWidthNs`. */
 export async function readCurveTable(
   source: Source,
   { binWidthNs, ...choice }: ChannelChoice & { binWidthNs?: number },
@@ -154,7 +154,7 @@ export async function readCurveTable(
     return againstBins(await readArrayTable(source), binWidthNs);
   }
   if (format) {
-    const fault = `This is a ${format} file, but curves are read from text tables, SNIRF, SDT, PTU, PHU, and MATLAB and NumPy arrays.`;
+    const fault = `This is a ${format} file, but curves are read from tables, SNIRF, SDT, PTU, PHU, and MATLAB and NumPy arrays.`;
     throw new LumitauError("unsupported-format", fault);
   }
   const table = await readNumberTable(source, "as-found");

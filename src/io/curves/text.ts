@@ -16,6 +16,7 @@ import type { CurveReadingOptions } from "./types.js";
 const PAIR =
   /(?<![a-z])s(?:rc|ource)?[ _-]?(\d{1,9})[ _-]{0,3}d(?:et|etector)?[ _-]?(\d{1,9})(?!\d)/i;
 const TEXT_ENDING = /\.(asc|csv|tsv|txt|dat)$/i;
+const WORKBOOK_ENDING = /\.xls[xm]$/i;
 const COUNTER_ENDING = /\.(sdt|ptu|phu)$/i;
 /** Files round their times differently, so two axes are the same within this share of a step. */
 const SAME_TIME = 0.01;
@@ -80,9 +81,17 @@ export function checkSameTimes(times: Float64Array, first: Float64Array, firstNa
 /** The files that are named after a pair, in the pairs' order. */
 function findPairFiles(sources: readonly Source[], findings: Finding[]) {
   const visible = sources.filter((source) => /^[^.~]/.test(fileNameOf(source)));
-  // A photon counter's own files often lie beside their exports.
-  const hasText = visible.some((each) => TEXT_ENDING.test(each.name) && pairIn(fileNameOf(each)));
-  const texts = visible.filter(({ name }) => (hasText ? TEXT_ENDING : COUNTER_ENDING).test(name));
+  // A photon counter's own files, and workbooks made from its exports, often lie beside those.
+  const ending = [TEXT_ENDING, COUNTER_ENDING].find((each) =>
+    visible.some((source) => each.test(source.name) && pairIn(fileNameOf(source))),
+  );
+  const chosen = visible.filter(({ name }) => ending?.test(name));
+  const taken = new Set(chosen.flatMap((each) => pairIn(fileNameOf(each)) ?? []).map(pairName));
+  const workbooks = visible.filter((source) => {
+    const pair = pairIn(fileNameOf(source));
+    return WORKBOOK_ENDING.test(source.name) && pair && !taken.has(pairName(pair));
+  });
+  const texts = [...chosen, ...workbooks];
   const files = texts
     .flatMap((source) => {
       const pair = pairIn(fileNameOf(source));
@@ -91,7 +100,7 @@ function findPairFiles(sources: readonly Source[], findings: Finding[]) {
     .sort((a, b) => a.pair.source - b.pair.source || a.pair.detector - b.pair.detector);
   if (files.length === 0) {
     const fault =
-      "The folder has no text, SDT, PTU or PHU file that is named after a pair, such as s1d2.asc.";
+      "The folder has no text, XLSX, SDT, PTU or PHU file that is named after a pair, such as s1d2.asc.";
     throw new LumitauError("unreadable-file", fault);
   }
   const others = texts.map(fileNameOf).filter((name) => !pairIn(name));

@@ -7,6 +7,7 @@ import type {
   Probe,
 } from "../../lifetime/probes/probe.js";
 import { readDocument } from "../document.js";
+import { isWorkbook } from "../format.js";
 import type { Source } from "../source.js";
 import { MEBIBYTE, readText } from "../text.js";
 import { probeFromDocument } from "./document.js";
@@ -22,9 +23,8 @@ const DOCUMENT_START =
 
 async function isDocument(source: Source): Promise<boolean> {
   if (/\.(ya?ml|json)$/i.test(source.name)) return true;
-  return (
-    !/\.[ct]sv$/i.test(source.name) && DOCUMENT_START.test(await readText(source, 4 * MEBIBYTE))
-  );
+  if (/\.[ct]sv$/i.test(source.name) || (await isWorkbook(source))) return false;
+  return DOCUMENT_START.test(await readText(source, 4 * MEBIBYTE));
 }
 
 const tableOf = (points: readonly CalibrationPoint[]) => ({

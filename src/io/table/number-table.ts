@@ -4,7 +4,8 @@ import type { Source } from "../source.js";
 import { quote } from "../text.js";
 import { parseHeading, type Heading } from "./heading.js";
 import { isMissing, isNumber, numberColumns } from "./numbers.js";
-import { checkLegible, readTableText, SPACES, splitRows, widthError, type Row } from "./rows.js";
+import { checkLegible, SPACES, splitRows, widthError, type Row } from "./rows.js";
+import { readTableText, type TableText } from "./table-text.js";
 import { unescapeFormula } from "./write-csv.js";
 
 /** A column of numbers, with NaN for an empty cell. */
@@ -141,6 +142,13 @@ function isOneColumn(lines: string[]): boolean {
   );
 }
 
+/** Tells a workbook's sheet of numbers from one of notes. */
+function holdsNumbers({ lines, declared = "," }: TableText): boolean {
+  return (
+    splitRows(lines.slice(0, 10 * SAMPLED_LINES), declared).filter(startsWithNumber).length > 1
+  );
+}
+
 /**
  * Reads a table of numbers as a spreadsheet, an instrument or a script saved it. With `as-found`,
  * a lone number is a row in a table of one column, and a title above a wider one.
@@ -150,7 +158,7 @@ export function readNumberTable(
   leastColumns: 1 | 2 | "as-found" = 2,
 ): Promise<NumberTable> {
   return concerning(source.name, async () => {
-    const { lines, declared } = await readTableText(source);
+    const { lines, declared } = await readTableText(source, holdsNumbers);
     const uncommented = lines.map((line) => (COMMENT.test(line) ? "" : line.split(" #", 1)[0]));
     const isLone = leastColumns === "as-found" && isOneColumn(uncommented);
     const found = declared ?? findSeparator(uncommented);

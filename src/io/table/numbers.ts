@@ -15,6 +15,9 @@ export const isMissing = (cell: string) => MISSING.test(cell);
 
 export const isNumber = (cell: string) => UNGROUPED.test(cell) || GROUPED.test(cell);
 
+/** Such as 1,234 or 1.234. */
+export const readsEitherWay = (cell: string) => EITHER_WAY.test(cell);
+
 /** The decimal mark that this cell proves to be in use. */
 function provenMark(cell: string): string | undefined {
   if (EITHER_WAY.test(cell)) return undefined;

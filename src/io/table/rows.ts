@@ -1,8 +1,7 @@
 // Cuts text into rows of cells, once the separator is known.
 import Papa from "papaparse";
 import { LumitauError } from "../../core/errors.js";
-import type { Source } from "../source.js";
-import { MEBIBYTE, quote, readText } from "../text.js";
+import { quote } from "../text.js";
 
 /** One row of a table. */
 export interface Row {
@@ -12,28 +11,12 @@ export interface Row {
   cells: string[];
 }
 
-/** A table's text, and the separator that Excel's `sep=` line declares, if it has one. */
-export interface TableText {
-  lines: string[];
-  declared?: string;
-}
-
 /** As a separator, any run of spaces and tabs. */
 export const SPACES = " ";
 
-const MAX_BYTES = 256 * MEBIBYTE;
-const MAX_LINES = 2_000_000;
 const MAX_CELLS = 20_000_000;
 
-export async function readTableText(source: Source): Promise<TableText> {
-  const lines = (await readText(source, MAX_BYTES)).split("\n", MAX_LINES + 1);
-  if (lines.length > MAX_LINES) throw tooLarge(`${MAX_LINES} lines`);
-  const declared = /^"?sep=([^\w"])/i.exec(lines[0])?.[1];
-  if (declared) lines[0] = "";
-  return { lines, declared };
-}
-
-function tooLarge(limit: string): LumitauError {
+export function tooLarge(limit: string): LumitauError {
   return new LumitauError("too-large", `The table is past the limit of ${limit}.`);
 }
 
@@ -82,8 +65,8 @@ export function splitRows(lines: string[], separator: string): Row[] {
 export function checkLegible({ line, cells }: Row): void {
   const damaged = cells.find((cell) => cell.includes("\uFFFD"));
   if (damaged === undefined) return;
-  const fault = `Line ${line} has ${quote(damaged)}, which is not UTF-8 text.`;
-  throw new LumitauError("unreadable-file", `${fault} In a spreadsheet, save it as CSV UTF-8.`);
+  const fault = `Line ${line} has ${quote(damaged)}, in which a letter was lost.`;
+  throw new LumitauError("unreadable-file", `${fault} Type it again.`);
 }
 
 /** The error for a row that is wider or narrower than the one that sets the table's width. */

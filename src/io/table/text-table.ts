@@ -1,8 +1,8 @@
 import { concerning, LumitauError } from "../../core/errors.js";
 import type { Source } from "../source.js";
 import { parseHeading, type Heading } from "./heading.js";
-import { checkLegible, readTableText, SPACES, splitRows, widthError, type Row } from "./rows.js";
-import type { TableText } from "./rows.js";
+import { checkLegible, SPACES, splitRows, widthError, type Row } from "./rows.js";
+import { readTableText, type TableText } from "./table-text.js";
 import { unescapeFormula } from "./write-csv.js";
 
 /** A table of text cells. Every row has one cell for each column. */
@@ -88,7 +88,7 @@ function withoutHeader({ lines, declared }: TableText, labels: readonly string[]
 /** Reads a table of text as a spreadsheet or a person saved it, such as a study's manifest. */
 export function readTextTable(source: Source, options: TextTableOptions): Promise<TextTable> {
   return concerning(source.name, async () => {
-    const text = await readTableText(source);
+    const text = await readTableText(source, (sheet) => !!findHeader(sheet, options.keys));
     const found = findHeader(text, options.keys);
     if (!found) {
       if (options.defaultColumns) return withoutHeader(text, options.defaultColumns);

@@ -15,7 +15,7 @@ export const SERIES_OPTIONS = {
     help: "Follow the change of μa through a SNIRF file's acquisitions, or a numbered set of files.",
     group,
     // A single table is one acquisition.
-    appliesTo: ({ input }) => !/\.(asc|csv|tsv|txt|dat)$/i.test(input),
+    appliesTo: ({ input }) => !/\.(asc|csv|tsv|txt|dat|xls[xm])$/i.test(input),
   }),
   baseline: textOption(
     {

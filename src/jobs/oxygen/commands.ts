@@ -3,7 +3,7 @@ import { LIFETIME_OPTIONS, OXYGEN_OPTIONS, type OxygenValues } from "./options.j
 import type { Quantity } from "./quantity.js";
 
 function common(quantity: Quantity) {
-  const help = "A file of frames, a folder with a file for each frame, or a CSV of decays.";
+  const help = "A file of frames, a folder with a file for each frame, or a table of decays.";
   return {
     inputs: [{ name: "STACK", help, repeats: true }],
     output: "folder" as const,

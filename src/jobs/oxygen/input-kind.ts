@@ -3,7 +3,7 @@ import type { TypedJob } from "../options.js";
 import { isCounterName } from "../reading-options.js";
 
 export function isDecayTable(path: string): boolean {
-  return /\.(csv|tsv|txt|asc|dat)$/i.test(path);
+  return /\.(csv|tsv|txt|asc|dat|xls[xm]?)$/i.test(path);
 }
 
 /** Such a file may say how its frames were taken, so no flag has to. */

@@ -3,7 +3,7 @@ import type { Heading } from "../../io/table/index.js";
 import type { Option } from "../options.js";
 
 const FILE_ENDING =
-  /\.(tiff?|png|zip|roi|csv|txt|asc|ya?ml|json|np[yz]|mat|h5|hdf5|nii|gz|snirf|sdt|ptu|phu|spe|flif)$/i;
+  /\.(tiff?|png|zip|roi|csv|xlsx|txt|asc|ya?ml|json|np[yz]|mat|h5|hdf5|nii|gz|snirf|sdt|ptu|phu|spe|flif)$/i;
 
 const UNTYPED_UNIT = /^(deg|degrees?|°|counts?|adu|px|pixels?|.*mmhg.*)$/i;
 

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { sourceFromBytes } from "../../../src/io/source.js";
 import { formatCsv, readNumberTable } from "../../../src/io/table/index.js";
 import { textSource } from "../../support/text.js";
 
@@ -72,21 +71,30 @@ describe("a table of numbers", () => {
     ["t_ns,a\nabout 1,2\n2,3", /Line 2 has "about 1 2" among/],
     ["just words", /No row is two or more numbers/],
     [" \n", /empty/],
-    ["t\0,\0a", /not UTF-8/],
+    ["t\0,\0a", /unknown binary format/],
   ])("refuses %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
     await expect(read(text)).rejects.toThrow(/^table\.csv: /);
   });
 
-  it("minds bytes that are not UTF-8 only where they matter", async () => {
-    const latin = (text: string) => sourceFromBytes("a.csv", Buffer.from(text, "latin1"));
-    await expect(readNumberTable(latin("Müller\nt,a\n1,2"))).resolves.toBeDefined();
-    await expect(readNumberTable(latin("t (µs),a\n1,2"))).rejects.toThrow(/Line 1 .* UTF-8/);
+  it("refuses a heading in which a letter was lost", async () => {
+    await expect(read("M\uFFFDller\nt,a\n1,2")).resolves.toBeDefined();
+    await expect(read("t (\uFFFDs),a\n1,2")).rejects.toThrow(/Line 1 .* a letter was lost/);
   });
 
-  it("refuses a huge file without reading it", async () => {
-    const source = { name: "a.csv", size: 2 ** 30, read: () => Promise.reject(new Error()) };
-    await expect(readNumberTable(source)).rejects.toMatchObject({ code: "too-large" });
+  it.each([
+    [0x31, "too-large"],
+    [0, "unsupported-format"],
+  ])("refuses a huge file of the byte %d by its start alone", async (byte, code) => {
+    const source = {
+      name: "a.csv",
+      size: 2 ** 30,
+      read: async (offset: number, length: number) => {
+        expect(offset + length).toBeLessThan(2 ** 16);
+        return new Uint8Array(length).fill(byte);
+      },
+    };
+    await expect(readNumberTable(source)).rejects.toMatchObject({ code });
   });
 
   it("gives back every digit that was written", async () => {

@@ -88,13 +88,6 @@ test.each([
   expect((await plan(manifest)).rows).toHaveLength(2);
 });
 
-test("accents that were not saved as UTF-8 are refused with their line", async () => {
-  const open = openAmong([sourceFromBytes("a.csv", Buffer.from("stack\nrétine.tif", "latin1"))]);
-  await expect(
-    planStudy({ command: "oxygen", inputs: [], settings: {} }, { manifest: "a.csv" }, open),
-  ).rejects.toThrow(/Line 2 .* save it as CSV UTF-8/);
-});
-
 test("one measurement under two labels is pointed out", async () => {
   const { findings } = await plan("stack,animal,dark\na.tif,1,\na.tif,2,\nb.tif,3,0\nb.tif,3,9");
   expect(remarksOf(findings).warnings).toEqual([

@@ -5,14 +5,7 @@ import * as codecs from "../../../src/wasm/codecs.js";
 import { Inflater, READ_AHEAD_BYTES, WRITE_AHEAD_BYTES } from "../../../src/wasm/inflate.js";
 import type { Workspace } from "../../../src/wasm/workspace.js";
 import { encodeLzw, encodePackBits } from "../../support/compressors.js";
-import {
-  bitsAt,
-  plainAdler32,
-  plainCrc32,
-  plainHalf,
-  plainLzw,
-  plainPackBits,
-} from "../decoders.js";
+import { bitsAt, plainCrc32, plainHalf, plainLzw, plainPackBits } from "../decoders.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
 
 interface Size {
@@ -297,11 +290,6 @@ export const cases: KernelCase[] = [
       }
       return indices;
     },
-  ),
-  codecCase(
-    "continueAdler32",
-    (workspace, bytes) => [codecs.continueAdler32(workspace, 1, bytes)],
-    (bytes) => [plainAdler32(bytes)],
   ),
   codecCase(
     "continueCrc32",
