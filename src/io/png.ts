@@ -1,9 +1,11 @@
-// fast-png decodes. It trusts a file's sizes, and fills missing rows with zeros, so both are checked first.
+// fast-png decodes. It inflates without limit, and fills a short last row with zeros, so the rows
+// are inflated here and handed to it uncompressed.
 import { sum } from "d3-array";
 import { decode, type DecodedPng } from "fast-png";
+import { zlibSync } from "fflate";
 import { joinBytes } from "../core/bytes.js";
 import type { NumericArray } from "../core/images.js";
-import { copyBytesIn, lookUpBytes, unpackBits } from "../wasm/codecs.js";
+import { continueCrc32, copyBytesIn, lookUpBytes, unpackBits } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { MAX_PLANES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { rowMajor, type StoredArray } from "./arrays/stored-array.js";
@@ -33,7 +35,7 @@ const [BEFORE_CONTENT, AFTER_CONTENT] = [8, 4];
 const MOST_FILE_BYTES = 2 ** 30;
 /** By colour type. */
 const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
-const NEEDED_CHUNKS = ["PLTE", "tRNS", "IDAT", "IEND"];
+const DESCRIBING_CHUNKS = ["PLTE", "tRNS"];
 /** The first column and row of each pass of an interlaced image, and its steps along both. */
 // prettier-ignore
 const PASSES = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
@@ -86,13 +88,35 @@ async function decodePng(source: Source, header: Header): Promise<NumericArray> 
       .filter(({ name }) => name === "IDAT")
       .map(({ whole }) => whole.subarray(BEFORE_CONTENT, -AFTER_CONTENT)),
   );
-  const rows = inflatedSource(sourceFromBytes(source.name, stream), { kind: "zlib" });
-  if ((await rows.read(inflatedBytes(header) - 1, 2)).length !== 1) {
+  const length = inflatedBytes(header);
+  const inflated = inflatedSource(sourceFromBytes(source.name, stream), { kind: "zlib" });
+  const rows = await inflated.read(0, length + 1);
+  if (rows.length !== length) {
     throw damaged(`its data does not match its size of ${header.width}×${header.height} pixels`);
   }
-  const needed = chunks.filter(({ name }, i) => i === 0 || NEEDED_CHUNKS.includes(name));
-  const file = joinBytes([bytes.subarray(0, SIGNATURE_BYTES), ...needed.map(({ whole }) => whole)]);
-  return valuesOf(decoding("its image", () => decode(file, { checkCrc: true })));
+  const describing = chunks.filter(({ name }, i) => i === 0 || DESCRIBING_CHUNKS.includes(name));
+  for (const { whole } of describing) await checkChunk(whole);
+  const file = joinBytes([
+    bytes.subarray(0, SIGNATURE_BYTES),
+    ...describing.map(({ whole }) => whole),
+    ...uncheckedChunk("IDAT", zlibSync(rows, { level: 0 })),
+    ...uncheckedChunk("IEND", new Uint8Array()),
+  ]);
+  return valuesOf(decoding("its image", () => decode(file)));
+}
+
+async function checkChunk(whole: Uint8Array): Promise<void> {
+  const checksum = await withWorkspace((workspace) =>
+    continueCrc32(workspace, 0, copyBytesIn(workspace, whole.subarray(4, -AFTER_CONTENT))),
+  );
+  if (checksum !== viewOf(whole).getUint32(whole.length - AFTER_CONTENT))
+    throw damaged("its header fails its checksum");
+}
+
+function uncheckedChunk(name: string, content: Uint8Array): Uint8Array[] {
+  const start = new TextEncoder().encode(`    ${name}`);
+  viewOf(start).setUint32(0, content.length);
+  return [start, content, new Uint8Array(AFTER_CONTENT)];
 }
 
 function listChunks(bytes: Uint8Array): { name: string; whole: Uint8Array }[] {

@@ -5,6 +5,7 @@ import { encodeTiff } from "../../src/io/index.js";
 import { digitise, oxygenScene, renderPhaseStack } from "../../src/lifetime/phantoms/index.js";
 import { folderWith } from "../support/command.js";
 import { uniformStackFile } from "../support/stack-files.js";
+import { buildWorkbook } from "../support/workbook.js";
 import { expectRepeatable, openApp } from "./open-app.js";
 
 /** 60 mmHg on the left, and 30 on the right. */
@@ -269,4 +270,19 @@ test("the library's own workers answer inside the page's", async () => {
     workers.map((worker) => worker.evaluate<number>("answers").catch(() => 0)),
   );
   expect(Math.max(...counts)).toBeGreaterThan(0);
+});
+
+const DECAY = [
+  ["Time (µs)", "artère"],
+  ...Array.from({ length: 100 }, (_, bin) => [4 * bin, 5 + 1e4 * Math.exp(-bin / 15)]),
+];
+
+test.each([
+  ["decays.xlsx", buildWorkbook({ Sheet1: DECAY })],
+  ["decays.csv", Buffer.from(DECAY.join("\r\n"), "latin1")],
+])("Excel's %s is fitted under its names", async (name, content) => {
+  const app = await openApp();
+  await app.drop(join(folderWith({ [name]: content }), name));
+  await app.settled();
+  await expect.poll(() => app.screen.innerText()).toMatch(/artère[^]*\b60\.0/);
 });

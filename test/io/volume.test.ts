@@ -100,6 +100,12 @@ describe("a PNG", () => {
     await expect(imageIn(png(3, [255, 0, 0, 0, 0, 0]))).rejects.toThrow("colour picture");
   });
 
+  test("with a damaged palette is refused", async () => {
+    const paletted = Buffer.from(png(1, [0, 1], { palette: greys }));
+    paletted[paletted.indexOf("PLTE") + 4] ^= 1;
+    await expect(imageIn(paletted)).rejects.toThrow("checksum");
+  });
+
   test("with fewer rows than it declares is refused", async () => {
     await expect(imageIn(png(1, [0, 200]).with(23, 9))).rejects.toThrow(
       "does not match its size of 2×9",

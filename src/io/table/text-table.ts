@@ -26,8 +26,8 @@ const NO_SEPARATOR = "\x1f";
 const HEADER_SEARCH_LINES = 200;
 const LONGEST_HEADER = 100_000;
 
-// `#3` is more likely an animal than a remark.
-const isComment = ({ cells }: Row) => /^#(?!\d)/.test(cells[0]);
+// `#3` is more likely an animal than a remark, and `#REF!` is a spreadsheet's error.
+const isComment = ({ cells }: Row) => /^#(?!\d|N\/A$|[A-Z/0]+[!?]$)/.test(cells[0]);
 
 const withoutHash = (line: string) => line.replace(/^#+ +/, "");
 

@@ -1,6 +1,8 @@
 // What a spreadsheet's user adds to a list of acquisitions: a row of units, totals, decimal commas.
+import { LumitauError } from "../../core/errors.js";
 import { parseHeading } from "../../io/table/heading.js";
 import type { Heading, TextTable } from "../../io/table/index.js";
+import { quote } from "../../io/text.js";
 import type { StudyFindings } from "./messages.js";
 
 const BLANK = /^[-–]?$/;
@@ -10,6 +12,7 @@ const BARE_UNIT = /^(deg|degrees?|°c?|rad|counts?|adu|px|%|m?g|kg|min|h|days?|w
 const SUMMARY = /^(grand )?(totals?|sum|mean|average|count|summe|gesamt)\s*:?$/i;
 const DECIMAL_COMMA = /^[+-]?\d+(,\d+)?$/;
 const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+const POINTED_THOUSANDS = /^[+-]?[1-9]\d{0,2}\.\d{3}$/;
 
 function unitIn(cell: string): string | undefined {
   const isBare =
@@ -49,6 +52,19 @@ export function withoutTotals(
     findings.note("totals-left-out", { line, title: titleOf(cells) });
   }
   return { ...table, rows: table.rows.slice(0, end + 1) };
+}
+
+/** Where other numbers have decimal commas, a setting of 1.600 may be either number. */
+export function requirePlainNumbers({ rows }: TextTable, settingColumns: number[]): void {
+  const hasComma = (cell: string) => /^[+-]?[\d.]+,\d+$/.test(cell) && !THOUSANDS.test(cell);
+  if (!rows.some(({ cells }) => cells.some(hasComma))) return;
+  for (const { line, cells } of rows) {
+    const cell = settingColumns.map((index) => cells[index]).find((each) => POINTED_THOUSANDS.test(each));
+    if (cell === undefined) continue;
+    const fault = `Line ${line} has ${quote(cell)}, which may be ${cell.replace(".", "")} or ${Number(cell)}.`;
+    const remedy = "Save the numbers with one decimal mark and no thousands separators.";
+    throw new LumitauError("ambiguous-input", `${fault} ${remedy}`);
+  }
 }
 
 /** A column of numbers gets decimal points, as the rest of the study's table has. */

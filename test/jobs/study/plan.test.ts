@@ -88,6 +88,17 @@ test.each([
   expect((await plan(manifest)).rows).toHaveLength(2);
 });
 
+test("a setting with a point between thousands is refused beside decimal commas", async () => {
+  const manifest = "stack;frequency (Hz);weight\na.tif;1.600;250,5";
+  await expect(plan(manifest)).rejects.toThrow(/Line 2 has "1.600", which may be 1600 or 1.6\./);
+  expect((await plan(manifest.replace("250,5", "250.5"))).rows).toHaveLength(1);
+});
+
+test("a spreadsheet's error in the first column does not make its row a remark", async () => {
+  const { rows } = await plan("animal,stack\n#REF!,a.tif\n#N/A,b.tif\n#later,c.tif");
+  expect(rows.map(({ labels }) => labels)).toEqual([["#REF!"], ["#N/A"]]);
+});
+
 test("one measurement under two labels is pointed out", async () => {
   const { findings } = await plan("stack,animal,dark\na.tif,1,\na.tif,2,\nb.tif,3,0\nb.tif,3,9");
   expect(remarksOf(findings).warnings).toEqual([
