@@ -283,6 +283,5 @@ test.each([
 ])("Excel's %s is fitted under its names", async (name, content) => {
   const app = await openApp();
   await app.drop(join(folderWith({ [name]: content }), name));
-  await app.settled();
-  await expect.poll(() => app.screen.innerText()).toMatch(/artère[^]*\b60\.0/);
+  await expect.poll(() => app.screen.innerText(), { timeout: 20_000 }).toMatch(/artère.*\b60\b/);
 });

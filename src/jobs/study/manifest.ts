@@ -8,7 +8,12 @@ import { relativeToFile } from "../paths.js";
 import { isFileName, parses, withUnit } from "./cells.js";
 import type { StudyFindings } from "./messages.js";
 import type { NewerColumn } from "./newer-columns.js";
-import { requirePlainNumbers, withDecimalPoints, withoutTotals, withUnitsInHeader } from "./spreadsheet.js";
+import {
+  requirePlainNumbers,
+  withDecimalPoints,
+  withoutTotals,
+  withUnitsInHeader,
+} from "./spreadsheet.js";
 
 /** One acquisition of a manifest, with its paths resolved. */
 export interface ManifestRow {
@@ -101,7 +106,9 @@ export async function readManifest(
   const optionFor = ({ name }: Heading) =>
     options.find(({ flag }) => squeezed(flag) === squeezed(name));
   requireDistinct(table, (heading) => argumentNames.includes(heading.name) || !!optionFor(heading));
-  const settingColumns = [...table.columns.keys()].filter((index) => optionFor(table.columns[index]));
+  const settingColumns = [...table.columns.keys()].filter((index) =>
+    optionFor(table.columns[index]),
+  );
   await concerning(source.name, () => requirePlainNumbers(table, settingColumns));
 
   const cellsOf = (column: number) => table.rows.map(({ cells }) => cells[column]);

@@ -59,7 +59,9 @@ export function requirePlainNumbers({ rows }: TextTable, settingColumns: number[
   const hasComma = (cell: string) => /^[+-]?[\d.]+,\d+$/.test(cell) && !THOUSANDS.test(cell);
   if (!rows.some(({ cells }) => cells.some(hasComma))) return;
   for (const { line, cells } of rows) {
-    const cell = settingColumns.map((index) => cells[index]).find((each) => POINTED_THOUSANDS.test(each));
+    const cell = settingColumns
+      .map((index) => cells[index])
+      .find((each) => POINTED_THOUSANDS.test(each));
     if (cell === undefined) continue;
     const fault = `Line ${line} has ${quote(cell)}, which may be ${cell.replace(".", "")} or ${Number(cell)}.`;
     const remedy = "Save the numbers with one decimal mark and no thousands separators.";
