@@ -36,6 +36,13 @@ export function removeWhileEmpty(folder: string, last: string): void {
 
 const modifiedMs = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+interface OtherLock {
+  path: string;
+  scope: string;
+  /** Unless it has ended. */
+  writer?: ProcessId;
+}
+
 /** The sole right to write a folder, or one file in it. */
 export class Lock {
   readonly hidden: string;
@@ -52,7 +59,7 @@ export class Lock {
       file === undefined
         ? WHOLE_FOLDER
         : createHash("sha256").update(file.toLowerCase()).digest("hex").slice(0, 12);
-    this.hidden = this.#newPath();
+    this.hidden = this.#newPath(this.#scope);
   }
 
   /** Takes the lock or throws. `recover` is given the hidden folder of each run that was killed. */
@@ -65,8 +72,8 @@ export class Lock {
       });
       const writer = others.find((other) => other.writer)?.writer;
       if (!writer) {
-        for (const { path } of others)
-          onPath(path, "cannot-write", () => this.#take(path, recover));
+        for (const ended of others)
+          onPath(ended.path, "cannot-write", () => this.#take(ended, recover));
         this.#renewal = setInterval(() => this.#renew(), 1000 * RENEWAL_SECONDS).unref();
         return;
       }
@@ -93,31 +100,38 @@ export class Lock {
     removeWhileEmpty(this.hidden, this.#firstCreated ?? this.hidden);
   }
 
-  #newPath(): string {
+  #newPath(scope: string): string {
     const { machine, pid, start } = THIS_PROCESS;
-    const parts = [this.#scope, machine, pid, start, randomBytes(4).toString("hex")];
+    const parts = [scope, machine, pid, start, randomBytes(4).toString("hex")];
     return join(this.#folder, PREFIX + parts.join("-"));
   }
 
-  /** The other locks of this scope, each with its `writer` unless that has ended. */
-  #othersIn(folder: string): { path: string; writer?: ProcessId }[] {
+  /** The locks that exclude this one. Only those of two different files do not. */
+  #othersIn(folder: string): OtherLock[] {
     return readdirSync(folder).flatMap((name) => {
       const path = join(folder, name);
-      if (this.#scope === WHOLE_FOLDER && OWNERLESS_NAME.test(name)) return [{ path }];
-      const [, scope, machine, pid, start] = LOCK_NAME.exec(name) ?? [];
-      if (scope !== this.#scope || path === this.hidden) return [];
+      if (OWNERLESS_NAME.test(name)) return [{ path, scope: WHOLE_FOLDER }];
+      const match = LOCK_NAME.exec(name);
+      if (!match || path === this.hidden) return [];
+      const [, scope, machine, pid, start] = match;
+      if (scope !== this.#scope && ![scope, this.#scope].includes(WHOLE_FOLDER)) return [];
       const writer = { machine, pid: Number(pid), start };
       // Both times are the disk's, so the machines' clocks need not agree.
       const isFresh = () => modifiedMs(this.hidden) - modifiedMs(path) < 1000 * EXPIRY_SECONDS;
-      return [(isRunning(writer) ?? isFresh()) ? { path, writer } : { path }];
+      return [(isRunning(writer) ?? isFresh()) ? { path, scope, writer } : { path, scope }];
     });
   }
 
   /** Renames it first, so that a run that was only suspended finds it gone, and stops. */
-  #take(path: string, recover: (hidden: string) => void): void {
-    if (!existsSync(path)) return;
-    const taken = this.#newPath();
-    renameSync(path, taken);
+  #take({ path, scope }: OtherLock, recover: (hidden: string) => void): void {
+    const taken = this.#newPath(scope);
+    try {
+      renameSync(path, taken);
+    } catch (error) {
+      if (existsSync(path)) throw error;
+      // The writer of another file was first.
+      return;
+    }
     recover(taken);
     rmSync(taken, { recursive: true });
   }

@@ -19,9 +19,9 @@ const lockOf = (out: string) =>
 
 test("a second run is refused while the first writes, and the first is unharmed", async () => {
   const [folder, alone] = [folderWith(SMALL_INPUTS), folderWith(SMALL_INPUTS)];
-  expect.assertions(5);
+  expect.assertions(6);
   const first = await pausedAt(folder, WRITING, EYE, async () => {
-    for (const words of [EYE, [...STUDY, "--overwrite"], PROBE_FIT]) {
+    for (const words of [EYE, [...STUDY, "--overwrite"], PROBE_FIT, simulate("out/a.csv")]) {
       expect(await lumitau(folder, ...words)).toMatchObject(BUSY);
     }
   });
@@ -55,6 +55,16 @@ test("a file has one writer, and its neighbours may have others", async () => {
     expect((await lumitau(folder, ...simulate("b.csv"))).status).toBe(0);
   });
   expect(first.status).toBe(0);
+});
+
+test("a file is not written in the place of one that a killed run had moved aside", async () => {
+  const folder = folderWith(SMALL_INPUTS);
+  await lumitau(folder, ...EYE);
+  const before = contents(folder);
+  await killedAt(folder, { call: "renameSync", count: 11 }, ...EYE);
+  expect(listing(folder)).not.toContain("out/regions.csv");
+  expect((await lumitau(folder, ...simulate("out/regions.csv"))).stderr).toContain("differs");
+  expect(contents(folder)).toEqual(before);
 });
 
 describe("a lock", () => {
