@@ -15,7 +15,7 @@ export async function processes(): Promise<void> {
     name: "Node's own start",
     seconds: await bestSeconds(() => node(scratch("empty.js", "")), 2),
   };
-  const general = ["--out", scratch("result"), "--workers", "1"];
+  const general = ["--out", scratch("result"), "--overwrite", "--workers", "1"];
   const oxygen = ["oxygen", stackFile("stack.tif"), ...OXYGEN_FLAGS, ...general];
   const reconstruct = ["dot", "reconstruct", ...(await threeDiscsFiles()), ...general];
   const cases = [

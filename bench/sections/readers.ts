@@ -75,7 +75,15 @@ export function readers(): void {
   for (const side of [256, 512]) {
     const path = ptuFile(side, 2e9);
     const { seconds, peakBytes } = read(path, 1);
-    const whole = commandPeakBytes("lifetime", path, "--out", scratch("result"), "--workers", "1");
+    const whole = commandPeakBytes(
+      "lifetime",
+      path,
+      "--out",
+      scratch("result"),
+      "--overwrite",
+      "--workers",
+      "1",
+    );
     const title = `${megabytes(statSync(path).size)}, ${side}×${side}×256`;
     large(title, duration(seconds), megabytes(peakBytes), megabytes(whole));
   }

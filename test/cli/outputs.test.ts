@@ -40,11 +40,14 @@ test("--json prints the summary that is stored, which lists every output", async
 
 test("a rerun with other settings leaves no stale output, and keeps other people's files", async () => {
   const folder = folderWith({ "eye.tif": stack, "out/notes.txt": "mine" });
-  await oxygen(folder, "eye.tif", "--out", "out");
-  expect(listing(folder)).toContain("out/po2-sd.tif");
-  expect((await oxygen(folder, "eye.tif", "--out", "out", "--method", "ls")).status).toBe(0);
-  const { outputs } = JSON.parse(readFileSync(join(folder, "out/summary.json"), "utf8"));
-  expect(listing(join(folder, "out"))).toEqual([...outputs, "notes.txt", "summary.json"].sort());
+  await lumitau(folder, ...LIFETIME);
+  expect(listing(folder)).toContain("out/phase.tif");
+  const data = new Uint16Array(8 * 8 * 40).map((_, i) => 1000 * Math.exp(-Math.floor(i / 64) / 8));
+  writeFileSync(join(folder, "eye.tif"), encodeTiff({ data, width: 8, height: 8, depth: 40 }));
+  const run = await lumitau(folder, "lifetime", "eye.tif", "--bin-width", "5us", "--out", "out");
+  expect(run.status, run.stderr).toBe(0);
+  expect(listing(folder)).not.toContain("out/phase.tif");
+  expect(readFileSync(join(folder, "out/notes.txt"), "utf8")).toBe("mine");
 });
 
 test.each([
