@@ -8,9 +8,9 @@ import { bestSeconds } from "../timing.js";
 
 async function batch(rows: number, workers: number): Promise<Measurement> {
   const stacks = Array<string>(rows).fill(stackFile("stack.tif"));
-  const flags = [...OXYGEN_FLAGS, "--out", scratch("batch"), "--workers", String(workers)];
+  const flags = [...OXYGEN_FLAGS, "--out", scratch(`batch-${rows}`), "--workers", String(workers)];
   const seconds = await bestSeconds(() => node(COMMAND, "oxygen", ...stacks, ...flags), 0);
-  return { seconds, digest: readFileSync(join(scratch("batch"), "regions.csv"), "utf8") };
+  return { seconds, digest: readFileSync(join(scratch(`batch-${rows}`), "regions.csv"), "utf8") };
 }
 
 export async function workers(): Promise<void> {
