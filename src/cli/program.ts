@@ -6,7 +6,9 @@ import type { Command } from "../jobs/command.js";
 import { COMMANDS } from "../jobs/commands.js";
 import { asFlags } from "../jobs/flags.js";
 import type { Option, OptionTable, Settings } from "../jobs/options.js";
-import { batchFlags, EXIT_USAGE, generalFlags, outFlag, type RunFlags } from "./run-flags.js";
+import { expandPatterns } from "./patterns.js";
+import { batchFlags, EXIT_USAGE, generalFlags, outFlag, overwriteFlag } from "./run-flags.js";
+import type { RunFlags } from "./run-flags.js";
 
 const FAMILIES: Readonly<Record<string, string>> = {
   dot: "Diffuse optical tomography: simulate, fit, reconstruct and unmix.",
@@ -47,6 +49,7 @@ function addJobCommand(program: Program, command: Command): void {
     const everyday = `${options.at(0)?.group ?? "General"}:`;
     const out = outFlag(command.output).default(command.defaultOut);
     parser.addOption(out.makeOptionMandatory().helpGroup(everyday));
+    parser.addOption(overwriteFlag().helpGroup(everyday));
   }
   const studyFlags = command.manifestColumn ? batchFlags(command.manifestColumn) : [];
   for (const flag of [...flags, ...studyFlags, ...generalFlags()]) parser.addOption(flag);
@@ -61,7 +64,13 @@ function addJobCommand(program: Program, command: Command): void {
       }),
     );
     const runFlags = parser.opts<RunFlags>();
-    const job = { command: command.name, inputs: parser.args, settings, out: runFlags.out };
+    const inputs = await expandPatterns(parser.args);
+    if (inputs.length > command.inputs.length && !command.inputs.some(({ repeats }) => repeats)) {
+      parser.error(
+        `error: a pattern matches too many files for ${command.name}: ${inputs.slice(0, 8).join(", ")}`,
+      );
+    }
+    const job = { command: command.name, inputs, settings, out: runFlags.out };
     await (await import("./run-command.js")).runCommand(job, runFlags);
   });
 }
@@ -71,6 +80,7 @@ function addAppCommand(program: Program): void {
     .command("app")
     .description("Open the app in a browser, or write it as one file that works offline.")
     .addOption(outFlag("file"))
+    .addOption(overwriteFlag())
     .action(async (flags: RunFlags) => (await import("./run-app.js")).runApp(flags));
 }
 

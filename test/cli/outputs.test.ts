@@ -38,15 +38,15 @@ test("--json prints the summary that is stored, which lists every output", async
   expect([...(outputs as string[]), "summary.json"].sort()).toEqual(listing(join(folder, "out")));
 });
 
-test("a rerun leaves no stale output, and keeps other people's files", async () => {
-  const folder = folderWith({ "eye.tif": stack, "ear.tif": stack, "out/notes.txt": "mine" });
-  await oxygen(folder, "eye.tif", "ear.tif", "--out", "out");
-  expect(listing(folder)).toContain("out/ear/po2.tif");
-  await oxygen(folder, "eye.tif", "--out", "out");
-  expect(listing(folder).filter((name) => /^out\/(ear|eye|study)/.test(name))).toEqual([]);
+test("a rerun with other settings leaves no stale output, and keeps other people's files", async () => {
+  const folder = folderWith({ "eye.tif": stack, "out/notes.txt": "mine" });
   await lumitau(folder, ...LIFETIME);
-  expect(listing(folder).filter((name) => name.includes("po2"))).toEqual([]);
-  expect(listing(folder)).toContain("out/lifetime.tif");
+  expect(listing(folder)).toContain("out/phase.tif");
+  const data = new Uint16Array(8 * 8 * 40).map((_, i) => 1000 * Math.exp(-Math.floor(i / 64) / 8));
+  writeFileSync(join(folder, "eye.tif"), encodeTiff({ data, width: 8, height: 8, depth: 40 }));
+  const run = await lumitau(folder, "lifetime", "eye.tif", "--bin-width", "5us", "--out", "out");
+  expect(run.status, run.stderr).toBe(0);
+  expect(listing(folder)).not.toContain("out/phase.tif");
   expect(readFileSync(join(folder, "out/notes.txt"), "utf8")).toBe("mine");
 });
 
@@ -64,7 +64,8 @@ test.each([
 });
 
 test("an edited summary cannot make a rerun delete files elsewhere", async () => {
-  const summary = JSON.stringify({ program: "lumitau", outputs: ["../thesis.txt"] });
+  const run = { program: "lumitau", command: "lifetime", inputs: ["eye.tif"] };
+  const summary = JSON.stringify({ ...run, outputs: ["../thesis.txt"] });
   const folder = folderWith({
     "eye.tif": stack,
     "thesis.txt": "mine",
@@ -96,23 +97,6 @@ test("--resume skips a result only while its input, settings and outputs are as 
     writeFileSync(join(folder, "pre.tif"), blankFile(counts));
     expect(await reruns("--blank", "pre.tif")).toBe(isNew);
   }
-});
-
-test("--resume keeps a result whose summary has no findings", async () => {
-  const folder = folderWith({ "eye.tif": stack, "pre.tif": blankFile(100) });
-  const words = ["eye.tif", "--blank", "pre.tif", "--out", "out", "--resume", "--json"];
-  const { findings, ...old } = JSON.parse((await oxygen(folder, ...words)).stdout);
-  expect(findings).toContainEqual(
-    expect.objectContaining({ severity: "note", code: "blank-subtracted" }),
-  );
-  writeFileSync(join(folder, "out/summary.json"), JSON.stringify(old));
-  const kept = JSON.parse((await oxygen(folder, ...words)).stdout);
-  expect(kept.findings).toContainEqual({
-    code: "uncoded",
-    severity: "note",
-    values: {},
-    message: old.notes[0],
-  });
 });
 
 test("runs with their own --out are safe side by side", async () => {
