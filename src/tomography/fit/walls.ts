@@ -7,8 +7,8 @@ import type { Variant } from "./geometry.js";
 
 /** The walls matter if they change a coefficient by more than this share, and by half its error bar. */
 const NEGLIGIBLE_SHARE = 0.005;
-/** The curves choose if one kind is this much more probable. */
-const CLEAR_ODDS = 100;
+/** The curves choose if one kind is this much more probable, which is strong evidence once misfit is allowed for. */
+const CLEAR_ODDS = 20;
 
 /** The walls of the best fit. Where they matter, that is said if the curves are clear, and asked if not. */
 export function chooseWalls(
