@@ -73,14 +73,8 @@ test("the algae pass with their equal phases declared", async () => {
 });
 
 describe("SNIRF", () => {
-  // These curves cannot tell whether the box has walls.
-  const setup = readFileSync(stated("snirf-setup.yaml"), "utf8").replace(
-    "spacing:",
-    "walls: closed, spacing:",
-  );
-  const setupPath = join(folderWith({ "setup.yaml": setup }), "setup.yaml");
   const fit = (name: string, ...flags: string[]) =>
-    run("dot", "fit", setupPath, stated(name), "--workers", "1", ...flags);
+    run("dot", "fit", stated("snirf-setup.yaml"), stated(name), "--workers", "1", ...flags);
 
   test("blocks are acquisitions", async () => {
     const { status, stderr, summary } = await fit("two-blocks.snirf");
