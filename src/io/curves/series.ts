@@ -14,6 +14,7 @@ import { centred, isSnirf, readCurves } from "./read.js";
 import { checkSameTimes, withoutPair } from "./text.js";
 import type { CurveFile, CurveReadingOptions, SeriesFile } from "./types.js";
 
+const WORKBOOK_FILE = /^[^.~].*\.xls[xm]$/i;
 const CURVE_FILE = /^[^.~].*\.(asc|csv|tsv|txt|dat|npy|npz|mat|snirf|sdt|ptu|phu)$/i;
 
 /** How to read a series. */
@@ -32,7 +33,9 @@ const patternOf = (name: string) => name.toLowerCase().replace(/\d+(?:[.,]\d+)?/
 
 /** The files of a folder that are numbered alike. Those that differ only in their pair are one acquisition. */
 function findAcquisitions(sources: readonly Source[], findings: Finding[]): Acquisition[] {
-  const files = sources.filter((source) => CURVE_FILE.test(fileNameOf(source)));
+  const named = (test: RegExp) => sources.filter((source) => test.test(fileNameOf(source)));
+  // Beside other curves, workbooks are more likely copies or notes.
+  const files = named(named(CURVE_FILE).length > 1 ? CURVE_FILE : WORKBOOK_FILE);
   const all = groups(files, (source) => withoutPair(fileNameOf(source))).map(([name, each]) => ({
     name,
     sources: each,
@@ -145,6 +148,14 @@ async function readUntimed(
   });
 }
 
+function withTimesChecked(series: SeriesFile): SeriesFile {
+  const { timesS, firstFrame, findings } = series;
+  const fall = timesS.findIndex((time, frame) => time <= timesS[frame - 1]);
+  if (fall < 0) return series;
+  const warning = readingWarning("acquisition-times-unordered", { frame: firstFrame + fall });
+  return { ...series, ...remarksOf([...findings, warning]) };
+}
+
 /**
  * Reads a series of acquisitions for `fitTimeCourse`, one series for each wavelength. Each input is
  * a file or a folder's files. One input is a SNIRF file of gates or moments, or a folder of numbered
@@ -162,7 +173,7 @@ export async function readCurveSeries(
     throw new LumitauError("invalid-option", words`${option("intervalSeconds")} must be above 0.`);
   }
   const all = await readUntimed(inputs.map(listOfSources), options);
-  if (intervalSeconds === undefined) return all;
+  if (intervalSeconds === undefined) return all.map(withTimesChecked);
   return all.map((series) => ({
     ...series,
     timesS: series.timesS.map((_, frame) => (series.firstFrame - 1 + frame) * intervalSeconds),

@@ -11,7 +11,7 @@ import { coursePanel, type Course } from "./course-figure.js";
 import type { PointRecords } from "./point-records.js";
 import { displayOfRecords, rowName } from "./describe.js";
 import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
-import { pointAxisOf } from "./geometry.js";
+import { pointAxisOf, positionOf } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { mainMap, type PointResult } from "./points.js";
 import { displayFor } from "./quantity.js";
@@ -170,7 +170,7 @@ export async function distributions(subject: Subject): Promise<Figure> {
 
 export function courseOf(acquisition: Acquisition, records: PointRecords): Course {
   const axis = pointAxisOf(acquisition.geometry);
-  const x = records.all.map((_, point) => (axis ? point * axis.step : point + 1));
+  const x = records.all.map((_, point) => (axis ? positionOf(axis, point) : point + 1));
   const byPoint = records.all.map((record) => ("refusal" in record ? [] : rowsOf(record)));
   const label = axis ? `${axis.label} (${axis.unit})` : "Point";
   return { x, label, byPoint, warnedPoints: records.warnedPoints };
@@ -187,7 +187,7 @@ export function previews({ acquisition, records, figure }: Subject): Figure {
   const columns = Math.min(records.previews.length, 4);
   const panels = records.previews.map(({ point, image }, index): MapPanel => ({
     kind: "map",
-    title: `Point ${point + 1}${axis ? `, ${formatNumber(point * axis.step)} ${axis.unit}` : ""}`,
+    title: `Point ${point + 1}${axis ? `, ${formatNumber(positionOf(axis, point))} ${axis.unit}` : ""}`,
     image,
     range: figure.range,
     colourMap: figure.colourMap,

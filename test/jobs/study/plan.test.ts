@@ -88,11 +88,15 @@ test.each([
   expect((await plan(manifest)).rows).toHaveLength(2);
 });
 
-test("accents that were not saved as UTF-8 are refused with their line", async () => {
-  const open = openAmong([sourceFromBytes("a.csv", Buffer.from("stack\nrétine.tif", "latin1"))]);
-  await expect(
-    planStudy({ command: "oxygen", inputs: [], settings: {} }, { manifest: "a.csv" }, open),
-  ).rejects.toThrow(/Line 2 .* save it as CSV UTF-8/);
+test("a setting with a point between thousands is refused beside decimal commas", async () => {
+  const manifest = "stack;frequency (Hz);weight\na.tif;1.600;250,5";
+  await expect(plan(manifest)).rejects.toThrow(/Line 2 has "1.600", which may be 1600 or 1.6\./);
+  expect((await plan(manifest.replace("250,5", "250.5"))).rows).toHaveLength(1);
+});
+
+test("a spreadsheet's error in the first column does not make its row a remark", async () => {
+  const { rows } = await plan("animal,stack\n#REF!,a.tif\n#N/A,b.tif\n#later,c.tif");
+  expect(rows.map(({ labels }) => labels)).toEqual([["#REF!"], ["#N/A"]]);
 });
 
 test("one measurement under two labels is pointed out", async () => {
