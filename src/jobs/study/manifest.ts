@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { concerning, LumitauError } from "../../core/errors.js";
+import { LumitauError } from "../../core/errors.js";
 import type { Source } from "../../io/source.js";
 import { readTextTable, type Heading, type TextTable } from "../../io/table/index.js";
 import type { Command } from "../command.js";
@@ -113,7 +113,7 @@ export function manifestOf(
   const settingColumns = [...table.columns.keys()].filter((index) =>
     optionFor(table.columns[index]),
   );
-  await concerning(source.name, () => requirePlainNumbers(table, settingColumns));
+  requirePlainNumbers(table, settingColumns, path);
 
   const cellsOf = (column: number) => table.rows.map(({ cells }) => cells[column]);
   const labelIndices = table.columns.flatMap((heading, index) => {

@@ -55,7 +55,11 @@ export function withoutTotals(
 }
 
 /** Where other numbers have decimal commas, a setting of 1.600 may be either number. */
-export function requirePlainNumbers({ rows }: TextTable, settingColumns: number[]): void {
+export function requirePlainNumbers(
+  { rows }: TextTable,
+  settingColumns: number[],
+  subject: string,
+): void {
   const hasComma = (cell: string) => /^[+-]?[\d.]+,\d+$/.test(cell) && !THOUSANDS.test(cell);
   if (!rows.some(({ cells }) => cells.some(hasComma))) return;
   for (const { line, cells } of rows) {
@@ -65,7 +69,7 @@ export function requirePlainNumbers({ rows }: TextTable, settingColumns: number[
     if (cell === undefined) continue;
     const fault = `Line ${line} has ${quote(cell)}, which may be ${cell.replace(".", "")} or ${Number(cell)}.`;
     const remedy = "Save the numbers with one decimal mark and no thousands separators.";
-    throw new LumitauError("ambiguous-input", `${fault} ${remedy}`);
+    throw new LumitauError("ambiguous-input", `${fault} ${remedy}`, { subject });
   }
 }
 
