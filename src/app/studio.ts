@@ -6,24 +6,30 @@ import type { Finding } from "../core/finding.js";
 import type { Progress } from "../core/run.js";
 import { useGestures, type Gestures } from "./controls/use-gestures.js";
 import { Lane } from "./lanes/lane.js";
-import {
-  faultOf,
-  type Fault,
-  type RequestOf,
-  type ResultOf,
-  type TaskName,
-} from "./lanes/protocol.js";
+import { faultOf, type Fault } from "./lanes/protocol.js";
 import { workerScript } from "./lanes/script.js";
+import type { Tasks, RequestOf, ResultOf, TaskName } from "./lanes/task-types.js";
 import type { Activity } from "./lanes/use-task.js";
 import { appNote } from "./messages.js";
 import { withChanges, withoutEndedExamples, withRole } from "./project/edits.js";
 import type { ExampleName, ProjectFile } from "./project/files.js";
 import { historyOf, recorded, redone, undone, type History } from "./project/history.js";
 import { notesOnGuesses, noticesOnOpening, type Notices } from "./project/notices.js";
-import { screenFor, screenOfPreset, withOpened, withPreset } from "./project/opening.js";
-import type { Opened, Preset } from "./project/opening.js";
-import { SCREEN_NAMES } from "./project/project.js";
-import type { Project, Role, ScreenName, Screens } from "./project/project.js";
+import {
+  screenFor,
+  screenOfPreset,
+  withOpened,
+  withPreset,
+  type Opened,
+  type Preset,
+} from "./project/opening.js";
+import {
+  SCREEN_NAMES,
+  type Project,
+  type Role,
+  type ScreenName,
+  type Screens,
+} from "./project/project.js";
 import { projectOf } from "./project/resolve.js";
 import { EMPTY_SESSION, type Session } from "./project/session.js";
 
@@ -141,7 +147,7 @@ export function useNewStudio(): Studio {
     adopt: (result: ResultOf<Name>) => Arrival,
   ) => {
     const run = async () => {
-      const lane = new Lane(workerScript());
+      const lane = new Lane<Tasks>(workerScript());
       const onProgress = (progress?: Progress) =>
         setLoading({ progress, cancel: () => lane.close() });
       onProgress();

@@ -1,14 +1,15 @@
 // The two things that a batch does for each row, on whichever thread is free.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { openFile } from "../commands/open-file.js";
+import type { Job } from "../commands/run-command.js";
+import { loadStudyView } from "../commands/study/plan.js";
+import type { AnalysedRow } from "../commands/study/run.js";
+import type { Summary } from "../commands/summary.js";
 import type { Finding } from "../core/finding.js";
 import type { RunOptions } from "../core/run.js";
 import type { Range } from "../figures/index.js";
-import { REGIONS_FILE } from "../jobs/file-names.js";
-import type { Job, Summary } from "../jobs/job.js";
-import { openFile } from "../jobs/open-file.js";
-import { loadStudyView } from "../jobs/study/plan.js";
-import type { AnalysedRow } from "../jobs/study/run.js";
+import { REGIONS_FILE } from "../reports/file-names.js";
 import { onPath } from "./file-errors.js";
 import { InputFiles } from "./input-files.js";
 import { failureOf } from "./invoke.js";

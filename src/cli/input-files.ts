@@ -1,11 +1,18 @@
 import { createHash } from "node:crypto";
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
-import type { BigIntStats } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readSync,
+  statSync,
+  type BigIntStats,
+} from "node:fs";
 import { join } from "node:path";
+import type { Open } from "../commands/open.js";
+import { baseName } from "../core/paths.js";
 import { Pacer } from "../core/run.js";
 import type { Source } from "../io/source.js";
-import type { Open } from "../jobs/command.js";
-import { baseName } from "../jobs/paths.js";
 import { onPath } from "./file-errors.js";
 import { cannotWrite } from "./messages.js";
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { drain } from "../commands/job.js";
 import { LumitauError } from "../core/errors.js";
-import type { OutputFile } from "../jobs/command.js";
-import { drain } from "../jobs/job.js";
+import type { OutputFile } from "../reports/output-file.js";
 import { cannotWrite } from "./messages.js";
 import type { Writer } from "./output-folder.js";
 import { Staging } from "./staging.js";

@@ -6,14 +6,23 @@
 import { createHash, type Hash } from "node:crypto";
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { OutputFile } from "../jobs/command.js";
-import { drain, SUMMARY_FILE, summaryFile, type JobOutcome } from "../jobs/job.js";
+import { drain } from "../commands/job.js";
+import type { JobOutcome } from "../commands/run-command.js";
+import { SUMMARY_FILE, summaryFile } from "../commands/summary.js";
+import type { OutputFile } from "../reports/output-file.js";
 import { onPath } from "./file-errors.js";
 import type { InputFiles } from "./input-files.js";
 import { cannotWrite } from "./messages.js";
 import { Staging } from "./staging.js";
-import { inputPathsFrom, ownerOf, sha256, StoredResult, withOwnDigest } from "./stored-result.js";
-import type { Owner, StoredSummary } from "./stored-result.js";
+import {
+  inputPathsFrom,
+  ownerOf,
+  sha256,
+  StoredResult,
+  withOwnDigest,
+  type Owner,
+  type StoredSummary,
+} from "./stored-result.js";
 
 export interface Writer {
   owner: Owner;

@@ -2,10 +2,10 @@
 import { Argument, Command as Program, Option as Flag } from "commander";
 import { VERSION } from "../core/generated/version.js";
 import { render } from "../core/message.js";
-import type { Command } from "../jobs/command.js";
-import { COMMANDS } from "../jobs/commands.js";
-import { asFlags } from "../jobs/flags.js";
-import type { Option, OptionTable, Settings } from "../jobs/options.js";
+import type { Command } from "../commands/command.js";
+import { COMMANDS } from "../commands/commands.js";
+import { asFlags } from "../commands/flags.js";
+import type { Option, OptionTable, Settings } from "../commands/options.js";
 import { expandPatterns } from "./patterns.js";
 import { batchFlags, EXIT_USAGE, generalFlags, outFlag, overwriteFlag } from "./run-flags.js";
 import type { RunFlags } from "./run-flags.js";

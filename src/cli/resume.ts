@@ -1,10 +1,13 @@
 // A result can be kept if the same version made it from the same settings and the same bytes.
 import { isDeepStrictEqual } from "node:util";
+import { runJob } from "../commands/job.js";
+import type { Open } from "../commands/open.js";
+import type { Job, JobOutcome } from "../commands/run-command.js";
+import type { Summary } from "../commands/summary.js";
 import { VERSION } from "../core/generated/version.js";
 import type { RunOptions } from "../core/run.js";
 import type { Source } from "../io/source.js";
-import type { Open, OutputFile } from "../jobs/command.js";
-import { runJob, type Job, type JobOutcome, type Summary } from "../jobs/job.js";
+import type { OutputFile } from "../reports/output-file.js";
 import type { InputFiles } from "./input-files.js";
 import { StoredResult } from "./stored-result.js";
 

@@ -1,12 +1,12 @@
 // Each row of a study is a result by itself, in a folder by itself. A study removes none of them.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { folderKey } from "../commands/study/folder-names.js";
+import type { StudyRow } from "../commands/study/plan.js";
+import { isFinished, type RowResult } from "../commands/study/results.js";
+import { SUMMARY_FILE } from "../commands/summary.js";
 import type { Finding } from "../core/finding.js";
 import { Pacer } from "../core/run.js";
-import { SUMMARY_FILE } from "../jobs/job.js";
-import { folderKey } from "../jobs/study/folder-names.js";
-import type { StudyRow } from "../jobs/study/plan.js";
-import { isFinished, type RowResult } from "../jobs/study/results.js";
 import { outputFinding } from "./messages.js";
 import { OutputFolder, type Writer } from "./output-folder.js";
 import { StoredResult } from "./stored-result.js";

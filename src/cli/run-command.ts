@@ -1,6 +1,7 @@
+import { argumentsOf, type Command } from "../commands/command.js";
+import { drain, findCommand, pathsOf, runJob } from "../commands/job.js";
+import type { Job } from "../commands/run-command.js";
 import { LumitauError } from "../core/errors.js";
-import { argumentsOf, type Command } from "../jobs/command.js";
-import { drain, findCommand, pathsOf, runJob, type Job } from "../jobs/job.js";
 import { invoke, type Invocation } from "./invoke.js";
 import { storeAsFile } from "./output-file.js";
 import { OutputFolder } from "./output-folder.js";

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import type { Command } from "../jobs/command.js";
+import type { Command } from "../commands/command.js";
 
 export const EXIT_FAILED = 1;
 export const EXIT_USAGE = 2;

@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { inFlags } from "../jobs/flags.js";
-import { findCommand, pathsOf, type Job } from "../jobs/job.js";
-import { STUDY_FILES } from "../jobs/study/gather.js";
-import type { Study, StudyRow } from "../jobs/study/plan.js";
-import { isFinished, type RowResult } from "../jobs/study/results.js";
-import { prepareStudy, runStudy, type StudyExecutor } from "../jobs/study/run.js";
+import { inFlags } from "../commands/flags.js";
+import { findCommand, pathsOf } from "../commands/job.js";
+import type { Job } from "../commands/run-command.js";
+import { STUDY_FILES } from "../commands/study/gather.js";
+import type { Study, StudyRow } from "../commands/study/plan.js";
+import { isFinished, type RowResult } from "../commands/study/results.js";
+import { prepareStudy, runStudy, type StudyExecutor } from "../commands/study/run.js";
 import type { Chore, Outcome } from "./chores.js";
 import type { Invocation } from "./invoke.js";
 import { Lanes } from "./lanes.js";

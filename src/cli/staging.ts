@@ -1,11 +1,18 @@
 // Files are swapped in three steps, inside the lock's hidden folder:
 // the outgoing ones move to `old`, `new` is renamed `ready`, and its files move out.
 // So wherever a run is killed, one whole result can be put back.
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
-import { renameSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { OutputFile } from "../jobs/command.js";
-import { SUMMARY_FILE } from "../jobs/job.js";
+import { SUMMARY_FILE } from "../commands/summary.js";
+import type { OutputFile } from "../reports/output-file.js";
 import { onPath } from "./file-errors.js";
 import { Lock, removeWhileEmpty } from "./lock.js";
 

@@ -1,10 +1,18 @@
 // The result in a folder. Its summary is the only proof of which run made a file, and with what bytes.
 import { createHash } from "node:crypto";
-import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync } from "node:fs";
-import { realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { SUMMARY_FILE, summaryFile, type Summary } from "../jobs/job.js";
+import { SUMMARY_FILE, summaryFile, type Summary } from "../commands/summary.js";
 import { onPath } from "./file-errors.js";
 
 const CHUNK_BYTES = 2 ** 20;

@@ -1,5 +1,5 @@
+import type { JobOutcome } from "../commands/run-command.js";
 import type { Progress } from "../core/run.js";
-import type { JobOutcome } from "../jobs/job.js";
 
 /** A terminal's line is redrawn in place; a log gets a new line, so it gets fewer. */
 const REDRAW_MILLISECONDS = 100;

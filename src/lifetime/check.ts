@@ -3,6 +3,7 @@ import { LumitauError } from "../core/errors.js";
 import { findingIn } from "../core/findings.js";
 import type { Image, NumericArray, Stack } from "../core/images.js";
 import { option, words, type Message } from "../core/message.js";
+import { badOption, requireChoice } from "./bad-option.js";
 import type { AcquisitionOptions } from "./options.js";
 import { PHASE_MESSAGES } from "./phases/messages.js";
 
@@ -14,21 +15,6 @@ const CHOICES = {
   align: ["auto", "off"],
   waveform: ["auto", "sine", "square", "unknown"],
 };
-
-export function badOption(name: string, value: unknown, remedy: Message): LumitauError {
-  const found =
-    typeof value === "string"
-      ? `"${value}"`
-      : value === undefined
-        ? "missing"
-        : String(value as number);
-  return new LumitauError("invalid-option", words`${option(name)} is ${found}. ${remedy}`);
-}
-
-export function requireChoice(name: string, value: unknown, choices: readonly string[]): void {
-  if (value === undefined || choices.includes(value as string)) return;
-  throw badOption(name, value, `Choose ${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}.`);
-}
 
 const isCount = (value: number) => Number.isInteger(value) && value > 0;
 

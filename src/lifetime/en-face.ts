@@ -7,15 +7,16 @@ import { option, words } from "../core/message.js";
 import { allocatePatch, filterPlane, type Patch } from "../wasm/lifetime/resample.js";
 import type { Workspace } from "../wasm/workspace.js";
 import { withCompute, type Compute } from "../workers/compute.js";
-import { badOption, checkAcquisition, checkStack, requireSameSize } from "./check.js";
+import { badOption } from "./bad-option.js";
+import { checkAcquisition, checkStack, requireSameSize } from "./check.js";
 import { surveyDecays } from "./decays/planes.js";
 import { copyWindow, readWindow, type Window } from "./frames/frames.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";
-import type { AcquisitionOptions, DepthBand } from "./options.js";
+import type { AcquisitionOptions } from "./options.js";
 import { correctPhaseStack } from "./phases/correct.js";
 import { calibrationFrom } from "./phases/reference.js";
 import { reportMisfit } from "./regions/verdict.js";
-import type { Calibration, Corrections, EnFaceStack } from "./results.js";
+import type { DepthBand, Calibration, Corrections, EnFaceStack } from "./results.js";
 
 type Shape = Omit<Stack, "data">;
 

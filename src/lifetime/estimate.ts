@@ -1,7 +1,8 @@
 import type { Stack } from "../core/images.js";
 import { withLifetimeCompute } from "../workers/compute.js";
 import { analyse } from "./analyse.js";
-import { badOption, checkAcquisition, checkStack } from "./check.js";
+import { badOption } from "./bad-option.js";
+import { checkAcquisition, checkStack } from "./check.js";
 import { shareMaps } from "./maps.js";
 import type { LifetimeMapName, LifetimeOptions, OxygenMapName, OxygenOptions } from "./options.js";
 import { DEGREE } from "./phases/steps.js";

@@ -112,13 +112,3 @@ export interface OxygenOptions<
    */
   arteriovenous?: { arteries: string; veins: string };
 }
-
-/** The band of each optical section that `assembleEnFace` sums. */
-export interface DepthBand {
-  /** `x`: a band of columns, and each section becomes a column. `y`: the same with rows. */
-  axis: "x" | "y";
-  /** Counted from 0. */
-  first: number;
-  /** Counted from 0, and included. */
-  last: number;
-}

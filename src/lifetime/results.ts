@@ -1,7 +1,6 @@
 import type { Remarks } from "../core/finding.js";
 import type { Image, Stack } from "../core/images.js";
 import type { DecayOptions } from "./decays/timing.js";
-import type { AcquisitionOptions, DepthBand } from "./options.js";
 import type { Probe } from "./probes/probe.js";
 import type { SmoothingOptions } from "./smoothing/types.js";
 
@@ -201,7 +200,10 @@ export interface Calibration extends Remarks {
 }
 
 /** The settings that were used, with defaults filled in. It holds no image, and suits JSON. */
-export interface Settings extends Pick<AcquisitionOptions, "waveform" | "duty" | "components"> {
+export interface Settings {
+  waveform?: "auto" | "sine" | "square" | "unknown";
+  duty?: number | readonly [light: number, gain: number];
+  components?: number;
   frequencyHz?: number;
   /** Each frame's phase as fitted: after `delaySeconds` and `reverse`. Absent for decays. */
   phasesDegrees?: number[];
@@ -273,4 +275,14 @@ export interface PixelView {
   curve: { positions: number[]; values: number[] };
   /** The scatter of the frames about the fit, in counts: the error bar of each. */
   noiseSd: number;
+}
+
+/** The band of each optical section that `assembleEnFace` sums. */
+export interface DepthBand {
+  /** `x`: a band of columns, and each section becomes a column. `y`: the same with rows. */
+  axis: "x" | "y";
+  /** Counted from 0. */
+  first: number;
+  /** Counted from 0, and included. */
+  last: number;
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { draftJob } from "../../src/app/tomography/analyses.js";
 import { TOMOGRAPHY_OPTIONS } from "../../src/app/tomography/options.js";
-import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../src/jobs/dot/options.js";
+import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../src/commands/dot/options.js";
 
 const ARM = { setup: "setup.yaml", shown: "arm.snirf", paths: ["arm.snirf"] };
 

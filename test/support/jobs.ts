@@ -1,6 +1,7 @@
+import { drain, runJob } from "../../src/commands/job.js";
+import { openAmong } from "../../src/commands/open-sources.js";
+import type { Job } from "../../src/commands/run-command.js";
 import { sourceFromBytes } from "../../src/io/source.js";
-import { drain, runJob, type Job } from "../../src/jobs/job.js";
-import { openAmong } from "../../src/jobs/open-sources.js";
 
 export type Files = Record<string, Uint8Array | string>;
 

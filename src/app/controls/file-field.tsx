@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Message } from "../../core/message.js";
-import { baseName, folderOf } from "../../jobs/paths.js";
+import { baseName, folderOf } from "../../core/paths.js";
 import { withoutRole, withRole } from "../project/edits.js";
 import { existsAmong, type ProjectFile } from "../project/files.js";
 import type { Acquisitions, ManifestRow, ScreenName } from "../project/project.js";

@@ -2,9 +2,9 @@
 import { createContext, type ComponentChildren } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { render, type Message } from "../../core/message.js";
-import { optionNamed } from "../../jobs/flags.js";
-import type { Option, OptionTable, Settings } from "../../jobs/options.js";
-import { baseName } from "../../jobs/paths.js";
+import { optionNamed } from "../../commands/flags.js";
+import type { Option, OptionTable, Settings } from "../../commands/options.js";
+import { baseName } from "../../core/paths.js";
 import { wordingOf, type Fault } from "../lanes/protocol.js";
 import { undecidedText } from "../project/notices.js";
 import { withSetting, type Acquisitions, type ScreenName } from "../project/project.js";

@@ -1,6 +1,6 @@
 // One row of a command's table of options, as a control.
 import { messageOf } from "../../core/errors.js";
-import type { Option } from "../../jobs/options.js";
+import type { Option } from "../../commands/options.js";
 import { plainChoices, Select } from "./choice.js";
 import { FileField, FileRow } from "./file-field.js";
 import { controlId, Field, useForm } from "./form.js";

@@ -1,6 +1,6 @@
 import type { Finding } from "../../core/finding.js";
-import { optionNamed } from "../../jobs/flags.js";
-import type { OptionTable, Settings } from "../../jobs/options.js";
+import { optionNamed } from "../../commands/flags.js";
+import type { OptionTable, Settings } from "../../commands/options.js";
 
 /**
  * The control that is an error's likeliest cause: that of the option's file which it is about, or

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { commandLine, type Shell } from "../../jobs/command-line.js";
+import { commandLine, type Shell } from "../../commands/command-line.js";
 import { Segments } from "../controls/choice.js";
 import type { Work } from "../project/files.js";
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { formatNumber } from "../../figures/format.js";
-import { findCommand } from "../../jobs/job.js";
-import { baseName } from "../../jobs/paths.js";
+import { findCommand } from "../../commands/job.js";
+import { baseName } from "../../core/paths.js";
 import { threadLimit } from "../../workers/pool.js";
 import { Busy, RemarkList } from "../controls/activity.js";
 import { plainChoices, Segments, Select } from "../controls/choice.js";

@@ -2,7 +2,7 @@
 import { group } from "d3-array";
 import { useState } from "preact/hooks";
 import { remarksOf } from "../../core/finding.js";
-import { tidy } from "../../jobs/paths.js";
+import { tidy } from "../../core/paths.js";
 import { Prompt } from "../controls/activity.js";
 import { IconButton } from "../controls/icon.js";
 import { withoutItems, withoutRole, withRole } from "../project/edits.js";

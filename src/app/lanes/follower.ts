@@ -1,7 +1,8 @@
 import type { Progress } from "../../core/run.js";
 import { Lane } from "./lane.js";
-import type { Fault, RequestOf, ResultOf, TaskName, UpdateOf } from "./protocol.js";
+import type { Fault } from "./protocol.js";
 import { workerScript } from "./script.js";
+import type { Tasks, RequestOf, ResultOf, TaskName, UpdateOf } from "./task-types.js";
 
 /** A task is left this long before a newer request stops it, so that a moving slider gets frames. */
 const GRACE_MILLISECONDS = 300;
@@ -31,7 +32,7 @@ export class Follower<Name extends TaskName> {
   state: Followed<Name> = {};
   readonly #name: Name;
   readonly #onChange: () => void;
-  #lane: Lane | undefined;
+  #lane: Lane<Tasks> | undefined;
   #wanted: Keyed<RequestOf<Name>> | undefined;
   #isOverdue = false;
 
@@ -83,7 +84,7 @@ export class Follower<Name extends TaskName> {
       this.#change({ isSlow: true });
       this.#advance();
     }, GRACE_MILLISECONDS);
-    this.#lane ??= new Lane(workerScript());
+    this.#lane ??= new Lane<Tasks>(workerScript());
     const ending = await this.#lane.perform(this.#name, wanted.request, {
       onProgress: (progress) => note({ progress }),
       onUpdate: (partial) => note({ partial }),

@@ -1,5 +1,5 @@
 import type { Progress } from "../../core/run.js";
-import type { Fault, Order, Reply, RequestOf, ResultOf, TaskName, UpdateOf } from "./protocol.js";
+import type { Task, TaskRequest, TaskResult, TaskUpdate, Fault, Order, Reply } from "./protocol.js";
 
 /** A task that does not stop within this time loses its worker, and what that had in memory. */
 const ABORT_MILLISECONDS = 3000;
@@ -18,7 +18,7 @@ interface Running extends Watchers<unknown> {
 }
 
 /** A worker that performs one task at a time. It starts when it is first needed. */
-export class Lane {
+export class Lane<Tasks extends Record<string, Task>> {
   readonly #script: Blob;
   #worker: Worker | undefined;
   #running: Running | undefined;
@@ -28,11 +28,11 @@ export class Lane {
   }
 
   /** Await it before starting another. */
-  perform<Name extends TaskName>(
+  perform<Name extends keyof Tasks & string>(
     name: Name,
-    request: RequestOf<Name>,
-    watchers: Watchers<UpdateOf<Name>> = {},
-  ): Promise<Ending<ResultOf<Name>>> {
+    request: TaskRequest<Tasks[Name]>,
+    watchers: Watchers<TaskUpdate<Tasks[Name]>> = {},
+  ): Promise<Ending<TaskResult<Tasks[Name]>>> {
     return new Promise((settle) => {
       this.#running = { ...watchers, settle } as Running;
       this.#worker ??= this.#start();

@@ -3,7 +3,6 @@ import { LumitauError, messageOf, type ErrorCode } from "../../core/errors.js";
 import { sentenceOf, type Finding } from "../../core/finding.js";
 import type { Message } from "../../core/message.js";
 import type { Progress, RunOptions } from "../../core/run.js";
-import type { TASKS } from "../worker/tasks.js";
 
 /** What a task is given besides its request. */
 export interface Context<Update = never> {
@@ -12,12 +11,11 @@ export interface Context<Update = never> {
   update(partial: Update): void;
 }
 
-type Tasks = typeof TASKS;
-export type TaskName = keyof Tasks;
-export type RequestOf<Name extends TaskName> = Parameters<Tasks[Name]>[0];
-export type ResultOf<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>;
-export type UpdateOf<Name extends TaskName> =
-  Parameters<Tasks[Name]>[1] extends Context<infer Update> ? Update : never;
+export type Task = (request: never, context: never) => unknown;
+export type TaskRequest<Each extends Task> = Parameters<Each>[0];
+export type TaskResult<Each extends Task> = Awaited<ReturnType<Each>>;
+export type TaskUpdate<Each extends Task> =
+  Parameters<Each>[1] extends Context<infer Update> ? Update : never;
 
 /** An error as plain data. One without a code is lumitau's own. */
 export interface Fault {
@@ -32,7 +30,7 @@ export function wordingOf({ finding, message }: Fault): Message {
   return finding ? sentenceOf(finding) : message;
 }
 
-export type Order = { kind: "start"; name: TaskName; request: unknown } | { kind: "abort" };
+export type Order = { kind: "start"; name: string; request: unknown } | { kind: "abort" };
 
 export type Reply =
   | { kind: "progress"; progress: Progress }

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Progress } from "../../core/run.js";
 import { Follower, keyed } from "./follower.js";
-import type { Fault, RequestOf, ResultOf, TaskName, UpdateOf } from "./protocol.js";
+import type { Fault } from "./protocol.js";
+import type { RequestOf, ResultOf, TaskName, UpdateOf } from "./task-types.js";
 
 /** How the current request stands. */
 export interface Activity {

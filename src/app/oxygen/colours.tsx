@@ -1,6 +1,6 @@
 import type { ColourMapName } from "../../figures/colour-maps.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import type { Estimate } from "../../jobs/oxygen/quantity.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import type { Estimate } from "../../reports/oxygen/quantity.js";
 import { plainChoices, Select } from "../controls/choice.js";
 import { useForm } from "../controls/form.js";
 import { useStudio } from "../studio.js";

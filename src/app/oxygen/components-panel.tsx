@@ -1,4 +1,4 @@
-import { describeComponents } from "../../jobs/oxygen/components.js";
+import { describeComponents } from "../../reports/oxygen/components.js";
 import type { Component } from "../../lifetime/index.js";
 import { Panel } from "../views/panel.js";
 

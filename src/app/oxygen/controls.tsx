@@ -1,7 +1,7 @@
-import type { Option } from "../../jobs/options.js";
-import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { isCounterName } from "../../jobs/reading-options.js";
+import type { Option } from "../../commands/options.js";
+import { isDecayTable } from "../../commands/oxygen/input-kind.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import { isCounterName } from "../../commands/reading-options.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
 import { plainChoices, Select } from "../controls/choice.js";
 import { InputField } from "../controls/file-field.js";

@@ -3,8 +3,8 @@ import { range } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatNumber, formatWithError } from "../../figures/format.js";
-import { toMicroseconds, valueOf, type Display } from "../../jobs/oxygen/quantity.js";
-import type { Row } from "../../jobs/oxygen/regions-table.js";
+import { toMicroseconds, valueOf, type Display } from "../../reports/oxygen/quantity.js";
+import type { Row } from "../../reports/oxygen/results.js";
 import { usePages } from "../views/use-pages.js";
 
 /** The others are given for the selected row only. */

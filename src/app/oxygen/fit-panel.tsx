@@ -1,6 +1,6 @@
 import type { Range } from "../../figures/figure.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { parseSeconds } from "../../jobs/values.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import { parseSeconds } from "../../commands/values.js";
 import { useForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { PanelView } from "../views/figure-view.js";

@@ -2,7 +2,7 @@
 import { useMemo, useRef } from "preact/hooks";
 import { leastIndex } from "d3-array";
 import { formatWithError } from "../../figures/format.js";
-import { coursePanel } from "../../jobs/oxygen/course-figure.js";
+import { coursePanel } from "../../reports/oxygen/course-figure.js";
 import { Busy, freshness } from "../controls/activity.js";
 import type { Activity, Task } from "../lanes/use-task.js";
 import { PanelView } from "../views/figure-view.js";

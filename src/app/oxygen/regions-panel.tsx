@@ -1,5 +1,5 @@
 import type { PlainRoi } from "../../io/roi/encode.js";
-import type { Row } from "../../jobs/oxygen/regions-table.js";
+import type { Row } from "../../reports/oxygen/results.js";
 import { IconButton } from "../controls/icon.js";
 import { TextInput } from "../controls/text-input.js";
 import { useStudio } from "../studio.js";

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { isDecayTable, mayStateTiming } from "../../commands/oxygen/input-kind.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import { isCounterName } from "../../commands/reading-options.js";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
-import { positionOf } from "../../jobs/oxygen/geometry.js";
-import { isDecayTable, mayStateTiming } from "../../jobs/oxygen/input-kind.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { isCounterName } from "../../jobs/reading-options.js";
+import { positionOf } from "../../reports/oxygen/geometry.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";

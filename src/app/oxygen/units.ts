@@ -4,7 +4,7 @@ import {
   type Display,
   type Estimate,
   type Quantity,
-} from "../../jobs/oxygen/quantity.js";
+} from "../../reports/oxygen/quantity.js";
 import type { Maps } from "../../lifetime/index.js";
 
 export type Layer = keyof Maps;

@@ -1,8 +1,8 @@
 import { max, range } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { colourAt } from "../../figures/colour-maps.js";
-import { timeLabel } from "../../jobs/dot/fit-figures.js";
-import { separationOf } from "../../jobs/dot/geometry.js";
+import { timeLabel } from "../../reports/dot/fit-figures.js";
+import { separationOf } from "../../reports/dot/geometry.js";
 import type { Axis, PlotPanel, Series } from "../../figures/figure.js";
 import { Select } from "../controls/choice.js";
 import { curveOf, timesOf } from "../tomography/measured-figure.js";

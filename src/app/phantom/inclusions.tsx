@@ -2,10 +2,10 @@
 import { useEffect, useId, useState } from "preact/hooks";
 import { parseNumber } from "../../core/units.js";
 import type { Point } from "../../io/roi/outlines.js";
-import { printed, type MapGeometry } from "../../jobs/dot/geometry.js";
-import { QUANTITIES } from "../../jobs/dot/image-figures.js";
-import { axesOf } from "../../jobs/dot/planes.js";
-import { AXIS_NAMES } from "../../jobs/dot/slices.js";
+import { printed, type MapGeometry } from "../../reports/dot/geometry.js";
+import { QUANTITIES } from "../../reports/dot/image-figures.js";
+import { axesOf } from "../../reports/dot/planes.js";
+import { AXIS_NAMES } from "../../reports/dot/slices.js";
 import type { Inclusion, Setup } from "../../tomography/setup/types.js";
 import { IconButton } from "../controls/icon.js";
 import { TextInput, tryParse } from "../controls/text-input.js";

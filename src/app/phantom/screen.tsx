@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
+import { SIMULATE_OPTIONS } from "../../commands/dot/options.js";
 import { threeInclusionPhantom } from "../../tomography/phantoms.js";
 import type { Inclusion, Setup } from "../../tomography/setup/types.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";

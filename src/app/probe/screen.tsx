@@ -1,16 +1,17 @@
 // `probe fit`: a probe's calibration, from lifetimes at known pO2.
 import { useMemo } from "preact/hooks";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import { PROBE_FIT } from "../../commands/probe/command.js";
+import { PROBE_FIT_OPTIONS } from "../../commands/probe/options.js";
 import { formatNumber } from "../../figures/format.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { PROBE_FIT, PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { InputField } from "../controls/file-field.js";
 import { FormContext, useNewForm } from "../controls/form.js";
 import { OptionField } from "../controls/option-field.js";
 import { Sidebar } from "../controls/sidebar.js";
 import { ExportButton } from "../export/dialog.js";
-import type { ResultOf } from "../lanes/protocol.js";
 import { resultFor } from "../lanes/result-for.js";
+import type { ResultOf } from "../lanes/task-types.js";
 import { useTask } from "../lanes/use-task.js";
 import { blobOf, madeFile } from "../project/files.js";
 import { probeFitWork, stemOf } from "../project/jobs.js";

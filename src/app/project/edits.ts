@@ -1,6 +1,6 @@
 // The user's choices, each from one session to the next.
-import type { Settings } from "../../jobs/options.js";
-import { tidy } from "../../jobs/paths.js";
+import type { Settings } from "../../commands/options.js";
+import { tidy } from "../../core/paths.js";
 import { filesAt } from "./files.js";
 import { EMPTY_SCREENS, SCREEN_NAMES } from "./project.js";
 import type { Acquisitions, Project, Role, ScreenName, Screens } from "./project.js";

@@ -1,5 +1,6 @@
-import { pathsOf, type Job } from "../../jobs/job.js";
-import { folderOf, tidy } from "../../jobs/paths.js";
+import { pathsOf } from "../../commands/job.js";
+import type { Job } from "../../commands/run-command.js";
+import { folderOf, tidy } from "../../core/paths.js";
 
 export const EXAMPLE_NAMES = ["retina", "series", "discs"] as const;
 

@@ -1,7 +1,7 @@
 // The role that a file's kind and name suggest. Nothing here depends on when a file was opened.
 import { max } from "d3-array";
 import { pairIn } from "../../io/curves/text.js";
-import { baseName, folderOf, tidy } from "../../jobs/paths.js";
+import { baseName, folderOf, tidy } from "../../core/paths.js";
 import type { Item, Kind } from "./items.js";
 import { SCREEN_NAMES, type Role } from "./project.js";
 import { chosenPaths, type Session } from "./session.js";

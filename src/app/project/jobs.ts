@@ -1,11 +1,12 @@
 // From the user's work to the jobs that the command would run.
+import { findCommand } from "../../commands/job.js";
+import type { Settings } from "../../commands/options.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import type { Job } from "../../commands/run-command.js";
+import { baseName, relativeToFile } from "../../core/paths.js";
 import { timesPowerOfTen } from "../../core/units.js";
 import { encodeRoiSet } from "../../io/roi/encode.js";
 import { formatSetup } from "../../io/setup-text.js";
-import { findCommand, type Job } from "../../jobs/job.js";
-import type { Settings } from "../../jobs/options.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { baseName, relativeToFile } from "../../jobs/paths.js";
 import { SMOOTHING_METHODS, smoothingSettings } from "../../lifetime/smoothing/settings.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";

@@ -1,7 +1,7 @@
 // What the app says when files have come, or when guesses have changed.
 import type { Finding } from "../../core/finding.js";
 import { render } from "../../core/message.js";
-import { tidy } from "../../jobs/paths.js";
+import { tidy } from "../../core/paths.js";
 import { appNote } from "../messages.js";
 import { rootOf } from "./files.js";
 import { slotByName } from "./guess.js";

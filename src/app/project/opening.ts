@@ -1,6 +1,6 @@
 // Files, examples and saved settings come into the session.
 import { compareNaturally } from "../../io/frame-names.js";
-import { tidy } from "../../jobs/paths.js";
+import { tidy } from "../../core/paths.js";
 import { withoutExample, withRole } from "./edits.js";
 import { merged, rootOf, type ProjectFile } from "./files.js";
 import type { Item } from "./items.js";

@@ -3,7 +3,7 @@ import type { Range } from "../../figures/figure.js";
 import type { PlainRoi } from "../../io/roi/encode.js";
 import type { TextTable } from "../../io/table/index.js";
 import type { Finding } from "../../core/finding.js";
-import type { Settings } from "../../jobs/options.js";
+import type { Settings } from "../../commands/options.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import type { ProjectFile } from "./files.js";

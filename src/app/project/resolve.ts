@@ -1,9 +1,9 @@
 // From the session to the project. A choice comes first, then a manifest, and a guess only last.
 import { compareNaturally } from "../../io/frame-names.js";
-import type { TypedJob } from "../../jobs/options.js";
-import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
-import { folderOf, tidy } from "../../jobs/paths.js";
-import { isCounterName } from "../../jobs/reading-options.js";
+import type { TypedJob } from "../../commands/options.js";
+import { isDecayTable } from "../../commands/oxygen/input-kind.js";
+import { folderOf, tidy } from "../../core/paths.js";
+import { isCounterName } from "../../commands/reading-options.js";
 import { existsAmong } from "./files.js";
 import { guessRoles, wordsOf, type Guess } from "./guess.js";
 import { keeping, SCREEN_NAMES } from "./project.js";

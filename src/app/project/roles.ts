@@ -1,9 +1,9 @@
 // Every role that a file can have. Those of flags come from the commands' tables of options.
-import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
-import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
-import { isPath, type OptionTable } from "../../jobs/options.js";
-import { OXYGEN_OPTIONS } from "../../jobs/oxygen/options.js";
-import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
+import { SIMULATE_OPTIONS } from "../../commands/dot/options.js";
+import { UNMIX_OPTIONS } from "../../commands/dot/unmix-options.js";
+import { isPath, type OptionTable } from "../../commands/options.js";
+import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
+import { PROBE_FIT_OPTIONS } from "../../commands/probe/options.js";
 import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
 import { SCREEN_NAMES, type Role, type ScreenName } from "./project.js";
 

@@ -1,6 +1,6 @@
 // All that undo restores: the open files and the user's choices. It is replaced and never changed,
 // and it holds no guess.
-import type { Settings } from "../../jobs/options.js";
+import type { Settings } from "../../commands/options.js";
 import type { ProjectFile } from "./files.js";
 import type { Item } from "./items.js";
 import { EMPTY_SCREENS, keeping, SCREEN_NAMES, type Role, type ScreenName } from "./project.js";

@@ -1,10 +1,11 @@
 // A manifest's rows, by the planning that the command does.
+import { argumentsOf } from "../../commands/command.js";
+import { findCommand, pathsOf } from "../../commands/job.js";
+import type { Job } from "../../commands/run-command.js";
+import { manifestOf, type Manifest } from "../../commands/study/manifest.js";
+import { StudyFindings } from "../../commands/study/messages.js";
+import { studyOf } from "../../commands/study/plan.js";
 import type { Finding } from "../../core/finding.js";
-import { argumentsOf } from "../../jobs/command.js";
-import { findCommand, pathsOf, type Job } from "../../jobs/job.js";
-import { manifestOf, type Manifest } from "../../jobs/study/manifest.js";
-import { StudyFindings } from "../../jobs/study/messages.js";
-import { studyOf } from "../../jobs/study/plan.js";
 import { existsAmong, filesAt, merged, workOf, type ProjectFile, type Work } from "./files.js";
 import { keeping, type ManifestRow, type OpenStudy } from "./project.js";
 

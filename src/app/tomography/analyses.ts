@@ -1,10 +1,10 @@
 // What the screen can make of its curves, and the job that each is. One set of settings serves them all.
+import { DOT_FIT } from "../../commands/dot/commands.js";
+import { REGION_OPTIONS } from "../../commands/dot/region-options.js";
+import { SERIES_OPTIONS } from "../../commands/dot/series-options.js";
+import type { OptionTable, Settings } from "../../commands/options.js";
+import type { Job } from "../../commands/run-command.js";
 import { compareNaturally } from "../../io/frame-names.js";
-import { DOT_FIT } from "../../jobs/dot/commands.js";
-import { REGION_OPTIONS } from "../../jobs/dot/region-options.js";
-import { SERIES_OPTIONS } from "../../jobs/dot/series-options.js";
-import type { Job } from "../../jobs/job.js";
-import type { OptionTable, Settings } from "../../jobs/options.js";
 
 /** `fit` is of the bulk, of two layers or of a time course, as the settings say. */
 export type Analysis = "fit" | "reference" | "regions" | "image";

@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import type { Option } from "../../jobs/options.js";
+import type { Option } from "../../commands/options.js";
 import { FileField, InputField } from "../controls/file-field.js";
 import { useForm } from "../controls/form.js";
 import { OptionField } from "../controls/option-field.js";

@@ -1,8 +1,8 @@
 // What fills the stage: one of a result's maps or figures, as chosen in the toolbar.
 import { useMemo, useState } from "preact/hooks";
 import type { Figure } from "../../figures/figure.js";
-import type { MapGeometry } from "../../jobs/dot/geometry.js";
-import type { ShownMap } from "../../jobs/dot/slice-figures.js";
+import type { MapGeometry } from "../../reports/dot/geometry.js";
+import type { ShownMap } from "../../reports/dot/slice-figures.js";
 import { Select } from "../controls/choice.js";
 import { FigureView } from "../views/figure-view.js";
 import type { MediumLayer } from "../views/slice.js";

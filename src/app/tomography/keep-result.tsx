@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { SUMMARY_FILE } from "../../jobs/job.js";
+import { SUMMARY_FILE } from "../../commands/summary.js";
 import { freshId, type Work } from "../project/files.js";
 import { useStudio } from "../studio.js";
 import type { FitSolution, ImageSolution } from "../worker/tomography.js";

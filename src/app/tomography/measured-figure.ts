@@ -1,8 +1,8 @@
 // Curves as they were read. The command has no such figure, since it always fits them.
 import { max, min } from "d3-array";
 import type { Figure, PlotPanel, Range, Series } from "../../figures/figure.js";
-import { pairTitle, timeLabel, UNFITTED_COLOUR } from "../../jobs/dot/fit-figures.js";
-import type { Units } from "../../jobs/dot/geometry.js";
+import { pairTitle, timeLabel, UNFITTED_COLOUR } from "../../reports/dot/fit-figures.js";
+import type { Units } from "../../reports/dot/geometry.js";
 import { pairName, type Curves } from "../../tomography/curves/types.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import type { MeasuredCurves } from "../worker/tomography.js";

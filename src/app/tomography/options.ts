@@ -1,5 +1,5 @@
 // The screen's settings: those of `dot fit` and `dot reconstruct` in one table.
-import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../jobs/dot/options.js";
+import { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "../../commands/dot/options.js";
 
 const { regions, unknowns, prior, irf } = RECONSTRUCT_OPTIONS;
 

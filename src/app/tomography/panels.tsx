@@ -9,10 +9,10 @@ import {
   curvePanel,
   misfitPanel,
   pairTitle,
-} from "../../jobs/dot/fit-figures.js";
-import { perLength, type Units } from "../../jobs/dot/geometry.js";
-import { labelOf } from "../../jobs/dot/image-figures.js";
-import type { Headline } from "../../jobs/dot/record.js";
+} from "../../reports/dot/fit-figures.js";
+import { perLength, type Units } from "../../reports/dot/geometry.js";
+import { labelOf } from "../../reports/dot/image-figures.js";
+import type { Headline } from "../../commands/dot/record.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { Step } from "../../tomography/image/results.js";
 import { Select } from "../controls/choice.js";

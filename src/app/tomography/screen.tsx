@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
-import { baseName } from "../../jobs/paths.js";
-import type { Settings } from "../../jobs/options.js";
+import { baseName } from "../../core/paths.js";
+import type { Settings } from "../../commands/options.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { ExportButton } from "../export/dialog.js";

@@ -4,9 +4,9 @@ import {
   pairFitsFigure,
   pairTitle,
   residualsFigure,
-} from "../../jobs/dot/fit-figures.js";
-import { QUANTITIES } from "../../jobs/dot/image-figures.js";
-import { courseFigure } from "../../jobs/dot/series-figure.js";
+} from "../../reports/dot/fit-figures.js";
+import { QUANTITIES } from "../../reports/dot/image-figures.js";
+import { courseFigure } from "../../reports/dot/series-figure.js";
 import { prepareHaemoglobinChanges } from "../../tomography/absorbers/changes.js";
 import { HaemoglobinFindings } from "../../tomography/absorbers/messages.js";
 import type { CourseSolution, CurvesView, Solution, Unfinished } from "../worker/tomography.js";

@@ -1,9 +1,9 @@
 // `dot unmix`, of results that were made in the app or opened as folders.
 import { useMemo } from "preact/hooks";
+import { UNMIX_OPTIONS } from "../../commands/dot/unmix-options.js";
+import { baseName } from "../../core/paths.js";
 import { formatWithError } from "../../figures/format.js";
-import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
-import { formatEstimate, QUANTITIES } from "../../jobs/dot/unmix-quantities.js";
-import { baseName } from "../../jobs/paths.js";
+import { formatEstimate, QUANTITIES } from "../../reports/dot/unmix-quantities.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { InputField } from "../controls/file-field.js";
 import { FormContext, useNewForm } from "../controls/form.js";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { QUANTITIES } from "../../jobs/dot/image-figures.js";
+import { QUANTITIES } from "../../reports/dot/image-figures.js";
 import { Segments } from "../controls/choice.js";
 import type { MediumLayer } from "./slice.js";
 import type { MediumView } from "../worker/medium.js";

@@ -1,22 +1,22 @@
 // What the oxygen screen shows of point decays, and of a photon counter's file.
+import { fitDecayTable } from "../../commands/oxygen/decay-table.js";
+import { holdsPointDecays } from "../../commands/oxygen/point-input.js";
 import type { Finding } from "../../core/finding.js";
 import type { ColourMapName, DensityPanel, Panel, Range } from "../../figures/index.js";
 import { factsOf } from "../../io/counters/choose.js";
 import { describeChannel } from "../../io/counters/messages.js";
 import { openCounterFile } from "../../io/counters/open.js";
+import type { Component } from "../../lifetime/index.js";
 import {
   pointFit,
   pointPhasors,
   pointsFigure,
   type FittedTable,
-} from "../../jobs/oxygen/decay-figures.js";
-import { fitDecayTable } from "../../jobs/oxygen/decay-table.js";
-import { timeAxis } from "../../jobs/oxygen/fit-figure.js";
-import { holdsPointDecays } from "../../jobs/oxygen/point-input.js";
-import type { Quantity } from "../../jobs/oxygen/quantity.js";
-import type { Row } from "../../jobs/oxygen/regions-table.js";
-import { surveyFigure } from "../../jobs/oxygen/survey-figure.js";
-import type { Component } from "../../lifetime/index.js";
+} from "../../reports/oxygen/decay-figures.js";
+import { timeAxis } from "../../reports/oxygen/fit-figure.js";
+import type { Quantity } from "../../reports/oxygen/quantity.js";
+import type { Row } from "../../reports/oxygen/results.js";
+import { surveyFigure } from "../../reports/oxygen/survey-figure.js";
 import type { Context } from "../lanes/protocol.js";
 import { shownAs, type ChosenUnits } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";

@@ -1,18 +1,18 @@
 // Finds out what one file or folder holds.
+import { attempt, counted } from "../../commands/info/description.js";
+import { drain, findCommand, runJob } from "../../commands/job.js";
+import { openFile } from "../../commands/open-file.js";
+import type { Open } from "../../commands/open.js";
+import { isDecayTable } from "../../commands/oxygen/input-kind.js";
+import { readManifestTable } from "../../commands/study/manifest.js";
 import { concerning, LumitauError } from "../../core/errors.js";
+import { relativeToFile, tidy } from "../../core/paths.js";
 import { FEWEST_FRAMES } from "../../io/arrays/axes.js";
 import { readPositions } from "../../io/positions.js";
 import { readCalibration } from "../../io/probe/index.js";
 import { readWrittenSetup } from "../../io/setup.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable } from "../../io/table/index.js";
-import type { Open } from "../../jobs/command.js";
-import { attempt, counted } from "../../jobs/info/description.js";
-import { drain, findCommand, runJob } from "../../jobs/job.js";
-import { openFile } from "../../jobs/open-file.js";
-import { isDecayTable } from "../../jobs/oxygen/input-kind.js";
-import { relativeToFile, tidy } from "../../jobs/paths.js";
-import { readManifestTable } from "../../jobs/study/manifest.js";
 import { faultOf } from "../lanes/protocol.js";
 import type { Item } from "../project/items.js";
 import { SETTINGS_PROGRAM } from "../project/saving.js";

@@ -1,7 +1,7 @@
-import type { Example } from "../../jobs/demo/example.js";
-import { oxygenExample } from "../../jobs/demo/oxygen-example.js";
-import { tomographyExample } from "../../jobs/demo/tomography-example.js";
-import { pathsOf } from "../../jobs/job.js";
+import type { Example } from "../../commands/demo/example.js";
+import { oxygenExample } from "../../commands/demo/oxygen-example.js";
+import { tomographyExample } from "../../commands/demo/tomography-example.js";
+import { pathsOf } from "../../commands/job.js";
 import type { Context } from "../lanes/protocol.js";
 import { madeFile, type ExampleName } from "../project/files.js";
 import type { Preset } from "../project/opening.js";

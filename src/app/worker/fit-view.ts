@@ -1,5 +1,5 @@
 import type { PlotPanel, Range } from "../../figures/figure.js";
-import { fitPanel, type FrameAxis, type ShownFit } from "../../jobs/oxygen/fit-figure.js";
+import { fitPanel, type FrameAxis, type ShownFit } from "../../reports/oxygen/fit-figure.js";
 import type { DecayOptions } from "../../lifetime/index.js";
 
 export interface FitView {

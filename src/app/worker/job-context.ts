@@ -1,6 +1,6 @@
 import type { RunOptions } from "../../core/run.js";
-import type { JobContext } from "../../jobs/command.js";
-import { parseSettings, type OptionTable } from "../../jobs/options.js";
+import type { JobContext } from "../../commands/command.js";
+import { parseSettings, type OptionTable } from "../../commands/options.js";
 import type { Work } from "../project/files.js";
 import { openerOf } from "./outputs.js";
 

@@ -1,8 +1,9 @@
 // A worker's entry. Its lane gives it one task at a time.
-import * as z from "zod";
 import type { Progress } from "../../core/run.js";
 import { faultOf, type Context, type Order, type Reply } from "../lanes/protocol.js";
+import type { TaskName } from "../lanes/task-types.js";
 import { TASKS } from "./tasks.js";
+import * as z from "zod";
 
 const PROGRESS_MILLISECONDS = 100;
 
@@ -25,7 +26,7 @@ async function perform({ name, request }: Order & { kind: "start" }): Promise<vo
     update: (partial) => reply({ kind: "update", partial }),
   };
   try {
-    reply({ kind: "done", result: await TASKS[name](request as never, context) });
+    reply({ kind: "done", result: await TASKS[name as TaskName](request as never, context) });
   } catch (error) {
     reply({ kind: "failed", fault: faultOf(error) });
   }

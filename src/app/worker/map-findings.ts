@@ -1,7 +1,7 @@
+import type { Acquisition } from "../../commands/oxygen/acquisition.js";
+import type { PointRecords } from "../../commands/oxygen/point-records.js";
 import type { Finding } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
-import type { Acquisition } from "../../jobs/oxygen/acquisition.js";
-import type { PointRecords } from "../../jobs/oxygen/point-records.js";
 import { appNote } from "../messages.js";
 
 /** A map with fewer of its pixels filled than this share needs a word of explanation. */

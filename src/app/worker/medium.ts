@@ -1,6 +1,6 @@
 import type { Volume } from "../../core/images.js";
-import { fibresOf, unitsOf, type MapGeometry } from "../../jobs/dot/geometry.js";
-import { checkSetupFile } from "../../jobs/dot/inputs.js";
+import { fibresOf, unitsOf, type MapGeometry } from "../../reports/dot/geometry.js";
+import { checkSetupFile } from "../../commands/dot/inputs.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 

@@ -1,10 +1,12 @@
 // A job's files, as blobs that a browser can save.
 import { Zip, ZipPassThrough } from "fflate";
+import { drain, runJob } from "../../commands/job.js";
+import { openAmong } from "../../commands/open-sources.js";
+import type { Open } from "../../commands/open.js";
+import type { JobOutcome } from "../../commands/run-command.js";
 import { LumitauError } from "../../core/errors.js";
 import { sourceFromBlob } from "../../io/source.js";
-import type { Open, OutputFile } from "../../jobs/command.js";
-import { drain, runJob, type JobOutcome } from "../../jobs/job.js";
-import { openAmong } from "../../jobs/open-sources.js";
+import type { OutputFile } from "../../reports/output-file.js";
 import type { Context } from "../lanes/protocol.js";
 import { blobOf, type NamedBlob, type Work } from "../project/files.js";
 

@@ -1,10 +1,11 @@
+import type { JobContext } from "../../commands/command.js";
+import { findCommand } from "../../commands/job.js";
+import { parseSettings } from "../../commands/options.js";
+import type { OXYGEN_OPTIONS, OxygenValues } from "../../commands/oxygen/options.js";
+import type { Quantity } from "../../reports/oxygen/quantity.js";
+import { checkSettings } from "../../commands/oxygen/settings.js";
+import type { Job } from "../../commands/run-command.js";
 import type { RunOptions } from "../../core/run.js";
-import type { JobContext } from "../../jobs/command.js";
-import { findCommand, type Job } from "../../jobs/job.js";
-import { parseSettings } from "../../jobs/options.js";
-import type { OXYGEN_OPTIONS, OxygenValues } from "../../jobs/oxygen/options.js";
-import type { Quantity } from "../../jobs/oxygen/quantity.js";
-import { checkSettings } from "../../jobs/oxygen/settings.js";
 import type { Work } from "../project/files.js";
 import { openerOf } from "./outputs.js";
 

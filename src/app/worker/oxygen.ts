@@ -1,4 +1,11 @@
 // What the oxygen screen shows. Each step is kept, so that a change redoes only those after it.
+import type { Acquisition } from "../../commands/oxygen/acquisition.js";
+import { openAcquisition } from "../../commands/oxygen/open-acquisition.js";
+import { withFileSettings } from "../../commands/oxygen/file-settings.js";
+import { PointRecords } from "../../commands/oxygen/point-records.js";
+import { estimatePoint, estimatePoints, mapNames } from "../../commands/oxygen/points.js";
+import { optionsFromSettings } from "../../commands/oxygen/settings.js";
+import type { Job } from "../../commands/run-command.js";
 import { concerning } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import type { Image, Region, Stack } from "../../core/images.js";
@@ -6,24 +13,13 @@ import type { RunOptions } from "../../core/run.js";
 import { packColour } from "../../figures/colour-maps.js";
 import type { DensityPanel, HistogramPanel, PlotPanel } from "../../figures/figure.js";
 import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js";
-import type { Job } from "../../jobs/job.js";
-import { openAcquisition, type Acquisition } from "../../jobs/oxygen/acquisition.js";
-import { withFileSettings } from "../../jobs/oxygen/file-settings.js";
-import { PointRecords } from "../../jobs/oxygen/point-records.js";
-import { pointAxisOf, type Geometry } from "../../jobs/oxygen/geometry.js";
-import { mapAxes } from "../../jobs/oxygen/main-figure.js";
-import {
-  estimatePoint,
-  estimatePoints,
-  mapNames,
-  type PointResult,
-} from "../../jobs/oxygen/points.js";
-import type { Quantity } from "../../jobs/oxygen/quantity.js";
-import { rowsOf, type Row } from "../../jobs/oxygen/regions-table.js";
-import { frameAxisOf, phasorPlot, shownFits } from "../../jobs/oxygen/report-figures.js";
-import { optionsFromSettings } from "../../jobs/oxygen/settings.js";
 import { inspectPixel, type Component } from "../../lifetime/index.js";
 import type { SmoothingOptions } from "../../lifetime/smoothing/types.js";
+import { pointAxisOf, type Geometry } from "../../reports/oxygen/geometry.js";
+import { mapAxes } from "../../reports/oxygen/main-figure.js";
+import type { Quantity } from "../../reports/oxygen/quantity.js";
+import { frameAxisOf, phasorPlot, shownFits } from "../../reports/oxygen/report-figures.js";
+import { rowsOf, type Row, type PointResult } from "../../reports/oxygen/results.js";
 import type { Context } from "../lanes/protocol.js";
 import { shownAs, type ChosenUnits, type Layer } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";

@@ -1,9 +1,9 @@
 import type { Finding } from "../../core/finding.js";
 import { readResponse } from "../../io/curves/read.js";
-import type { MapGeometry } from "../../jobs/dot/geometry.js";
-import { loadSetup } from "../../jobs/dot/inputs.js";
-import { SIMULATE_OPTIONS } from "../../jobs/dot/options.js";
-import { parseSettings, type Settings } from "../../jobs/options.js";
+import type { MapGeometry } from "../../reports/dot/geometry.js";
+import { loadSetup } from "../../commands/dot/inputs.js";
+import { SIMULATE_OPTIONS } from "../../commands/dot/options.js";
+import { parseSettings, type Settings } from "../../commands/options.js";
 import type { Curves } from "../../tomography/curves/types.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";

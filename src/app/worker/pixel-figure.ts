@@ -1,5 +1,5 @@
 import type { PlotPanel } from "../../figures/figure.js";
-import { phaseAxis, timeAxis } from "../../jobs/oxygen/fit-figure.js";
+import { phaseAxis, timeAxis } from "../../reports/oxygen/fit-figure.js";
 import type { PixelView } from "../../lifetime/index.js";
 
 /** More error bars would hide the dots. */

@@ -1,12 +1,12 @@
 // What the probe screen shows.
-import { calibrationFigure, temperatureLabel } from "../../jobs/probe/calibration-figure.js";
-import { PROBE_FIT_OPTIONS } from "../../jobs/probe/command.js";
 import {
   fitCalibration,
   residualHeadings,
   residualRows,
   resultFigures,
-} from "../../jobs/probe/fit.js";
+} from "../../commands/probe/fit.js";
+import { PROBE_FIT_OPTIONS } from "../../commands/probe/options.js";
+import { calibrationFigure, temperatureLabel } from "../../reports/probe/calibration-figure.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
 import { jobContextOf } from "./job-context.js";

@@ -1,11 +1,11 @@
 // What only the whole of a series can tell.
 import type { Finding } from "../../core/finding.js";
 import { spreadOf, type Range } from "../../figures/index.js";
-import { openAcquisition } from "../../jobs/oxygen/acquisition.js";
-import type { Course } from "../../jobs/oxygen/course-figure.js";
-import { PointRecords } from "../../jobs/oxygen/point-records.js";
-import { estimatePoints, mapNames } from "../../jobs/oxygen/points.js";
-import { courseOf } from "../../jobs/oxygen/report-figures.js";
+import { openAcquisition } from "../../commands/oxygen/open-acquisition.js";
+import type { Course } from "../../reports/oxygen/course-figure.js";
+import { PointRecords } from "../../commands/oxygen/point-records.js";
+import { estimatePoints, mapNames } from "../../commands/oxygen/points.js";
+import { courseOf } from "../../reports/oxygen/report-figures.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";
 import { contextOf } from "./oxygen-job.js";

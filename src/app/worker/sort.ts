@@ -1,12 +1,12 @@
 // Splits what was opened into items: files, and folders whose files make one input together.
 import { greatest, group, groups } from "d3-array";
+import type { Open } from "../../commands/open.js";
+import { SUMMARY_FILE } from "../../commands/summary.js";
+import { baseName, folderOf } from "../../core/paths.js";
 import type { RunOptions } from "../../core/run.js";
 import { FEWEST_FRAMES } from "../../io/arrays/axes.js";
 import { pairIn } from "../../io/curves/text.js";
 import { compareNaturally, isImageName, patternOf } from "../../io/frame-names.js";
-import type { Open } from "../../jobs/command.js";
-import { SUMMARY_FILE } from "../../jobs/job.js";
-import { baseName, folderOf } from "../../jobs/paths.js";
 import { rootOf, type ProjectFile } from "../project/files.js";
 import { slotByName } from "../project/guess.js";
 import type { Item } from "../project/items.js";

@@ -1,16 +1,18 @@
 // A batch: this worker plans and gathers it, and starts others for its rows.
+import { openFile } from "../../commands/open-file.js";
+import { loadStudyView, type StudyRow } from "../../commands/study/plan.js";
+import { prepareStudy, runStudy, type StudyExecutor } from "../../commands/study/run.js";
+import { summaryFile } from "../../commands/summary.js";
 import { makeFinding, type Finding } from "../../core/finding.js";
 import type { RunOptions } from "../../core/run.js";
 import type { Range } from "../../figures/index.js";
-import { REGIONS_FILE } from "../../jobs/file-names.js";
-import { summaryFile } from "../../jobs/job.js";
-import { openFile } from "../../jobs/open-file.js";
-import { loadStudyView, type StudyRow } from "../../jobs/study/plan.js";
-import { prepareStudy, runStudy, type StudyExecutor } from "../../jobs/study/run.js";
+import { REGIONS_FILE } from "../../reports/file-names.js";
 import { Lane, type Ending } from "../lanes/lane.js";
 import type { Context } from "../lanes/protocol.js";
 import { blobOf, workOf, type ProjectFile, type Work } from "../project/files.js";
 import { collect, exportJob, openerOf, type Outputs } from "./outputs.js";
+
+type RowTasks = { analyseRow: typeof analyseRow; redrawRow: typeof redrawRow };
 
 interface StudyRequest extends Work {
   workers: number;
@@ -44,14 +46,14 @@ export async function redrawRow({
 
 /** Gives each item to whichever lane is free. */
 async function share<Item>(
-  lanes: readonly Lane[],
+  lanes: readonly Lane<RowTasks>[],
   items: readonly Item[],
   { stage, run }: { stage: string; run: RunOptions },
-  perform: (lane: Lane, item: Item, index: number) => Promise<void>,
+  perform: (lane: Lane<RowTasks>, item: Item, index: number) => Promise<void>,
 ): Promise<void> {
   const waiting = items.entries();
   let done = 0;
-  const work = async (lane: Lane) => {
+  const work = async (lane: Lane<RowTasks>) => {
     for (const [index, item] of waiting) {
       await perform(lane, item, index);
       run.signal?.throwIfAborted();
@@ -69,7 +71,7 @@ function failureOf(ending: Ending<unknown>): Finding {
 
 /** It keeps each finished row's files in `stored`. */
 function executorOf(
-  lanes: readonly Lane[],
+  lanes: readonly Lane<RowTasks>[],
   files: readonly ProjectFile[],
   stored: Map<StudyRow, Outputs>,
   run: RunOptions,
@@ -98,7 +100,7 @@ function executorOf(
 export async function exportStudy(request: StudyRequest, { run }: Context): Promise<Outputs> {
   const { job, manifest, files } = request;
   const study = await prepareStudy(job, { manifest }, openerOf(files));
-  const lanes = Array.from({ length: request.workers }, () => new Lane(request.script));
+  const lanes = Array.from({ length: request.workers }, () => new Lane<RowTasks>(request.script));
   const close = () => lanes.forEach((lane) => lane.close());
   run.signal?.addEventListener("abort", close);
   const stored = new Map<StudyRow, Outputs>();

@@ -1,11 +1,11 @@
+import { UNMIX_OPTIONS } from "../../commands/dot/unmix-options.js";
+import type { Part } from "../../commands/dot/unmix-regions.js";
+import { unmixOutputs, unmixResults } from "../../commands/dot/unmix.js";
+import { jobFiles } from "../../commands/job.js";
 import type { Figure } from "../../figures/figure.js";
-import type { MapGeometry } from "../../jobs/dot/geometry.js";
-import type { ShownMap } from "../../jobs/dot/slice-figures.js";
-import { UNMIX_OPTIONS } from "../../jobs/dot/unmix-command.js";
-import { spectrumFigure, type SpectrumPoint } from "../../jobs/dot/unmix-figures.js";
-import type { Part } from "../../jobs/dot/unmix-regions.js";
-import { unmixOutputs, unmixResults } from "../../jobs/dot/unmix.js";
-import { jobFiles } from "../../jobs/job.js";
+import type { MapGeometry } from "../../reports/dot/geometry.js";
+import type { ShownMap } from "../../reports/dot/slice-figures.js";
+import { spectrumFigure, type SpectrumPoint } from "../../reports/dot/unmix-figures.js";
 import type { Quantity } from "../../tomography/absorbers/quantities.js";
 import type { Context } from "../lanes/protocol.js";
 import type { Work } from "../project/files.js";

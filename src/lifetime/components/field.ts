@@ -5,7 +5,7 @@ import { option, words } from "../../core/message.js";
 import { average } from "../../fitting/evidence.js";
 import { judge } from "../../fitting/misfit.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { badOption } from "../check.js";
+import { badOption } from "../bad-option.js";
 import { DecayFitter, type DecayNoise } from "../decays/fitter.js";
 import { startsBetween } from "../decays/ranges.js";
 import { findTail, type Tail } from "../decays/tail.js";

@@ -1,6 +1,6 @@
 // Where the pulse ends, for a fit that must start at a set time after it.
 import { greatest, maxIndex, mean, median, range } from "d3-array";
-import { badOption } from "../check.js";
+import { badOption } from "../bad-option.js";
 import type { LifetimeFindings } from "../messages.js";
 import { timingOf, type DecayOptions } from "./timing.js";
 

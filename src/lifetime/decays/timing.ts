@@ -1,6 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
-import { requireChoice } from "../check.js";
+import { requireChoice } from "../bad-option.js";
 
 /** The timing of a decay's bins or gates. Give either `binWidthSeconds` or `gateTimesSeconds`. */
 export interface DecayOptions {

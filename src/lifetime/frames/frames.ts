@@ -11,7 +11,8 @@ import {
   type Patch,
 } from "../../wasm/lifetime/resample.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { badOption, checkStack, requireSameSize, usedFrames } from "../check.js";
+import { badOption } from "../bad-option.js";
+import { checkStack, requireSameSize, usedFrames } from "../check.js";
 import type { AcquisitionOptions } from "../options.js";
 import type { Corrections, Shift } from "../results.js";
 import { interpolation, spreadOf } from "./interpolation.js";

@@ -2,7 +2,8 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import { Basis, dot, pseudoInverse, type Values } from "../../fitting/linear.js";
-import { badOption, requirePositive } from "../check.js";
+import { badOption } from "../bad-option.js";
+import { requirePositive } from "../check.js";
 import { noiseGain, type FrameWeights } from "../frames/weights.js";
 import type { AcquisitionOptions } from "../options.js";
 

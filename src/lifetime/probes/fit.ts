@@ -4,7 +4,7 @@ import { about, type Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
 import { judge } from "../../fitting/misfit.js";
-import { requireChoice } from "../check.js";
+import { requireChoice } from "../bad-option.js";
 import { checkPoints, checkProbe } from "./check.js";
 import {
   chooseCurve,

@@ -2,7 +2,7 @@
 import { least, range } from "d3-array";
 import { Findings } from "../../core/findings.js";
 import { ZERO_CELSIUS_KELVIN } from "../../core/units.js";
-import { badOption } from "../check.js";
+import { badOption } from "../bad-option.js";
 import { CELSIUS, checkProbe } from "./check.js";
 import { conversionOf } from "./oxygen.js";
 import { protocolOf, type Probe, type TemperatureProbe } from "./probe.js";

@@ -2,7 +2,7 @@
 import { LumitauError } from "../../core/errors.js";
 import type { Region } from "../../core/images.js";
 import { option, words } from "../../core/message.js";
-import { badOption } from "../check.js";
+import { badOption } from "../bad-option.js";
 import type { LifetimeOptions, OxygenMapName, OxygenOptions } from "../options.js";
 
 export interface Selection extends Region {

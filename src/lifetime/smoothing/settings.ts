@@ -1,4 +1,4 @@
-import { badOption } from "../check.js";
+import { badOption } from "../bad-option.js";
 import type { SmoothingMethod, SmoothingOptions, SmoothingSettings } from "./types.js";
 
 export const SMOOTHING_METHODS: readonly SmoothingMethod[] = [

@@ -8,14 +8,14 @@ import {
 } from "../../wasm/inverse.js";
 import { clear } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import type { CurveMap } from "../measurements/sampling/curve-map.js";
 import type { Coefficients, Medium } from "../domain/problem.js";
+import type { CurveMap } from "../measurements/sampling/curve-map.js";
 import type { Solution, Solver } from "../solvers/solver.js";
 import type { Comparison, CurveTerm } from "./curve-term.js";
 import type { Evaluation, Objective } from "./optimisers/objective.js";
-import type { Unknowns } from "./options.js";
 import { solveStiffness } from "./preconditioner.js";
 import type { Prior } from "./prior.js";
+import type { Unknowns } from "./results.js";
 
 /** The parts of an image's objective, each of which can be replaced. */
 export interface ObjectiveParts {

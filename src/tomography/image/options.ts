@@ -2,10 +2,7 @@ import type { Curves } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { CurveOptions } from "../fit/options.js";
 import type { SampledMap } from "../setup/types.js";
-import type { Iterate } from "./results.js";
-
-/** Which coefficients an image may vary. */
-export type Unknowns = "both" | "mua" | "musp";
+import type { Unknowns, Iterate } from "./results.js";
 
 /** The settings of `reconstructMedium`. */
 export interface ReconstructOptions extends CurveOptions {

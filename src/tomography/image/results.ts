@@ -3,7 +3,6 @@ import type { Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { RegionStatistics } from "../domain/regions.js";
 import type { Bulk, CurvesFit, FitSettings } from "../fit/results.js";
-import type { Unknowns } from "./options.js";
 
 /** The objective after one step. */
 export interface Step {
@@ -74,3 +73,6 @@ export interface Reconstruction extends CurvesFit {
   regions: RegionStatistics[];
   settings: ReconstructSettings;
 }
+
+/** Which coefficients an image may vary. */
+export type Unknowns = "both" | "mua" | "musp";

@@ -10,8 +10,8 @@ import {
   sourceFromBytes,
   type Source,
 } from "../../../src/io/index.js";
-import { openAmong } from "../../../src/jobs/open-sources.js";
-import { planStudy } from "../../../src/jobs/study/plan.js";
+import { openAmong } from "../../../src/commands/open-sources.js";
+import { planStudy } from "../../../src/commands/study/plan.js";
 import { runInMemory } from "../../support/jobs.js";
 import { buildWorkbook } from "../../support/workbook.js";
 

@@ -1,0 +1,76 @@
+// The rows of regions.csv.
+import { formatCsv, type Cell } from "../../io/table/write-csv.js";
+import { REGIONS_FILE } from "../../reports/file-names.js";
+import type { OutputFile } from "../../reports/output-file.js";
+import { mixtureColumns } from "../../reports/oxygen/components.js";
+import { pointAxisOf, positionOf } from "../../reports/oxygen/geometry.js";
+import { toMicroseconds, type Estimate, type Quantity } from "../../reports/oxygen/quantity.js";
+import { type Row, rowsOf, type PointResult, type Refusal } from "../../reports/oxygen/results.js";
+import type { Acquisition } from "./acquisition.js";
+import { hasPhasors } from "./points.js";
+
+// More than float32 maps hold.
+const DIGITS = 8;
+
+export type Column<Item> = readonly [heading: string, cell: (item: Item) => Cell];
+
+export function estimateColumns(quantity: Quantity): Column<Partial<Estimate>>[] {
+  const oxygen: Column<Partial<Estimate>>[] = [
+    ["po2_mmhg", (row) => row.po2MmHg],
+    ["po2_se_mmhg", (row) => row.po2SeMmHg],
+  ];
+  return [
+    ...(quantity === "po2" ? oxygen : []),
+    ["lifetime_us", (row) => toMicroseconds(row.lifetimeSeconds ?? NaN)],
+    ["lifetime_se_us", (row) => toMicroseconds(row.lifetimeSeSeconds ?? NaN)],
+  ];
+}
+
+export function cellsOf<Item>(columns: readonly Column<Item>[], item: Item): Cell[] {
+  return columns.map(([, cell]) => {
+    const value = cell(item);
+    return typeof value === "number" ? Number(value.toPrecision(DIGITS)) : value;
+  });
+}
+
+/** The columns for the rows of one point, which is counted from 0. */
+function regionColumns({ quantity, geometry, options }: Acquisition, point: number) {
+  const axis = pointAxisOf(geometry);
+  const position: Column<Row>[] = axis ? [[axis.column, () => positionOf(axis, point)]] : [];
+  const phasor: Column<Row>[] = [
+    ["phase_deg", (row) => row.phaseDegrees],
+    ["phase_se_deg", (row) => row.phaseSeDegrees],
+    ["modulation", (row) => row.modulation],
+  ];
+  const byModulation: Column<Row> = [
+    "modulation_lifetime_us",
+    (row) => toMicroseconds(row.modulationLifetimeSeconds ?? NaN),
+  ];
+  const columns: Column<Row>[] = [
+    ["region", (row) => row.name],
+    ["kind", (row) => row.kind],
+    ["point", () => point + 1],
+    ...position,
+    ...estimateColumns(quantity),
+    ...mixtureColumns(options.components),
+    ...(hasPhasors(options) ? phasor : []),
+    ["intensity", (row) => row.intensity],
+    ["pixels", (row) => row.pixels],
+    ["used_pixels", (row) => row.usedPixels],
+    ["reduced_chi2", (row) => row.reducedChi2],
+    ...(options.reference ? [byModulation] : []),
+  ];
+  return columns;
+}
+
+/** The piece of `regions.csv` for one point, with the header before the first. */
+export function regionsPiece(
+  acquisition: Acquisition,
+  point: number,
+  result: PointResult | Refusal,
+): OutputFile {
+  const columns = regionColumns(acquisition, point);
+  const rows = "refusal" in result ? [] : rowsOf(result).map((row) => cellsOf(columns, row));
+  const lines = point === 0 ? [columns.map(([heading]) => heading), ...rows] : rows;
+  return { name: REGIONS_FILE, content: lines.length > 0 ? formatCsv(lines) : "" };
+}
