@@ -12,7 +12,7 @@ import { onPath } from "./file-errors.js";
 import type { InputFiles } from "./input-files.js";
 import { cannotWrite } from "./messages.js";
 import { Staging } from "./staging.js";
-import { inputPathsFrom, ownerOf, sha256, StoredResult, withOwnDigest } from "./stored-result.js";
+import { inputPathsFrom, sha256, StoredResult, withOwnDigest } from "./stored-result.js";
 import type { Owner, StoredSummary } from "./stored-result.js";
 
 export interface Writer {
@@ -112,7 +112,7 @@ export class OutputFolder {
     const recorded = new Set(earlier?.files);
     const isOwn = earlier?.belongsTo(owner) ?? true;
     if (earlier && !isOwn && !overwrite) {
-      throw cannotWrite(pathOf(SUMMARY_FILE), "output-of-another-run", ownerOf(earlier.summary));
+      throw cannotWrite(pathOf(SUMMARY_FILE), "output-of-another-run", earlier.owner);
     }
     const inTheWay = names.filter((name) => this.#isInTheWay(name, recorded));
     const files = [...recorded].filter(

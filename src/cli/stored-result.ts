@@ -106,6 +106,16 @@ export class StoredResult {
     return [...names].filter((name) => isFileInside(this.#folder, name));
   }
 
+  /** Its owner, with paths from the current folder. As typed, they may look just like this run's. */
+  get owner(): Owner {
+    const { command, inputPaths } = this.summary;
+    if (!inputPaths) return ownerOf(this.summary);
+    const from = realpathSync(this.#folder);
+    const fromHere = (path: string) =>
+      isAbsolute(path) ? path : (relative(".", resolve(from, path)) || ".").replaceAll(sep, "/");
+    return { command, inputs: inputPaths.map(fromHere) };
+  }
+
   belongsTo({ command, inputs }: Owner): boolean {
     const { inputPaths } = this.summary;
     const own = inputPaths

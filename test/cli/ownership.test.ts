@@ -70,7 +70,11 @@ describe("another run's result", () => {
     const folder = folderWith(SMALL_INPUTS);
     const words = oxygen("eye.tif", "--out", "../out");
     await succeeds(join(folder, "monday"), ...words);
-    await stops(join(folder, "tuesday"), words, /other input paths/);
+    await stops(
+      join(folder, "tuesday"),
+      words,
+      /other input paths: oxygen \.\.\/monday\/eye\.tif\./,
+    );
   });
 });
 
