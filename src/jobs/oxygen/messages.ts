@@ -22,7 +22,7 @@ const FILE_SETTINGS = {
   gateWidth: (v: number[]) => `gate width of ${listed(v, formatTime)}`,
   phases: (v: number[]) => `phases of ${listed(v, (degrees) => `${degrees}°`)}`,
   frequency: (v: number[]) => `frequency of ${v[0]} Hz`,
-  interval: (v: number[]) => `mean interval of ${formatTime(v[0])}`,
+  interval: (v: number[]) => `mean interval of ${Number(v[0].toPrecision(6))} s`,
   pixelSize: (v: number[]) =>
     `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
 };

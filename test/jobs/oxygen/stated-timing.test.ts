@@ -76,6 +76,8 @@ describe("stated phases", () => {
     });
     expect(result.rows.map((row) => row.time_s)).toEqual(times);
     expect(codes(result).includes("file-setting-overridden")).toBe(flags.includes("interval"));
+    if (flags.includes("interval"))
+      expect(result.summary.notes.join()).toMatch(/mean interval of \d(\.\d+)? s\./);
   });
 });
 
