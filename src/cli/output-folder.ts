@@ -16,7 +16,6 @@ import { cannotWrite } from "./messages.js";
 import { Staging } from "./staging.js";
 import {
   inputPathsFrom,
-  ownerOf,
   sha256,
   StoredResult,
   withOwnDigest,
@@ -121,7 +120,7 @@ export class OutputFolder {
     const recorded = new Set(earlier?.files);
     const isOwn = earlier?.belongsTo(owner) ?? true;
     if (earlier && !isOwn && !overwrite) {
-      throw cannotWrite(pathOf(SUMMARY_FILE), "output-of-another-run", ownerOf(earlier.summary));
+      throw cannotWrite(pathOf(SUMMARY_FILE), "output-of-another-run", earlier.owner);
     }
     const inTheWay = names.filter((name) => this.#isInTheWay(name, recorded));
     const files = [...recorded].filter(
