@@ -32,6 +32,8 @@ export function ownerOf({ command, inputs, manifest }: Owner & { manifest?: unkn
 export interface StoredSummary extends Summary {
   /** The owner's inputs. Relative ones start from the summary's folder, so both can move together. */
   inputPaths?: string[];
+  /** Of each input, by its path as typed. */
+  sha256?: Record<string, string>;
   outputSha256?: Record<string, string>;
   /** Of the summary without this field. */
   summarySha256?: string;
@@ -129,7 +131,22 @@ export class StoredResult {
     const own = inputPaths
       ? canonical(realpathSync(this.#folder), inputPaths)
       : canonical(".", ownerOf(this.summary).inputs);
-    return command === this.summary.command && isDeepStrictEqual(own, canonical(".", inputs));
+    const isSame =
+      command === this.summary.command && isDeepStrictEqual(own, canonical(".", inputs));
+    return isSame && (inputPaths !== undefined || this.#wasRunFromHere());
+  }
+
+  /**
+   * A summary without `inputPaths` does not say where its relative paths start. For a result
+   * outside the current folder, only unchanged inputs show that they start here.
+   */
+  #wasRunFromHere(): boolean {
+    const way = relative(".", realpathSync(this.#folder));
+    if (way.split(sep)[0] !== ".." && !isAbsolute(way)) return true;
+    const { inputs, sha256: digests } = this.summary;
+    return inputs
+      .filter((path) => !isAbsolute(path) && statSync(path, { throwIfNoEntry: false })?.isFile())
+      .every((path) => !digests?.[path] || digests[path] === fileSha256(path));
   }
 
   /** Whether one of its `files` is as lumitau wrote it. */

@@ -193,6 +193,16 @@ test("without digests, as from release 0.1.0, a file newer than the summary is e
   expect(listing(folder)).not.toContain("out/stale.png");
 });
 
+test("without its inputs' folder, as from release 0.1.0, another day's result is kept", async () => {
+  const folder = folderWith(SMALL_INPUTS);
+  const words = oxygen("eye.tif").map((word) => (word === "out" ? "../out" : word));
+  await succeeds(join(folder, "monday"), ...words);
+  const { inputPaths: _, outputSha256: __, summarySha256: ___, ...old } = summaryAt(folder, "out");
+  writeFileSync(join(folder, "out/summary.json"), JSON.stringify(old));
+  await stops(join(folder, "tuesday"), words, /other input paths/);
+  await succeeds(join(folder, "monday"), ...words);
+});
+
 describe("a file that --out names", () => {
   test.each(["curves.csv", "curves.snirf"])("%s is kept if it differs", async (name) => {
     const folder = folderWith({ ...SMALL_INPUTS, [name]: "measured" });

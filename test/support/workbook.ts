@@ -1,4 +1,5 @@
-// Writes .xlsx as Excel does: shared strings, 17 digits, and a style that marks dates.
+// Writes .xlsx as Excel does: shared strings, 17 digits, and styles for dates (1), percentages
+// (2 and 3) and a number with a literal % after it (4).
 import { strToU8, zipSync } from "fflate";
 
 /** `xml` is a cell's text after its address, for what no plain value gives. */
@@ -41,7 +42,7 @@ export function buildWorkbook(
   const parts: Record<string, string> = {
     "xl/workbook.xml": `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONS}"><sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="rId${i}"/>`).join("")}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${names.map((_, i) => relation(`rId${i}`, "worksheet", `worksheets/sheet${i}.xml`)).join("")}${relation("a", "styles", "styles.xml")}${relation("b", "sharedStrings", "sharedStrings.xml")}</Relationships>`,
-    "xl/styles.xml": `<styleSheet xmlns="${MAIN}"><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>`,
+    "xl/styles.xml": `<styleSheet xmlns="${MAIN}"><numFmts><numFmt numFmtId="164" formatCode="0.0%"/><numFmt numFmtId="165" formatCode="0 &quot;%&quot;"/></numFmts><cellXfs>${[0, 22, 9, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join("")}</cellXfs></styleSheet>`,
   };
   for (const [i, rows] of Object.values(sheets).entries()) {
     const data = typeof rows === "string" ? rows : rows.map(rowXml).join("");

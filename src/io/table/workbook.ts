@@ -6,6 +6,7 @@ import { LumitauError, messageOf } from "../../core/errors.js";
 import { damaged, readExactly } from "../binary.js";
 import type { Source } from "../source.js";
 import { MEBIBYTE } from "../text.js";
+import { elements, readXml } from "../xml.js";
 import { listZip } from "../zip.js";
 
 export type SheetCell = string | number;
@@ -27,6 +28,10 @@ const MAX_ROW = 2 ** 20;
 const ERROR_TYPE = /(<(?:\w+:)?c\s[^<>]*?\bt=["'])e(?=["'])/g;
 const UNSAVED_FORMULA =
   /<c (?![^<>]*t="str")[^<>]*?\b(r="\w+")[^<>]*><f>([^<]*)<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/g;
+const STYLED_NUMBER =
+  /<c (?![^<>]*t="[^n])(?=[^<>]*\b(r="\w+"))[^<>]*?\bs="(\d+)"[^<>]*>(?:<f[^<>]*\/>|<f[^<>]*>[^<]*<\/f>)?<v>([^<]+)<\/v><\/c>/g;
+const BUILT_IN_PERCENT_FORMATS = ["9", "10"];
+const LITERALS_OF_A_FORMAT = /"[^"]*"|[\\_*].|\[[^\]]*\]/g;
 
 function tooLarge(fault: string): LumitauError {
   return new LumitauError("too-large", `${fault} Save the table alone, or as CSV.`);
@@ -53,6 +58,28 @@ function withFaultsAsText(xml: string): string {
   return xml.replace(ERROR_TYPE, "$1str").replace(UNSAVED_FORMULA, '<c $1 t="str"><v>=$2</v></c>');
 }
 
+/** For each cell style, whether it shows a number as a percentage. */
+function percentStyles(xml: string | undefined): boolean[] {
+  const styles = xml === undefined ? undefined : readXml(xml, "its list of styles");
+  const custom = elements(styles, "numFmt")
+    .filter(({ attributes }) =>
+      attributes.formatCode?.replace(LITERALS_OF_A_FORMAT, "").includes("%"),
+    )
+    .map(({ attributes }) => attributes.numFmtId);
+  const formats = new Set([...BUILT_IN_PERCENT_FORMATS, ...custom]);
+  const [cellStyles] = elements(styles, "cellXfs");
+  return elements(cellStyles, "xf").map(({ attributes }) => formats.has(attributes.numFmtId));
+}
+
+/** A cell typed as 21% holds 0.21, which under a heading in % would be a hundred times too small. */
+function withPercentagesAsText(xml: string, isPercent: readonly boolean[]): string {
+  return xml.replace(STYLED_NUMBER, (cell, address: string, style: string, value: string) =>
+    isPercent[Number(style)]
+      ? `<c ${address} t="str"><v>${Number((100 * Number(value)).toPrecision(15))}%</v></c>`
+      : cell,
+  );
+}
+
 /** The parts that hold cells, checked, in an archive that needs no more inflating. */
 async function checkedArchive(source: Source): Promise<Uint8Array> {
   const entries = (await listZip(source)).filter(({ name }) => NEEDED_PART.test(name));
@@ -61,7 +88,7 @@ async function checkedArchive(source: Source): Promise<Uint8Array> {
     const [size, limit] = [bytes, MAX_XML_BYTES].map((each) => Math.ceil(each / MEBIBYTE));
     throw tooLarge(`The workbook unpacks to ${size} MiB, and the limit is ${limit} MiB.`);
   }
-  const parts: Record<string, Uint8Array> = {};
+  const parts = new Map<string, string>();
   let cells = 0;
   for (const entry of entries) {
     const part = await readExactly(await entry.open(), 0, entry.size, entry.name);
@@ -70,9 +97,14 @@ async function checkedArchive(source: Source): Promise<Uint8Array> {
     if (cells > MAX_SPANNED_CELLS) {
       throw tooLarge(`From A1, its sheets span more than the limit of ${MAX_SPANNED_CELLS} cells.`);
     }
-    parts[entry.name] = new TextEncoder().encode(withFaultsAsText(xml));
+    parts.set(entry.name, withFaultsAsText(xml));
   }
-  return zipSync(parts, { level: 0 });
+  const isPercent = percentStyles(parts.get("xl/styles.xml"));
+  const encoded = [...parts].map(
+    ([name, xml]) =>
+      [name, new TextEncoder().encode(withPercentagesAsText(xml, isPercent))] as const,
+  );
+  return zipSync(Object.fromEntries(encoded), { level: 0 });
 }
 
 /** Excel counts days from here, so a time with no date falls just after it. */
