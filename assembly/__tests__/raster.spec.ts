@@ -1,4 +1,4 @@
-import { resampleRow } from "../raster/maps";
+import { addFiniteRows, averageColumns } from "../raster/maps";
 import { countUpperHalves, countValues, findRank } from "../raster/statistics";
 
 function at<T>(values: StaticArray<T>): usize {
@@ -25,9 +25,11 @@ describe("maps with holes", () => {
   it("shrinks by the mean of the finite values", () => {
     const rows: StaticArray<f32> = [1, 3, 4, NaN, 5, 7, 8, NaN];
     const out = new StaticArray<f32>(4);
-    const sums = new StaticArray<f32>(4);
-    const weights = new StaticArray<f32>(4);
-    resampleRow(at(out), 2, at(rows), 4, 0, 2, at(sums), at(weights));
+    const sums = new StaticArray<f32>(8);
+    const firsts: StaticArray<u32> = [0, 2, 0, 0];
+    const shares: StaticArray<f32> = [0.5, 0.5, 0, 0, 0.5, 0.5, 0, 0];
+    addFiniteRows(at(sums), at(rows), 4, 0, 2);
+    averageColumns(at(out), 2, at(sums), at(firsts), at(shares), 2);
     expect(out[0]).toBe(4);
     expect(out[1]).toBe(6);
   });

@@ -41,3 +41,41 @@ export function continueCrc32(checksum: u32, data: usize, length: u32, scratch: 
   }
   return ~addBytes(crc, data + vectors * 16, length & 15, scratch);
 }
+
+const ADLER_MODULUS: u64 = 65521;
+/** Over so many bytes, no lane's sum overflows. */
+const ADLER_BLOCK_BYTES: u32 = 4096;
+
+function sumOfLanes(lanes: v128): u64 {
+  const pairs = i64x2.add(i64x2.extend_low_i32x4_u(lanes), i64x2.extend_high_i32x4_u(lanes));
+  return i64x2.extract_lane(pairs, 0) + i64x2.extract_lane(pairs, 1);
+}
+
+/** The checksum that ends a zlib stream. */
+export function adler32(data: usize, length: u32): u32 {
+  const early = i16x8(16, 15, 14, 13, 12, 11, 10, 9);
+  const late = i16x8(8, 7, 6, 5, 4, 3, 2, 1);
+  let low: u64 = 1;
+  let high: u64 = 0;
+  for (let bytes: u32; (bytes = min(length & ~15, ADLER_BLOCK_BYTES)) > 0; length -= bytes) {
+    let sums = i32x4.splat(0);
+    let sumsBefore = sums;
+    let weighted = sums;
+    for (const end = data + bytes; data < end; data += 16) {
+      const first = v128.load8x8_u(data);
+      const second = v128.load8x8_u(data, 8);
+      sumsBefore = i32x4.add(sumsBefore, sums);
+      sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_u(i16x8.add(first, second)));
+      weighted = i32x4.add(weighted, i32x4.dot_i16x8_s(first, early));
+      weighted = i32x4.add(weighted, i32x4.dot_i16x8_s(second, late));
+    }
+    high += low * bytes + 16 * sumOfLanes(sumsBefore) + sumOfLanes(weighted);
+    high %= ADLER_MODULUS;
+    low = (low + sumOfLanes(sums)) % ADLER_MODULUS;
+  }
+  for (const end = data + length; data < end; data++) {
+    low += load<u8>(data);
+    high += low;
+  }
+  return <u32>(((high % ADLER_MODULUS) << 16) | (low % ADLER_MODULUS));
+}

@@ -1,6 +1,7 @@
 export * from "./bytes";
 export * from "./checksums";
 export * from "./convert";
+export * from "./deflate";
 export * from "./gather";
 export * from "./histograms";
 export * from "./inflate";

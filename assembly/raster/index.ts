@@ -1,5 +1,5 @@
 export { addEdges, paintCoverage } from "./coverage";
-export { colourValues, resampleRow } from "./maps";
+export { addFiniteRows, averageColumns, colourValues } from "./maps";
 export { polarToCartesian } from "./polar";
 export { packScanlines } from "./png";
 export {
@@ -9,4 +9,5 @@ export {
   findRank,
   gatherValues,
   logDensity,
+  widenExtremes,
 } from "./statistics";

@@ -11,48 +11,51 @@ function overlap(index: i32, start: f64, end: f64): f32 {
 }
 
 /**
- * Makes one row of `outWidth` values from the heights `top` to `bottom` of `rows`, which are
- * `width` wide. It shrinks by averaging the finite values over areas, and gives NaN where those
- * cover less than half. It enlarges by repeating. `sums` and `weights` are scratch rows.
+ * For each of `width` columns, adds to a pair of `sums` the mean over the heights `top` to `bottom`
+ * of `rows`, with 0 for values that are not finite, and the share that is finite.
  */
-export function resampleRow(
-  out: usize,
-  outWidth: i32,
-  rows: usize,
-  width: i32,
-  top: f64,
-  bottom: f64,
-  sums: usize,
-  weights: usize,
-): void {
+export function addFiniteRows(sums: usize, rows: usize, width: i32, top: f64, bottom: f64): void {
   const rowBytes = <usize>width * 4;
-  memory.fill(sums, 0, rowBytes);
-  memory.fill(weights, 0, rowBytes);
   for (let y = <i32>top; <f64>y < bottom; y++) {
     const share = f32x4.splat(overlap(y, top, bottom) / <f32>(bottom - top));
     for (let offset: usize = 0; offset < rowBytes; offset += 16) {
       const values = v128.load(rows + <usize>y * rowBytes + offset);
       const finite = finiteLanes(values);
       const part = v128.and(f32x4.mul(share, values), finite);
-      v128.store(sums + offset, f32x4.add(v128.load(sums + offset), part));
-      v128.store(weights + offset, f32x4.add(v128.load(weights + offset), v128.and(share, finite)));
+      const weight = v128.and(share, finite);
+      const at = sums + 2 * offset;
+      v128.store(at, f32x4.add(v128.load(at), v128.shuffle<f32>(part, weight, 0, 4, 1, 5)));
+      v128.store(at, f32x4.add(v128.load(at, 16), v128.shuffle<f32>(part, weight, 2, 6, 3, 7)), 16);
     }
   }
-  const step = <f64>width / outWidth;
-  for (let column = 0; column < outWidth; column++) {
-    const start = step > 1 ? step * column : floor(step * (<f64>column + 0.5));
-    const end = min(start + max(step, 1), <f64>width);
-    let sum: f32 = 0;
-    let weight: f32 = 0;
-    for (let x = <i32>start; <f64>x < end; x++) {
-      const share = overlap(x, start, end);
-      sum += share * load<f32>(sums + <usize>x * 4);
-      weight += share * load<f32>(weights + <usize>x * 4);
+}
+
+/**
+ * Makes `count` values from those `sums`, or NaN where less than half is finite. Each takes `taps`
+ * columns from its u32 in `firsts` on. Every four have `taps` vectors of `shares`.
+ */
+export function averageColumns(
+  out: usize,
+  count: i32,
+  sums: usize,
+  firsts: usize,
+  shares: usize,
+  taps: i32,
+): void {
+  for (const end = out + <usize>count * 4; out < end; out += 16, firsts += 16) {
+    let sum = f32x4.splat(0);
+    let weight = sum;
+    for (let at = sums, tap = 0; tap < taps; tap++, at += 8, shares += 16) {
+      const first = v128.load64_zero(at + load<u32>(firsts) * 8);
+      const third = v128.load64_zero(at + load<u32>(firsts, 8) * 8);
+      const low = v128.load64_lane(at + load<u32>(firsts, 4) * 8, first, 1);
+      const high = v128.load64_lane(at + load<u32>(firsts, 12) * 8, third, 1);
+      const share = v128.load(shares);
+      sum = f32x4.add(sum, f32x4.mul(share, v128.shuffle<f32>(low, high, 0, 2, 4, 6)));
+      weight = f32x4.add(weight, f32x4.mul(share, v128.shuffle<f32>(low, high, 1, 3, 5, 7)));
     }
-    store<f32>(
-      out + <usize>column * 4,
-      weight >= <f32>(0.499 * (end - start)) ? sum / weight : NaN,
-    );
+    const isCovered = f32x4.ge(weight, f32x4.splat(0.499));
+    v128.store(out, v128.bitselect(f32x4.div(sum, weight), f32x4.splat(NaN), isCovered));
   }
 }
 

@@ -42,6 +42,26 @@ export function findRank(counts: usize, rank: usize): u32 {
   return bin;
 }
 
+/** Widens `extremes`, the lowest and the highest so far as two f32, to hold the values. */
+export function widenExtremes(extremes: usize, values: usize, count: i32): void {
+  let low = v128.load32_splat(extremes);
+  let high = v128.load32_splat(extremes, 4);
+  const end = values + <usize>count * 4;
+  for (let at = values; at < end; at += 16) {
+    const vector = v128.load(at);
+    const isInside = i32x4.lt_u(i32x4(0, 4, 8, 12), i32x4.splat(<i32>(end - at)));
+    const isFinite = v128.and(isInside, f32x4.lt(f32x4.abs(vector), f32x4.splat(Infinity)));
+    // These keep their first argument where the second is NaN.
+    const value = v128.or(vector, v128.not(isFinite));
+    low = f32x4.pmin(low, value);
+    high = f32x4.pmax(high, value);
+  }
+  low = f32x4.pmin(low, v128.shuffle<f32>(low, low, 2, 3, 0, 1));
+  high = f32x4.pmax(high, v128.shuffle<f32>(high, high, 2, 3, 0, 1));
+  store<f32>(extremes, min(f32x4.extract_lane(low, 0), f32x4.extract_lane(low, 1)));
+  store<f32>(extremes, max(f32x4.extract_lane(high, 0), f32x4.extract_lane(high, 1)), 4);
+}
+
 /** The place of `value` among `bins` equal bins from `low` to `high`, both included, or -1. */
 function binOf(value: f64, low: f64, high: f64, bins: i32): i32 {
   if (!(value >= low && value <= high)) return -1;

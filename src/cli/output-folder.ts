@@ -62,11 +62,12 @@ export class OutputFolder {
   async store(files: AsyncGenerator<OutputFile, JobOutcome>): Promise<JobOutcome> {
     const recorded = new Set(StoredResult.in(this.#path)?.files);
     const hashes = new Map<string, Hash>();
-    const outcome = await drain(files, (file) => {
-      if (file.name === SUMMARY_FILE) return;
-      if (!hashes.has(file.name)) this.#isInTheWay(file.name, recorded);
-      hashes.set(file.name, (hashes.get(file.name) ?? createHash("sha256")).update(file.content));
-      this.#staging.append(file);
+    const outcome = await drain(files, ({ name, content }) => {
+      if (name === SUMMARY_FILE) return;
+      if (!hashes.has(name)) this.#isInTheWay(name, recorded);
+      const bytes = typeof content === "string" ? Buffer.from(content) : content;
+      hashes.set(name, (hashes.get(name) ?? createHash("sha256")).update(bytes));
+      this.#staging.append({ name, content: bytes });
     });
     const summary = withOwnDigest({
       ...outcome.summary,

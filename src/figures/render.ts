@@ -8,7 +8,7 @@ import type { Colouring, Figure, Panel } from "./figure.js";
 import { fitShape, type Size } from "./panels/chart.js";
 import type { Frame } from "./panels/frame.js";
 import { chartOf, frameOf, keepsShape } from "./panels/panel.js";
-import { colourRange, measureSpread } from "./statistics.js";
+import { colourRange } from "./statistics.js";
 
 const PADDING = 16;
 const COLUMN_GAP = 22;
@@ -103,7 +103,7 @@ export function renderThumbnail(
   const extent: Size = { width: image.width, height: image.height * pixelAspect };
   const area = { left: 0, top: 0, ...fitShape(extent, { width: size, height: size }) };
   return withWorkspace((workspace) => {
-    const range = colourRange(options, measureSpread(workspace, image.data));
+    const range = colourRange(workspace, options, image.data);
     const canvas = new Canvas(workspace, area, 1);
     canvas.map(image, area, { colourMap, range, yUp, noValueColour: NO_VALUE_COLOUR });
     return canvas.toPng();

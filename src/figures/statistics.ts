@@ -1,6 +1,6 @@
 import type { NumericArray } from "../core/images.js";
 import type { Floats } from "../wasm/arena.js";
-import { selectQuantiles } from "../wasm/quantiles.js";
+import { finiteExtremes, selectQuantiles } from "../wasm/quantiles.js";
 import { withWorkspace, type Workspace } from "../wasm/workspace.js";
 import type { Colouring, Range } from "./figure.js";
 
@@ -36,8 +36,9 @@ export function widened(range: Range): Range {
 }
 
 export function measureSpread(workspace: Workspace, values: NumericArray): Spread {
-  const { quantiles, count } = selectQuantiles(workspace, values, [0, 0.01, 0.5, 0.99, 1]);
-  const [minimum, low, median, high, maximum] = quantiles;
+  const { quantiles, count } = selectQuantiles(workspace, values, [0.01, 0.5, 0.99]);
+  const [low, median, high] = quantiles;
+  const [minimum, maximum] = finiteExtremes(workspace, values);
   const robustRange = widened(hasWidth([low, high]) ? [low, high] : [minimum, maximum]);
   return { count, minimum, median, maximum, robustRange };
 }
@@ -46,8 +47,13 @@ export function spreadOf(values: NumericArray): Promise<Spread> {
   return withWorkspace((workspace) => measureSpread(workspace, values));
 }
 
-export function colourRange({ range, centre }: Colouring, { robustRange }: Spread): Range {
+export function colourRange(
+  workspace: Workspace,
+  { range, centre }: Colouring,
+  values: NumericArray,
+): Range {
   if (range) return widened(range);
+  const { robustRange } = measureSpread(workspace, values);
   if (centre === undefined) return robustRange;
   const reach = Math.max(centre - robustRange[0], robustRange[1] - centre);
   return [centre - reach, centre + reach];

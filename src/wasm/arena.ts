@@ -39,7 +39,8 @@ export function subBlock<T extends NumericArray>(
   length = block.length - start,
 ): Block<T> {
   requireLength(start + length, block);
-  return { ...block, pointer: block.pointer + start * block.type.BYTES_PER_ELEMENT, length };
+  const { pointer, type } = block;
+  return { pointer: pointer + start * type.BYTES_PER_ELEMENT, length, type };
 }
 
 /**

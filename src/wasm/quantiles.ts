@@ -4,7 +4,7 @@ import { subBlock, type Floats } from "./arena.js";
 import type { Workspace } from "./workspace.js";
 
 const HALF_KEYS = 65536;
-const BAND_VALUES = 2 ** 18;
+const BAND_VALUES = 2 ** 15;
 
 /** Hands `use` the values as f32, a band at a time, so that a large map is never copied whole. */
 export function inBands(
@@ -19,6 +19,18 @@ export function inBands(
       workspace.view(block).set(band);
       use(subBlock(block, 0, band.length));
     }
+  });
+}
+
+/** The lowest and the highest of the finite values. With none, both are NaN. */
+export function finiteExtremes(workspace: Workspace, values: NumericArray): [number, number] {
+  return workspace.scope(() => {
+    const extremes = workspace.copyIn(Float32Array.of(Infinity, -Infinity));
+    inBands(workspace, values, ({ pointer, length }) => {
+      workspace.kernels.widenExtremes(extremes.pointer, pointer, length);
+    });
+    const [low, high] = workspace.view(extremes);
+    return low <= high ? [low, high] : [NaN, NaN];
   });
 }
 

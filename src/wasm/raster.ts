@@ -1,5 +1,8 @@
-import { requireLength, type Block, type Doubles, type Floats } from "./arena.js";
+import { joinBytes } from "../core/bytes.js";
+import { requireLength, subBlock, type Block, type Doubles, type Floats } from "./arena.js";
 import type { Workspace } from "./workspace.js";
+
+const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
 
 /** RGBA pixels, or counts. */
 export type Words = Block<Uint32Array>;
@@ -37,18 +40,50 @@ export function fillEdges(
   });
 }
 
+/** How much each column of a resampled row takes from which of the original's. */
+export interface ColumnShares {
+  /** Of the original. */
+  width: number;
+  /** The first of the original's columns that each takes from. */
+  firsts: Words;
+  /** For each four columns, `taps` vectors of shares that add up to 1. */
+  shares: Floats;
+  taps: number;
+}
+
+/** New blocks that shrink a row by averaging over areas, or enlarge it by repeating. */
+export function columnShares(workspace: Workspace, width: number, outWidth: number): ColumnShares {
+  const step = width / outWidth;
+  const taps = step > 1 ? Math.ceil(step) + 1 : 1;
+  const firsts = workspace.zeros(Uint32Array, outWidth);
+  const shares = workspace.zeros(Float32Array, 4 * Math.ceil(outWidth / 4) * taps);
+  const [firstOf, shareOf] = [workspace.view(firsts), workspace.view(shares)];
+  for (let column = 0; column < outWidth; column++) {
+    const start = step > 1 ? step * column : Math.floor(step * (column + 0.5));
+    const end = Math.min(start + Math.max(step, 1), width);
+    firstOf[column] = start;
+    for (let x = firstOf[column], at = (column & ~3) * taps + (column & 3); x < end; x++, at += 4) {
+      shareOf[at] = (Math.min(x + 1, end) - Math.max(x, start)) / (end - start);
+    }
+  }
+  return { width, firsts, shares, taps };
+}
+
 /** Fills `out` with the heights `top` to `bottom` of `rows`, shrunk or enlarged to its length. */
 export function resampleRow(
   workspace: Workspace,
   out: Floats,
   rows: Floats,
-  { width, top, bottom }: { width: number; top: number; bottom: number },
+  { width, firsts, shares, taps }: ColumnShares,
+  { top, bottom }: { top: number; bottom: number },
 ): void {
   requireLength(Math.ceil(bottom) * width, rows);
+  requireLength(out.length, firsts);
   workspace.scope(() => {
-    const [sums, weights] = [0, 1].map(() => workspace.allocate(Float32Array, width).pointer);
-    const { kernels } = workspace;
-    kernels.resampleRow(out.pointer, out.length, rows.pointer, width, top, bottom, sums, weights);
+    const sums = workspace.zeros(Float32Array, 2 * (width + taps + 4)).pointer;
+    workspace.kernels.addFiniteRows(sums, rows.pointer, width, top, bottom);
+    const { pointer, length } = out;
+    workspace.kernels.averageColumns(pointer, length, sums, firsts.pointer, shares.pointer, taps);
   });
 }
 
@@ -66,15 +101,34 @@ export function colourValues(
   kernels.colourValues(pixels.pointer, values.pointer, values.length, low, high, table.pointer);
 }
 
-/** The raster as PNG's filtered RGB scanlines. */
-export function packScanlines(workspace: Workspace, raster: Raster): Uint8Array<ArrayBuffer> {
+/** A new block with the raster as PNG's filtered RGB scanlines. */
+function packScanlines(workspace: Workspace, raster: Raster): Block<Uint8Array> {
   const { pixels, width, height } = raster;
   requireLength(width * height, pixels);
+  const length = (1 + 3 * width) * height;
+  const lines = workspace.allocate(Uint8Array, length + 16);
+  workspace.kernels.packScanlines(lines.pointer, pixels.pointer, width, height);
+  return subBlock(lines, 0, length);
+}
+
+/** Those scanlines as a zlib stream. */
+export function compressRaster(workspace: Workspace, raster: Raster): Uint8Array<ArrayBuffer> {
+  const { kernels } = workspace;
   return workspace.scope(() => {
-    const length = (1 + 3 * width) * height;
-    const out = workspace.allocate(Uint8Array, length + 16);
-    workspace.kernels.packScanlines(out.pointer, pixels.pointer, width, height);
-    return workspace.view(out).slice(0, length);
+    const lines = packScanlines(workspace, raster);
+    const out = workspace.allocate(Uint8Array, 2 * lines.length + 256);
+    const length = kernels.deflateScanlines(
+      out.pointer,
+      lines.pointer,
+      raster.width,
+      raster.height,
+      workspace.allocate(Uint32Array, lines.length + 4).pointer,
+      workspace.allocate(Uint8Array, 128 * 1024).pointer,
+    );
+    const checksum = new DataView(new ArrayBuffer(4));
+    checksum.setUint32(0, kernels.adler32(lines.pointer, lines.length));
+    const deflated = workspace.view(subBlock(out, 0, length));
+    return joinBytes([ZLIB_HEADER, deflated, new Uint8Array(checksum.buffer)]);
   });
 }
 

@@ -69,7 +69,7 @@ export class Canvas implements Surface {
     });
   }
 
-  toPng(): Promise<Uint8Array> {
+  toPng(): Uint8Array {
     return encodePng(this.#workspace, this.#raster, this.#scale);
   }
 

@@ -1,9 +1,8 @@
 // fast-png's encoder filters nothing and goes byte by byte, which would take most of a job's time.
 import { joinBytes } from "../../core/bytes.js";
 import { continueCrc32 } from "../../wasm/codecs.js";
-import { packScanlines, type Raster } from "../../wasm/raster.js";
+import { compressRaster, type Raster } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { deflateQuickly } from "../../workers/platform.js";
 
 const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
 const CSS_PIXELS_PER_METRE = 96 / 0.0254;
@@ -24,13 +23,9 @@ function chunk(workspace: Workspace, type: string, data: ArrayLike<number>): Uin
 }
 
 /** An 8-bit RGB file, with `scale` pixels to each CSS pixel. */
-export async function encodePng(
-  workspace: Workspace,
-  raster: Raster,
-  scale: number,
-): Promise<Uint8Array> {
+export function encodePng(workspace: Workspace, raster: Raster, scale: number): Uint8Array {
   const density = bigEndian(Math.round(scale * CSS_PIXELS_PER_METRE));
-  const packed = await deflateQuickly(packScanlines(workspace, raster));
+  const packed = compressRaster(workspace, raster);
   return joinBytes([
     SIGNATURE,
     chunk(workspace, "IHDR", [...[raster.width, raster.height].flatMap(bigEndian), 8, 2, 0, 0, 0]),

@@ -1,6 +1,6 @@
 import type { Image, NumericArray } from "../../core/images.js";
 import type { Floats } from "../../wasm/arena.js";
-import { resampleRow } from "../../wasm/raster.js";
+import { columnShares, resampleRow } from "../../wasm/raster.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 
 /** Hands `use` each row of the image at another size. A large image is never copied whole. */
@@ -14,13 +14,14 @@ export function resampleRows(
   workspace.scope(() => {
     const rows = workspace.allocate(Float32Array, width * (Math.ceil(step) + 2));
     const values = workspace.allocate(Float32Array, size.width);
+    const columns = columnShares(workspace, width, size.width);
     let lastTop = NaN;
     for (let row = 0; row < size.height; row++) {
       const top = step > 1 ? row * step : Math.floor((row + 0.5) * step);
       if (top !== lastTop) {
         const [first, bottom] = [Math.floor(top), Math.min(top + Math.max(step, 1), height)];
         workspace.view(rows).set(data.subarray(first * width, Math.ceil(bottom) * width));
-        resampleRow(workspace, values, rows, { width, top: top - first, bottom: bottom - first });
+        resampleRow(workspace, values, rows, columns, { top: top - first, bottom: bottom - first });
         lastTop = top;
       }
       use(values, row);

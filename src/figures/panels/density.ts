@@ -1,8 +1,9 @@
+import { finiteExtremes } from "../../wasm/quantiles.js";
 import { logDensity } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { PAPER, QUIET_INK } from "../drawing/surface.js";
 import type { DensityPanel } from "../figure.js";
-import { copyAsFloats, measureSpread, widened } from "../statistics.js";
+import { copyAsFloats, widened } from "../statistics.js";
 import { fitShape, type Chart, type Size } from "./chart.js";
 import { drawOverlays } from "./marks.js";
 
@@ -22,7 +23,7 @@ export function densityChart(workspace: Workspace, panel: DensityPanel, room: Si
     }));
     return logDensity(workspace, x, y);
   });
-  const decades = Math.max(1, measureSpread(workspace, data).maximum || 0);
+  const decades = Math.max(1, finiteExtremes(workspace, data)[1] || 0);
   return {
     ...size,
     title: panel.title,

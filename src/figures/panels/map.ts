@@ -1,8 +1,9 @@
+import { finiteExtremes } from "../../wasm/quantiles.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { colourAt, NO_VALUE_COLOUR } from "../colour-maps.js";
 import { INK, PAPER } from "../drawing/surface.js";
 import type { MapAxis, MapPanel } from "../figure.js";
-import { colourRange, measureSpread, widened } from "../statistics.js";
+import { colourRange, widened } from "../statistics.js";
 import { fitShape, type Chart, type Size } from "./chart.js";
 import { drawOverlays } from "./marks.js";
 import type { Scale } from "./scale.js";
@@ -31,13 +32,12 @@ function colouredMarkers({ markers = [], markerColouring }: MapPanel) {
 
 export function mapChart(workspace: Workspace, panel: MapPanel, room: Size): Chart {
   const { image, label, yUp, colourMap = "viridis", unitFactor = 1 } = panel;
-  const spread = measureSpread(workspace, image.data);
-  const range = colourRange(panel, spread);
+  const range = colourRange(workspace, panel, image.data);
   const shownRange = [range[0] * unitFactor, range[1] * unitFactor] as const;
   const x = edgeToEdge(panel.x ?? { label: "x (pixels)" }, image.width);
   const y = edgeToEdge(panel.y ?? { label: "y (pixels)" }, image.height);
   const [width, height] = [x, y].map((axis) => Math.abs(axis.range[1] - axis.range[0]));
-  const [below, above] = [spread.minimum, spread.maximum].map(
+  const [below, above] = finiteExtremes(workspace, image.data).map(
     (extreme, end) => (extreme - Math.fround(range[end])) * (end - 0.5) > 0,
   );
   const coloured = colouredMarkers(panel);

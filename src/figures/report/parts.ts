@@ -1,5 +1,5 @@
 import { formatNumber } from "../format.js";
-import { html, type Content, type Html } from "./html.js";
+import { html, pngAddress, type Content, type Html } from "./html.js";
 
 export function section(heading: string, ...contents: Content[]): Html {
   return html`<section>
@@ -50,26 +50,12 @@ export function table(headings: readonly string[], rows: readonly (readonly Cont
   </div>`;
 }
 
-function toBase64(bytes: Uint8Array): string {
-  // In pieces, since a call takes only so many arguments.
-  const pieceLength = 3 * 4096;
-  const pieces = Array.from({ length: Math.ceil(bytes.length / pieceLength) }, (_, index) => {
-    const piece = bytes.subarray(index * pieceLength, (index + 1) * pieceLength);
-    return btoa(Reflect.apply(String.fromCharCode, undefined, piece) as string);
-  });
-  return pieces.join("");
-}
-
 /** A PNG that was drawn at `scale`, inside the page. The caption may hold a link. */
 export function embeddedFigure(png: Uint8Array, caption: Content, scale = 2): Html {
   const width = new DataView(png.buffer, png.byteOffset).getUint32(16) / scale;
   const description = typeof caption === "string" ? caption : "";
   return html`<figure>
-    <img
-      width="${Math.round(width)}"
-      alt="${description}"
-      src="data:image/png;base64,${toBase64(png)}"
-    />
+    <img width="${Math.round(width)}" alt="${description}" src="${pngAddress(png)}" />
     <figcaption>${caption}</figcaption>
   </figure>`;
 }

@@ -1,4 +1,5 @@
-import { selectQuantiles } from "../../../src/wasm/quantiles.js";
+import { inflateSync } from "node:zlib";
+import { finiteExtremes, selectQuantiles } from "../../../src/wasm/quantiles.js";
 import * as raster from "../../../src/wasm/raster.js";
 import type { Workspace } from "../../../src/wasm/workspace.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
@@ -78,8 +79,12 @@ export const cases: KernelCase[] = [
       }
       return weight >= 0.5 * step * (bottom - top) ? sum / weight : NaN;
     };
+    const columns = raster.columnShares(workspace, width, out.length);
     return [
-      () => (raster.resampleRow(workspace, out, rows, { width, top, bottom }), workspace.view(out)),
+      () => (
+        raster.resampleRow(workspace, out, rows, columns, { top, bottom }),
+        workspace.view(out)
+      ),
       () => new Float64Array(out.length).map((_, column) => average(column)),
     ];
   }),
@@ -97,8 +102,9 @@ export const cases: KernelCase[] = [
       () => values.map((value) => colours[Number.isNaN(value) ? 256 : level(value)]),
     ];
   }),
-  mapCase("packScanlines", 0, (workspace, values, width, height) => {
-    const colours = new Uint32Array(values.buffer).copyWithin(3 * width, 2 * width, 3 * width);
+  mapCase("compressRaster, inflated by zlib", 0, (workspace, values, width, height) => {
+    const colours = Uint32Array.from(values, (value) => 123457 * Math.round(40 * value));
+    colours.copyWithin(3 * width, 2 * width, 3 * width);
     const pixels = workspace.copyIn(colours);
     const plain = () => {
       const out = new Uint8Array((1 + 3 * width) * height);
@@ -112,7 +118,7 @@ export const cases: KernelCase[] = [
       }
       return out;
     };
-    return [() => raster.packScanlines(workspace, { pixels, width, height }), plain];
+    return [() => inflateSync(raster.compressRaster(workspace, { pixels, width, height })), plain];
   }),
   mapCase("selectQuantiles", 0, (workspace, values) => {
     const shares = [0, 0.01, 0.3, 0.5, 0.99, 1];
@@ -122,6 +128,13 @@ export const cases: KernelCase[] = [
         const sorted = values.filter(Number.isFinite).sort();
         return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))]);
       },
+    ];
+  }),
+  mapCase("finiteExtremes", 0, (workspace, values) => {
+    const finite = () => values.filter(Number.isFinite);
+    return [
+      () => finiteExtremes(workspace, values),
+      () => [Math.min, Math.max].map((pick) => finite().reduce((a, b) => pick(a, b))),
     ];
   }),
   mapCase("countValues", 0, (workspace, values) => {
