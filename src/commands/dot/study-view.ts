@@ -1,7 +1,7 @@
 import { renderFigure, renderThumbnail } from "../../figures/index.js";
 import type { Source } from "../../io/source.js";
 import { readVolume } from "../../io/volume.js";
-import { THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
+import { isSameRange, THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import type { Summary } from "../summary.js";
 import {
   labelOf,
@@ -50,13 +50,14 @@ export const DOT_STUDY_VIEW: StudyView = {
     const sensitivity = await readMap(await openOutput("sensitivity.tif"));
     const files = [];
     let thumbnail: Uint8Array | undefined;
-    for (const entry of shownMaps(record)) {
+    const drawn = shownMaps(stored).map(([, { range }]) => range);
+    for (const [index, entry] of shownMaps(record).entries()) {
       const volume = await readMap(await openOutput(`${entry[0]}.tif`));
       const look = lookOf(entry, record, summary.inputs[1], sensitivity);
-      files.push({
-        name: `${entry[0]}.png`,
-        content: await renderFigure(sliceFigure(volume, record, look)),
-      });
+      if (!isSameRange(drawn[index], ranges[index])) {
+        const content = await renderFigure(sliceFigure(volume, record, look));
+        files.push({ name: `${entry[0]}.png`, content });
+      }
       const layer = cut(volume, { normal: 2, index: look.through?.[2] ?? 0 });
       thumbnail ??= await renderThumbnail(layer, { ...look, size: THUMBNAIL_PIXELS, yUp: true });
     }

@@ -1,7 +1,7 @@
 import { renderFigure, renderThumbnail } from "../../figures/index.js";
 import { openSeries } from "../../io/series.js";
 import { pixelAspectOf } from "../../reports/oxygen/geometry.js";
-import { THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
+import { isSameRange, THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import type { Summary } from "../summary.js";
 import { mainFigure, type FigureRecord } from "../../reports/oxygen/main-figure.js";
 import { displayFor, displayOf, type Estimate } from "../../reports/oxygen/quantity.js";
@@ -14,7 +14,7 @@ export const VIEW: StudyView = {
   maps(summary) {
     const figure = figureOf(summary);
     if (!figure?.robustRange) return [];
-    const { quantity, colourMap, range } = figure;
+    const { quantity, colourMap, ownRange: range } = figure;
     const { label, unitFactor } = displayOf(quantity, range[1]);
     return [{ key: quantity, label, unitFactor, colourMap, range }];
   },
@@ -32,16 +32,22 @@ export const VIEW: StudyView = {
   },
 
   async redraw(summary, openOutput, [range]) {
-    const figure = { ...(summary.figure as FigureRecord), range };
+    const drawn = summary.figure as FigureRecord;
+    const figure = { ...drawn, range };
     const maps = await openSeries(await openOutput(`${figure.quantity}.tif`), {
       framesPerPoint: 1,
     });
     const image = await maps.readPoint(figure.page);
     const look = { range, colourMap: figure.colourMap, pixelAspect: pixelAspectOf(figure) };
     return {
-      files: [
-        { name: `${figure.quantity}.png`, content: await renderFigure(mainFigure(image, figure)) },
-      ],
+      files: isSameRange(drawn.range, range)
+        ? []
+        : [
+            {
+              name: `${figure.quantity}.png`,
+              content: await renderFigure(mainFigure(image, figure)),
+            },
+          ],
       fields: { figure },
       thumbnail: await renderThumbnail(image, { ...look, size: THUMBNAIL_PIXELS }),
     };

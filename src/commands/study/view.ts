@@ -27,7 +27,7 @@ export interface Measure extends Display {
 }
 
 export interface Redrawn {
-  /** The main figures, under the names that they had. */
+  /** The main figures whose ranges have changed, under the names that they had. */
   files: OutputFile[];
   /** The summary's fields that change with them. */
   fields: Record<string, unknown>;
@@ -36,6 +36,8 @@ export interface Redrawn {
 }
 
 export const THUMBNAIL_PIXELS = 320;
+
+export const isSameRange = (a: Range, b: Range) => a[0] === b[0] && a[1] === b[1];
 
 /** What a study needs to know about one command's stored results. */
 export interface StudyView {

@@ -40,6 +40,7 @@ export function coverage({ geometry }: MapSource, records: readonly PointRecord[
 export function figureRecord(acquisition: MapSource, records: MapRecords): FigureRecord {
   const { quantity, path, values, geometry } = acquisition;
   const { shown, robustRange } = records;
+  const range = values.colourRange ?? robustRange ?? [0, 1];
   const band = values.enFace;
   const details = [
     baseName(path),
@@ -55,7 +56,8 @@ export function figureRecord(acquisition: MapSource, records: MapRecords): Figur
     colourMap: values.colourMap ?? "viridis",
     pixelSize: geometry.pixelSize,
     robustRange,
-    range: values.colourRange ?? robustRange ?? [0, 1],
+    ownRange: range,
+    range,
   };
 }
 

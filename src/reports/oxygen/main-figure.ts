@@ -15,6 +15,8 @@ export interface FigureRecord {
   pixelSize?: PixelSize;
   /** The colour range that suits the data, in the map's unit. It is absent if the map is empty. */
   robustRange?: Range;
+  /** The range for this result alone, which in a study need not be the one drawn. */
+  ownRange: Range;
   /** The range that was drawn. */
   range: Range;
 }
