@@ -4,6 +4,7 @@ import {
   estimateOxygen,
   reconstructMedium,
   simulateCurves,
+  type OxygenOptions,
   type Setup,
 } from "lumitau";
 import {
@@ -36,11 +37,11 @@ export interface Measurement {
 
 type Call = (workers: number) => Promise<Float32Array | Float64Array>;
 
-function oxygen(method: "rls" | "edge") {
+function oxygen(settings: Partial<OxygenOptions>) {
   return async ({ size }: Request): Promise<Call> => {
     const stack = retinaStack(...(size ?? []));
     return async (workers) =>
-      (await estimateOxygen(stack, { ...OXYGEN_SETTINGS, method, workers })).po2.data;
+      (await estimateOxygen(stack, { ...OXYGEN_SETTINGS, ...settings, workers })).po2.data;
   };
 }
 
@@ -86,8 +87,9 @@ const FINE_SLAB = block([60, 60, 30], 1.25);
 const LARGE = block([99, 99, 49], 1);
 
 const JOBS = {
-  rls: oxygen("rls"),
-  edge: oxygen("edge"),
+  idealRls: oxygen({ method: "rls", waveform: "sine", fading: "off", align: "off" }),
+  rls: oxygen({ method: "rls" }),
+  edge: oxygen({ method: "edge" }),
   tail: decays(1, false),
   oneLifetime: decays(1, true),
   twoLifetimes: decays(2, true),

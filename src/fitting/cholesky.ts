@@ -1,3 +1,5 @@
+import { pooledZeros } from "./pool.js";
+
 /** A pivot this far below its diagonal entry means that the parameters are not independent. */
 const MIN_PIVOT_SHARE = 1e-14;
 
@@ -13,7 +15,7 @@ export class Cholesky {
 
   /** Reads the lower triangle, row after row, with `damping` times its diagonal added. Undefined if singular. */
   static of(matrix: Float64Array, size: number, damping = 0): Cholesky | undefined {
-    const lower = new Float64Array(size * size);
+    const lower = pooledZeros(size * size);
     for (let i = 0, row = 0; i < size; i++, row += size) {
       for (let j = 0, other = 0; j <= i; j++, other += size) {
         let sum = matrix[row + j] * (i === j ? 1 + damping : 1);
@@ -39,7 +41,7 @@ export class Cholesky {
   /** The x with L Lᵀ x = b. */
   solve(b: Float64Array): Float64Array {
     const [lower, size] = [this.#lower, this.#size];
-    const y = new Float64Array(size);
+    const y = pooledZeros(size);
     for (let i = 0; i < size; i++) {
       let rest = b[i];
       for (let k = 0; k < i; k++) rest -= lower[i * size + k] * y[k];
@@ -59,7 +61,7 @@ export class Cholesky {
   /** Vectors whose outer products sum to the matrix's inverse: the columns of L⁻ᵀ. */
   inverseRoots(): Float64Array[] {
     return Array.from({ length: this.#size }, (_, column) => {
-      const unit = new Float64Array(this.#size);
+      const unit = pooledZeros(this.#size);
       unit[column] = 1;
       return this.#substituteBack(unit);
     });

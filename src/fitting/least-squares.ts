@@ -1,6 +1,7 @@
 // Bounded Levenberg-Marquardt, with Gaussian priors, and Laplace's approximation at the minimum.
 import { Cholesky } from "./cholesky.js";
 import { Basis, dot, type Values } from "./linear.js";
+import { pooledCopy, pooledZeros } from "./pool.js";
 
 export interface Parameter {
   start: number;
@@ -55,7 +56,7 @@ export function differentiate(
 ): Float64Array {
   const above = evaluate(values.with(index, values[index] + DIFFERENCE_STEP));
   const below = evaluate(values.with(index, values[index] - DIFFERENCE_STEP));
-  const slopes = new Float64Array(above.length);
+  const slopes = pooledZeros(above.length);
   for (let k = 0; k < slopes.length; k++) slopes[k] = (above[k] - below[k]) / (2 * DIFFERENCE_STEP);
   return slopes;
 }
@@ -64,7 +65,7 @@ export function differentiate(
 export function forwardDifferences(residuals: Problem["residuals"]): Problem["jacobian"] {
   return (values, free) => {
     const here = residuals(values);
-    const jacobian = new Float64Array(here.length * free.length);
+    const jacobian = pooledZeros(here.length * free.length);
     for (const [column, index] of free.entries()) {
       const moved = residuals(values.with(index, values[index] + DIFFERENCE_STEP));
       for (let row = 0; row < here.length; row++)
@@ -104,11 +105,11 @@ function pointAt(problem: Problem, values: Float64Array): Point {
 /** The lower triangle of JᵀJ, with the priors. Most models' rows are mostly zeros. */
 function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonly number[]) {
   const size = free.length;
-  const matrix = new Float64Array(size * size);
+  const matrix = pooledZeros(size * size);
   for (let i = 0; i < size; i++)
-    matrix[i * size + i] = (parameters[free[i]].prior?.sd ?? Infinity) ** -2;
-  const filled = new Int32Array(size);
-  const slopes = new Float64Array(size);
+    matrix[i * size + i] = 1 / (parameters[free[i]].prior?.sd ?? Infinity) ** 2;
+  const filled = Array<number>(size).fill(0);
+  const slopes = pooledZeros(size);
   for (let at = 0; at < jacobian.length; at += size) {
     for (let i = 0, count = 0; i < size; i++) {
       const slope = jacobian[at + i];
@@ -123,7 +124,7 @@ function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonl
 
 /** Half the cost's gradient at a point, by a Jacobian from there or from near it. */
 function gradientAt(problem: Problem, jacobian: Jacobian, free: readonly number[], point: Point) {
-  const gradient = new Float64Array(free.length);
+  const gradient = pooledZeros(free.length);
   for (let i = 0; i < free.length; i++) {
     const { prior } = problem.parameters[free[i]];
     let sum = prior ? (point.values[free[i]] - prior.mean) / prior.sd ** 2 : 0;
@@ -137,7 +138,7 @@ function gradientAt(problem: Problem, jacobian: Jacobian, free: readonly number[
 
 /** The matrix without the parameters that are pressed against a bound, which sit this step out. */
 function without(matrix: Float64Array, size: number, pressed: readonly number[]): Float64Array {
-  const inner = matrix.slice();
+  const inner = pooledCopy(matrix);
   for (const i of pressed) {
     for (let k = 0; k < size; k++) inner[i * size + k] = inner[k * size + i] = 0;
     inner[i * size + i] = Number.MAX_SAFE_INTEGER ** 4;
@@ -158,8 +159,10 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
     -(cost + (factor?.logDeterminant ?? Infinity)) / 2 - logPriorVolume;
   let point = pointAt(
     problem,
-    Float64Array.from(parameters, (each) =>
-      each.prior?.sd === 0 ? each.prior.mean : confine(each.start, each),
+    pooledCopy(
+      parameters.map((each) =>
+        each.prior?.sd === 0 ? each.prior.mean : confine(each.start, each),
+      ),
     ),
   );
   let factor: Cholesky | undefined;
@@ -178,7 +181,7 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
     const promised = undamped ? dot(undamped.solve(gradient), gradient) : Infinity;
     if (factor && evidenceOf(from.cost - 2 * promised, factor) < minLogEvidence) break;
     const moved = ({ values }: Point, step: Float64Array) => {
-      const next = values.slice();
+      const next = pooledCopy(values);
       free.forEach((index, i) => (next[index] = confine(next[index] - step[i], parameters[index])));
       return pointAt(problem, next);
     };
@@ -202,7 +205,7 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
   }
   const { values, residuals, cost } = point;
   const spread = (root: Float64Array) => {
-    const error = new Float64Array(values.length);
+    const error = pooledZeros(values.length);
     free.forEach((index, i) => (error[index] = root[i]));
     return error;
   };

@@ -26,7 +26,7 @@ import { responseOf } from "./decay-response.js";
 import { OxygenFindings } from "./messages.js";
 import { OXYGEN_OPTIONS, type OxygenValues } from "./options.js";
 import { placeDecays } from "./point-places.js";
-import { cellsOf, estimateColumns, type Column } from "./regions-table.js";
+import { cellsOf, estimateColumns, rounded, type Column } from "./regions-table.js";
 
 const USED: readonly (keyof OxygenValues)[] = [
   "tau0",
@@ -99,15 +99,18 @@ function tableFiles(fits: FittedTable): OutputFile[] {
     ["fit_to_us", (point) => toMicroseconds(point.fitToSeconds)],
     ["reduced_chi2", (point) => point.reducedChi2],
   ];
-  const curves: Column<number>[] = [
-    ["time_us", (row) => toMicroseconds(timesSeconds[row])],
-    ...points.map(({ name, fitted }): Column<number> => [name, (row) => fitted[row]]),
+  const table = [
+    columns.map(([heading]) => heading),
+    ...points.map((point) => cellsOf(columns, point)),
   ];
-  const csv = <Item>(fields: Column<Item>[], items: readonly Item[]) =>
-    formatCsv([fields.map(([heading]) => heading), ...items.map((item) => cellsOf(fields, item))]);
+  const curves = [timesSeconds.map(toMicroseconds), ...points.map(({ fitted }) => fitted)];
+  const rows = timesSeconds.map((_, bin) => curves.map((curve) => rounded(curve[bin])));
   return [
-    { name: REGIONS_FILE, content: csv(columns, points) },
-    { name: "fit.csv", content: csv(curves, [...timesSeconds.keys()]) },
+    { name: REGIONS_FILE, content: formatCsv(table) },
+    {
+      name: "fit.csv",
+      content: formatCsv([["time_us", ...points.map(({ name }) => name)], ...rows]),
+    },
   ];
 }
 

@@ -12,6 +12,16 @@ import { hasPhasors } from "./points.js";
 // More than float32 maps hold.
 const DIGITS = 8;
 
+/** Each is exact, so a whole number over it is the nearest double to that decimal. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
+/** `toPrecision` alone would take most of the time of a table of many decays. */
+export function rounded(value: number): number {
+  const scale = POWERS_OF_TEN[DIGITS - 1 - Math.floor(Math.log10(Math.abs(value)))] as
+    number | undefined;
+  return scale ? Math.round(value * scale) / scale : value && Number(value.toPrecision(DIGITS));
+}
+
 export type Column<Item> = readonly [heading: string, cell: (item: Item) => Cell];
 
 export function estimateColumns(quantity: Quantity): Column<Partial<Estimate>>[] {
@@ -29,7 +39,7 @@ export function estimateColumns(quantity: Quantity): Column<Partial<Estimate>>[]
 export function cellsOf<Item>(columns: readonly Column<Item>[], item: Item): Cell[] {
   return columns.map(([, cell]) => {
     const value = cell(item);
-    return typeof value === "number" ? Number(value.toPrecision(DIGITS)) : value;
+    return typeof value === "number" ? rounded(value) : value;
   });
 }
 

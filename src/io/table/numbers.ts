@@ -9,6 +9,8 @@ const MISSING = /^(|nan|na|n\/a|#n\/a|null|-)$/i;
 const UNGROUPED = /^[+−-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[ed][+−-]?\d+)?$/i;
 const GROUPED = /^[+−-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d*)?$/;
 const EITHER_WAY = /^[+−-]?[1-9]\d{0,2}([.,])\d{3}$/;
+/** Most cells are, and need no further test. */
+const COUNT = /^\d{1,15}$/;
 const SMALL_INTEGER = /^[+−-]?\d{1,3}$/;
 
 export const isMissing = (cell: string) => MISSING.test(cell);
@@ -20,7 +22,7 @@ export const readsEitherWay = (cell: string) => EITHER_WAY.test(cell);
 
 /** The decimal mark that this cell proves to be in use. */
 function provenMark(cell: string): string | undefined {
-  if (EITHER_WAY.test(cell)) return undefined;
+  if (COUNT.test(cell) || EITHER_WAY.test(cell)) return undefined;
   if (UNGROUPED.test(cell)) return /[.,]/.exec(cell)?.[0];
   const [, group, decimal] = GROUPED.exec(cell) ?? [];
   return decimal ?? { ".": ",", ",": "." }[group];
@@ -41,7 +43,7 @@ function isDecimal(mark: Mark, column: string[], inFile: Set<unknown>): boolean 
 }
 
 function parseUngrouped(cell: string): number {
-  return Number(cell.replace(",", ".").replaceAll("−", "-").replace(/d/i, "e"));
+  return Number(cell) || Number(cell.replace(",", ".").replaceAll("−", "-").replace(/d/i, "e"));
 }
 
 function parseGrouped(cell: string): number {
@@ -52,7 +54,8 @@ function parseGrouped(cell: string): number {
 function parseColumn(rows: readonly Row[], index: number, inFile: Set<unknown>): Float64Array {
   const column = rows.map(({ cells }) => cells[index] ?? "");
   const decided: Partial<Record<Mark, boolean>> = {};
-  return Float64Array.from(column, (cell, row) => {
+  const parse = (cell: string, row: number) => {
+    if (COUNT.test(cell)) return Number(cell);
     if (isMissing(cell)) return NaN;
     const fault = () => `Line ${rows[row].line}, column ${index + 1} has ${quote(cell)}`;
     const mark = EITHER_WAY.exec(cell)?.[1] as Mark | undefined;
@@ -65,7 +68,8 @@ function parseColumn(rows: readonly Row[], index: number, inFile: Set<unknown>):
     const value = ungrouped ? parseUngrouped(cell) : parseGrouped(cell);
     if (Number.isFinite(value)) return value;
     throw new LumitauError("unreadable-file", `${fault()}, which is not a finite number.`);
-  });
+  };
+  return new Float64Array(column.map(parse));
 }
 
 /** The numbers in these columns of a table, with NaN for an empty cell. */

@@ -37,7 +37,7 @@ export interface DecayRange {
   latest?: number;
 }
 
-function explain(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: RangeFit) {
+function explain(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise, later?: RangeFit) {
   const { sigmas } = fit.second;
   const causes: { finding: LifetimeEntry; removes: number }[] = [
     {
@@ -50,7 +50,7 @@ function explain(fitter: DecayFitter, fit: RangeFit, misfit: Misfit, later?: Ran
     const removes = fit.chiSquare - fit.freedom - (later.chiSquare - later.freedom);
     causes.push({ finding: ["start-too-early", { fromSeconds }], removes });
   }
-  return diagnose(misfit, causes);
+  return diagnose(misfitOf(fitter, fit, noise), causes);
 }
 
 /** A start that the user chose stands, and the weights follow the fit from there. */
@@ -91,15 +91,12 @@ export function fitOneDecay(
       : fromChosenStart(fitter, tail, first);
   const weighing = weighStarts(fits);
   let { weighted } = weighing;
-  const { misfit, cause } = explain(
-    fitter,
-    weighted[0],
-    misfitOf(fitter, weighted[0], noise),
-    later,
-  );
+  const plain = explain(fitter, weighted[0], noise, later);
+  const { misfit } = plain;
   const mixtures = asMixtures(fits);
-  const hidden = explain(fitter, mixtures[0], misfitOf(fitter, mixtures[0], noise), later);
-  const told = hidden.misfit.share > misfit.share && hidden.cause ? hidden : { misfit, cause };
+  const hidden =
+    mixtures[0].first === weighted[0].first ? plain : explain(fitter, mixtures[0], noise, later);
+  const told = hidden.misfit.share > misfit.share && hidden.cause ? hidden : plain;
   const isFound = isClear(
     fitter,
     weighted[0],
@@ -124,10 +121,12 @@ export function fitOneDecay(
     fit.first < best.first ? Math.log(fit.rate / weighing.weighted[0].rate) : 0;
   const ifMixed = meanOver(mixtures, (fit) => fit.mixtureVariance + shiftOf(fit) ** 2);
   const flickerVariance = fitter.spare(best.first, end) < 1 ? ifFlickered(fits, best) : 0;
-  const inRange = (values: ArrayLike<number>) =>
-    Array.from(values, (each, k) =>
-      k >= best.first && k < end && fitter.weights[k] > 0 ? each : NaN,
-    );
+  const { weights } = fitter;
+  const inRange = (values: Float64Array) => {
+    const kept = Array<number>(values.length).fill(NaN);
+    for (let k = best.first; k < end; k++) if (weights[k] > 0) kept[k] = values[k];
+    return kept;
+  };
   const { signal, fitted } = fitter.predict(best);
   return {
     lifetimeSeconds: isFound ? Math.exp(value) : NaN,
@@ -139,7 +138,7 @@ export function fitOneDecay(
     startsLater: weighing.startsLater,
     signal: inRange(signal),
     fitted: inRange(fitted),
-    sds: inRange(fitter.variances.map(Math.sqrt)),
+    sds: inRange(fitter.variances).map((each) => Math.sqrt(each)),
     noise,
     misfit: isFound ? { ...told.misfit, reducedChi2: misfit.reducedChi2 } : { ...misfit, share: 0 },
     cause: told.cause?.finding,

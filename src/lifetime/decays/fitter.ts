@@ -1,9 +1,14 @@
 // Fits of one decay over different ranges of its gates, with one set of weights.
-import { max, range, sum } from "d3-array";
 import { varianceAt, type VarianceLine } from "../../fitting/noise.js";
-import { fitDecay, type DecayBlocks, type DecaySolution } from "../../wasm/lifetime/decay.js";
+import { pooledZeros } from "../../fitting/pool.js";
+import {
+  fitDecay,
+  predictDecay,
+  type DecayBlocks,
+  type DecaySolution,
+} from "../../wasm/lifetime/decay.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { decayShape, parameterCount, resolvableRates, type Timing } from "./timing.js";
+import { parameterCount, resolvableRates, type Gate, type Timing } from "./timing.js";
 
 export interface DecayNoise {
   line: VarianceLine;
@@ -25,35 +30,56 @@ const MIN_VARIANCE_SHARE = 0.005;
 const MIN_COUNTS = 0.3;
 const REWEIGHINGS = 2;
 
-/** The variances to weigh by. They follow a fitted curve and never the noisy values, so they cause no bias. */
-export function weightingVariances({ line, isCounts }: DecayNoise, levels: ArrayLike<number>) {
-  const actual = Float64Array.from(levels, (level) => varianceAt(line, level));
-  const floor = Math.min(MIN_VARIANCE_SHARE * (max(actual) ?? 0), isCounts ? MIN_COUNTS : Infinity);
-  return { actual, assumed: actual.map((variance) => variance + (floor || 1)) };
+/** Fills in the variances at these levels, and gives what is added to each before it is weighed by. */
+function fillVariances(
+  actual: Float64Array,
+  { line, isCounts }: DecayNoise,
+  levels: ArrayLike<number>,
+) {
+  let largest = 0;
+  for (let k = 0; k < actual.length; k++) {
+    actual[k] = varianceAt(line, levels[k]);
+    if (actual[k] > largest) largest = actual[k];
+  }
+  return Math.min(MIN_VARIANCE_SHARE * largest, isCounts ? MIN_COUNTS : Infinity) || 1;
 }
 
-/** Its blocks last as long as the caller's scope. */
+/** The variances to weigh by. They follow a fitted curve and never the noisy values, so they cause no bias. */
+export function weightingVariances(noise: DecayNoise, levels: ArrayLike<number>) {
+  const actual = new Float64Array(levels.length);
+  const floor = fillVariances(actual, noise, levels);
+  return { actual, assumed: actual.map((variance) => variance + floor) };
+}
+
+/**
+ * Its blocks last as long as the caller's scope. It serves thousands of decays in turn, so its
+ * arrays, those of `predict` too, are overwritten by the next call.
+ */
 export class DecayFitter {
   readonly timing: Timing;
   /** For each gate; NaN where it was not measured. */
   values: Float64Array;
-  variances: Float64Array;
-  weights: Float64Array;
+  readonly variances: Float64Array;
+  readonly weights: Float64Array;
   readonly #workspace: Workspace;
   readonly #blocks: DecayBlocks;
+  readonly #prediction: Record<"signal" | "fitted", Float64Array>;
+  #top = 0;
 
   constructor(workspace: Workspace, timing: Timing) {
     const { gates } = timing;
-    const block = (valueOf: (gate: number) => number = () => 0) =>
-      workspace.copyIn(Float64Array.from(range(gates.length), valueOf));
+    const zeros = () => new Float64Array(gates.length);
+    const block = (valueOf: (gate: Gate) => number = () => 0) =>
+      workspace.copyIn(Float64Array.from(gates, valueOf));
     const hasWidths = gates[0].widthSeconds !== undefined;
     this.timing = timing;
-    this.values = this.variances = this.weights = new Float64Array(gates.length);
+    [this.values, this.variances, this.weights] = [zeros(), zeros(), zeros()];
+    this.#prediction = { signal: zeros(), fitted: zeros() };
     this.#workspace = workspace;
     this.#blocks = {
       values: block(),
-      times: block((gate) => gates[gate].opensSeconds),
-      ...(hasWidths && { widths: block((gate) => gates[gate].widthSeconds ?? 0) }),
+      times: block((gate) => gate.opensSeconds),
+      ...(hasWidths && { widths: block((gate) => gate.widthSeconds ?? 0) }),
       weights: block(),
       spreads: block(),
     };
@@ -61,37 +87,42 @@ export class DecayFitter {
 
   /** Takes up another decay, with equal weights. */
   load(values: Float64Array): void {
+    const finite = this.#workspace.view(this.#blocks.values);
+    let top = -Infinity;
+    for (let k = 0; k < values.length; k++) {
+      finite[k] = Number.isFinite(values[k]) ? values[k] : 0;
+      if (values[k] > top) top = values[k];
+    }
     this.values = values;
-    this.#workspace.write(
-      this.#blocks.values,
-      values.map((value) => (Number.isFinite(value) ? value : 0)),
-    );
+    this.#top = top > -Infinity ? top : 0;
     this.weighEqually();
   }
 
   weighEqually(): void {
-    this.#setWeights(this.values.map(() => 1));
+    this.#setWeights(undefined);
   }
 
   weighBy(noise: DecayNoise, fit: RangeFit): void {
-    const { actual, assumed } = weightingVariances(noise, this.predict(fit).fitted);
-    this.variances = actual;
-    this.#setWeights(assumed);
+    this.#setWeights(fillVariances(this.variances, noise, this.predict(fit).fitted));
   }
 
-  #setWeights(assumed: Float64Array): void {
-    this.weights = assumed.map((variance, k) =>
-      Number.isFinite(this.values[k]) ? 1 / variance : 0,
-    );
-    this.#workspace.write(this.#blocks.weights, this.weights);
-    const spreads = this.weights.map((weight, k) => weight ** 2 * this.variances[k]);
-    this.#workspace.write(this.#blocks.spreads, spreads);
+  /** By the variances with `floor` added, or else equally. */
+  #setWeights(floor: number | undefined): void {
+    const { values, variances, weights } = this;
+    const spreads = this.#workspace.view(this.#blocks.spreads);
+    for (let k = 0; k < weights.length; k++) {
+      const weight = floor === undefined ? 1 : 1 / (variances[k] + floor);
+      weights[k] = Number.isFinite(values[k]) ? weight : 0;
+      spreads[k] = weights[k] * weights[k] * variances[k];
+    }
+    this.#workspace.write(this.#blocks.weights, weights);
   }
 
   /** The gates from `first` to `end` that were measured, beyond those that a fit needs. */
   spare(first: number, end: number): number {
+    const { weights } = this;
     let count = -parameterCount(this.timing);
-    for (let k = first; k < end; k++) if (this.weights[k] > 0) count++;
+    for (let k = first; k < end; k++) if (weights[k] > 0) count++;
     return count;
   }
 
@@ -102,10 +133,11 @@ export class DecayFitter {
     const { backgrounds } = this.timing;
     const search = { first, end, backgrounds, rate: start, slowest, fastest };
     const [spare, parameters] = [this.spare(first, end), parameterCount(this.timing)];
+    const { weights, variances } = this;
     let expected = 0;
-    for (let k = first; k < end; k++) expected += this.weights[k] * this.variances[k];
+    for (let k = first; k < end; k++) expected += weights[k] * variances[k];
     const freedom = (expected * spare) / (spare + parameters);
-    return { ...fitDecay(this.#workspace, this.#blocks, search), first, end, freedom };
+    return Object.assign(fitDecay(this.#workspace, this.#blocks, search), { first, end, freedom });
   }
 
   /** Lets the weights follow the fit, which for counts makes it that of maximum likelihood. */
@@ -119,29 +151,25 @@ export class DecayFitter {
   }
 
   /** The decay, and that with the background, in every gate. Earlier gates get no more than the data have. */
-  predict({ rate, first, amplitude, offset, steadyLight }: RangeFit) {
-    const { gates } = this.timing;
-    const top = max(this.values) ?? 0;
-    const signal = decayShape(this.timing, rate, 0, first).map((value) => amplitude * value || 0);
-    const fitted = signal.map((value, k) => {
-      const level = value + offset + steadyLight * (gates[k].widthSeconds ?? 0);
-      return k < first ? Math.min(Math.max(level, -Math.abs(top)), top) : level;
-    });
-    return { signal, fitted };
+  predict(fit: RangeFit): Record<"signal" | "fitted", Float64Array> {
+    predictDecay(this.#workspace, this.#blocks, fit, this.#top, this.#prediction);
+    return this.#prediction;
   }
 
-  /** Data less fit, in standard deviations of the noise, for every gate; 0 where there is no value. */
-  residuals(fit: RangeFit): Float64Array {
-    const { fitted } = this.predict(fit);
-    return this.values.map((value, k) => (value - fitted[k]) * Math.sqrt(this.weights[k]) || 0);
-  }
-
-  /** The sum of the squares of the decay, in standard deviations of the noise. */
-  signalPower(fit: RangeFit): number {
-    const { signal } = this.predict(fit);
-    return sum(
-      signal.slice(fit.first, fit.end),
-      (value, k) => value ** 2 * this.weights[fit.first + k],
-    );
+  /**
+   * Data less fit for every gate, with 0 where there is no value, and the sum of the squares of the
+   * decay over its range. Both are in standard deviations of the noise.
+   */
+  compare(fit: RangeFit): { residuals: Float64Array; signalPower: number } {
+    const { values, weights } = this;
+    const { signal, fitted } = this.predict(fit);
+    const residuals = pooledZeros(values.length);
+    for (let k = 0; k < values.length; k++) {
+      residuals[k] = (values[k] - fitted[k]) * Math.sqrt(weights[k]) || 0;
+    }
+    let signalPower = 0;
+    for (let k = fit.first; k < fit.end; k++)
+      signalPower += signal[k] * signal[k] * weights[k] || 0;
+    return { residuals, signalPower };
   }
 }

@@ -4,6 +4,7 @@ import type { Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 import { Pacer, type RunOptions } from "../../core/run.js";
+import { dot } from "../../fitting/linear.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { badOption } from "../bad-option.js";
 import { usedFrames } from "../check.js";
@@ -92,8 +93,9 @@ function describePoint(
   const { lifetimeSeconds, lifetimeSeSeconds } = fit;
   const ifFound = (value: number) => (Number.isNaN(lifetimeSeconds) ? NaN : value);
   const [fitted, sds] = [0, 1].map(() => new Float64Array(values.length).fill(NaN));
-  for (const [k, { frame }] of gates.entries()) {
-    [fitted[frame], sds[frame]] = [ifFound(fit.fitted[k] + dark), fit.sds[k]];
+  for (let k = 0; k < gates.length; k++) {
+    fitted[gates[k].frame] = ifFound(fit.fitted[k] + dark);
+    sds[gates[k].frame] = fit.sds[k];
   }
   return {
     name,
@@ -153,11 +155,12 @@ async function fitPoints(
   const timing = isTail ? given : withoutPadding(given, isEmpty);
   const { gates } = timing;
   const [findings, pacer] = [new Findings(MESSAGES, force), new Pacer(options)];
-  const sets = decays.map(({ values }) => ({
-    pixels: 1,
-    sums: Float64Array.from(gates, ({ frame }) => values[frame] - dark),
-  }));
-  const complete = sets.filter(({ sums }) => sums.every(Number.isFinite));
+  const sets = decays.map(({ values }) => {
+    const sums = new Float64Array(gates.length);
+    for (let k = 0; k < gates.length; k++) sums[k] = values[gates[k].frame] - dark;
+    return { pixels: 1, sums };
+  });
+  const complete = sets.filter(({ sums }) => Number.isFinite(dot(sums, sums)));
   const whole =
     complete.length > 0
       ? merge(complete, gates.length)

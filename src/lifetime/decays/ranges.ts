@@ -38,8 +38,8 @@ export const startsBetween = (first: number, latest: number) =>
 
 /** What turns χ² into evidence: the noise's scale, which misfit raises, and the gates left out. */
 function scoring(fitter: DecayFitter, { fit, noise }: Tail) {
-  const residuals = fitter.residuals(fit);
-  const floor = NEGLIGIBLE_SHARE ** 2 * fitter.signalPower(fit);
+  const { residuals, signalPower } = fitter.compare(fit);
+  const floor = NEGLIGIBLE_SHARE ** 2 * signalPower;
   const isKnown = noise.freedom === Infinity;
   const beyondChance = fit.freedom > 0.5 ? fit.chiSquare / chanceLimit(fit.freedom, 1) : 1;
   const scale = floor + (isKnown ? Math.max(beyondChance, 1) : fit.chiSquare / fit.freedom || 0);

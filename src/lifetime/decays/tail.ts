@@ -1,6 +1,5 @@
 // The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
-import { max, maxIndex, mean, min, range, sum } from "d3-array";
-import { dot } from "../../fitting/linear.js";
+import { max, maxIndex, min, range } from "d3-array";
 import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
 import {
   arePhotonCounts,
@@ -45,11 +44,21 @@ export function profileOf(
   end: number,
   count = MAX_BLOCKS,
 ) {
-  const levels = values.map((value, k) => value / (timing.gates[k].widthSeconds ?? 1));
+  const { gates } = timing;
+  const hasWidths = gates[0].widthSeconds !== undefined;
+  const levels = hasWidths
+    ? values.map((value, k) => value / (gates[k].widthSeconds ?? 1))
+    : values;
   const length = Math.ceil((end - first) / count);
-  const blocks = range(first, end, length).map(
-    (from) => mean(levels.subarray(from, Math.min(from + length, end))) ?? NaN,
-  );
+  const blocks = range(first, end, length).map((from) => {
+    let [total, measured] = [0, 0];
+    for (let k = from; k < Math.min(from + length, end); k++) {
+      if (Number.isNaN(levels[k])) continue;
+      total += levels[k];
+      measured++;
+    }
+    return total / measured;
+  });
   return { levels, length, blocks, low: min(blocks) ?? 0, high: max(blocks) ?? 0 };
 }
 
@@ -100,26 +109,29 @@ export const studentFactor = (freedom: number) => 1 + 1.2 / freedom + 1.5 / free
 
 /** Sparse counts have heavy tails, and an estimate of the noise has an error of its own. */
 export function kurtosisOf(weights: Float64Array, variances: Float64Array, noise: DecayNoise) {
-  const shares = weights.map((weight, k) => weight * variances[k]);
-  const sparseness = noise.isCounts ? dot(shares, weights) : 0;
+  const sparseness = noise.isCounts ? 0.5 : 0;
+  let [shares, squares] = [0, 0];
+  for (let k = 0; k < weights.length; k++) {
+    const share = weights[k] * variances[k];
+    shares += share;
+    squares += share * (share + sparseness * weights[k]);
+  }
   const noiseError = 1 + 8 / noise.freedom;
-  return {
-    kurtosis: ((dot(shares, shares) + sparseness / 2) / sum(shares)) * noiseError,
-    noiseError,
-  };
+  return { kurtosis: (squares / shares) * noiseError, noiseError };
 }
 
 export function misfitOf(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise) {
   if (Number.isNaN(noise.line.floor)) return NO_MISFIT;
-  const [residuals, weights, variances] = [
-    fitter.residuals(fit),
-    fitter.weights,
-    fitter.variances,
-  ].map((all) => all.subarray(fit.first, fit.end));
-  const { kurtosis, noiseError } = kurtosisOf(weights, variances, noise);
+  const inRange = (all: Float64Array) => all.subarray(fit.first, fit.end);
+  const { residuals, signalPower } = fitter.compare(fit);
+  const { kurtosis, noiseError } = kurtosisOf(
+    inRange(fitter.weights),
+    inRange(fitter.variances),
+    noise,
+  );
   return measureMisfit({
-    residuals,
-    signalPower: fitter.signalPower(fit),
+    residuals: inRange(residuals),
+    signalPower,
     freedom: fit.freedom,
     kurtosis,
     alongShape: fit.second.sigmas ** 2 / noiseError,
@@ -130,22 +142,28 @@ export function misfitOf(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise) 
 function noiseOf(fitter: DecayFitter, fit: RangeFit): DecayNoise {
   const { values } = fitter;
   const { fitted } = fitter.predict(fit);
-  const pairs = range(fit.first, fit.end - 1).filter((k) =>
-    Number.isFinite(values[k] + values[k + 1]),
-  );
+  const pairs: number[] = [];
+  for (let k = fit.first; k < fit.end - 1; k++) {
+    if (Number.isFinite(values[k] + values[k + 1])) pairs.push(k);
+  }
   const spare = fitter.spare(fit.first, fit.end);
   const length = Math.ceil(pairs.length / MAX_BLOCKS) || 1;
   const samples = range(0, pairs.length, length).map((from): NoiseSample => {
-    const block = pairs.slice(from, from + length);
-    const step = (k: number) => values[k + 1] - fitted[k + 1] - values[k] + fitted[k];
+    const count = Math.min(length, pairs.length - from);
+    let [levels, squares] = [0, 0];
+    for (let pair = from; pair < from + count; pair++) {
+      const k = pairs[pair];
+      levels += fitted[k] + fitted[k + 1];
+      squares += (values[k + 1] - fitted[k + 1] - values[k] + fitted[k]) ** 2;
+    }
     return {
-      level: mean(block, (k) => (fitted[k] + fitted[k + 1]) / 2) ?? NaN,
-      variance: mean(block, (k) => step(k) ** 2 / 2) ?? NaN,
+      level: levels / (2 * count),
+      variance: squares / (2 * count),
       // Neighbouring differences share a value, so three of them are worth two.
-      freedom: (2 * spare * block.length) / (3 * pairs.length),
+      freedom: (2 * spare * count) / (3 * pairs.length),
     };
   });
-  const areWhole = values.every((value) => !(value < 0 || value % 1 > 0));
+  const areWhole = values.every((value) => !(value < 0 || value > Math.floor(value)));
   if (areWhole && arePhotonCounts(samples)) return COUNTS;
   const unknown = { floor: NaN, slope: NaN, least: NaN };
   return {

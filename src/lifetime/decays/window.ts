@@ -97,7 +97,7 @@ export function findWindow(
     const values = { frames: gates.length - end, toSeconds: endOf(gates[end - 1], options) };
     findings.note("decay-ends-early", values);
   }
-  return { first, end, tail, weights: fitter.weights };
+  return { first, end, tail, weights: fitter.weights.slice() };
 }
 
 /** Pixels of different lifetimes can only steepen the start of their sum. */

@@ -4,6 +4,7 @@
 // harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
 import { min, range, sum } from "d3-array";
 import { differentiate, type Parameter, type Problem } from "../../fitting/least-squares.js";
+import { pooledZeros } from "../../fitting/pool.js";
 import type { GroupedFrames } from "../results.js";
 import { binStack, FADING_ORDERS, MAX_BINS, type StackModel } from "./binned-stack.js";
 import {
@@ -149,7 +150,7 @@ export class InstrumentModel {
 
   harmonics(waveform: Waveform, values: Float64Array): Spectrum {
     const count = waveform.squares ? this.harmonicCount : waveform.spread ? this.#freeOrders : 1;
-    const spectrum = new Float64Array(2 * count);
+    const spectrum = pooledZeros(2 * count);
     const real = waveform.squares ? squareHarmonics(values.subarray(SQUARES), count) : [1];
     for (let k = 0; k < real.length; k++) spectrum[2 * k] = real[k];
     for (let at = 2; at < 2 * Math.min(count, this.#freeOrders); at++) {
@@ -200,9 +201,9 @@ export class InstrumentModel {
 
   /** The residuals, and their derivatives by the `free` parameters. */
   #evaluate(waveform: Waveform, values: Float64Array, free: readonly number[]) {
-    const residuals = new Float64Array(this.#rows);
-    const jacobian = new Float64Array(this.#rows * free.length);
-    const columns = new Int32Array(free.length && this.#size).fill(-1);
+    const residuals = pooledZeros(this.#rows);
+    const jacobian = pooledZeros(this.#rows * free.length);
+    const columns = Array<number>(free.length && this.#size).fill(-1);
     for (let column = 0; column < free.length; column++) columns[free[column]] = column;
     const isFree = (index: number) => index < columns.length && columns[index] >= 0;
     const harmonics = this.harmonics(waveform, values);

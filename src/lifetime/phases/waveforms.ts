@@ -1,5 +1,6 @@
 // The harmonics c_k of an instrument: those of its light times those of its gain, with c_1 = 1.
 import type { Parameter } from "../../fitting/least-squares.js";
+import { pooledZeros } from "../../fitting/pool.js";
 import type { AcquisitionOptions } from "../options.js";
 import type { WaveformKind } from "../results.js";
 
@@ -93,11 +94,15 @@ export function waveformsOf(options: AcquisitionOptions): readonly Waveform[] {
 
 /** c_1 to c_count of two square waves. A duty d gives sin(kπd) / (k sin πd), by Chebyshev's recurrence. */
 export function squareHarmonics([light, gain, edges]: Float64Array, count: number): Float64Array {
-  const harmonics = new Float64Array(count);
+  const harmonics = pooledZeros(count);
   for (let k = 1, u = 1, lastU = 0, v = 1, lastV = 0; k <= count; k++) {
     harmonics[k - 1] = ((u * v) / (k * k)) * Math.exp((1 - k * k) * edges);
-    const [nextU, nextV] = [2 * light * u - lastU, 2 * gain * v - lastV];
-    [lastU, lastV, u, v] = [u, v, nextU, nextV];
+    const nextU = 2 * light * u - lastU;
+    const nextV = 2 * gain * v - lastV;
+    lastU = u;
+    lastV = v;
+    u = nextU;
+    v = nextV;
   }
   return harmonics;
 }
@@ -125,7 +130,7 @@ export function sampleResponse(
   instrumentPhase: number,
   mixing = 0,
 ): Spectrum {
-  const response = new Float64Array(2 * count);
+  const response = pooledZeros(2 * count);
   const [cos, sin] = [Math.cos(phase), Math.sin(phase)];
   const [stepX, stepY] = [Math.cos(instrumentPhase), -Math.sin(instrumentPhase)];
   for (let k = 1, turnX = stepX, turnY = stepY; k <= count; k++) {
@@ -149,7 +154,7 @@ export function sampleResponse(
 }
 
 export function multiplySpectra(a: Spectrum, b: Spectrum): Spectrum {
-  const product = new Float64Array(Math.min(a.length, b.length));
+  const product = pooledZeros(Math.min(a.length, b.length));
   for (let at = 0; at < product.length; at += 2) {
     product[at] = a[at] * b[at] - a[at + 1] * b[at + 1];
     product[at + 1] = a[at] * b[at + 1] + a[at + 1] * b[at];
@@ -159,7 +164,12 @@ export function multiplySpectra(a: Spectrum, b: Spectrum): Spectrum {
 
 /** The change in a spectrum for each radian of the instrument's phase: −ik times each harmonic. */
 export function byInstrumentPhase(spectrum: Spectrum): Spectrum {
-  return spectrum.map((_, at) => ((at >> 1) + 1) * (at & 1 ? -spectrum[at - 1] : spectrum[at + 1]));
+  const change = pooledZeros(spectrum.length);
+  for (let at = 0, k = 1; at < spectrum.length; at += 2, k++) {
+    change[at] = k * spectrum[at + 1];
+    change[at + 1] = -k * spectrum[at];
+  }
+  return change;
 }
 
 /** The sampling that gives a waveform's weighted sum over these phases. */
@@ -168,7 +178,7 @@ export function samplingAt(
   weights: ArrayLike<number>,
   count: number,
 ): Spectrum {
-  const sampling = new Float64Array(2 * count);
+  const sampling = pooledZeros(2 * count);
   for (const [frame, angle] of radians.entries()) {
     for (let k = 1; k <= count; k++) {
       sampling[2 * k - 2] += weights[frame] * Math.cos(k * angle);

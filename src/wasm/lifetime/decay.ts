@@ -1,4 +1,4 @@
-import { requireLength, subBlock, type Doubles } from "../arena.js";
+import { requireLength, type Doubles } from "../arena.js";
 import type { Workspace } from "../workspace.js";
 
 /** A value for each gate. */
@@ -12,6 +12,9 @@ export interface DecayBlocks {
   /** Each weight squared, times its value's variance. */
   spreads: Doubles;
 }
+
+const allocateWork = (workspace: Workspace, gates: number) =>
+  workspace.allocate(Float64Array, 78 + 6 * (gates + 1));
 
 export interface DecaySearch {
   /** The gates from `first` up to, but not including, `end`. */
@@ -54,13 +57,24 @@ export function fitDecay(
   const count = end - first;
   const { values, times, widths, weights, spreads } = blocks;
   requireLength(end, values, times, widths ?? times, weights, spreads);
-  const from = (block?: Doubles) => (block ? subBlock(block, first).pointer : 0);
+  const from = (block?: Doubles) => (block ? block.pointer + 8 * first : 0);
   return workspace.scope(() => {
-    const work = workspace.allocate(Float64Array, 42 + 7 * (count + 1));
+    const work = allocateWork(workspace, count);
     const out = workspace.allocate(Float64Array, 10);
-    const arrays = [from(values), from(times), from(widths), from(weights), from(spreads)] as const;
-    const search = [count, backgrounds, rate, slowest, fastest] as const;
-    workspace.kernels.fitDecay(...arrays, ...search, work.pointer, out.pointer);
+    workspace.kernels.fitDecay(
+      from(values),
+      from(times),
+      from(widths),
+      from(weights),
+      from(spreads),
+      count,
+      backgrounds,
+      rate,
+      slowest,
+      fastest,
+      work.pointer,
+      out.pointer,
+    );
     const found = workspace.view(out);
     return {
       rate: found[0],
@@ -72,5 +86,36 @@ export function fitDecay(
       chiSquare: found[6],
       second: { sigmas: found[7], logLifetimeChange: found[8], relativeSd: found[9] },
     };
+  });
+}
+
+/** Fills in a fit's decay, and that with its background. Gates before `first` are kept within `top`. */
+export function predictDecay(
+  workspace: Workspace,
+  { times, widths }: Pick<DecayBlocks, "times" | "widths">,
+  fit: Pick<DecaySolution, "rate" | "amplitude" | "offset" | "steadyLight"> & { first: number },
+  top: number,
+  out: Record<"signal" | "fitted", Float64Array>,
+): void {
+  requireLength(times.length, widths ?? times);
+  workspace.scope(() => {
+    const signal = workspace.allocate(Float64Array, times.length);
+    const fitted = workspace.allocate(Float64Array, times.length);
+    workspace.kernels.predictDecay(
+      signal.pointer,
+      fitted.pointer,
+      times.pointer,
+      widths?.pointer ?? 0,
+      times.length,
+      fit.first,
+      fit.rate,
+      fit.amplitude,
+      fit.offset,
+      fit.steadyLight,
+      top,
+      allocateWork(workspace, times.length).pointer,
+    );
+    out.signal.set(workspace.view(signal));
+    out.fitted.set(workspace.view(fitted));
   });
 }

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { fitLeastSquares, separable } from "../../../src/fitting/least-squares.js";
 import { dot, pseudoInverse, varianceOfSum } from "../../../src/fitting/linear.js";
-import { fitDecay } from "../../../src/wasm/lifetime/decay.js";
+import { fitDecay, predictDecay } from "../../../src/wasm/lifetime/decay.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
 
 /** The kernel beside the general solver, with weights that are not the best ones. */
@@ -96,4 +96,42 @@ function decayCase(backgrounds: number): KernelCase {
   };
 }
 
-export const cases: KernelCase[] = [0, 1, 2].map(decayCase);
+/** Evenly spaced gates, then a gap, then others at another spacing. */
+function predictionCase(hasWidths: boolean): KernelCase {
+  return {
+    name: `predictDecay (${hasWidths ? "differing" : "equal"} widths)`,
+    tolerance: 1e-11,
+    prepare(workspace, size) {
+      const count = size === "test" ? 23 : 256;
+      const times = Float64Array.from(range(count), (k) => (k < 14 ? k : 2 * k) / count);
+      const widths = hasWidths ? randomValues(count, 1, 0.1, 0.3) : undefined;
+      const blocks = { times: workspace.copyIn(times), widths: widths && workspace.copyIn(widths) };
+      const fit = {
+        first: 3,
+        rate: 4,
+        amplitude: 9,
+        offset: 0.2,
+        steadyLight: hasWidths ? 0.5 : 0,
+      };
+      const out = { signal: new Float64Array(count), fitted: new Float64Array(count) };
+      let expected = [0];
+      return {
+        kernel: () => predictDecay(workspace, blocks, fit, 2, out),
+        plain() {
+          const signal = [...times].map(
+            (time, k) =>
+              9 * Math.exp(-4 * (time - times[3])) * (widths ? -Math.expm1(-4 * widths[k]) / 4 : 1),
+          );
+          const fitted = signal.map((value, k) => value + 0.2 + 0.5 * (widths?.[k] ?? 0));
+          expected = [...signal, ...fitted.map((level, k) => (k < 3 ? Math.min(level, 2) : level))];
+        },
+        results: () => [[...out.signal, ...out.fitted], expected],
+      };
+    },
+  };
+}
+
+export const cases: KernelCase[] = [
+  ...[0, 1, 2].map(decayCase),
+  ...[false, true].map(predictionCase),
+];
