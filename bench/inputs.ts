@@ -1,4 +1,6 @@
 // What the benchmark works on. Everything is generated, so that it runs anywhere.
+import { range } from "d3-array";
+import { randomPoisson } from "d3-random";
 import { simulateCurves, type Setup, type Stack } from "lumitau";
 import { seededUniform } from "../src/core/random.js";
 import { renderPhaseStack, retinaPhantom } from "../src/lifetime/phantoms/index.js";
@@ -30,6 +32,16 @@ export function retinaStack(width = 600, height = 485): Stack<Uint16Array> {
     }
   }
   return { data, width, height, frames: tile.frames };
+}
+
+/** Counted decays of 256 bins of 1 µs, with lifetimes from 20 to 45 µs and about 10,000 photons each. */
+export function pointDecays(count: number): number[][] {
+  const random = seededUniform(1);
+  const poisson = randomPoisson.source(random);
+  return range(count).map(() => {
+    const lifetime = 20 + 25 * random();
+    return range(256).map((bin) => poisson(300 * Math.exp(-(bin + 0.5) / lifetime) + 3)());
+  });
 }
 
 const ALONG = [5, 15, 25, 35];

@@ -45,6 +45,15 @@ export async function rlsPeer(library: "scipy" | "opencv"): Promise<Peer> {
   return { name, seconds, agreement: agreement(median(differences) ?? NaN, 0.01, " mmHg") };
 }
 
+/** `lifetimesUs` are lumitau's for the same table. They differ by noise, since the peer weighs bins alike. */
+export function decaysPeer(table: string, lifetimesUs: readonly number[]): Peer {
+  const [name, output] = ["SciPy's `curve_fit` loop", scratch("lifetimes.f64")];
+  const seconds = inPython("scipy", "decays.py", table, output);
+  if (seconds === undefined) return { name };
+  const ratios = new Float64Array(bytesOf(output)).map((theirs, i) => lifetimesUs[i] / theirs);
+  return { name, seconds, agreement: agreement(Math.abs((median(ratios) ?? NaN) - 1), 0.005) };
+}
+
 export async function forwardPeer(): Promise<Peer> {
   const name = "SciPy forward";
   const output = scratch("curves.f64");

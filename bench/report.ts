@@ -6,6 +6,15 @@ export function duration(seconds: number): string {
 export const times = (ratio: number) => `${Number(ratio.toPrecision(3))}×`;
 export const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
 
+/** A time beside a peer's, in words that say which is ahead. */
+export function against(seconds: number, peer: { name: string; seconds?: number }): string {
+  if (peer.seconds === undefined) return `${peer.name} skipped: not installed`;
+  const theirs = `${peer.name} (${duration(peer.seconds)})`;
+  return peer.seconds > seconds
+    ? `${times(peer.seconds / seconds)} as fast as ${theirs}`
+    : `${times(seconds / peer.seconds)} the time of ${theirs}, which is ahead`;
+}
+
 /** Starts a Markdown table, and returns what prints its rows as they are measured. */
 export function printTable(title: string, headings: string[]): (...cells: string[]) => void {
   const row = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);

@@ -7,7 +7,7 @@ import { kernels } from "./sections/kernels.js";
 import { native } from "./sections/native.js";
 import { processes } from "./sections/processes.js";
 import { readers } from "./sections/readers.js";
-import { scaling } from "./sections/scaling.js";
+import { memory, scaling } from "./sections/scaling.js";
 import { workers } from "./sections/workers.js";
 
 const SECTIONS: Record<string, () => unknown> = {
@@ -20,6 +20,7 @@ const SECTIONS: Record<string, () => unknown> = {
   workers,
   app,
   scaling,
+  memory,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

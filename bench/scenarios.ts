@@ -94,6 +94,7 @@ const JOBS = {
   oneLifetime: decays(1, true),
   twoLifetimes: decays(2, true),
   square: simulation(SQUARE),
+  squareWithDiscs: simulation({ ...SQUARE, medium: { ...SQUARE.medium, inclusions: THREE_DISCS } }),
   threeDiscs: reconstruction(SQUARE, THREE_DISCS, 0.25),
   slab: reconstruction(SLAB, sphereUnder(SLAB), 1.5),
   fineSlab: reconstruction(FINE_SLAB, sphereUnder(FINE_SLAB), 1, 20),

@@ -1,6 +1,6 @@
 import { inChromium, inNode } from "../hosts.js";
 import { forwardPeer, rlsPeer, type Peer } from "../peer-times.js";
-import { duration, megabytes, printTable, times } from "../report.js";
+import { against, duration, megabytes, printTable } from "../report.js";
 import type { Request } from "../scenarios.js";
 
 export async function jobs(): Promise<void> {
@@ -22,20 +22,17 @@ export async function jobs(): Promise<void> {
     "Chromium",
   ]);
   const cases: [string, Request["job"], Peer[]][] = [
-    ["`rls`, 600×485×10", "rls", [scipy, opencv]],
+    ["`rls`, 600×485×10: a sine, with no fading or alignment", "idealRls", [scipy, opencv]],
+    ["`rls`, the same with the defaults", "rls", [scipy, opencv]],
     ["`edge`, 600×485×10", "edge", [scipy]],
-    ["`simulateCurves`, 41×41", "square", [forward]],
+    ["`simulateCurves`, 41×41, uniform", "square", [forward]],
+    ["`simulateCurves`, the same with three discs", "squareWithDiscs", [forward]],
     ["`reconstructMedium`, three discs", "threeDiscs", [forward]],
   ];
   for (const [title, job, peers] of cases) {
     const request = { job, seconds: 3 };
     const { seconds, peakBytes } = inNode(request);
-    const ratios = peers.flatMap(({ name, seconds: theirs }) => {
-      if (theirs === undefined) return [];
-      return theirs > seconds
-        ? `${times(theirs / seconds)} as fast as ${name}`
-        : `${times(seconds / theirs)} the time of ${name}`;
-    });
+    const ratios = peers.map((peer) => against(seconds, peer));
     const browser = await inChromium(request);
     row(
       title,

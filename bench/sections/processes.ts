@@ -1,8 +1,19 @@
-import { OXYGEN_FLAGS, stackFile, threeDiscsFiles } from "../files.js";
+import { readFileSync } from "node:fs";
+import { batchFiles, decayTableFile, OXYGEN_FLAGS, stackFile, threeDiscsFiles } from "../files.js";
 import { COMMAND, commandPeakBytes, node, scratch } from "../hosts.js";
-import { forwardPeer } from "../peer-times.js";
-import { duration, megabytes, printTable, times } from "../report.js";
+import { decaysPeer, forwardPeer, rlsPeer, type Peer } from "../peer-times.js";
+import { against, duration, megabytes, printTable } from "../report.js";
 import { bestSeconds } from "../timing.js";
+
+const BATCH_ROWS = 24;
+const DECAYS = 4000;
+
+const into = (folder: string) => ["--out", scratch(folder), "--workers", "1"];
+
+function lifetimesUsIn(folder: string): number[] {
+  const { regions } = JSON.parse(readFileSync(scratch(`${folder}/summary.json`), "utf8"));
+  return regions.map((row: { lifetimeSeconds: number }) => 1e6 * row.lifetimeSeconds);
+}
 
 export async function processes(): Promise<void> {
   const row = printTable("Whole processes, on one core", [
@@ -11,24 +22,39 @@ export async function processes(): Promise<void> {
     "Against a peer",
     "Peak memory",
   ]);
+  const compare = async (
+    title: string,
+    flags: string[],
+    peer: () => Peer | Promise<Peer>,
+    rows = 1,
+  ) => {
+    const seconds = (await bestSeconds(() => node(COMMAND, ...flags), 8)) / rows;
+    const peak = megabytes(commandPeakBytes(...flags));
+    row(title, duration(seconds), against(seconds, await peer()), peak);
+  };
   const start = {
     name: "Node's own start",
     seconds: await bestSeconds(() => node(scratch("empty.js", "")), 2),
   };
-  const general = ["--out", scratch("result"), "--overwrite", "--workers", "1"];
-  const oxygen = ["oxygen", stackFile("stack.tif"), ...OXYGEN_FLAGS, ...general];
-  const reconstruct = ["dot", "reconstruct", ...(await threeDiscsFiles()), ...general];
-  const cases = [
-    ["`--help`", ["--help"], start],
-    ["`oxygen --method rls`, 600×485×10", [...oxygen, "--method", "rls"], start],
-    ["`oxygen`, 600×485×10", oxygen, start],
-    ["`dot reconstruct --reference`, three discs", reconstruct, await forwardPeer()],
-  ] as const;
-  for (const [title, flags, peer] of cases) {
-    const seconds = await bestSeconds(() => node(COMMAND, ...flags), 4);
-    const ratio = peer.seconds
-      ? `${times(seconds / peer.seconds)} ${peer.name}`
-      : `${peer.name} skipped`;
-    row(title, duration(seconds), ratio, megabytes(commandPeakBytes(...flags)));
-  }
+  const oxygen = ["oxygen", stackFile("stack.tif"), ...OXYGEN_FLAGS, ...into("map")];
+  await compare("`--help`", ["--help"], () => start);
+  await compare("`oxygen --method rls`, 600×485×10", [...oxygen, "--method", "rls"], () => start);
+  await compare("`oxygen`, 600×485×10", oxygen, () => start);
+  await compare(
+    `A row of a batch of ${BATCH_ROWS} of those`,
+    ["oxygen", ...batchFiles(BATCH_ROWS), ...into("batch")],
+    () => rlsPeer("scipy"),
+    BATCH_ROWS,
+  );
+  const table = decayTableFile(DECAYS);
+  await compare(
+    `\`lifetime\`, ${DECAYS} decays of 256 bins`,
+    ["lifetime", table, ...into("decays")],
+    () => decaysPeer(table, lifetimesUsIn("decays")),
+  );
+  await compare(
+    "`dot reconstruct --reference`, three discs",
+    ["dot", "reconstruct", ...(await threeDiscsFiles()), ...into("image")],
+    forwardPeer,
+  );
 }

@@ -1,6 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { OXYGEN_FLAGS, stackFile } from "../files.js";
+import {
+  batchFiles,
+  decayTableFile,
+  OXYGEN_FLAGS,
+  seriesFile,
+  stackFile,
+  timeCourseFiles,
+} from "../files.js";
 import { commandPeakBytes, evaluateInNode, inNode, scratch } from "../hosts.js";
 import { duration, megabytes, printTable, times } from "../report.js";
 
@@ -15,6 +22,34 @@ function tenTimesThePixels(): void {
       inNode({ job, size: [1897, 1534], seconds: 3 }),
     ];
     row(job, times(large.seconds / small.seconds), times(large.peakBytes / small.peakBytes));
+  }
+}
+
+async function tenTimesTheInput(): Promise<void> {
+  const row = printTable("The command at ten times the input", ["Input", "Time", "Peak memory"]);
+  const cases: [string, number, (count: number) => string[] | Promise<string[]>][] = [
+    ["points of a series", 20, (count) => ["oxygen", ...seriesFile(count)]],
+    ["decays", 4000, (count) => ["lifetime", decayTableFile(count)]],
+    ["stacks of a batch", 20, (count) => ["oxygen", ...batchFiles(count, 200, 200)]],
+    [
+      "acquisitions of a time course",
+      200,
+      async (count) => ["dot", "fit", ...(await timeCourseFiles(count))],
+    ],
+  ];
+  for (const [index, [title, count, flagsFor]] of cases.entries()) {
+    const run = async (size: number) => {
+      const flags = [...(await flagsFor(size)), "--out", scratch(`scaled-${index}-${size}`)];
+      const start = performance.now();
+      const peakBytes = commandPeakBytes(...flags, "--workers", "1");
+      return { peakBytes, seconds: (performance.now() - start) / 1000 };
+    };
+    const [small, large] = [await run(count), await run(10 * count)];
+    row(
+      `${count} to ${10 * count} ${title}`,
+      `${times(large.seconds / small.seconds)}, to ${duration(large.seconds)}`,
+      `${times(large.peakBytes / small.peakBytes)}, to ${megabytes(large.peakBytes)}`,
+    );
   }
 }
 
@@ -73,8 +108,12 @@ function repeatedCalls(): void {
   }
 }
 
-export function scaling(): void {
+export async function scaling(): Promise<void> {
   tenTimesThePixels();
+  await tenTimesTheInput();
+}
+
+export function memory(): void {
   repeatedCalls();
   largeJobs();
 }

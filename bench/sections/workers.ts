@@ -1,15 +1,20 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { OXYGEN_FLAGS, stackFile } from "../files.js";
+import { batchFiles } from "../files.js";
 import { COMMAND, inChromium, inNode, node, scratch } from "../hosts.js";
 import { agreement, duration, printTable, times } from "../report.js";
 import type { Measurement, Request } from "../scenarios.js";
 import { bestSeconds } from "../timing.js";
 
 async function batch(rows: number, workers: number): Promise<Measurement> {
-  const stacks = Array<string>(rows).fill(stackFile("stack.tif"));
-  const flags = [...OXYGEN_FLAGS, "--out", scratch(`batch-${rows}`), "--workers", String(workers)];
-  const seconds = await bestSeconds(() => node(COMMAND, "oxygen", ...stacks, ...flags), 0);
+  const flags = [
+    ...batchFiles(rows),
+    "--out",
+    scratch(`batch-${rows}`),
+    "--workers",
+    String(workers),
+  ];
+  const seconds = await bestSeconds(() => node(COMMAND, "oxygen", ...flags), 8);
   return { seconds, digest: readFileSync(join(scratch(`batch-${rows}`), "regions.csv"), "utf8") };
 }
 

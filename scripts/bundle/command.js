@@ -5,7 +5,7 @@ import { noticesFor } from "./notices.js";
 /** Node takes longer to load hundreds of small modules than lumitau takes to make a map. */
 export async function bundleCommand() {
   const { metafile } = await build({
-    entryPoints: ["src/cli/main.ts", "src/cli/lane-worker.ts"],
+    entryPoints: ["src/cli/main.ts", "src/cli/row-worker.ts"],
     outdir: "dist/cli",
     platform: "node",
     target: "node20",

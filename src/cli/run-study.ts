@@ -6,9 +6,9 @@ import { STUDY_FILES } from "../commands/study/gather.js";
 import type { Study, StudyRow } from "../commands/study/plan.js";
 import { isFinished, type RowResult } from "../commands/study/results.js";
 import { prepareStudy, runStudy, type StudyExecutor } from "../commands/study/run.js";
-import type { Chore, Outcome } from "./chores.js";
+import type { RowTask, Outcome } from "./row-tasks.js";
 import type { Invocation } from "./invoke.js";
-import { Lanes } from "./lanes.js";
+import { RowPool } from "./row-pool.js";
 import { OutputFolder, type Writer } from "./output-folder.js";
 import { folderFindings, placeRows } from "./row-folders.js";
 import { EXIT_FAILED, type RunFlags } from "./run-flags.js";
@@ -21,7 +21,7 @@ interface Batch {
   out: string;
   folder: OutputFolder;
   writer: Writer;
-  lanes: Lanes;
+  pool: RowPool;
   terminal: Terminal;
   resume: boolean;
 }
@@ -45,28 +45,28 @@ function rowReporter({ planned, folder, terminal }: Batch): (result: RowResult) 
 }
 
 function executorOf(batch: Batch): StudyExecutor {
-  const { planned, out, writer, lanes, resume } = batch;
+  const { planned, out, writer, pool, resume } = batch;
   const { overwrite } = writer;
-  const choreOf = ({ folder, job }: StudyRow) => ({ folder: join(out, folder), job, overwrite });
-  const perform = <Kind extends Chore>(
-    chores: Kind[],
+  const taskOf = ({ folder, job }: StudyRow) => ({ folder: join(out, folder), job, overwrite });
+  const perform = <Kind extends RowTask>(
+    tasks: Kind[],
     onDone: (index: number, outcome: Outcome<Kind>) => void,
   ) =>
-    lanes.perform(chores, (index, outcome) => {
+    pool.perform(tasks, (index, outcome) => {
       if (outcome.overwritten.length > 0) writer.onOverwritten(outcome.overwritten);
       onDone(index, outcome);
     });
   return {
     analyse: (rows, onDone) =>
       perform(
-        rows.map((row) => ({ kind: "analyse" as const, ...choreOf(row), resume })),
+        rows.map((row) => ({ kind: "analyse" as const, ...taskOf(row), resume })),
         onDone,
       ),
     redraw: (redrawings, onDone) =>
       perform(
         redrawings.map(({ row, ...rest }) => ({
           kind: "redraw" as const,
-          ...choreOf(row),
+          ...taskOf(row),
           ...rest,
         })),
         onDone,
@@ -92,10 +92,10 @@ export async function storeStudy(
   await OutputFolder.locked(out, writer, async (folder) => {
     folder.requireRoom(STUDY_FILES);
     const study = { ...planned, rows: await placeRows(out, planned.rows, writer, run.signal) };
-    const [lanes, resume] = [new Lanes(run, inputs), flags.resume ?? false];
-    const executor = executorOf({ planned, out, folder, writer, terminal, lanes, resume });
+    const [pool, resume] = [new RowPool(run, inputs), flags.resume ?? false];
+    const executor = executorOf({ planned, out, folder, writer, terminal, pool, resume });
     const { results, files } = await runStudy(study, executor).finally(async () => {
-      await lanes.close();
+      await pool.close();
       if (run.signal.aborted) terminal.tell("Finished rows are kept. Add --resume to go on.");
     });
     terminal.finish(await folder.store(files), out);

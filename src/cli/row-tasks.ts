@@ -16,36 +16,36 @@ import { failureOf } from "./invoke.js";
 import { OutputFolder, type Writer } from "./output-folder.js";
 import { runResumableJob, unchangedResult } from "./resume.js";
 
-interface RowChore {
+interface RowJob {
   folder: string;
   job: Job;
   overwrite: boolean;
 }
 
-interface Analysis extends RowChore {
+interface Analysis extends RowJob {
   kind: "analyse";
   resume: boolean;
 }
 
-interface Redrawing extends RowChore {
+interface Redrawing extends RowJob {
   kind: "redraw";
   summary: Summary;
   ranges: Range[];
 }
 
-export type Chore = Analysis | Redrawing;
+export type RowTask = Analysis | Redrawing;
 
 interface Results {
   analyse: AnalysedRow;
   redraw: { thumbnail: Uint8Array };
 }
 
-export type Outcome<Kind extends Chore = Chore> = { overwritten: string[] } & (
+export type Outcome<Kind extends RowTask = RowTask> = { overwritten: string[] } & (
   Results[Kind["kind"]] | { failure: Finding }
 );
 
-async function analyse(chore: Analysis, out: OutputFolder, inputs: InputFiles, run: RunOptions) {
-  const { folder, job, resume } = chore;
+async function analyse(task: Analysis, out: OutputFolder, inputs: InputFiles, run: RunOptions) {
+  const { folder, job, resume } = task;
   const kept = resume ? await unchangedResult(folder, job, inputs) : undefined;
   const summary = kept ?? (await out.store(runResumableJob(job, inputs, run))).summary;
   const path = join(folder, REGIONS_FILE);
@@ -63,21 +63,23 @@ async function redraw({ folder, summary, ranges }: Redrawing, out: OutputFolder,
 }
 
 /** A failure is an outcome too, since the other rows go on. */
-export async function performChore(
-  chore: Chore,
+export async function performTask(
+  task: RowTask,
   inputs: InputFiles,
   run: RunOptions,
 ): Promise<Outcome> {
   const overwritten: string[] = [];
   const writer: Writer = {
-    owner: chore.job,
+    owner: task.job,
     inputs,
-    overwrite: chore.overwrite,
+    overwrite: task.overwrite,
     onOverwritten: (paths) => overwritten.push(...paths),
   };
   try {
-    const result = await OutputFolder.locked<Results[Chore["kind"]]>(chore.folder, writer, (out) =>
-      chore.kind === "analyse" ? analyse(chore, out, inputs, run) : redraw(chore, out, run),
+    const result = await OutputFolder.locked<Results[RowTask["kind"]]>(
+      task.folder,
+      writer,
+      (out) => (task.kind === "analyse" ? analyse(task, out, inputs, run) : redraw(task, out, run)),
     );
     return { ...result, overwritten };
   } catch (error) {

@@ -1,6 +1,6 @@
 // The entry of a batch's worker thread.
 import { parentPort } from "node:worker_threads";
-import { workThrough, type Round } from "./lanes.js";
+import { workThrough, type Round } from "./row-pool.js";
 
 const controller = new AbortController();
 

@@ -1,42 +1,42 @@
-// Runs a batch's rows side by side. This thread is one lane, and workers join if it lasts.
+// Runs a batch's rows side by side. This thread starts on them, and workers join if it lasts.
 import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { RunOptions } from "../core/run.js";
 import { threadLimit } from "../workers/pool.js";
-import { performChore, type Chore, type Outcome } from "./chores.js";
+import { performTask, type RowTask, type Outcome } from "./row-tasks.js";
 import { InputFiles } from "./input-files.js";
 
 /** A worker takes about this long to load, so a shorter batch would gain nothing from one. */
 const MILLISECONDS_BEFORE_WORKERS = 100;
 /** The largest jobs need 2 GB, and the machine has other work too. */
-const BYTES_FOR_A_LANE = 3 * 2 ** 30;
+const BYTES_FOR_A_THREAD = 3 * 2 ** 30;
 
-/** Chores that every lane takes from, through a counter that they share. */
+/** Tasks that every thread takes from, through a counter that they share. */
 export interface Round {
-  chores: Chore[];
+  tasks: RowTask[];
   next: Int32Array;
-  /** The threads that each chore may use. */
+  /** The threads that each task may use. */
   workers: number;
   /** Of every row's inputs, which no row may replace. */
   identities: Set<string>;
 }
 
-/** Takes chores from a round until there are none, or until it is aborted. */
+/** Takes tasks from a round until there are none, or until it is aborted. */
 export async function workThrough(
-  { chores, next, workers, identities }: Round,
+  { tasks, next, workers, identities }: Round,
   run: RunOptions & { signal: AbortSignal },
   report: (index: number, outcome: Outcome) => void,
 ): Promise<void> {
   const inputs = new InputFiles(run.signal, identities);
   while (!run.signal.aborted) {
     const index = Atomics.add(next, 0, 1);
-    if (index >= chores.length) return;
-    const outcome = await performChore(chores[index], inputs, { ...run, workers });
+    if (index >= tasks.length) return;
+    const outcome = await performTask(tasks[index], inputs, { ...run, workers });
     if (!run.signal.aborted || !("failure" in outcome)) report(index, outcome);
   }
 }
 
-export class Lanes {
+export class RowPool {
   readonly #run: RunOptions & { signal: AbortSignal };
   readonly #inputs: InputFiles;
   readonly #workers: Worker[] = [];
@@ -47,22 +47,22 @@ export class Lanes {
     this.#inputs = inputs;
   }
 
-  /** Performs the chores, and tells `onDone` of each as it ends. */
-  async perform<Kind extends Chore>(
-    chores: Kind[],
+  /** Performs the tasks, and tells `onDone` of each as it ends. */
+  async perform<Kind extends RowTask>(
+    tasks: Kind[],
     onDone: (index: number, outcome: Outcome<Kind>) => void,
   ): Promise<void> {
-    if (chores.length === 0) return;
+    if (tasks.length === 0) return;
     const { signal } = this.#run;
-    const laneCount = Math.min(this.#mostLanes(), chores.length);
+    const threadCount = Math.min(this.#maxThreads(), tasks.length);
     const round: Round = {
-      chores,
+      tasks,
       next: new Int32Array(new SharedArrayBuffer(4)),
-      workers: Math.floor(threadLimit(this.#run) / laneCount),
+      workers: Math.floor(threadLimit(this.#run) / threadCount),
       identities: this.#inputs.identities,
     };
     let timer: NodeJS.Timeout | undefined;
-    let left = chores.length;
+    let left = tasks.length;
 
     await new Promise<void>((resolve, reject) => {
       const report = (index: number, outcome: Outcome) => {
@@ -81,7 +81,7 @@ export class Lanes {
           .postMessage(round);
       this.#workers.forEach(enlist);
       timer = setTimeout(() => {
-        const wanted = Math.min(laneCount - 1, chores.length - Atomics.load(round.next, 0));
+        const wanted = Math.min(threadCount - 1, tasks.length - Atomics.load(round.next, 0));
         while (this.#workers.length < wanted) enlist(this.#startWorker());
       }, MILLISECONDS_BEFORE_WORKERS);
       workThrough(round, this.#run, report).then(() => {
@@ -90,7 +90,7 @@ export class Lanes {
       }, reject);
     }).finally(() => {
       clearTimeout(timer);
-      Atomics.store(round.next, 0, chores.length);
+      Atomics.store(round.next, 0, tasks.length);
     });
     signal.throwIfAborted();
   }
@@ -101,15 +101,15 @@ export class Lanes {
     await Promise.all(this.#exits);
   }
 
-  #mostLanes(): number {
+  #maxThreads(): number {
     const threads = threadLimit(this.#run);
     if (this.#run.workers !== undefined) return threads;
     const bytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    return Math.min(threads, Math.ceil(bytes / BYTES_FOR_A_LANE));
+    return Math.min(threads, Math.ceil(bytes / BYTES_FOR_A_THREAD));
   }
 
   #startWorker(): Worker {
-    const worker = new Worker(new URL("lane-worker.js", import.meta.url));
+    const worker = new Worker(new URL("row-worker.js", import.meta.url));
     this.#workers.push(worker);
     this.#exits.push(new Promise((resolve) => worker.once("exit", resolve)));
     return worker;
