@@ -71,6 +71,21 @@ test("settings apply to other data, whose own dark frame stands in for the absen
   expect(JSON.stringify(await desk.saved())).not.toContain("monday");
 });
 
+test("no guess takes the place of a saved file that is open in a renamed folder", async () => {
+  const day = (name: string) => ({
+    [`${name}/eye.tif`]: STACK,
+    [`${name}/dark.tif`]: imageFile(100),
+    [`${name}/dark-old.tif`]: imageFile(20),
+    [`${name}/mask.tif`]: imageFile(1),
+    [`${name}/left.tif`]: imageFile(1, 2000),
+  });
+  const chosen = { dark: "new/dark-old.tif", mask: "new/left.tif" };
+  const saved = await (await Desk.with(day("new"))).type(chosen).saved();
+  const { project } = await Desk.with(saved, day("rat1"));
+  expect(project.oxygen.settings).toEqual({ ...chosen, dark: "rat1/dark-old.tif" });
+  expect(project.questions).toEqual([{ screen: "oxygen", slot: "mask", paths: ["rat1/left.tif"] }]);
+});
+
 test("settings of release 0.1.0 open whole", async () => {
   const text = readFileSync(new URL("settings-0.1.0.json", import.meta.url), "utf8");
   const old = JSON.parse(text);

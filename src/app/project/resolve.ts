@@ -2,7 +2,7 @@
 import { compareNaturally } from "../../io/frame-names.js";
 import type { TypedJob } from "../../commands/options.js";
 import { isDecayTable } from "../../commands/oxygen/input-kind.js";
-import { folderOf, tidy } from "../../core/paths.js";
+import { baseName, folderOf, tidy } from "../../core/paths.js";
 import { isCounterName } from "../../commands/reading-options.js";
 import { existsAmong } from "./files.js";
 import { guessRoles, wordsOf, type Guess } from "./guess.js";
@@ -96,10 +96,21 @@ function withGuesses(session: Session, screen: ScreenName, guesses: readonly Gue
     return text === undefined ? !hasOwnData : isReused && namesFile(role, text) && !exists(text);
   };
 
+  // The saved file may be open under another path, as when its folder was renamed.
+  const candidatesFor = (role: Role): Guess[] => {
+    const name = baseName(tidy(textOf(chosen, role) ?? ""));
+    const namesakes = session.items.filter(({ path }) => baseName(path) === name);
+    const all = guessed(role.slot);
+    if (namesakes.length === 0) return all;
+    return namesakes.map(
+      ({ path }) => all.find((guess) => guess.path === path) ?? { ...role, path, isWeak: true },
+    );
+  };
+
   const questions: OpenQuestion[] = [];
   let choices: Choices = { ...chosen, paths: inputs.sort(compareNaturally) };
   const fill = (role: Role, acquisitions: () => TypedJob[]) => {
-    const candidates = isOpen(role) ? guessed(role.slot) : [];
+    const candidates = isOpen(role) ? candidatesFor(role) : [];
     if (candidates.length === 0) return;
     const guess = likeliest(candidates);
     if (guess && suits(guess, acquisitions())) choices = withText(choices, role, guess.path);
