@@ -187,9 +187,11 @@ export function App() {
   const { project, tab, notices, dismiss, take } = studio;
   const { isOver, handlers } = useDrop(take);
   const hasDrawings = project.oxygen.drawn.length > 0 || project.phantom.drawn !== undefined;
+  // Such as results that were kept for unmixing, which are nowhere on the disk.
+  const hasMadeFiles = project.files.some(({ isMade, example }) => isMade && !example);
   useEffect(() => {
-    onbeforeunload = hasDrawings ? (event) => event.preventDefault() : null;
-  }, [hasDrawings]);
+    onbeforeunload = hasDrawings || hasMadeFiles ? (event) => event.preventDefault() : null;
+  }, [hasDrawings, hasMadeFiles]);
   return (
     <StudioContext.Provider value={studio}>
       <div class={isOver ? "app dropping" : "app"} {...handlers}>

@@ -151,6 +151,8 @@ test("a fit that was made in the app is unmixed with a folder that the command w
   await app.button("Keep for unmixing").click();
   await app.screen.getByRole("button", { name: "Absorbers" }).click();
   await app.screen.getByRole("alert").waitFor();
+  const asksBeforeClosing = () => !dispatchEvent(new Event("beforeunload", { cancelable: true }));
+  expect(await app.page.evaluate(asksBeforeClosing)).toBe(true);
 
   await app.choose(join(folder, "fit-830"), "Open a folder for “Results”");
   await app.settled();
