@@ -6,7 +6,7 @@ import { Icon, IconButton } from "./controls/icon.js";
 import { useDrop } from "./controls/use-drop.js";
 import { isUndoKey } from "./controls/use-gestures.js";
 import { FilesScreen } from "./files/screen.js";
-import { faultOf } from "./lanes/protocol.js";
+import { faultOf } from "./tasks/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
 import { PhantomScreen } from "./phantom/screen.js";
 import { ProbeScreen } from "./probe/screen.js";

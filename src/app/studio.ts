@@ -5,11 +5,11 @@ import { messageOf } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
 import type { Progress } from "../core/run.js";
 import { useGestures, type Gestures } from "./controls/use-gestures.js";
-import { Lane } from "./lanes/lane.js";
-import { faultOf, type Fault } from "./lanes/protocol.js";
-import { workerScript } from "./lanes/script.js";
-import type { Tasks, RequestOf, ResultOf, TaskName } from "./lanes/task-types.js";
-import type { Activity } from "./lanes/use-task.js";
+import { TaskWorker } from "./tasks/task-worker.js";
+import { faultOf, type Fault } from "./tasks/protocol.js";
+import { workerScript } from "./tasks/script.js";
+import type { Tasks, RequestOf, ResultOf, TaskName } from "./tasks/task-types.js";
+import type { Activity } from "./tasks/use-task.js";
 import { appNote } from "./messages.js";
 import { withChanges, withoutEndedExamples, withRole } from "./project/edits.js";
 import type { ExampleName, ProjectFile } from "./project/files.js";
@@ -147,12 +147,12 @@ export function useNewStudio(): Studio {
     adopt: (result: ResultOf<Name>) => Arrival,
   ) => {
     const run = async () => {
-      const lane = new Lane<Tasks>(workerScript());
+      const worker = new TaskWorker<Tasks>(workerScript());
       const onProgress = (progress?: Progress) =>
-        setLoading({ progress, cancel: () => lane.close() });
+        setLoading({ progress, cancel: () => worker.close() });
       onProgress();
-      const ending = await lane.perform(name, request, { onProgress });
-      lane.close();
+      const ending = await worker.perform(name, request, { onProgress });
+      worker.close();
       setLoading(undefined);
       if (ending.kind === "failed") complain(ending.fault);
       if (ending.kind !== "done") return;

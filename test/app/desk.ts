@@ -1,5 +1,5 @@
 // The app's state with no page: files go through the worker's own functions.
-import type { Context } from "../../src/app/lanes/protocol.js";
+import type { Context } from "../../src/app/tasks/protocol.js";
 import { withChanges, withoutEndedExamples } from "../../src/app/project/edits.js";
 import { blobOf, type ExampleName, type Work } from "../../src/app/project/files.js";
 import { historyOf, recorded } from "../../src/app/project/history.js";

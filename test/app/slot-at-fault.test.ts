@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { slotAtFault } from "../../src/app/controls/slot-at-fault.js";
-import { faultOf } from "../../src/app/lanes/protocol.js";
+import { faultOf } from "../../src/app/tasks/protocol.js";
 import { OXYGEN_OPTIONS } from "../../src/commands/oxygen/options.js";
 import { runInMemory } from "../support/jobs.js";
 import { tiffOf } from "../support/oxygen-jobs.js";

@@ -1,8 +1,8 @@
 // How work that is under way, has failed or has something to say is shown.
 import type { ComponentChildren } from "preact";
 import { sentenceOf, type Finding } from "../../core/finding.js";
-import { wordingOf } from "../lanes/protocol.js";
-import type { Activity } from "../lanes/use-task.js";
+import { wordingOf } from "../tasks/protocol.js";
+import type { Activity } from "../tasks/use-task.js";
 import { Sentence, useForm } from "./form.js";
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

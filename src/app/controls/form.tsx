@@ -5,7 +5,7 @@ import { render, type Message } from "../../core/message.js";
 import { optionNamed } from "../../commands/flags.js";
 import type { Option, OptionTable, Settings } from "../../commands/options.js";
 import { baseName } from "../../core/paths.js";
-import { wordingOf, type Fault } from "../lanes/protocol.js";
+import { wordingOf, type Fault } from "../tasks/protocol.js";
 import { undecidedText } from "../project/notices.js";
 import { withSetting, type Acquisitions, type ScreenName } from "../project/project.js";
 import { useStudio } from "../studio.js";

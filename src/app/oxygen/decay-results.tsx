@@ -2,7 +2,7 @@
 import { leastIndex } from "d3-array";
 import type { Panel as Drawn } from "../../figures/figure.js";
 import { freshness } from "../controls/activity.js";
-import type { Activity } from "../lanes/use-task.js";
+import type { Activity } from "../tasks/use-task.js";
 import { PanelView } from "../views/figure-view.js";
 import { Panel } from "../views/panel.js";
 import type { DecaysView } from "../worker/decays.js";

@@ -4,7 +4,7 @@ import { leastIndex } from "d3-array";
 import { formatWithError } from "../../figures/format.js";
 import { coursePanel } from "../../reports/oxygen/course-figure.js";
 import { Busy, freshness } from "../controls/activity.js";
-import type { Activity, Task } from "../lanes/use-task.js";
+import type { Activity, Task } from "../tasks/use-task.js";
 import { PanelView } from "../views/figure-view.js";
 import { Panel } from "../views/panel.js";
 import type { OxygenView } from "../worker/oxygen.js";

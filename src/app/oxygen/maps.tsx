@@ -5,7 +5,7 @@ import type { Point } from "../../io/roi/outlines.js";
 import { freshness } from "../controls/activity.js";
 import { Select } from "../controls/choice.js";
 import { IconButton } from "../controls/icon.js";
-import type { Activity } from "../lanes/use-task.js";
+import type { Activity } from "../tasks/use-task.js";
 import { useStudio } from "../studio.js";
 import { clamp, WHOLE_MAP, zoomed, type Projection } from "../views/camera.js";
 import { MapView, ZOOM_STEP, type Gestures } from "../views/map-view.js";

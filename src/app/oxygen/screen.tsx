@@ -9,8 +9,8 @@ import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activi
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { ExportButton } from "../export/dialog.js";
-import { resultFor } from "../lanes/result-for.js";
-import { useTask } from "../lanes/use-task.js";
+import { resultFor } from "../tasks/result-for.js";
+import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { DRAWN_REGIONS, oxygenWork, withColouring } from "../project/jobs.js";
 import { useStudio } from "../studio.js";

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { ColourMapName } from "../../figures/colour-maps.js";
-import { resultFor } from "../lanes/result-for.js";
-import { useTask } from "../lanes/use-task.js";
+import { resultFor } from "../tasks/result-for.js";
+import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { oxygenWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";

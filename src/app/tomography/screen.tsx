@@ -6,7 +6,7 @@ import type { Settings } from "../../commands/options.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { ExportButton } from "../export/dialog.js";
-import { useTask } from "../lanes/use-task.js";
+import { useTask } from "../tasks/use-task.js";
 import { drawOn } from "../phantom/draw-on.js";
 import { useStudio } from "../studio.js";
 import { Panel } from "../views/panel.js";

@@ -10,7 +10,7 @@ import { FormContext, useNewForm } from "../controls/form.js";
 import { OptionField } from "../controls/option-field.js";
 import { Sidebar } from "../controls/sidebar.js";
 import { ExportButton } from "../export/dialog.js";
-import { useTask } from "../lanes/use-task.js";
+import { useTask } from "../tasks/use-task.js";
 import { unmixWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
 import { Panel } from "../views/panel.js";

@@ -1,6 +1,6 @@
 // A fit or an image takes a while, so it starts on request, one at a time, and may become outdated.
 import { useMemo, useRef, useState } from "preact/hooks";
-import { useTask } from "../lanes/use-task.js";
+import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { tomographyWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";

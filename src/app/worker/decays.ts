@@ -17,7 +17,7 @@ import { timeAxis } from "../../reports/oxygen/fit-figure.js";
 import type { Quantity } from "../../reports/oxygen/quantity.js";
 import type { Row } from "../../reports/oxygen/results.js";
 import { surveyFigure } from "../../reports/oxygen/survey-figure.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { shownAs, type ChosenUnits } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";
 import { fitView, type FitView } from "./fit-view.js";

@@ -13,7 +13,7 @@ import { readCalibration } from "../../io/probe/index.js";
 import { readWrittenSetup } from "../../io/setup.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable } from "../../io/table/index.js";
-import { faultOf } from "../lanes/protocol.js";
+import { faultOf } from "../tasks/protocol.js";
 import type { Item } from "../project/items.js";
 import { SETTINGS_PROGRAM } from "../project/saving.js";
 import { pathsNamedBy, STUDY_COMMANDS } from "../project/study.js";

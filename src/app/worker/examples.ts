@@ -2,7 +2,7 @@ import type { Example } from "../../commands/demo/example.js";
 import { oxygenExample } from "../../commands/demo/oxygen-example.js";
 import { tomographyExample } from "../../commands/demo/tomography-example.js";
 import { pathsOf } from "../../commands/job.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { madeFile, type ExampleName } from "../project/files.js";
 import type { Preset } from "../project/opening.js";
 import { EMPTY_SCREENS } from "../project/project.js";

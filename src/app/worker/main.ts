@@ -1,7 +1,7 @@
-// A worker's entry. Its lane gives it one task at a time.
+// A worker's entry. It is given one task at a time.
 import type { Progress } from "../../core/run.js";
-import { faultOf, type Context, type Order, type Reply } from "../lanes/protocol.js";
-import type { TaskName } from "../lanes/task-types.js";
+import { faultOf, type Context, type Order, type Reply } from "../tasks/protocol.js";
+import type { TaskName } from "../tasks/task-types.js";
 import { TASKS } from "./tasks.js";
 import * as z from "zod";
 

@@ -2,7 +2,7 @@
 import { strToU8 } from "fflate";
 import { concerning } from "../../core/errors.js";
 import { sourceFromBlob } from "../../io/source.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { madeFile, type NamedBlob, type ProjectFile } from "../project/files.js";
 import type { Opened, Preset } from "../project/opening.js";
 import { makeExample } from "./examples.js";

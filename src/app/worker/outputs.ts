@@ -7,7 +7,7 @@ import type { JobOutcome } from "../../commands/run-command.js";
 import { LumitauError } from "../../core/errors.js";
 import { sourceFromBlob } from "../../io/source.js";
 import type { OutputFile } from "../../reports/output-file.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { blobOf, type NamedBlob, type Work } from "../project/files.js";
 
 /** Plain zip files have 32-bit offsets and a 16-bit count. */

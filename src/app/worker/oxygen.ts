@@ -20,7 +20,7 @@ import { mapAxes } from "../../reports/oxygen/main-figure.js";
 import type { Quantity } from "../../reports/oxygen/quantity.js";
 import { frameAxisOf, phasorPlot, shownFits } from "../../reports/oxygen/report-figures.js";
 import { rowsOf, type Row, type PointResult } from "../../reports/oxygen/results.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { shownAs, type ChosenUnits, type Layer } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";
 import { withoutSmoothing } from "../project/jobs.js";

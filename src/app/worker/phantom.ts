@@ -8,7 +8,7 @@ import type { Curves } from "../../tomography/curves/types.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { simulateCurves, type SimulatedCurves } from "../../tomography/simulate.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import { madeFile, type ProjectFile, type Work } from "../project/files.js";
 import type { Preset } from "../project/opening.js";
 import { mediumOf, type MediumView } from "./medium.js";

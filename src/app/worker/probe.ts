@@ -7,7 +7,7 @@ import {
 } from "../../commands/probe/fit.js";
 import { PROBE_FIT_OPTIONS } from "../../commands/probe/options.js";
 import { calibrationFigure, temperatureLabel } from "../../reports/probe/calibration-figure.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { jobContextOf } from "./job-context.js";
 

@@ -16,7 +16,7 @@ import { filesIn, type Choices } from "../project/session.js";
 const MAX_BYTES = 256 * MEBIBYTE;
 const SUBJECT = "The settings file";
 /** ImageJ's coordinates end here. */
-const LARGEST_COORDINATE = 60_000;
+const MAX_COORDINATE = 60_000;
 
 function savedSchema() {
   const settings = z.record(z.string(), z.string());
@@ -29,14 +29,14 @@ function savedSchema() {
     isExample: z.boolean().optional(),
     setAside: z.array(z.string()).optional(),
   };
-  const coordinate = z.int().min(0).max(LARGEST_COORDINATE);
+  const coordinate = z.int().min(0).max(MAX_COORDINATE);
   const region = z.strictObject({
     name: z.string(),
     type: z.enum(["rectangle", "oval", "polygon"]),
     points: z
       .array(z.tuple([coordinate, coordinate]))
       .min(2)
-      .max(LARGEST_COORDINATE),
+      .max(MAX_COORDINATE),
   });
   // It becomes a path in an exported zip.
   const madePath = z.string().refine((path) => !/^[\\/]|(^|[\\/])\.\.|^[a-z]:|^$/i.test(path));

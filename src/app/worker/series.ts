@@ -6,7 +6,7 @@ import type { Course } from "../../reports/oxygen/course-figure.js";
 import { PointRecords } from "../../commands/oxygen/point-records.js";
 import { estimatePoints, mapNames } from "../../commands/oxygen/points.js";
 import { courseOf } from "../../reports/oxygen/report-figures.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { contextOf } from "./oxygen-job.js";
 

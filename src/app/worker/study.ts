@@ -7,8 +7,8 @@ import { makeFinding, type Finding } from "../../core/finding.js";
 import type { RunOptions } from "../../core/run.js";
 import type { Range } from "../../figures/index.js";
 import { REGIONS_FILE } from "../../reports/file-names.js";
-import { Lane, type Ending } from "../lanes/lane.js";
-import type { Context } from "../lanes/protocol.js";
+import { TaskWorker, type Ending } from "../tasks/task-worker.js";
+import type { Context } from "../tasks/protocol.js";
 import { blobOf, workOf, type ProjectFile, type Work } from "../project/files.js";
 import { collect, exportJob, openerOf, type Outputs } from "./outputs.js";
 
@@ -44,23 +44,23 @@ export async function redrawRow({
   return { outputs: { ...outputs, files: replaced }, thumbnail };
 }
 
-/** Gives each item to whichever lane is free. */
+/** Gives each item to whichever worker is free. */
 async function share<Item>(
-  lanes: readonly Lane<RowTasks>[],
+  workers: readonly TaskWorker<RowTasks>[],
   items: readonly Item[],
   { stage, run }: { stage: string; run: RunOptions },
-  perform: (lane: Lane<RowTasks>, item: Item, index: number) => Promise<void>,
+  perform: (worker: TaskWorker<RowTasks>, item: Item, index: number) => Promise<void>,
 ): Promise<void> {
   const waiting = items.entries();
   let done = 0;
-  const work = async (lane: Lane<RowTasks>) => {
+  const work = async (worker: TaskWorker<RowTasks>) => {
     for (const [index, item] of waiting) {
-      await perform(lane, item, index);
+      await perform(worker, item, index);
       run.signal?.throwIfAborted();
       run.onProgress?.({ stage, done: ++done, total: items.length });
     }
   };
-  await Promise.all(lanes.map(work));
+  await Promise.all(workers.map(work));
 }
 
 function failureOf(ending: Ending<unknown>): Finding {
@@ -71,15 +71,15 @@ function failureOf(ending: Ending<unknown>): Finding {
 
 /** It keeps each finished row's files in `stored`. */
 function executorOf(
-  lanes: readonly Lane<RowTasks>[],
+  workers: readonly TaskWorker<RowTasks>[],
   files: readonly ProjectFile[],
   stored: Map<StudyRow, Outputs>,
   run: RunOptions,
 ): StudyExecutor {
   return {
     analyse: (rows, onDone) =>
-      share(lanes, rows, { stage: "analysing", run }, async (lane, row, index) => {
-        const ending = await lane.perform("analyseRow", workOf(row.job, files));
+      share(workers, rows, { stage: "analysing", run }, async (worker, row, index) => {
+        const ending = await worker.perform("analyseRow", workOf(row.job, files));
         if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
         stored.set(row, ending.result);
         const table = ending.result.files.find(({ path }) => path === REGIONS_FILE);
@@ -87,24 +87,32 @@ function executorOf(
         onDone(index, { summary: ending.result.summary, unchanged: false, regionsCsv });
       }),
     redraw: (redrawings, onDone) =>
-      share(lanes, redrawings, { stage: "drawing", run }, async (lane, { row, ranges }, index) => {
-        const outputs = stored.get(row) as Outputs;
-        const ending = await lane.perform("redrawRow", { outputs, ranges });
-        if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
-        stored.set(row, ending.result.outputs);
-        onDone(index, ending.result);
-      }),
+      share(
+        workers,
+        redrawings,
+        { stage: "drawing", run },
+        async (worker, { row, ranges }, index) => {
+          const outputs = stored.get(row) as Outputs;
+          const ending = await worker.perform("redrawRow", { outputs, ranges });
+          if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
+          stored.set(row, ending.result.outputs);
+          onDone(index, ending.result);
+        },
+      ),
   };
 }
 
 export async function exportStudy(request: StudyRequest, { run }: Context): Promise<Outputs> {
   const { job, manifest, files } = request;
   const study = await prepareStudy(job, { manifest }, openerOf(files));
-  const lanes = Array.from({ length: request.workers }, () => new Lane<RowTasks>(request.script));
-  const close = () => lanes.forEach((lane) => lane.close());
+  const workers = Array.from(
+    { length: request.workers },
+    () => new TaskWorker<RowTasks>(request.script),
+  );
+  const close = () => workers.forEach((worker) => worker.close());
   run.signal?.addEventListener("abort", close);
   const stored = new Map<StudyRow, Outputs>();
-  const finished = await runStudy(study, executorOf(lanes, files, stored, run)).finally(close);
+  const finished = await runStudy(study, executorOf(workers, files, stored, run)).finally(close);
   const gathered = await collect(finished.files);
   const rowFiles = study.rows.flatMap((row) =>
     (stored.get(row)?.files ?? []).map(({ path, blob }) => ({

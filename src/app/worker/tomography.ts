@@ -22,7 +22,7 @@ import { pairName, type Curves } from "../../tomography/curves/types.js";
 import type { Bulk, Misfit } from "../../tomography/fit/results.js";
 import { reconstructMedium } from "../../tomography/image/reconstruct.js";
 import type { Iterate, Step } from "../../tomography/image/results.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { isSeries } from "../tomography/analyses.js";
 import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";

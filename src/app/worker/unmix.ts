@@ -7,7 +7,7 @@ import type { MapGeometry } from "../../reports/dot/geometry.js";
 import type { ShownMap } from "../../reports/dot/slice-figures.js";
 import { spectrumFigure, type SpectrumPoint } from "../../reports/dot/unmix-figures.js";
 import type { Quantity } from "../../tomography/absorbers/quantities.js";
-import type { Context } from "../lanes/protocol.js";
+import type { Context } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { jobContextOf } from "./job-context.js";
 import { collect, type Outputs } from "./outputs.js";

@@ -18,7 +18,7 @@ interface Running extends Watchers<unknown> {
 }
 
 /** A worker that performs one task at a time. It starts when it is first needed. */
-export class Lane<Tasks extends Record<string, Task>> {
+export class TaskWorker<Tasks extends Record<string, Task>> {
   readonly #script: Blob;
   #worker: Worker | undefined;
   #running: Running | undefined;

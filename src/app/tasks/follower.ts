@@ -1,5 +1,5 @@
 import type { Progress } from "../../core/run.js";
-import { Lane } from "./lane.js";
+import { TaskWorker } from "./task-worker.js";
 import type { Fault } from "./protocol.js";
 import { workerScript } from "./script.js";
 import type { Tasks, RequestOf, ResultOf, TaskName, UpdateOf } from "./task-types.js";
@@ -32,7 +32,7 @@ export class Follower<Name extends TaskName> {
   state: Followed<Name> = {};
   readonly #name: Name;
   readonly #onChange: () => void;
-  #lane: Lane<Tasks> | undefined;
+  #worker: TaskWorker<Tasks> | undefined;
   #wanted: Keyed<RequestOf<Name>> | undefined;
   #isOverdue = false;
 
@@ -49,7 +49,7 @@ export class Follower<Name extends TaskName> {
 
   cancel(): void {
     this.#change({ stopped: this.#wanted && { key: this.#wanted.key } });
-    this.#lane?.abort();
+    this.#worker?.abort();
   }
 
   retry(): void {
@@ -59,7 +59,7 @@ export class Follower<Name extends TaskName> {
 
   close(): void {
     this.#wanted = undefined;
-    this.#lane?.close();
+    this.#worker?.close();
   }
 
   #change(changes: Followed<Name>): void {
@@ -70,7 +70,7 @@ export class Follower<Name extends TaskName> {
   #advance(): void {
     const [{ done, stopped, running }, wanted] = [this.state, this.#wanted];
     if (running) {
-      if (running.key !== wanted?.key && this.#isOverdue) this.#lane?.abort();
+      if (running.key !== wanted?.key && this.#isOverdue) this.#worker?.abort();
     } else if (wanted && !stopped && wanted.key !== done?.key) void this.#perform(wanted);
   }
 
@@ -84,8 +84,8 @@ export class Follower<Name extends TaskName> {
       this.#change({ isSlow: true });
       this.#advance();
     }, GRACE_MILLISECONDS);
-    this.#lane ??= new Lane<Tasks>(workerScript());
-    const ending = await this.#lane.perform(this.#name, wanted.request, {
+    this.#worker ??= new TaskWorker<Tasks>(workerScript());
+    const ending = await this.#worker.perform(this.#name, wanted.request, {
       onProgress: (progress) => note({ progress }),
       onUpdate: (partial) => note({ partial }),
     });
