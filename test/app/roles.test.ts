@@ -157,6 +157,45 @@ describe("guesses", () => {
     expect(desk.project.questions).toMatchObject([{ slot: "mask", paths: ["rats/a/mask.tif"] }]);
   });
 
+  test.each([
+    ["day/reference.tif", ["day/eye.tif", "day/later/eye.tif"], true],
+    ["reference.tif", ["a.tif", "b.tif"], true],
+    ["reference.tif", ["day1/eye.tif", "day2/eye.tif"], true],
+    ["calibration/reference.tif", ["eye.tif", "day1/eye.tif"], true],
+    ["day1/calibration/reference.tif", ["day1/rat/eye.tif"], true],
+    ["day1/reference.tif", ["day1/eye.tif", "day2/eye.tif"], false],
+    ["day1/reference.tif", ["day1/eye.tif", "day10/eye.tif"], false],
+    ["day1/reference.tif", ["day1/eye.tif", "eye.tif"], false],
+    ["reference.tif", ["eye.tif", "day2/eye.tif"], false],
+    ["day1/calibration/reference.tif", ["day1/eye.tif", "day2/eye.tif"], false],
+    ["day1/calibration/reference.tif", ["day2/eye.tif"], false],
+  ])("let %s serve %j: %s", async (path, inputs, serves) => {
+    const { project } = await Desk.with(stacks(path, ...inputs));
+    expect(project.oxygen.settings).toEqual(serves ? { reference: path } : {});
+    expect(project.questions).toMatchObject(serves ? [] : [{ slot: "reference", paths: [path] }]);
+  });
+
+  test.each([
+    ["a folder of frames", inFolder("frames", frames())],
+    ["a study", inFolder("rats", { ...stacks("a.tif"), "study.csv": "stack\na.tif" })],
+  ])("do not lay one day's files on %s", async (_, other) => {
+    const day = { ...stacks("eye.tif", "reference.tif", "blank.tif"), "dark.tif": imageFile(100) };
+    const desk = await Desk.with(inFolder("day1", day), other);
+    const asked = () => desk.project.questions.map(({ slot }) => slot).sort();
+    expect([desk.project.oxygen.settings, asked()]).toEqual([{}, ["blank", "dark", "reference"]]);
+    desk.edit((now) => withoutRole(now, "day1/eye.tif"));
+    expect([desk.project.oxygen.settings, asked()]).toEqual([{}, ["blank", "dark", "reference"]]);
+  });
+
+  test("do not lay one day's response, reference or setup on another's curves", async () => {
+    const day = { "arm.csv": CURVES, "ref.csv": CURVES, "irf.csv": CURVE, "a.json": squareSetup() };
+    const desk = await Desk.with(inFolder("day1", day));
+    expect(Object.keys(desk.roles)).toHaveLength(4);
+    await desk.open({ "day2/arm.csv": CURVES });
+    expect(Object.keys(desk.roles)).toEqual(["day1/arm.csv", "day2/arm.csv"]);
+    expect(desk.project.questions).toHaveLength(3);
+  });
+
   test("leave a setup's maps to the setup", async () => {
     const setup = JSON.parse(squareSetup());
     const masked = JSON.stringify({ ...setup, domain: { ...setup.domain, mask: "mask.tif" } });

@@ -14,8 +14,6 @@ import { filesIn, overruleKey, singleRolesOf, textOf, withText } from "./session
 import type { Choices, Session } from "./session.js";
 import { readRows } from "./study.js";
 
-/** These differ from one subject to the next. */
-const OF_ONE_SUBJECT = ["mask", "regions", "blank", "points", "survey"];
 const OF_FRAMES = ["dark", "mask", "regions", "reference"];
 /** The settings that a guessed file would be at odds with. */
 const EXCLUDED_BY: Partial<Record<string, readonly string[]>> = {
@@ -25,10 +23,28 @@ const EXCLUDED_BY: Partial<Record<string, readonly string[]>> = {
   "tomography setup": ["distance"],
 };
 
-const isWithin = (path: string, folder: string) => folder === "" || path.startsWith(`${folder}/`);
+/** A folder of frames or curves lies within itself. */
+const isWithin = (path: string, folder: string) =>
+  folder === "" || `${path}/`.startsWith(`${folder}/`);
+
+/**
+ * Tells which inputs a file may serve. Beside measurements, it is theirs alone. In a folder that has
+ * none, such as `calibration/`, it serves all that lies around that folder.
+ */
+function reachOf(path: string, measured: readonly string[]): (input: string) => boolean {
+  const folder = folderOf(path);
+  // Loose files come from a folder that the page is not told of.
+  const isOwn = (input: string) =>
+    folder === "" ? folderOf(input) === "" : isWithin(input, folder);
+  return measured.some(isOwn) ? isOwn : (input) => isWithin(input, folderOf(folder));
+}
 
 /** Whether a guessed file can be taken to hold for all of these acquisitions. */
-function suits(guess: Guess, acquisitions: readonly TypedJob[]): boolean {
+function suits(
+  guess: Guess,
+  acquisitions: readonly TypedJob[],
+  unused: readonly string[],
+): boolean {
   const { screen, slot, path } = guess;
   const excluding = EXCLUDED_BY[`${screen} ${slot}`] ?? [];
   const appliesTo = screen === "oxygen" ? optionOf(guess)?.appliesTo : undefined;
@@ -36,14 +52,22 @@ function suits(guess: Guess, acquisitions: readonly TypedJob[]): boolean {
     ![slot, ...excluding].some((flag) => flag in settings) &&
     (appliesTo?.({ input, settings }) ?? true);
   if (guess.isWeak || !acquisitions.every(isFor)) return false;
-  if (screen !== "oxygen" || acquisitions.length === 0) return true;
   const inputs = acquisitions.map(({ input }) => tidy(input));
+  if (!inputs.every(reachOf(path, [...inputs, ...unused]))) return false;
+  if (screen !== "oxygen" || inputs.length === 0) return true;
   // A table of decays has no pixels.
   if (OF_FRAMES.includes(slot) && inputs.every(isDecayTable)) return false;
-  if (slot === "points" && !inputs.every((input) => isDecayTable(input) || isCounterName(input)))
-    return false;
-  const near = inputs.filter((input) => isWithin(`${input}/`, folderOf(path))).length;
-  return !OF_ONE_SUBJECT.includes(slot) || near === 0 || near === inputs.length;
+  return slot !== "points" || inputs.every((input) => isDecayTable(input) || isCounterName(input));
+}
+
+/** The user's measurements that were set aside. Their folder's files are still theirs. */
+function unusedInputs(session: Session, screen: ScreenName): string[] {
+  const made = new Set(session.files.flatMap(({ path, isMade }) => (isMade ? path : [])));
+  const unused = new Set(session.unused.filter((path) => !made.has(path)));
+  if (unused.size === 0) return [];
+  return guessRoles({ ...session, unused: [] })
+    .filter((guess) => guess.screen === screen && guess.slot === "input" && unused.has(guess.path))
+    .map(({ path }) => path);
 }
 
 /** Of several candidates, only one that is called just as its role is can be taken. */
@@ -113,7 +137,8 @@ function withGuesses(session: Session, screen: ScreenName, guesses: readonly Gue
     const candidates = isOpen(role) ? candidatesFor(role) : [];
     if (candidates.length === 0) return;
     const guess = likeliest(candidates);
-    if (guess && suits(guess, acquisitions())) choices = withText(choices, role, guess.path);
+    if (guess && suits(guess, acquisitions(), unusedInputs(session, screen)))
+      choices = withText(choices, role, guess.path);
     else questions.push({ ...role, paths: candidates.map(({ path }) => path) });
   };
 
