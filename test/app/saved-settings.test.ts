@@ -58,22 +58,22 @@ test("a file that has joined the folder since changes no saved result", async ()
 
 test("settings apply to other data, whose own dark frame stands in for the absent one", async () => {
   const day = (name: string) => ({
-    [`${name}/eye.tif`]: STACK,
+    [`${name}/${name}.tif`]: STACK,
     [`${name}/dark.tif`]: imageFile(100),
   });
   const saved = await (await Desk.with(day("monday"))).type({ frequency: "2kHz" }).saved();
   const desk = await Desk.with(saved, day("friday"));
   const expected = {
-    shown: "friday/eye.tif",
+    shown: "friday/friday.tif",
     settings: { frequency: "2kHz", dark: "friday/dark.tif" },
   };
   expect(desk.project.oxygen).toMatchObject(expected);
   expect(JSON.stringify(await desk.saved())).not.toContain("monday");
 });
 
-test("no guess takes the place of a saved file that is open in a renamed folder", async () => {
+test("no guess takes the place of a saved file whose namesake comes with other data", async () => {
   const day = (name: string) => ({
-    [`${name}/eye.tif`]: STACK,
+    [`${name}/${name}.tif`]: STACK,
     [`${name}/dark.tif`]: imageFile(100),
     [`${name}/dark-old.tif`]: imageFile(20),
     [`${name}/mask.tif`]: imageFile(1),
@@ -84,6 +84,64 @@ test("no guess takes the place of a saved file that is open in a renamed folder"
   const { project } = await Desk.with(saved, day("rat1"));
   expect(project.oxygen.settings).toEqual({ ...chosen, dark: "rat1/dark-old.tif" });
   expect(project.questions).toEqual([{ screen: "oxygen", slot: "mask", paths: ["rat1/left.tif"] }]);
+});
+
+const folder = (start: string) => ({
+  [`${start}a.tif`]: STACK,
+  [`${start}b.tif`]: uniformStackFile(25),
+  [`${start}spoiled.tif`]: STACK,
+  [`${start}left.tif`]: imageFile(1, 2000),
+});
+
+async function savedIn(start: string) {
+  const desk = (await Desk.with(folder(start)))
+    .edit((now) => withoutRole(now, `${start}spoiled.tif`))
+    .type({ ...STACK_SETTINGS, mask: `${start}left.tif` })
+    .change("oxygen", { shown: `${start}b.tif` });
+  return { saved: await desk.saved(), table: await regionsOf(oxygenWork(desk.project)) };
+}
+
+test.each([
+  ["day/", "renamed/"],
+  ["day/", "all/day/"],
+  ["day/", ""],
+  ["", "day/"],
+])("settings saved in '%s' give the saved result in '%s'", async (from, to) => {
+  const { saved, table } = await savedIn(from);
+  const files = { ...folder(to), [`${to}vessels.tif`]: imageFile(1, 1000) };
+  for (const desk of [await Desk.with(saved, files), await Desk.with(files, saved)]) {
+    expect(desk.project.oxygen).toMatchObject({
+      shown: `${to}b.tif`,
+      paths: [`${to}a.tif`, `${to}b.tif`],
+    });
+    expect(await regionsOf(oxygenWork(desk.project))).toBe(table);
+    expect((await Desk.with(await desk.saved(), files)).project).toEqual(desk.project);
+  }
+});
+
+test("a file in a renamed folder can be given another role, or none", async () => {
+  const desk = await Desk.with((await savedIn("day/")).saved, folder("new/"));
+  desk.type({ blank: "new/a.tif" }).edit((now) => withoutRole(now, "new/left.tif"));
+  expect(desk.roles).toEqual({ "new/a.tif": "oxygen blank", "new/b.tif": "oxygen input" });
+});
+
+test("the saved files beat their namesakes, whichever come first", async () => {
+  const desk = await Desk.with((await savedIn("day/")).saved, folder("new/"), folder("day/"));
+  expect(desk.project.oxygen).toMatchObject({
+    shown: "day/b.tif",
+    settings: { mask: "day/left.tif" },
+  });
+});
+
+test("a study's saved row comes back in a renamed folder, but its overrule does not", async () => {
+  const study = (start: string) => ({
+    ...folder(start),
+    [`${start}study.csv`]: "stack,mask\na.tif,\nb.tif,left.tif",
+  });
+  const desk = (await Desk.with(study("day/"))).change("oxygen", { shown: "day/b.tif", row: 1 });
+  const { project } = await Desk.with(await desk.type({ force: "true" }).saved(), study("new/"));
+  expect(project.oxygen).toMatchObject({ manifest: "new/study.csv", shown: "new/b.tif" });
+  expect(project.oxygen.settings).toEqual({ mask: "new/left.tif" });
 });
 
 test("settings of release 0.1.0 open whole", async () => {

@@ -2,6 +2,7 @@
 import type { Settings } from "../../commands/options.js";
 import { tidy } from "../../core/paths.js";
 import { filesAt } from "./files.js";
+import { withMovesFollowed } from "./moved.js";
 import { EMPTY_SCREENS, SCREEN_NAMES } from "./project.js";
 import type { Acquisitions, Project, Role, ScreenName, Screens } from "./project.js";
 import { projectOf } from "./resolve.js";
@@ -59,7 +60,8 @@ function released(session: Session, isMeant: (path: string) => boolean, screens:
 const OWNING_SCREENS = SCREEN_NAMES.filter((screen) => screen !== "phantom");
 
 /** Gives a file this role in place of any other. The phantom only borrows its files. */
-export function withRole(before: Session, path: string, role: Role): Session {
+export function withRole(given: Session, path: string, role: Role): Session {
+  const before = withMovesFollowed(given);
   const { screen, slot } = role;
   if (screen === "phantom") {
     // What was drawn belongs to the domain that it was drawn on.
@@ -82,7 +84,8 @@ export function withRole(before: Session, path: string, role: Role): Session {
 }
 
 /** Leaves a file open and unused. Its role stays empty, so no other file is guessed into it. */
-export function withoutRole(before: Session, path: string): Session {
+export function withoutRole(given: Session, path: string): Session {
+  const before = withMovesFollowed(given);
   const held = projectOf(before).assignments.filter((each) => each.path === path);
   const session = held
     .filter(({ slot }) => slot !== "input")
@@ -94,7 +97,8 @@ export function withoutRole(before: Session, path: string): Session {
 }
 
 /** Closes the files and folders at these paths, and forgets the roles that they were given. */
-export function withoutItems(session: Session, paths: readonly string[]): Session {
+export function withoutItems(given: Session, paths: readonly string[]): Session {
+  const session = withMovesFollowed(given);
   const gone = new Set(paths);
   const isGone = (path: string) => gone.has(path);
   const forgetting = (all: Session, screen: ScreenName) =>

@@ -4,6 +4,7 @@ import { tidy } from "../../core/paths.js";
 import { withoutExample, withRole } from "./edits.js";
 import { merged, rootOf, type ProjectFile } from "./files.js";
 import type { Item } from "./items.js";
+import { withMovesFollowed } from "./moved.js";
 import { SCREEN_NAMES, type Acquisitions, type Role, type ScreenName } from "./project.js";
 import { projectOf } from "./resolve.js";
 import { chosenPaths, filesIn, overruleKey, withChoices } from "./session.js";
@@ -100,14 +101,14 @@ function facing(before: Session, screen: ScreenName, fresh: ReadonlySet<string>)
     ...paths.filter(isNew),
   ];
   if (arrived.length > 0) {
-    const { savedFor = [] } = session.choices[screen];
+    const { savedFor = [] } = withMovesFollowed(session).choices[screen];
     const areSavedRows = savedFor.includes(study?.manifest ?? "") && rows.some(isNew);
     const isAwaited = areSavedRows || savedFor.some(isNew);
     // With no choice, the screen shows its first acquisition, a stack before a table.
     const isAllNew = arrived.length === rows.length + paths.length;
     return withChoices(session, screen, (choices) => ({
       ...choices,
-      shown: isAwaited ? savedFor[0] : isAllNew ? undefined : arrived[0],
+      shown: isAwaited ? choices.savedFor?.[0] : isAllNew ? undefined : arrived[0],
     }));
   }
   if (!isExample) return before;

@@ -6,6 +6,7 @@ import { baseName, folderOf, tidy } from "../../core/paths.js";
 import { isCounterName } from "../../commands/reading-options.js";
 import { existsAmong } from "./files.js";
 import { guessRoles, wordsOf, type Guess } from "./guess.js";
+import { withMovesFollowed } from "./moved.js";
 import { keeping, SCREEN_NAMES } from "./project.js";
 import type { Acquisitions, Assignment, OpenQuestion, OpenStudy } from "./project.js";
 import type { Project, Role, ScreenName, Screens } from "./project.js";
@@ -120,7 +121,7 @@ function withGuesses(session: Session, screen: ScreenName, guesses: readonly Gue
     return text === undefined ? !hasOwnData : isReused && namesFile(role, text) && !exists(text);
   };
 
-  // The saved file may be open under another path, as when its folder was renamed.
+  // Other data may come with a namesake of the saved file.
   const candidatesFor = (role: Role): Guess[] => {
     const name = baseName(tidy(textOf(chosen, role) ?? ""));
     const namesakes = session.items.filter(({ path }) => baseName(path) === name);
@@ -200,7 +201,8 @@ function screenOf(session: Session, screen: ScreenName, filled: Choices): Screen
 }
 
 /** The same files and choices always give the same project, in whatever order they came. */
-export function projectOf(session: Session): Project {
+export function projectOf(given: Session): Project {
+  const session = withMovesFollowed(given);
   const guesses = guessRoles(session);
   const assignments: Assignment[] = [];
   const questions: OpenQuestion[] = [];

@@ -1,6 +1,7 @@
 // Writes the settings file, which `worker/saved-settings.ts` reads.
 import { strFromU8 } from "fflate";
 import { existsAmong, type ProjectFile } from "./files.js";
+import { withMovesFollowed } from "./moved.js";
 import { EMPTY_SCREENS, SCREEN_NAMES, type Acquisitions, type Project } from "./project.js";
 import type { ScreenName } from "./project.js";
 import { projectOf } from "./resolve.js";
@@ -54,7 +55,8 @@ async function embedded({ path, blob }: ProjectFile) {
 }
 
 /** It names the user's files and examples, and holds the other files that the app has made. */
-export async function formatSettings(session: Session): Promise<string> {
+export async function formatSettings(given: Session): Promise<string> {
+  const session = withMovesFollowed(given);
   const project = projectOf(session);
   const made = session.files.filter(({ isMade }) => isMade);
   const screens = SCREEN_NAMES.map((screen) => [
