@@ -4,6 +4,7 @@ import { faultOf } from "../../src/app/tasks/protocol.js";
 import { OXYGEN_OPTIONS } from "../../src/commands/oxygen/options.js";
 import { runInMemory } from "../support/jobs.js";
 import { tiffOf } from "../support/oxygen-jobs.js";
+import { timeTable } from "./desk.js";
 
 const stack = { data: new Uint16Array(8 * 8 * 4), width: 8, height: 8, frames: 4 };
 const files = {
@@ -27,4 +28,11 @@ test.each([
   // The page gets a copy from its worker.
   const { finding } = structuredClone(faultOf(error));
   expect(slotAtFault(finding!, OXYGEN_OPTIONS, settings, { input })).toBe(slot);
+});
+
+test("a table whose time has no unit is named once", async () => {
+  const job = { command: "lifetime", inputs: ["plain.csv"], settings: {} };
+  await expect(runInMemory(job, { "plain.csv": timeTable("time", 5, "counts") })).rejects.toThrow(
+    /^plain\.csv: The column/,
+  );
 });

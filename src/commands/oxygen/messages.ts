@@ -1,4 +1,4 @@
-import { causedBy, makeFinding, sentenceOf, type Finding } from "../../core/finding.js";
+import { causedBy, makeFinding, type Finding } from "../../core/finding.js";
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 import { formatTime } from "../../lifetime/wording.js";
@@ -70,7 +70,7 @@ export class OxygenFindings extends Findings<typeof MESSAGES> {
 
 /** `cause` says why no column of a table serves as its times. Without one, it has a single column. */
 export function timesMissing(cause?: Finding): Finding {
-  const wording = words`${cause ? sentenceOf(cause) : "It has one column."} With no column of times, give ${option("binWidth")} or ${option("gateTimes")}.`;
+  const wording = words`${cause?.wording ?? "It has one column."} With no column of times, give ${option("binWidth")} or ${option("gateTimes")}.`;
   return makeFinding("times-missing", "error", {}, wording);
 }
 
