@@ -160,7 +160,7 @@ test("a series has the command's warnings, marked points and one colour range", 
     phaseStack(() => mmHg, mmHg === 40 ? BACKWARDS : undefined),
   );
   const { app } = await opened({ "run.tif": tiffOf(points) });
-  await app.unfold("Reading files");
+  await app.unfold("Series and geometry");
   await app.type({ "Frames for each point": "10" });
   await app.describeStack();
   const followed = async () => {

@@ -99,9 +99,10 @@ export function RemarkList({ findings }: { findings: readonly Finding[] }) {
       .map((finding) => sentenceOf(finding));
   return (
     <ul class="remarks" aria-label="Corrections and warnings" tabIndex={0}>
-      {sentences("warning").map((text) => (
+      {sentences("warning").map((text, index, { length }) => (
         <li class="warning">
-          <b>Warning</b>
+          {/* In a low window, a long warning pushes the next out of sight. */}
+          <b>{length > 1 ? `Warning ${index + 1} of ${length}` : "Warning"}</b>
           <span>
             <Sentence text={text} />
           </span>

@@ -20,6 +20,7 @@ import { DecayFigures, DecayResults } from "./decay-results.js";
 import type { Look, Looking } from "./looking.js";
 import { MapResults } from "./map-results.js";
 import { Maps } from "./maps.js";
+import { SCREEN_OPTIONS } from "./options.js";
 import { useMaps } from "./use-maps.js";
 
 const TIMING_FLAGS = ["frequency", "bin-width", "gate-times"];
@@ -110,7 +111,7 @@ export function OxygenScreen() {
   const activity = kind === "decays" ? table : maps.activity;
   const form = useNewForm(
     "oxygen",
-    OXYGEN_OPTIONS,
+    SCREEN_OPTIONS,
     { input: shown, drawn: DRAWN_REGIONS },
     activity.fault,
   );
