@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { withoutItems, withoutRole, withRole } from "../../src/app/project/edits.js";
+import { keptFolder, madeFile } from "../../src/app/project/files.js";
 import { oxygenWork, tomographyWork, unmixWork } from "../../src/app/project/jobs.js";
 import { exportJob } from "../../src/app/worker/outputs.js";
 import { renderThumbnail } from "../../src/figures/index.js";
@@ -322,4 +323,14 @@ describe("a choice", () => {
       frequency: "1600Hz",
     });
   });
+});
+
+test.each([
+  ["rat2/curves.csv", "rat2-curves-690-image"],
+  ["other/rat1/curves.csv", "rat1-curves-690-image-2"],
+  ["curves.csv", "curves-690-image-2"],
+])("a result of %s is kept as %s, in the place of no other", (input, folder) => {
+  const open = ["rat1-curves-690-image", "Curves-690-image"];
+  const files = open.map((name) => madeFile(`${name}/summary.json`, ""));
+  expect(keptFolder("curves-690-image", input, files)).toBe(folder);
 });

@@ -1,6 +1,6 @@
 import { pathsOf } from "../../commands/job.js";
 import type { Job } from "../../commands/run-command.js";
-import { folderOf, tidy } from "../../core/paths.js";
+import { baseName, folderOf, tidy } from "../../core/paths.js";
 
 export const EXAMPLE_NAMES = ["retina", "series", "discs"] as const;
 
@@ -76,6 +76,19 @@ export function freeNames(names: readonly string[], files: readonly NamedBlob[])
   for (let copy = 1; ; copy++) {
     const numbered = names.map((name) => (copy > 1 ? name.replace(".", `-${copy}.`) : name));
     if (!numbered.some((name) => taken.has(name))) return numbered;
+  }
+}
+
+/**
+ * A folder for a result that is kept. It tells by `input`'s folder whose result it is, and is
+ * numbered if it would take the place of anything open.
+ */
+export function keptFolder(name: string, input: string, files: readonly NamedBlob[]): string {
+  const wanted = [baseName(folderOf(tidy(input))), name].filter(Boolean).join("-");
+  const taken = new Set(files.map(({ path }) => rootOf(path).toLowerCase()));
+  for (let copy = 1; ; copy++) {
+    const numbered = copy > 1 ? `${wanted}-${copy}` : wanted;
+    if (!taken.has(numbered.toLowerCase())) return numbered;
   }
 }
 

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { SUMMARY_FILE } from "../../commands/summary.js";
-import { freshId, type Work } from "../project/files.js";
+import { freshId, keptFolder, type Work } from "../project/files.js";
 import { useStudio } from "../studio.js";
 import type { FitSolution, ImageSolution } from "../worker/tomography.js";
 
@@ -17,18 +17,13 @@ interface KeepResultProps {
 export function KeepResult({ work, solution, isCurrent }: KeepResultProps) {
   const { project, take, show } = useStudio();
   const { wavelengthNm, outputs } = solution;
-  const files = useMemo(() => {
-    const [out, nm] = [work.job.out ?? "", String(Math.trunc(wavelengthNm ?? 0))];
-    const folder = out.includes(nm) ? out : `${out}-${nm}`;
-    return outputs.files
-      .filter(({ path }) => UNMIXED_FILES.includes(path))
-      .map(({ path, blob }) => ({
-        path: `${folder}/${path}`,
-        blob,
-        id: freshId(),
-        isMade: true,
-      }));
-  }, [outputs]);
+  const files = useMemo(
+    () =>
+      outputs.files
+        .filter(({ path }) => UNMIXED_FILES.includes(path))
+        .map(({ path, blob }) => ({ path, blob, id: freshId(), isMade: true })),
+    [outputs],
+  );
   if (wavelengthNm === undefined) return null;
   if (project.files.some(({ id }) => id === files[0].id)) {
     return (
@@ -41,7 +36,13 @@ export function KeepResult({ work, solution, isCurrent }: KeepResultProps) {
       </p>
     );
   }
-  const keep = () => take(Promise.resolve(files), { screen: "unmix", slot: "input" });
+  const keep = () => {
+    const [{ out = "", inputs }, nm] = [work.job, String(Math.trunc(wavelengthNm))];
+    const name = out.includes(nm) ? out : `${out}-${nm}`;
+    const folder = keptFolder(name, inputs.at(-1) ?? "", project.files);
+    const placed = files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
+    take(Promise.resolve(placed), { screen: "unmix", slot: "input" });
+  };
   return (
     <p class="remark keep">
       <button class="link" disabled={!isCurrent} onClick={keep}>
