@@ -5,6 +5,7 @@ import { Busy, Prompt } from "./controls/activity.js";
 import { Icon, IconButton } from "./controls/icon.js";
 import { useDrop } from "./controls/use-drop.js";
 import { isUndoKey } from "./controls/use-gestures.js";
+import { useAskBeforeClosing } from "./export/unsaved.js";
 import { FilesScreen } from "./files/screen.js";
 import { faultOf } from "./tasks/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
@@ -189,9 +190,7 @@ export function App() {
   const hasDrawings = project.oxygen.drawn.length > 0 || project.phantom.drawn !== undefined;
   // Such as results that were kept for unmixing, which are nowhere on the disk.
   const hasMadeFiles = project.files.some(({ isMade, example }) => isMade && !example);
-  useEffect(() => {
-    onbeforeunload = hasDrawings || hasMadeFiles ? (event) => event.preventDefault() : null;
-  }, [hasDrawings, hasMadeFiles]);
+  useAskBeforeClosing(() => hasDrawings || hasMadeFiles);
   return (
     <StudioContext.Provider value={studio}>
       <div class={isOver ? "app dropping" : "app"} {...handlers}>

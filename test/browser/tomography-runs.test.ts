@@ -141,3 +141,16 @@ test("images at two wavelengths become a map of saturation", async () => {
   expect(Math.abs(saturation - 70)).toBeLessThan(8);
   await expectRepeatable(folder, await app.exported(), ROUNDING);
 });
+
+test("closing the page asks about an image until it is exported", async () => {
+  const { app } = await openLesion();
+  const asks = () =>
+    app.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  expect(await asks()).toBe(false);
+  await run(app, "Reconstruct");
+  await app.button("Files").click();
+  expect(await asks()).toBe(true);
+  await app.button("Tomography").click();
+  await app.exported();
+  expect(await asks()).toBe(false);
+});

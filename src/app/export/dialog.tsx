@@ -18,6 +18,7 @@ import { save } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import type { Outputs } from "../worker/outputs.js";
 import { CommandLine } from "./command-line.js";
+import { exported } from "./unsaved.js";
 
 const MAX_LISTED = 300;
 
@@ -79,8 +80,12 @@ function Files({ work, outputs }: { work: Work; outputs: Outputs }) {
   const [isWanted, setWanted] = useState(false);
   const files = bundleOf(work, outputs);
   const zip = useTask("zipOutputs", isWanted ? files : undefined);
+  const saveAs = (name: string, blob: Blob) => {
+    exported.add(outputs);
+    save(name, blob);
+  };
   const saveZip = () => {
-    if (zip.result) save(`${stemOf(work.job.out ?? "lumitau")}.zip`, zip.result);
+    if (zip.result) saveAs(`${stemOf(work.job.out ?? "lumitau")}.zip`, zip.result);
   };
   useEffect(saveZip, [zip.result]);
   return (
@@ -90,7 +95,11 @@ function Files({ work, outputs }: { work: Work; outputs: Outputs }) {
       <ul class="files" aria-label="Files">
         {files.slice(0, MAX_LISTED).map(({ path, blob }) => (
           <li>
-            <button class="link" title={`Save ${path}`} onClick={() => save(baseName(path), blob)}>
+            <button
+              class="link"
+              title={`Save ${path}`}
+              onClick={() => saveAs(baseName(path), blob)}
+            >
               {path.replace(`${work.job.out}/`, "")}
             </button>
             <span>{sizeOf(blob)}</span>

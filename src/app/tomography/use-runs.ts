@@ -1,5 +1,6 @@
 // A fit or an image takes a while, so it starts on request, one at a time, and may become outdated.
 import { useMemo, useRef, useState } from "preact/hooks";
+import { exported, useAskBeforeClosing } from "../export/unsaved.js";
 import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { tomographyWork } from "../project/jobs.js";
@@ -37,6 +38,12 @@ export function useRuns() {
   const finished = useRef(new Map<string, Run & { solution: Solution }>()).current;
   if (last && task.status === "done" && task.result)
     finished.set(placeOf(last.analysis, last.asked), { ...last, solution: task.result });
+  // An image may have taken minutes, and saved settings do not hold it.
+  useAskBeforeClosing(() =>
+    [...finished.values()].some(
+      ({ solution }) => solution.kind === "image" && !exported.has(solution.outputs),
+    ),
+  );
 
   /** How an analysis of the curves on the screen stands. */
   const standing = (analysis: Analysis) => {
