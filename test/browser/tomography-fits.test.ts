@@ -165,3 +165,20 @@ test("a fit that was made in the app is unmixed with a folder that the command w
   await app.settled();
   await expectRepeatable(folder, await app.exported(), ROUNDING);
 });
+
+test("namesakes in two folders are both kept for unmixing", async () => {
+  const files = { "rats/1/arm.csv": armAt(690), "rats/2/arm.csv": armAt(690), "rats/irf.csv": IRF };
+  const { app, folder } = await openOnTomography(files);
+  await app.drop(join(folder, "rats"));
+  await app.type({ ...FLAT, Wavelength: "690nm" });
+  for (const rat of [1, 2]) {
+    await app.field("Measured curves").selectOption(`rats/${rat}/arm.csv`);
+    await app.button("Fit the bulk").click();
+    await app.button("Keep for unmixing").click();
+    await app.screen.getByText("The result at 690 nm is under").waitFor();
+  }
+  await app.screen.getByRole("button", { name: "Absorbers" }).click();
+  await app.screen.getByRole("alert").getByText("690 nm is given twice").waitFor();
+  const kept = await app.screen.locator("#unmix-input > option").allTextContents();
+  expect(kept).toEqual(["1-arm-690-fit", "2-arm-690-fit"]);
+});
