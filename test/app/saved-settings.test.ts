@@ -6,6 +6,7 @@ import { madeFile } from "../../src/app/project/files.js";
 import { undone } from "../../src/app/project/history.js";
 import { oxygenWork, simulationWork, tomographyWork } from "../../src/app/project/jobs.js";
 import { withPreset } from "../../src/app/project/opening.js";
+import { withWalls } from "../../src/app/project/walls.js";
 import { openFiles } from "../../src/app/worker/opening.js";
 import { measurePhantom } from "../../src/app/worker/phantom.js";
 import type { Setup } from "../../src/index.js";
@@ -115,7 +116,9 @@ test.each([
       paths: [`${to}a.tif`, `${to}b.tif`],
     });
     expect(await regionsOf(oxygenWork(desk.project))).toBe(table);
-    expect((await Desk.with(await desk.saved(), files)).project).toEqual(desk.project);
+    expect((await Desk.with(await desk.saved(), files)).project.oxygen).toEqual(
+      desk.project.oxygen,
+    );
   }
 });
 
@@ -201,6 +204,27 @@ test("settings saved on a measured phantom bring its curves back, before or afte
     expect(again.project.tomography).toEqual(desk.project.tomography);
     expect(await madeContents(again)).toEqual(await madeContents(desk));
   }
+});
+
+test("walls are chosen in a copy of the setup, which keeps its maps and is saved", async () => {
+  const files = {
+    "day/box.json": squareSetup({ domain: { size: [24, 24], spacing: 1, mask: "shape.tif" } }),
+    "day/shape.tif": imageFile(1),
+    "day/arm.csv": timeTable("time_ns", 0.05, "s1d2"),
+  };
+  const desk = await Desk.with(files);
+  for (const walls of ["open", "closed", "open"] as const)
+    desk.edit((now) => withWalls(now, desk.project.tomography.setup!, walls));
+  const again = await Desk.with(await desk.saved(), files);
+  const copy = "day/box-open-walls.yaml";
+  for (const { project, session } of [desk, again]) {
+    const read = tomographyWork(project, "fit")!.files.map(({ path }) => path);
+    expect(read).toEqual(["day/arm.csv", copy, "day/shape.tif"]);
+    expect(session.items.find(({ path }) => path === copy)?.setup?.domain.walls).toBe("open");
+  }
+  // It may have been edited.
+  expect((await desk.open(files)).project.tomography.setup).toBe("day/box.json");
+  expect(Object.keys(desk.kinds).sort()).toEqual(Object.keys(files).sort());
 });
 
 test("settings may hold more than other documents may", async () => {

@@ -154,3 +154,26 @@ test("closing the page asks about an image until it is exported", async () => {
   await app.exported();
   expect(await asks()).toBe(false);
 });
+
+test("a fit that cannot tell the walls asks for them, and exports the setup that has them", async () => {
+  const box = {
+    domain: { size: [24, 18], spacing: 1 },
+    optodes: [
+      [6, 0],
+      [18, 0],
+    ],
+  };
+  const curves = await simulate(squareSetup(box), { photons: "3e3" });
+  const files = { "box.json": squareSetup(box), "arm.csv": curves };
+  const [app, folder] = [await openApp(), folderWith(files)];
+  await app.choose(Object.keys(files).map((name) => join(folder, name)));
+  await app.button("Fit the bulk").click();
+  await app.button("Choose the walls").click();
+  await app.screen.locator("#tomography-walls:focus").waitFor();
+  expect(await app.screen.locator("#tomography-walls-fault").isVisible()).toBe(true);
+  await app.field("Walls").selectOption("closed");
+  await run(app, "Fit the bulk");
+  const exported = await app.exported();
+  expect(exported.line).toContain("dot fit box-closed-walls.yaml arm.csv");
+  await expectRepeatable(folder, exported, ROUNDING);
+});

@@ -50,12 +50,15 @@ interface StoppedProps {
   questions?: Partial<Record<string, string>>;
   /** Overrules a refusal, in place of setting `force`. */
   onOverrule?: () => void;
+  /** A further way on. */
+  children?: ComponentChildren;
 }
 
 export function Stopped({
   activity: { status, fault, retry },
   questions,
   onOverrule,
+  children,
 }: StoppedProps) {
   const { set, options } = useForm();
   if (status === "cancelled") {
@@ -77,6 +80,7 @@ export function Stopped({
       {isRefusal && (
         <button onClick={onOverrule ?? (() => set("force", "true"))}>Run anyway</button>
       )}
+      {children}
     </Prompt>
   );
 }

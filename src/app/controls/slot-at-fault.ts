@@ -7,11 +7,13 @@ import type { OptionTable, Settings } from "../../commands/options.js";
  * else of the option that it names, or else of the input which it is about.
  */
 export function slotAtFault(
-  { subjects, option: name }: Finding,
+  { code, subjects, option: name }: Finding,
   table: OptionTable,
   settings: Settings,
   inputs: Partial<Settings>,
 ): string | undefined {
+  // The walls have a control, but no option.
+  if (code === "walls-unknown") return "walls";
   const subject = subjects?.at(0);
   const holding = (paths: Partial<Settings>) =>
     Object.entries(paths).find(

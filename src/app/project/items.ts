@@ -1,5 +1,6 @@
 // What an open file or folder was found to hold. It depends on nothing else that is open.
 import type { TextTable } from "../../io/table/index.js";
+import type { Setup } from "../../tomography/setup/types.js";
 
 export const KINDS = {
   stack: "Stack",
@@ -36,6 +37,10 @@ export interface Item {
   /** The paths that it names: a setup's maps, a manifest's files, or a summary's outputs. */
   uses?: readonly string[];
   manifest?: { screen: "oxygen" | "tomography"; table: TextTable; acquisitions: readonly string[] };
+  /** Of a setup: as it is written. */
+  setup?: Setup<string>;
+  /** Of a setup that the app copied to change it: the path of the original. */
+  copyOf?: string;
   /** Of a result: whether `dot unmix` can take it. */
   isUnmixable?: boolean;
   /** Why it cannot be read. */

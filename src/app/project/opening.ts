@@ -1,7 +1,7 @@
 // Files, examples and saved settings come into the session.
 import { compareNaturally } from "../../io/frame-names.js";
 import { tidy } from "../../core/paths.js";
-import { withoutExample, withRole } from "./edits.js";
+import { withoutExample, withoutItems, withRole } from "./edits.js";
 import { merged, rootOf, type ProjectFile } from "./files.js";
 import type { Item } from "./items.js";
 import { withMovesFollowed } from "./moved.js";
@@ -31,7 +31,7 @@ export interface Opened extends SortedFiles {
 const byPath = (a: { path: string }, b: { path: string }) =>
   compareNaturally(a.path, b.path) || (a.path < b.path ? -1 : 1);
 
-function withAdded(session: Session, { files, items }: SortedFiles): Session {
+export function withAdded(session: Session, { files, items }: SortedFiles): Session {
   return {
     ...session,
     files: merged(session.files, files).sort(byPath),
@@ -67,6 +67,17 @@ export function withPreset(before: Session, preset: Preset): Session {
   };
 }
 
+/** A setup that is opened again may have been edited, so it takes the place of the app's copies. */
+function withoutCopiesOf(before: Session, replaced: readonly Item[]): Session {
+  return before.items.reduce((session, { path, copyOf }) => {
+    if (copyOf === undefined || !replaced.some((item) => item.path === copyOf)) return session;
+    const restored = withChoices(session, "tomography", (choices) =>
+      choices.setup === path ? { ...choices, setup: copyOf } : choices,
+    );
+    return withoutItems(restored, [path]);
+  }, before);
+}
+
 /** A folder takes the whole place of its namesake, or the frames of the two would make one stack. */
 function withFiles(before: Session, sorted: SortedFiles): Session {
   const roots = new Set(sorted.files.map(({ path }) => rootOf(path)));
@@ -84,7 +95,7 @@ function withFiles(before: Session, sorted: SortedFiles): Session {
   return unseen.reduce(
     (all, screen) =>
       withChoices(all, screen, (choices) => ({ ...choices, overruledFor: undefined })),
-    withAdded({ ...before, ...kept }, sorted),
+    withoutCopiesOf(withAdded({ ...before, ...kept }, sorted), replaced),
   );
 }
 

@@ -7,6 +7,7 @@ import { OptionGroups, Sidebar } from "../controls/sidebar.js";
 import { useStudio } from "../studio.js";
 import { FLAT_FLAGS, REGION_FLAGS } from "./analyses.js";
 import { TOMOGRAPHY_OPTIONS } from "./options.js";
+import { WallsField } from "./walls-field.js";
 
 interface ControlsProps {
   /** What the curves' file holds. */
@@ -35,6 +36,7 @@ export function Controls({ contents, onFitReference }: ControlsProps) {
           path={setup}
           onChange={(path) => change("tomography", () => ({ setup: path }))}
         />
+        <WallsField />
         <InputField
           screen="tomography"
           label="Measured curves"

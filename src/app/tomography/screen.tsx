@@ -20,7 +20,10 @@ import { Convergence, FittedPair, KeyFigures, MeasuredPair, Residuals, Values } 
 import { inputDisplays, solutionDisplays, unfinishedDisplays } from "./solution-displays.js";
 import { useRuns } from "./use-runs.js";
 
-const QUESTIONS = { "distances-missing": "How far apart are the fibres?" };
+const QUESTIONS = {
+  "distances-missing": "How far apart are the fibres?",
+  "walls-unknown": "Is the box the whole medium?",
+};
 
 function fitTitle(settings: Settings): string {
   if (isSeries(settings)) return "Fit the time course";
@@ -196,7 +199,11 @@ export function TomographyScreen() {
               activity={activity}
               questions={QUESTIONS}
               onOverrule={() => start(analysis, { overrule: true })}
-            />
+            >
+              {form.fault?.slot === "walls" && (
+                <button onClick={() => form.seek("walls")}>Choose the walls</button>
+              )}
+            </Stopped>
           )}
         </div>
         {remarks && (

@@ -66,9 +66,10 @@ async function describeDocument(source: Source): Promise<Description | undefined
     return { kind: "settings" };
   }
   if (!("domain" in document)) return undefined;
-  const { domain, medium } = await readWrittenSetup(source);
+  const setup = await readWrittenSetup(source);
+  const { domain, medium } = setup;
   const uses = pathsBeside(source.name, [domain.mask, medium.mua, medium.musp]);
-  return { kind: "setup", detail: `${domain.size.length}D`, uses };
+  return { kind: "setup", detail: `${domain.size.length}D`, uses, setup };
 }
 
 async function describeManifest(source: Source): Promise<Description | undefined> {
