@@ -5,8 +5,9 @@ import { Busy, Prompt } from "./controls/activity.js";
 import { Icon, IconButton } from "./controls/icon.js";
 import { useDrop } from "./controls/use-drop.js";
 import { isUndoKey } from "./controls/use-gestures.js";
+import { useAskBeforeClosing } from "./export/unsaved.js";
 import { FilesScreen } from "./files/screen.js";
-import { faultOf } from "./lanes/protocol.js";
+import { faultOf } from "./tasks/protocol.js";
 import { OxygenScreen } from "./oxygen/screen.js";
 import { PhantomScreen } from "./phantom/screen.js";
 import { ProbeScreen } from "./probe/screen.js";
@@ -187,9 +188,9 @@ export function App() {
   const { project, tab, notices, dismiss, take } = studio;
   const { isOver, handlers } = useDrop(take);
   const hasDrawings = project.oxygen.drawn.length > 0 || project.phantom.drawn !== undefined;
-  useEffect(() => {
-    onbeforeunload = hasDrawings ? (event) => event.preventDefault() : null;
-  }, [hasDrawings]);
+  // Such as results that were kept for unmixing, which are nowhere on the disk.
+  const hasMadeFiles = project.files.some(({ isMade, example }) => isMade && !example);
+  useAskBeforeClosing(() => hasDrawings || hasMadeFiles);
   return (
     <StudioContext.Provider value={studio}>
       <div class={isOver ? "app dropping" : "app"} {...handlers}>

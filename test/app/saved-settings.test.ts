@@ -6,6 +6,7 @@ import { madeFile } from "../../src/app/project/files.js";
 import { undone } from "../../src/app/project/history.js";
 import { oxygenWork, simulationWork, tomographyWork } from "../../src/app/project/jobs.js";
 import { withPreset } from "../../src/app/project/opening.js";
+import { withWalls } from "../../src/app/project/walls.js";
 import { openFiles } from "../../src/app/worker/opening.js";
 import { measurePhantom } from "../../src/app/worker/phantom.js";
 import type { Setup } from "../../src/index.js";
@@ -58,17 +59,92 @@ test("a file that has joined the folder since changes no saved result", async ()
 
 test("settings apply to other data, whose own dark frame stands in for the absent one", async () => {
   const day = (name: string) => ({
-    [`${name}/eye.tif`]: STACK,
+    [`${name}/${name}.tif`]: STACK,
     [`${name}/dark.tif`]: imageFile(100),
   });
   const saved = await (await Desk.with(day("monday"))).type({ frequency: "2kHz" }).saved();
   const desk = await Desk.with(saved, day("friday"));
   const expected = {
-    shown: "friday/eye.tif",
+    shown: "friday/friday.tif",
     settings: { frequency: "2kHz", dark: "friday/dark.tif" },
   };
   expect(desk.project.oxygen).toMatchObject(expected);
   expect(JSON.stringify(await desk.saved())).not.toContain("monday");
+});
+
+test("no guess takes the place of a saved file whose namesake comes with other data", async () => {
+  const day = (name: string) => ({
+    [`${name}/${name}.tif`]: STACK,
+    [`${name}/dark.tif`]: imageFile(100),
+    [`${name}/dark-old.tif`]: imageFile(20),
+    [`${name}/mask.tif`]: imageFile(1),
+    [`${name}/left.tif`]: imageFile(1, 2000),
+  });
+  const chosen = { dark: "new/dark-old.tif", mask: "new/left.tif" };
+  const saved = await (await Desk.with(day("new"))).type(chosen).saved();
+  const { project } = await Desk.with(saved, day("rat1"));
+  expect(project.oxygen.settings).toEqual({ ...chosen, dark: "rat1/dark-old.tif" });
+  expect(project.questions).toEqual([{ screen: "oxygen", slot: "mask", paths: ["rat1/left.tif"] }]);
+});
+
+const folder = (start: string) => ({
+  [`${start}a.tif`]: STACK,
+  [`${start}b.tif`]: uniformStackFile(25),
+  [`${start}spoiled.tif`]: STACK,
+  [`${start}left.tif`]: imageFile(1, 2000),
+});
+
+async function savedIn(start: string) {
+  const desk = (await Desk.with(folder(start)))
+    .edit((now) => withoutRole(now, `${start}spoiled.tif`))
+    .type({ ...STACK_SETTINGS, mask: `${start}left.tif` })
+    .change("oxygen", { shown: `${start}b.tif` });
+  return { saved: await desk.saved(), table: await regionsOf(oxygenWork(desk.project)) };
+}
+
+test.each([
+  ["day/", "renamed/"],
+  ["day/", "all/day/"],
+  ["day/", ""],
+  ["", "day/"],
+])("settings saved in '%s' give the saved result in '%s'", async (from, to) => {
+  const { saved, table } = await savedIn(from);
+  const files = { ...folder(to), [`${to}vessels.tif`]: imageFile(1, 1000) };
+  for (const desk of [await Desk.with(saved, files), await Desk.with(files, saved)]) {
+    expect(desk.project.oxygen).toMatchObject({
+      shown: `${to}b.tif`,
+      paths: [`${to}a.tif`, `${to}b.tif`],
+    });
+    expect(await regionsOf(oxygenWork(desk.project))).toBe(table);
+    expect((await Desk.with(await desk.saved(), files)).project.oxygen).toEqual(
+      desk.project.oxygen,
+    );
+  }
+});
+
+test("a file in a renamed folder can be given another role, or none", async () => {
+  const desk = await Desk.with((await savedIn("day/")).saved, folder("new/"));
+  desk.type({ blank: "new/a.tif" }).edit((now) => withoutRole(now, "new/left.tif"));
+  expect(desk.roles).toEqual({ "new/a.tif": "oxygen blank", "new/b.tif": "oxygen input" });
+});
+
+test("the saved files beat their namesakes, whichever come first", async () => {
+  const desk = await Desk.with((await savedIn("day/")).saved, folder("new/"), folder("day/"));
+  expect(desk.project.oxygen).toMatchObject({
+    shown: "day/b.tif",
+    settings: { mask: "day/left.tif" },
+  });
+});
+
+test("a study's saved row comes back in a renamed folder, but its overrule does not", async () => {
+  const study = (start: string) => ({
+    ...folder(start),
+    [`${start}study.csv`]: "stack,mask\na.tif,\nb.tif,left.tif",
+  });
+  const desk = (await Desk.with(study("day/"))).change("oxygen", { shown: "day/b.tif", row: 1 });
+  const { project } = await Desk.with(await desk.type({ force: "true" }).saved(), study("new/"));
+  expect(project.oxygen).toMatchObject({ manifest: "new/study.csv", shown: "new/b.tif" });
+  expect(project.oxygen.settings).toEqual({ mask: "new/left.tif" });
 });
 
 test("settings of release 0.1.0 open whole", async () => {
@@ -128,6 +204,27 @@ test("settings saved on a measured phantom bring its curves back, before or afte
     expect(again.project.tomography).toEqual(desk.project.tomography);
     expect(await madeContents(again)).toEqual(await madeContents(desk));
   }
+});
+
+test("walls are chosen in a copy of the setup, which keeps its maps and is saved", async () => {
+  const files = {
+    "day/box.json": squareSetup({ domain: { size: [24, 24], spacing: 1, mask: "shape.tif" } }),
+    "day/shape.tif": imageFile(1),
+    "day/arm.csv": timeTable("time_ns", 0.05, "s1d2"),
+  };
+  const desk = await Desk.with(files);
+  for (const walls of ["open", "closed", "open"] as const)
+    desk.edit((now) => withWalls(now, desk.project.tomography.setup!, walls));
+  const again = await Desk.with(await desk.saved(), files);
+  const copy = "day/box-open-walls.yaml";
+  for (const { project, session } of [desk, again]) {
+    const read = tomographyWork(project, "fit")!.files.map(({ path }) => path);
+    expect(read).toEqual(["day/arm.csv", copy, "day/shape.tif"]);
+    expect(session.items.find(({ path }) => path === copy)?.setup?.domain.walls).toBe("open");
+  }
+  // It may have been edited.
+  expect((await desk.open(files)).project.tomography.setup).toBe("day/box.json");
+  expect(Object.keys(desk.kinds).sort()).toEqual(Object.keys(files).sort());
 });
 
 test("settings may hold more than other documents may", async () => {

@@ -141,3 +141,39 @@ test("images at two wavelengths become a map of saturation", async () => {
   expect(Math.abs(saturation - 70)).toBeLessThan(8);
   await expectRepeatable(folder, await app.exported(), ROUNDING);
 });
+
+test("closing the page asks about an image until it is exported", async () => {
+  const { app } = await openLesion();
+  const asks = () =>
+    app.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  expect(await asks()).toBe(false);
+  await run(app, "Reconstruct");
+  await app.button("Files").click();
+  expect(await asks()).toBe(true);
+  await app.button("Tomography").click();
+  await app.exported();
+  expect(await asks()).toBe(false);
+});
+
+test("a fit that cannot tell the walls asks for them, and exports the setup that has them", async () => {
+  const box = {
+    domain: { size: [24, 18], spacing: 1 },
+    optodes: [
+      [6, 0],
+      [18, 0],
+    ],
+  };
+  const curves = await simulate(squareSetup(box), { photons: "3e3" });
+  const files = { "box.json": squareSetup(box), "arm.csv": curves };
+  const [app, folder] = [await openApp(), folderWith(files)];
+  await app.choose(Object.keys(files).map((name) => join(folder, name)));
+  await app.button("Fit the bulk").click();
+  await app.button("Choose the walls").click();
+  await app.screen.locator("#tomography-walls:focus").waitFor();
+  expect(await app.screen.locator("#tomography-walls-fault").isVisible()).toBe(true);
+  await app.field("Walls").selectOption("closed");
+  await run(app, "Fit the bulk");
+  const exported = await app.exported();
+  expect(exported.line).toContain("dot fit box-closed-walls.yaml arm.csv");
+  await expectRepeatable(folder, exported, ROUNDING);
+});

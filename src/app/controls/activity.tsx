@@ -1,8 +1,8 @@
 // How work that is under way, has failed or has something to say is shown.
 import type { ComponentChildren } from "preact";
 import { sentenceOf, type Finding } from "../../core/finding.js";
-import { wordingOf } from "../lanes/protocol.js";
-import type { Activity } from "../lanes/use-task.js";
+import { wordingOf } from "../tasks/protocol.js";
+import type { Activity } from "../tasks/use-task.js";
 import { Sentence, useForm } from "./form.js";
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -50,12 +50,15 @@ interface StoppedProps {
   questions?: Partial<Record<string, string>>;
   /** Overrules a refusal, in place of setting `force`. */
   onOverrule?: () => void;
+  /** A further way on. */
+  children?: ComponentChildren;
 }
 
 export function Stopped({
   activity: { status, fault, retry },
   questions,
   onOverrule,
+  children,
 }: StoppedProps) {
   const { set, options } = useForm();
   if (status === "cancelled") {
@@ -77,6 +80,7 @@ export function Stopped({
       {isRefusal && (
         <button onClick={onOverrule ?? (() => set("force", "true"))}>Run anyway</button>
       )}
+      {children}
     </Prompt>
   );
 }
@@ -99,9 +103,10 @@ export function RemarkList({ findings }: { findings: readonly Finding[] }) {
       .map((finding) => sentenceOf(finding));
   return (
     <ul class="remarks" aria-label="Corrections and warnings" tabIndex={0}>
-      {sentences("warning").map((text) => (
+      {sentences("warning").map((text, index, { length }) => (
         <li class="warning">
-          <b>Warning</b>
+          {/* In a low window, a long warning pushes the next out of sight. */}
+          <b>{length > 1 ? `Warning ${index + 1} of ${length}` : "Warning"}</b>
           <span>
             <Sentence text={text} />
           </span>

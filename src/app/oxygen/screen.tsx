@@ -9,8 +9,8 @@ import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activi
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { ExportButton } from "../export/dialog.js";
-import { resultFor } from "../lanes/result-for.js";
-import { useTask } from "../lanes/use-task.js";
+import { resultFor } from "../tasks/result-for.js";
+import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { DRAWN_REGIONS, oxygenWork, withColouring } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
@@ -20,6 +20,7 @@ import { DecayFigures, DecayResults } from "./decay-results.js";
 import type { Look, Looking } from "./looking.js";
 import { MapResults } from "./map-results.js";
 import { Maps } from "./maps.js";
+import { SCREEN_OPTIONS } from "./options.js";
 import { useMaps } from "./use-maps.js";
 
 const TIMING_FLAGS = ["frequency", "bin-width", "gate-times"];
@@ -110,7 +111,7 @@ export function OxygenScreen() {
   const activity = kind === "decays" ? table : maps.activity;
   const form = useNewForm(
     "oxygen",
-    OXYGEN_OPTIONS,
+    SCREEN_OPTIONS,
     { input: shown, drawn: DRAWN_REGIONS },
     activity.fault,
   );

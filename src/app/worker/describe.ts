@@ -13,7 +13,7 @@ import { readCalibration } from "../../io/probe/index.js";
 import { readWrittenSetup } from "../../io/setup.js";
 import type { Source } from "../../io/source.js";
 import { readNumberTable } from "../../io/table/index.js";
-import { faultOf } from "../lanes/protocol.js";
+import { faultOf } from "../tasks/protocol.js";
 import type { Item } from "../project/items.js";
 import { SETTINGS_PROGRAM } from "../project/saving.js";
 import { pathsNamedBy, STUDY_COMMANDS } from "../project/study.js";
@@ -66,9 +66,10 @@ async function describeDocument(source: Source): Promise<Description | undefined
     return { kind: "settings" };
   }
   if (!("domain" in document)) return undefined;
-  const { domain, medium } = await readWrittenSetup(source);
+  const setup = await readWrittenSetup(source);
+  const { domain, medium } = setup;
   const uses = pathsBeside(source.name, [domain.mask, medium.mua, medium.musp]);
-  return { kind: "setup", detail: `${domain.size.length}D`, uses };
+  return { kind: "setup", detail: `${domain.size.length}D`, uses, setup };
 }
 
 async function describeManifest(source: Source): Promise<Description | undefined> {
