@@ -106,7 +106,7 @@ function limitHeadlines(record: ImageRecord): Headline[] {
     if (detectable === undefined) return [];
     const { symbol, unit } = QUANTITIES[name];
     const limit = `${formatNumber(detectable, 2)} ${unit(record.units)}`;
-    return { label: `Limit of ${symbol}`, value: `${limit} is detectable where it changed most` };
+    return { label: `Detectable ${symbol}`, value: `a change of ${limit}, where it changed most` };
   });
 }
 

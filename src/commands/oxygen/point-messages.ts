@@ -8,7 +8,7 @@ const [sumPoints, points] = [option("sumPoints"), option("points")];
 
 const MESSAGES = {
   "points-summed": (v: Counts & { sums: number }) =>
-    `Each ${v.each} successive points are summed, which makes ${v.sums} of ${v.points}.`,
+    `The ${v.points} points were summed ${v.each} at a time, into ${v.sums}.`,
   "points-left-over": (v: Counts) =>
     words`${sumPoints} ${v.each} does not divide the ${v.points} points, so the last ${v.points % v.each === 1 ? "is" : `${v.points % v.each} are`} left out.`,
   "too-few-points": (v: Counts) =>

@@ -34,8 +34,16 @@ function meanCutOff({ data, width, height }: Stack, stride: number): number {
   return sd > MIN_SD_STEPS * smallest ? smallest / 2 + MEAN_BELOW_ZERO * sd : 0;
 }
 
+/** A quick look, which finds one almost surely where they are common enough to matter. */
+function hasZeros({ data }: Stack): boolean {
+  const step = Math.floor((data.length * ZEROS.least) / 16) | 1;
+  for (let at = 0; at < data.length; at += step) if (data[at] === 0) return true;
+  return false;
+}
+
 /** The stack with each zero replaced by the mean of what was cut off. Undefined if nothing was. */
 export function restoreFloor(stack: Stack): Stack | undefined {
+  if (!hasZeros(stack)) return undefined;
   // Fine structure in space or in time can imitate that noise, but not both.
   const level = Math.max(meanCutOff(stack, 2), meanCutOff(stack, stack.width * stack.height));
   if (level === 0) return undefined;
