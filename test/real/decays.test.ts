@@ -34,12 +34,14 @@ test("rhodamine 800 gives 2.12 to 2.22 ns", async () => {
 });
 
 test("Oxyphor PtG4 gives its published lifetimes by the published protocol", async () => {
-  const { points, notes } = await fitTable("oxyphor-ptg4.csv", {
+  const { points, notes, warnings } = await fitTable("oxyphor-ptg4.csv", {
     fitFromSeconds: 21.5e-6,
     weighting: "equal",
   });
   for (const [index, microseconds] of [47.04, 46.79, 16.99, 16.49].entries()) {
     expect(Math.abs((1e6 * points[index].lifetimeSeconds) / microseconds - 1)).toBeLessThan(0.01);
   }
-  expect(notes).toEqual([]);
+  // So many photons show a second lifetime: clearly in air, and faintly without oxygen.
+  expect(warnings).toEqual([expect.stringMatching(/"air445", "air637".*not one exponential/)]);
+  expect(notes).toEqual([expect.stringMatching(/"anoxic445".*not one exponential/)]);
 });

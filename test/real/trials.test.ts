@@ -3,10 +3,11 @@ import { expect, test } from "vitest";
 import { dataPath } from "../support/shared-data.js";
 
 // In 40 trials, one that is wrong or refused is 2.5%, and chance moves the coverage by 2.5 points.
+// Flight's photons span four decades, so its median stated error is 2.1 to 3.8 in sets of 40.
 test.each([
   ["phases", 0.4, 0.7],
   ["decays", 0.7, 1.1],
-  ["flight", 1.6, 3],
+  ["flight", 1.6, 4.5],
 ])("the command is right on 40 random %s", (family, error, stated) => {
   const script = [dataPath("../trials/run.py"), family, "--count", "40"];
   const output = execFileSync(process.env.PYTHON ?? "python3", script, { encoding: "utf8" });
