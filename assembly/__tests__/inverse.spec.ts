@@ -10,7 +10,7 @@ describe("the prior", () => {
   it("is half the squared step where p is 2", () => {
     const image: StaticArray<f64> = [0, 0, 3, 1, 3, 1];
     const labels: StaticArray<i32> = [0, 0, 0];
-    const firmness: StaticArray<f64> = [0, 0, 0];
+    const nodeWeights: StaticArray<f64> = [0, 0, 0];
     const stiffness = new StaticArray<f64>(6);
     const diagonal = new StaticArray<f64>(6);
     const value = weighLinks(
@@ -18,7 +18,7 @@ describe("the prior", () => {
       at(diagonal),
       at(image),
       at(labels),
-      at(firmness),
+      at(nodeWeights),
       3,
       1,
       1,

@@ -13,7 +13,7 @@ function addTo(target: usize, amount: v128): void {
 /**
  * Returns the sum over links of weight × ((Δ² + rounding²)^(p/2) − rounding^p) / p, where Δ is the
  * step in `image` to the node at (dx, dy, dz), and dz ≥ 0. The weight is multiplied by `across`
- * between two labels, and by the larger `firmness` (one f64 a node) of its ends if that is above 1.
+ * between two labels, and by the larger `nodeWeights` (one f64 a node) of its ends if that is above 1.
  * It writes each link's derivative over Δ to `stiffness`, which must start as zeros, and adds it
  * to `diagonal` at both ends.
  */
@@ -22,7 +22,7 @@ export function weighLinks(
   diagonal: usize,
   image: usize,
   labels: usize,
-  firmness: usize,
+  nodeWeights: usize,
   width: i32,
   height: i32,
   depth: i32,
@@ -51,8 +51,14 @@ export function weighLinks(
         const label = load<i32>(labels + here / 4);
         const other = load<i32>(labels + there / 4);
         if ((label | other) < 0) continue;
-        const firm = max(load<f64>(firmness + here / 2), load<f64>(firmness + there / 2));
-        const weights = f64x2.mul(label === other ? within : between, f64x2.splat(max(firm, 1)));
+        const nodeWeight = max(
+          load<f64>(nodeWeights + here / 2),
+          load<f64>(nodeWeights + there / 2),
+        );
+        const weights = f64x2.mul(
+          label === other ? within : between,
+          f64x2.splat(max(nodeWeight, 1)),
+        );
         const step = f64x2.sub(v128.load(image + here), v128.load(image + there));
         const square = f64x2.add(f64x2.mul(step, step), roundingSquared);
         const factor = inline.always(power(square, exponent));

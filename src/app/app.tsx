@@ -15,7 +15,7 @@ import { blobOf } from "./project/files.js";
 import type { Notices } from "./project/notices.js";
 import { formatSettings } from "./project/saving.js";
 import { chooseFiles, save } from "./project/transfer.js";
-import { Start } from "./start.js";
+import { StartScreen } from "./start.js";
 import { StudioContext, useNewStudio, useStudio, type Studio, type Tab } from "./studio.js";
 import { TomographyScreen } from "./tomography/screen.js";
 import { UnmixScreen } from "./tomography/unmix-screen.js";
@@ -195,7 +195,7 @@ export function App() {
     <StudioContext.Provider value={studio}>
       <div class={isOver ? "app dropping" : "app"} {...handlers}>
         <Header />
-        {tab === "start" && <Start />}
+        {tab === "start" && <StartScreen />}
         {tab === "files" && <FilesScreen />}
         {SCREENS.map((each) => (
           <Kept key={each.name} {...each} />

@@ -1,5 +1,5 @@
 // What the app says beside the library and the jobs.
-import { findingIn, type Catalogue, type Entry } from "../core/findings.js";
+import { findingIn, type Catalogue, type CatalogueEntry } from "../core/findings.js";
 
 interface Paths {
   paths: readonly string[];
@@ -39,4 +39,5 @@ const MESSAGES = {
   "photons-assumed": () => "Each curve was given a million photons.",
 } satisfies Catalogue;
 
-export const appNote = (...entry: Entry<typeof MESSAGES>) => findingIn(MESSAGES, "note", entry);
+export const appNote = (...entry: CatalogueEntry<typeof MESSAGES>) =>
+  findingIn(MESSAGES, "note", entry);

@@ -13,7 +13,7 @@ function Card(props: { icon: IconName; title: string; text: string; onClick: () 
   );
 }
 
-export function Start() {
+export function StartScreen() {
   const { take, openExample, show } = useStudio();
   return (
     <main class="start">

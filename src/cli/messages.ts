@@ -1,13 +1,11 @@
 import { LumitauError } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
-import { findingIn, type Catalogue, type Entry } from "../core/findings.js";
+import { findingIn, type Catalogue, type CatalogueEntry } from "../core/findings.js";
+import { listFirst } from "../core/wording.js";
 
 const MAX_LISTED = 8;
 
-function listed(names: readonly string[]): string {
-  const rest = names.length - MAX_LISTED;
-  return names.slice(0, MAX_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
+const listed = (names: readonly string[]) => listFirst(names, MAX_LISTED);
 
 const remedy = (them: string) =>
   `Move ${them}, choose another --out, or give --overwrite to replace ${them}.`;
@@ -41,7 +39,7 @@ const MESSAGES = {
     `Results that are not part of this study are kept beside it: ${listed(v.folders)}.`,
 } satisfies Catalogue;
 
-type OutputEntry = Entry<typeof MESSAGES>;
+type OutputEntry = CatalogueEntry<typeof MESSAGES>;
 
 export function outputFinding(severity: Finding["severity"], ...entry: OutputEntry): Finding {
   return findingIn(MESSAGES, severity, entry);

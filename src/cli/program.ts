@@ -5,7 +5,7 @@ import { render } from "../core/message.js";
 import type { Command } from "../commands/command.js";
 import { COMMANDS } from "../commands/commands.js";
 import { asFlags } from "../commands/flags.js";
-import type { Option, OptionTable, Settings } from "../commands/options.js";
+import type { Option, OptionTable, TypedSettings } from "../commands/options.js";
 import { expandPatterns } from "./patterns.js";
 import { batchFlags, EXIT_USAGE, generalFlags, outFlag, overwriteFlag } from "./run-flags.js";
 import type { RunFlags } from "./run-flags.js";
@@ -57,7 +57,7 @@ function addJobCommand(program: Program, command: Command): void {
 
   parser.action(async () => {
     const typed = parser.opts<Record<string, string | true | undefined>>();
-    const settings: Settings = Object.fromEntries(
+    const settings: TypedSettings = Object.fromEntries(
       flags.flatMap((flag) => {
         const value = typed[flag.attributeName()];
         return value === undefined ? [] : [[flag.name(), String(value)]];
@@ -71,7 +71,7 @@ function addJobCommand(program: Program, command: Command): void {
       );
     }
     const job = { command: command.name, inputs, settings, out: runFlags.out };
-    await (await import("./run-command.js")).runCommand(job, runFlags);
+    await (await import("./run-command.js")).runFromArguments(job, runFlags);
   });
 }
 

@@ -3,7 +3,7 @@ import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { RunOptions } from "../core/run.js";
 import { threadLimit } from "../workers/pool.js";
-import { performTask, type RowTask, type Outcome } from "./row-tasks.js";
+import { performTask, type RowTask, type RowOutcome } from "./row-tasks.js";
 import { InputFiles } from "./input-files.js";
 
 /** A worker takes about this long to load, so a shorter batch would gain nothing from one. */
@@ -25,7 +25,7 @@ export interface Round {
 export async function workThrough(
   { tasks, next, workers, identities }: Round,
   run: RunOptions & { signal: AbortSignal },
-  report: (index: number, outcome: Outcome) => void,
+  report: (index: number, outcome: RowOutcome) => void,
 ): Promise<void> {
   const inputs = new InputFiles(run.signal, identities);
   while (!run.signal.aborted) {
@@ -50,7 +50,7 @@ export class RowPool {
   /** Performs the tasks, and tells `onDone` of each as it ends. */
   async perform<Kind extends RowTask>(
     tasks: Kind[],
-    onDone: (index: number, outcome: Outcome<Kind>) => void,
+    onDone: (index: number, outcome: RowOutcome<Kind>) => void,
   ): Promise<void> {
     if (tasks.length === 0) return;
     const { signal } = this.#run;
@@ -65,9 +65,9 @@ export class RowPool {
     let left = tasks.length;
 
     await new Promise<void>((resolve, reject) => {
-      const report = (index: number, outcome: Outcome) => {
+      const report = (index: number, outcome: RowOutcome) => {
         try {
-          onDone(index, outcome as Outcome<Kind>);
+          onDone(index, outcome as RowOutcome<Kind>);
         } catch (error) {
           reject(error);
         }
@@ -76,7 +76,7 @@ export class RowPool {
       const enlist = (worker: Worker) =>
         worker
           .removeAllListeners("message")
-          .on("message", ([index, outcome]: [number, Outcome]) => report(index, outcome))
+          .on("message", ([index, outcome]: [number, RowOutcome]) => report(index, outcome))
           .on("error", reject)
           .postMessage(round);
       this.#workers.forEach(enlist);

@@ -40,7 +40,7 @@ interface Results {
   redraw: { thumbnail: Uint8Array };
 }
 
-export type Outcome<Kind extends RowTask = RowTask> = { overwritten: string[] } & (
+export type RowOutcome<Kind extends RowTask = RowTask> = { overwritten: string[] } & (
   Results[Kind["kind"]] | { failure: Finding }
 );
 
@@ -67,7 +67,7 @@ export async function performTask(
   task: RowTask,
   inputs: InputFiles,
   run: RunOptions,
-): Promise<Outcome> {
+): Promise<RowOutcome> {
   const overwritten: string[] = [];
   const writer: Writer = {
     owner: task.job,

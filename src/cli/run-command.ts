@@ -1,5 +1,5 @@
 import { argumentsOf, type Command } from "../commands/command.js";
-import { drain, findCommand, pathsOf, runJob } from "../commands/job.js";
+import { drain, findCommand, filesNamedBy, runJob } from "../commands/job.js";
 import type { Job } from "../commands/run-command.js";
 import { LumitauError } from "../core/errors.js";
 import { invoke, type Invocation } from "./invoke.js";
@@ -25,7 +25,7 @@ function runIntoFolder(job: Job, out: string, flags: RunFlags, invocation: Invoc
   return OutputFolder.locked(out, { ...writer, owner: job }, async (folder) => {
     const summary = flags.resume && (await unchangedResult(out, job, writer.inputs));
     if (summary) return terminal.finish({ lines: [`${out} is unchanged, so skipped.`], summary });
-    for (const path of pathsOf(job)) writer.inputs.protect(path);
+    for (const path of filesNamedBy(job)) writer.inputs.protect(path);
     folder.requireRoom();
     terminal.finish(await folder.store(runResumableJob(job, writer.inputs, run)), out);
   });
@@ -41,7 +41,7 @@ async function runWithoutFolder(job: Job, { terminal, run, writer }: Invocation)
 }
 
 /** Runs a job from the command line, alone or as a batch. */
-export function runCommand(job: Job, flags: RunFlags): Promise<void> {
+export function runFromArguments(job: Job, flags: RunFlags): Promise<void> {
   return invoke(flags, async (invocation) => {
     const command = findCommand(job.command);
     const hasManifest = flags.manifest !== undefined;

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { inFlags } from "../commands/flags.js";
-import { findCommand, pathsOf } from "../commands/job.js";
+import { findCommand, filesNamedBy } from "../commands/job.js";
 import type { Job } from "../commands/run-command.js";
 import { STUDY_FILES } from "../commands/study/gather.js";
 import type { Study, StudyRow } from "../commands/study/plan.js";
 import { isFinished, type RowResult } from "../commands/study/results.js";
 import { prepareStudy, runStudy, type StudyExecutor } from "../commands/study/run.js";
-import type { RowTask, Outcome } from "./row-tasks.js";
+import type { RowTask, RowOutcome } from "./row-tasks.js";
 import type { Invocation } from "./invoke.js";
 import { RowPool } from "./row-pool.js";
 import { OutputFolder, type Writer } from "./output-folder.js";
@@ -50,7 +50,7 @@ function executorOf(batch: Batch): StudyExecutor {
   const taskOf = ({ folder, job }: StudyRow) => ({ folder: join(out, folder), job, overwrite });
   const perform = <Kind extends RowTask>(
     tasks: Kind[],
-    onDone: (index: number, outcome: Outcome<Kind>) => void,
+    onDone: (index: number, outcome: RowOutcome<Kind>) => void,
   ) =>
     pool.perform(tasks, (index, outcome) => {
       if (outcome.overwritten.length > 0) writer.onOverwritten(outcome.overwritten);
@@ -86,7 +86,7 @@ export async function storeStudy(
   const { terminal, run } = invocation;
   const { inputs } = invocation.writer;
   const planned = await prepareStudy(job, flags, inputs.open);
-  for (const row of planned.rows) pathsOf(row.job).forEach((path) => inputs.protect(path));
+  for (const row of planned.rows) filesNamedBy(row.job).forEach((path) => inputs.protect(path));
   const writer = { ...invocation.writer, owner: ownerOf({ ...job, manifest: flags.manifest }) };
 
   await OutputFolder.locked(out, writer, async (folder) => {

@@ -36,7 +36,7 @@ function move(name: string, from: string, to: string): void {
 }
 
 /** Completes a swap that got as far as `ready`, or else undoes it. It replaces no file. */
-function settle(hidden: string, folder: string): void {
+function finishSwap(hidden: string, folder: string): void {
   const from = join(hidden, existsSync(join(hidden, "ready")) ? "ready" : "old");
   const names = existsSync(from) ? readdirSync(from, { recursive: true, encoding: "utf8" }) : [];
   for (const name of summariesLast(names)) {
@@ -68,12 +68,12 @@ export class Staging {
     const close = () => {
       process.off("exit", close);
       if (existsSync(lock.hidden))
-        onPath(folder, "cannot-write", () => settle(lock.hidden, folder));
+        onPath(folder, "cannot-write", () => finishSwap(lock.hidden, folder));
       lock.release();
     };
     process.on("exit", close);
     try {
-      await lock.acquire((hidden) => settle(hidden, folder));
+      await lock.acquire((hidden) => finishSwap(hidden, folder));
       return await action(new Staging(folder, lock));
     } finally {
       close();
@@ -119,7 +119,7 @@ export class Staging {
         renameSync(ready, fresh);
         throw error;
       }
-      settle(lock.hidden, folder);
+      finishSwap(lock.hidden, folder);
     });
     this.#names.clear();
     for (const name of subfolders) removeWhileEmpty(join(folder, name), join(folder, name));

@@ -2,16 +2,16 @@ import type { Finding } from "../core/finding.js";
 import type { RunOptions } from "../core/run.js";
 import type { OutputFile } from "../reports/output-file.js";
 import type { Open } from "./open.js";
-import type { OptionTable, Settings, Values } from "./options.js";
+import type { OptionTable, TypedSettings, OptionValues } from "./options.js";
 import type { StudyView } from "./study/view.js";
 
 /** What a command's work is given. */
 export interface JobContext<Table extends OptionTable> {
   /** The paths given as arguments. */
   inputs: readonly string[];
-  values: Values<Table>;
+  values: OptionValues<Table>;
   /** The settings as typed, for reports. */
-  settings: Settings;
+  settings: TypedSettings;
   /** The `--out` that the user typed. Only a command that writes one file needs it. */
   out?: string;
   open: Open;
@@ -55,7 +55,7 @@ export interface Command<Table extends OptionTable = OptionTable> {
   /** If it can run as a batch: how a study shows its results. */
   loadStudyView?(): Promise<StudyView>;
   /** Throws if settings are missing or at odds. It reads no file, so a batch can ask at once. */
-  check?(inputs: readonly string[], values: Values<Table>): Promise<void>;
+  check?(inputs: readonly string[], values: OptionValues<Table>): Promise<void>;
   /** One typical command line for the help. */
   example: string;
   options: Table;
@@ -63,6 +63,6 @@ export interface Command<Table extends OptionTable = OptionTable> {
 }
 
 /** The arguments that a command takes with these settings. */
-export function argumentsOf({ inputs }: Command, settings: Settings): Command["inputs"] {
+export function argumentsOf({ inputs }: Command, settings: TypedSettings): Command["inputs"] {
   return inputs.filter(({ replacedBy = [] }) => !replacedBy.some((flag) => flag in settings));
 }

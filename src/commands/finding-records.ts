@@ -10,7 +10,7 @@ export interface FindingRecord extends Omit<Finding, "option" | "wording"> {
   message: string;
 }
 
-export function recordOf(finding: Finding, table: OptionTable): FindingRecord {
+export function findingRecord(finding: Finding, table: OptionTable): FindingRecord {
   const { code, severity, values, subjects } = finding;
   const flag = optionNamed(table, finding.option)?.flag;
   return {

@@ -14,7 +14,7 @@ export function findCommand(name: string): Command {
 }
 
 /** The files and folders that a job names. */
-export function pathsOf({ command, inputs, settings }: Job): string[] {
+export function filesNamedBy({ command, inputs, settings }: Job): string[] {
   const named = Object.values(findCommand(command).options).flatMap((option) =>
     option.flag in settings && isPath(option, settings[option.flag]) ? [settings[option.flag]] : [],
   );

@@ -39,16 +39,16 @@ export interface TypedJob {
   input: string;
   /** Whether a setup goes with it. */
   hasSetup?: boolean;
-  settings: Settings;
+  settings: TypedSettings;
 }
 
 export type OptionTable = Readonly<Record<string, Option>>;
 
 /** Options as a user typed them, by flag. A switch that is on is `"true"`. */
-export type Settings = Readonly<Record<string, string>>;
+export type TypedSettings = Readonly<Record<string, string>>;
 
 /** The parsed settings of a table. */
-export type Values<Table extends OptionTable> = {
+export type OptionValues<Table extends OptionTable> = {
   [Key in keyof Table]?: ReturnType<Table[Key]["parse"]>;
 };
 
@@ -103,8 +103,8 @@ export function isPath({ kind }: Option, text: string): boolean {
 /** Parses the settings that are given. The library supplies the defaults. */
 export function parseSettings<Table extends OptionTable>(
   table: Table,
-  settings: Settings,
-): Values<Table> {
+  settings: TypedSettings,
+): OptionValues<Table> {
   const rows = Object.entries(table);
   const values = Object.entries(settings).map(([flag, text]) => {
     const row = rows.find(([, each]) => each.flag === flag);
@@ -117,5 +117,5 @@ export function parseSettings<Table extends OptionTable>(
       throw new LumitauError("invalid-option", fault, { cause, show: () => `--${flag}` });
     }
   });
-  return Object.fromEntries(values) as Values<Table>;
+  return Object.fromEntries(values) as OptionValues<Table>;
 }

@@ -4,10 +4,10 @@ import { VERSION } from "../core/generated/version.js";
 import type { RunOptions } from "../core/run.js";
 import type { OutputFile } from "../reports/output-file.js";
 import type { Command, JobResult } from "./command.js";
-import { recordOf } from "./finding-records.js";
+import { findingRecord } from "./finding-records.js";
 import { asFlags, withFlags } from "./flags.js";
 import type { Open } from "./open.js";
-import { parseSettings, type Settings } from "./options.js";
+import { parseSettings, type TypedSettings } from "./options.js";
 import { SUMMARY_FORMAT_VERSION, type Summary, summaryFile } from "./summary.js";
 
 /** One run of one command, as plain data. */
@@ -15,7 +15,7 @@ export interface Job {
   /** Such as `dot fit`. */
   command: string;
   inputs: readonly string[];
-  settings: Settings;
+  settings: TypedSettings;
   out?: string;
 }
 
@@ -44,7 +44,7 @@ export function summarise(
     ...result.summary,
     warnings,
     notes,
-    findings: findings.map((finding) => recordOf(finding, options)),
+    findings: findings.map((finding) => findingRecord(finding, options)),
     outputs,
   };
   return { lines: result.lines, summary, findings };

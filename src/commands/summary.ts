@@ -1,7 +1,7 @@
 // The record that a run stores beside its files.
 import type { OutputFile } from "../reports/output-file.js";
 import type { FindingRecord } from "./finding-records.js";
-import type { Settings } from "./options.js";
+import type { TypedSettings } from "./options.js";
 
 export const SUMMARY_FILE = "summary.json";
 
@@ -14,7 +14,7 @@ export interface Summary extends Record<string, unknown> {
   version: string;
   command: string;
   inputs: readonly string[];
-  flags: Settings;
+  flags: TypedSettings;
   warnings: string[];
   notes: string[];
   /** Both of those, as data. */

@@ -27,7 +27,7 @@ export function listOf<Item>(
   };
 }
 
-export function malformed(text: string, kind: string, example: string): LumitauError {
+export function malformedValue(text: string, kind: string, example: string): LumitauError {
   const message = `"${text}" is not ${kind}. Write it like ${example}.`;
   return new LumitauError("invalid-option", message);
 }
@@ -35,7 +35,7 @@ export function malformed(text: string, kind: string, example: string): LumitauE
 export function parseNames(text: string): string[] {
   const names = listOf((name) => name.trim())(text);
   if (!names.includes("")) return names;
-  throw malformed(text, "a list of names", "A1,A2");
+  throw malformedValue(text, "a list of names", "A1,A2");
 }
 
 /** `1=artery,2=vein`, or the names alone for the labels from 1 up. */
@@ -45,7 +45,7 @@ export function parseRegionNames(text: string): Record<number, string> {
   const pairs = items.map((item) => /^(\d+)\s*=\s*(.+)$/.exec(item) ?? []);
   const labels = new Set(pairs.map(([, label]) => Number(label)));
   if (labels.has(NaN) || labels.size < items.length) {
-    throw malformed(text, "one name for each label", "1=artery,2=vein");
+    throw malformedValue(text, "one name for each label", "1=artery,2=vein");
   }
   return Object.fromEntries(pairs.map(([, label, name]) => [Number(label), name]));
 }

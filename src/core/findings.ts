@@ -6,7 +6,7 @@ import type { Message } from "./message.js";
 export type Catalogue = Readonly<Record<string, (values: never) => Message>>;
 
 /** A code of the catalogue, with the values that it needs. */
-export type Entry<Codes extends Catalogue> = {
+export type CatalogueEntry<Codes extends Catalogue> = {
   [Code in keyof Codes & string]: [code: Code, ...values: Parameters<Codes[Code]>];
 }[keyof Codes & string];
 
@@ -14,7 +14,7 @@ export type Entry<Codes extends Catalogue> = {
 export function findingIn<Codes extends Catalogue>(
   catalogue: Codes,
   severity: Finding["severity"],
-  [code, values]: Entry<Codes>,
+  [code, values]: CatalogueEntry<Codes>,
 ): Finding {
   return makeFinding(code, severity, values ?? {}, catalogue[code](values as never));
 }
@@ -36,23 +36,23 @@ export class Findings<Codes extends Catalogue> {
   }
 
   /** What was corrected, left out or chosen on the user's behalf. */
-  note(...entry: Entry<Codes>): void {
+  note(...entry: CatalogueEntry<Codes>): void {
     this.add([findingIn(this.#catalogue, "note", entry)]);
   }
 
   /** What may make the result wrong. */
-  warn(...entry: Entry<Codes>): void {
+  warn(...entry: CatalogueEntry<Codes>): void {
     this.add([findingIn(this.#catalogue, "warning", entry)]);
   }
 
   /** Stops on data that would give a wrong answer, or only warns if the user forces the run. */
-  refuse(...entry: Entry<Codes>): void {
+  refuse(...entry: CatalogueEntry<Codes>): void {
     if (!this.#force) throw this.error("refused", ...entry);
     this.warn(...entry);
   }
 
   /** An error that `force` does not overrule. */
-  error(kind: ErrorCode, ...entry: Entry<Codes>): LumitauError {
+  error(kind: ErrorCode, ...entry: CatalogueEntry<Codes>): LumitauError {
     return new LumitauError(kind, findingIn(this.#catalogue, "error", entry));
   }
 

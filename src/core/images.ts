@@ -10,6 +10,15 @@ export type NumericArray =
   | Float32Array
   | Float64Array;
 
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A place in a picture, in pixels. */
+export type PixelPoint = readonly [x: number, y: number];
+
 /** One plane of pixels, row after row. */
 export interface Image<Data extends NumericArray = Float32Array> {
   data: Data;

@@ -86,7 +86,7 @@ export interface MapPanel extends Colouring {
   outlines?: readonly Outline[];
 }
 
-export interface Axis {
+export interface PlotAxis {
   /** With its unit, such as `Time (ns)`. */
   label: string;
   /** Default: the data's, with a margin. */
@@ -101,7 +101,7 @@ export interface Axis {
 export type Colour = string | number;
 
 /** Points of a plot. A NaN leaves a gap. */
-export interface Series {
+export interface PlotSeries {
   x: ArrayLike<number>;
   y: ArrayLike<number>;
   /** Half the height of each point's error bar. */
@@ -117,13 +117,13 @@ export interface Series {
 export interface PlotPanel {
   kind: "plot";
   title?: string;
-  x: Axis;
-  y: Axis;
-  series: readonly Series[];
+  x: PlotAxis;
+  y: PlotAxis;
+  series: readonly PlotSeries[];
   /** Places on the x axis to be wary of, such as points with a warning. */
   flagged?: { x: readonly number[]; name: string };
   /** A low plot under this one, on the same x axis, as for residuals. */
-  strip?: { y: Axis; series: readonly Series[] };
+  strip?: { y: PlotAxis; series: readonly PlotSeries[] };
 }
 
 export interface HistogramSet {

@@ -1,11 +1,11 @@
-import type { Image, NumericArray } from "../core/images.js";
+import type { Image, NumericArray, Size } from "../core/images.js";
 import { withWorkspace } from "../wasm/workspace.js";
 import { NO_VALUE_COLOUR } from "./colour-maps.js";
 import { Canvas } from "./drawing/canvas.js";
 import { INK, QUIET_INK } from "./drawing/surface.js";
 import { fitText, textWidth } from "./drawing/text.js";
 import type { Colouring, Figure, Panel } from "./figure.js";
-import { fitShape, type Size } from "./panels/chart.js";
+import { fitShape } from "./panels/chart.js";
 import type { Frame } from "./panels/frame.js";
 import { chartOf, frameOf, keepsShape } from "./panels/panel.js";
 import { colourRange } from "./statistics.js";

@@ -28,7 +28,7 @@ function hasWidth([low, high]: Range): boolean {
 }
 
 /** The range itself, or one around it if it has no width. */
-export function widened(range: Range): Range {
+export function withWidth(range: Range): Range {
   if (hasWidth(range)) return range;
   const [middle] = range;
   if (!Number.isFinite(middle) || middle === 0) return [0, 1];
@@ -39,7 +39,7 @@ export function measureSpread(workspace: Workspace, values: NumericArray): Sprea
   const { quantiles, count } = selectQuantiles(workspace, values, [0.01, 0.5, 0.99]);
   const [low, median, high] = quantiles;
   const [minimum, maximum] = finiteExtremes(workspace, values);
-  const robustRange = widened(hasWidth([low, high]) ? [low, high] : [minimum, maximum]);
+  const robustRange = withWidth(hasWidth([low, high]) ? [low, high] : [minimum, maximum]);
   return { count, minimum, median, maximum, robustRange };
 }
 
@@ -52,7 +52,7 @@ export function colourRange(
   { range, centre }: Colouring,
   values: NumericArray,
 ): Range {
-  if (range) return widened(range);
+  if (range) return withWidth(range);
   const { robustRange } = measureSpread(workspace, values);
   if (centre === undefined) return robustRange;
   const reach = Math.max(centre - robustRange[0], robustRange[1] - centre);

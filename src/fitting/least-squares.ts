@@ -14,7 +14,7 @@ export interface Parameter {
 /** The derivatives of the residuals: a row for each residual, and a column for each free parameter. */
 export type Jacobian = Float64Array;
 
-export interface Problem {
+export interface LeastSquaresProblem {
   parameters: readonly Parameter[];
   /** Model less data, in standard deviations. */
   residuals(values: Float64Array): Float64Array;
@@ -36,7 +36,7 @@ export interface Solution {
   errors: () => Float64Array[] | undefined;
 }
 
-export interface FitOptions {
+export interface LeastSquaresOptions {
   /** The fit has settled when a step would lower χ² by less than this. Default 0.01. */
   tolerance?: number;
   /** Stops early if twice the gain that the next step promises would not reach this log evidence. */
@@ -62,7 +62,9 @@ export function differentiate(
 }
 
 /** A Jacobian by one-sided differences, for residuals that are costly and whose values are near 1. */
-export function forwardDifferences(residuals: Problem["residuals"]): Problem["jacobian"] {
+export function forwardDifferences(
+  residuals: LeastSquaresProblem["residuals"],
+): LeastSquaresProblem["jacobian"] {
   return (values, free) => {
     const here = residuals(values);
     const jacobian = pooledZeros(here.length * free.length);
@@ -75,7 +77,11 @@ export function forwardDifferences(residuals: Problem["residuals"]): Problem["ja
   };
 }
 
-function jacobianOf(problem: Problem, values: Float64Array, free: readonly number[]): Jacobian {
+function jacobianOf(
+  problem: LeastSquaresProblem,
+  values: Float64Array,
+  free: readonly number[],
+): Jacobian {
   if (problem.jacobian) return problem.jacobian(values, free);
   const columns = free.map((index) => differentiate((at) => problem.residuals(at), values, index));
   const length = free.length * (columns[0]?.length ?? 0);
@@ -92,7 +98,7 @@ interface Point {
   cost: number;
 }
 
-function pointAt(problem: Problem, values: Float64Array): Point {
+function pointAt(problem: LeastSquaresProblem, values: Float64Array): Point {
   const residuals = problem.residuals(values);
   let cost = dot(residuals, residuals);
   for (let index = 0; index < values.length; index++) {
@@ -103,7 +109,11 @@ function pointAt(problem: Problem, values: Float64Array): Point {
 }
 
 /** The lower triangle of JᵀJ, with the priors. Most models' rows are mostly zeros. */
-function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonly number[]) {
+function normalMatrix(
+  { parameters }: LeastSquaresProblem,
+  jacobian: Jacobian,
+  free: readonly number[],
+) {
   const size = free.length;
   const matrix = pooledZeros(size * size);
   for (let i = 0; i < size; i++)
@@ -123,7 +133,12 @@ function normalMatrix({ parameters }: Problem, jacobian: Jacobian, free: readonl
 }
 
 /** Half the cost's gradient at a point, by a Jacobian from there or from near it. */
-function gradientAt(problem: Problem, jacobian: Jacobian, free: readonly number[], point: Point) {
+function gradientAt(
+  problem: LeastSquaresProblem,
+  jacobian: Jacobian,
+  free: readonly number[],
+  point: Point,
+) {
   const gradient = pooledZeros(free.length);
   for (let i = 0; i < free.length; i++) {
     const { prior } = problem.parameters[free[i]];
@@ -150,7 +165,10 @@ const confine = (value: number, { lower = -Infinity, upper = Infinity }: Paramet
   Math.min(Math.max(value, lower), upper);
 
 /** Finds the most probable values nearest to the start. */
-export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Solution {
+export function fitLeastSquares(
+  problem: LeastSquaresProblem,
+  options: LeastSquaresOptions = {},
+): Solution {
   const { parameters } = problem;
   const { tolerance = 0.01, minLogEvidence = -Infinity } = options;
   const free = [...parameters.keys()].filter((index) => parameters[index].prior?.sd !== 0);
@@ -219,7 +237,10 @@ export function fitLeastSquares(problem: Problem, options: FitOptions = {}): Sol
 }
 
 /** How many parameters the data determine. One that its prior determines counts for nothing. */
-export function effectiveParameters({ parameters }: Problem, errors: readonly Values[]): number {
+export function effectiveParameters(
+  { parameters }: LeastSquaresProblem,
+  errors: readonly Values[],
+): number {
   return parameters.reduce((count, { prior }, index) => {
     if (prior?.sd === 0) return count;
     const variance = errors.reduce((sum, error) => sum + error[index] ** 2, 0);
@@ -234,7 +255,11 @@ export interface SeparableModel {
 }
 
 /** The problem of fitting it to data of these variances, with the linear parameters projected out. */
-export function separable(model: SeparableModel, data: Values, variances: Values): Problem {
+export function separable(
+  model: SeparableModel,
+  data: Values,
+  variances: Values,
+): LeastSquaresProblem {
   return {
     parameters: model.nonlinear,
     residuals: (values) =>

@@ -41,7 +41,7 @@ export function fitColumns(columns: readonly Values[], values: Values, weights: 
 }
 
 /** The part of a column that no earlier column explains. */
-export interface Component {
+export interface OrthogonalColumn {
   /** Its values, at the size of one standard deviation. */
   shape: Float64Array;
   /** The weights that measure it. Their sum has unit variance, and is 0 for the earlier columns. */
@@ -53,7 +53,7 @@ const MIN_NEW_SHARE = 1e-9;
 
 /** The Q of a QR decomposition, which Gram-Schmidt builds a column at a time. */
 export class Basis {
-  readonly components: Component[] = [];
+  readonly components: OrthogonalColumn[] = [];
   readonly #variances: Values | undefined;
 
   /** Without `variances`, all samples count alike. Columns that add nothing are dropped. */
@@ -75,7 +75,7 @@ export class Basis {
   }
 
   /** What a column would add, if anything. `size` is the norm that it is judged by. */
-  consider(column: Values, size = this.#norm(column)): Component | undefined {
+  consider(column: Values, size = this.#norm(column)): OrthogonalColumn | undefined {
     // The second pass removes what rounding left, where columns are nearly parallel.
     const rest = this.residual(this.residual(column));
     const norm = this.#norm(rest);
@@ -85,7 +85,7 @@ export class Basis {
     return { shape, filter: variances ? shape.map((value, k) => value / variances[k]) : shape };
   }
 
-  add(column: Values, size?: number): Component | undefined {
+  add(column: Values, size?: number): OrthogonalColumn | undefined {
     const component = this.consider(column, size);
     if (component) this.components.push(component);
     return component;

@@ -2,7 +2,7 @@
 import { greatest } from "d3-array";
 import { dot, type Values } from "./linear.js";
 
-export interface Misfit {
+export interface MisfitMeasure {
   /** χ² over its expectation. NaN if the fit has no value to spare. */
   reducedChi2: number;
   /** The χ² that is beyond any doubt not noise. */
@@ -31,7 +31,7 @@ export interface Leftover {
 
 export type Verdict = "sound" | "doubtful" | "gross";
 
-export const NO_MISFIT: Misfit = { reducedChi2: NaN, excess: 0, share: 0, inflation: 1 };
+export const NO_MISFIT: MisfitMeasure = { reducedChi2: NaN, excess: 0, share: 0, inflation: 1 };
 
 /** The shares of the signal from which misfit earns a warning, and a refusal. */
 const LIMITS = { doubtful: 0.015, gross: 0.1 };
@@ -46,7 +46,7 @@ export function chanceLimit(freedom: number, sigmas: number): number {
   return freedom * (1 - spread + sigmas * Math.sqrt(spread)) ** 3;
 }
 
-export function measureMisfit(leftover: Leftover): Misfit {
+export function measureMisfit(leftover: Leftover): MisfitMeasure {
   const { residuals, signalPower, freedom, kurtosis = 1, alongShape = 0 } = leftover;
   if (!(freedom > 0.5)) return NO_MISFIT;
   const chiSquare = dot(residuals, residuals);
@@ -68,16 +68,19 @@ export function measureMisfit(leftover: Leftover): Misfit {
  * The one rule. Bright data always have a large χ², so it goes by the share of the signal. A result
  * whose misfit has a known cause, such as a mixture, is still an apparent value, and is not refused.
  */
-export function judge({ share, explained = 0 }: Pick<Misfit, "share" | "explained">): Verdict {
+export function judge({
+  share,
+  explained = 0,
+}: Pick<MisfitMeasure, "share" | "explained">): Verdict {
   if (share * Math.sqrt(1 - explained) > LIMITS.gross) return "gross";
   return share > LIMITS.doubtful ? "doubtful" : "sound";
 }
 
 /** The cause that would remove the most χ², if that is most of the excess. */
 export function diagnose<Cause extends { removes: number }>(
-  misfit: Misfit,
+  misfit: MisfitMeasure,
   causes: readonly Cause[],
-): { misfit: Misfit; cause?: Cause } {
+): { misfit: MisfitMeasure; cause?: Cause } {
   const cause = greatest(causes, ({ removes }) => removes);
   if (!(cause && cause.removes > misfit.excess / 2)) return { misfit };
   return { misfit: { ...misfit, explained: Math.min(cause.removes / misfit.excess, 1) }, cause };

@@ -9,10 +9,10 @@ import {
   shapeText,
   rowMajor,
   withFinding,
-  type Axis,
+  type ArrayAxis,
   type StoredArray,
 } from "./arrays/stored-array.js";
-import { byChannel, joinChunks, type Part } from "./chunks.js";
+import { byChannel, joinChunks, type FolderFile } from "./chunks.js";
 import {
   compareNaturally,
   fileExtents,
@@ -21,7 +21,7 @@ import {
   isImageName,
   patternOf,
   requireNoLostFrame,
-  type Entry,
+  type NumberedFile,
 } from "./frame-names.js";
 import { readingNote, readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
@@ -57,25 +57,25 @@ export async function openFolder(
     return [withFinding(array, order)];
   }
 
-  const strays = patterns
+  const leftOut = patterns
     .filter(([, files]) => files.length === 1)
     .map(([, [source]]) => fileNameOf(source));
   const arrays = [];
   for (const [pattern, files] of sequences) {
-    requireNoLostFrame(pattern, strays);
+    requireNoLostFrame(pattern, leftOut);
     const array = await joinFiles(pattern, inNaturalOrder(files), openFile);
-    const note = readingNote("files-left-out", { files: strays, pattern });
-    arrays.push(strays.length > 0 ? withFinding(array, note) : array);
+    const note = readingNote("files-left-out", { files: leftOut, pattern });
+    arrays.push(leftOut.length > 0 ? withFinding(array, note) : array);
   }
   return arrays;
 }
 
 async function joinFiles(
   pattern: string,
-  entries: readonly Entry[],
+  entries: readonly NumberedFile[],
   openFile: OpenFile,
 ): Promise<StoredArray> {
-  const openEntry = ({ source, name }: Entry) =>
+  const openEntry = ({ source, name }: NumberedFile) =>
     concerning(name, async () => {
       const arrays = (await openFile(source)).filter((array) => longAxes(array).length >= 2);
       if (arrays.length === 1) return arrays[0];
@@ -85,7 +85,7 @@ async function joinFiles(
       );
     });
   if (entries.length === 1) return openEntry(entries[0]);
-  const parts: Part[] = [];
+  const parts: FolderFile[] = [];
   for (const entry of entries) {
     const { fill: _fill, ...described } = await openEntry(entry);
     parts.push({ ...described, entry });
@@ -104,7 +104,7 @@ async function joinFiles(
   const findings = groups(own, ({ code }) => code).map(([, [finding]]) => finding);
   const gap = findGap(entries) ?? parts.find((part) => part.gap)?.gap;
   const { entry: _entry, ...common } = first;
-  const inOrder = (ordered: Part[]) => ({
+  const inOrder = (ordered: FolderFile[]) => ({
     ...common,
     name: pattern,
     pageTimesSeconds: isTimed ? ordered.flatMap((part) => part.pageTimesSeconds ?? []) : undefined,
@@ -118,8 +118,8 @@ async function joinFiles(
     gap: gap ?? chunks.gap,
   };
 
-  const describe = (part: Part) => `${shapeText(longAxes(part))} ${part.pixelType} values`;
-  const layout = (part: Part) =>
+  const describe = (part: FolderFile) => `${shapeText(longAxes(part))} ${part.pixelType} values`;
+  const layout = (part: FolderFile) =>
     describe(part) +
     longAxes(part)
       .map(({ stride }) => stride)
@@ -132,7 +132,7 @@ async function joinFiles(
 }
 
 /** Whether the files' times are by one clock, and not each from its own start. */
-function shareClock(parts: readonly Part[]): boolean {
+function shareClock(parts: readonly FolderFile[]): boolean {
   const spans = parts.map(({ pageTimesSeconds = [] }) => extent(pageTimesSeconds));
   return (
     pairs(spans).every(([[, last = NaN], [next = NaN]]) => next > last) && spans[0][0] !== undefined
@@ -140,7 +140,7 @@ function shareClock(parts: readonly Part[]): boolean {
 }
 
 /** The axes of files that are alike, and one for each number in their names. */
-function axesWithFiles(pattern: string, parts: readonly Part[]) {
+function axesWithFiles(pattern: string, parts: readonly FolderFile[]) {
   const [first] = parts;
   const extents = fileExtents(
     pattern,
@@ -151,7 +151,7 @@ function axesWithFiles(pattern: string, parts: readonly Part[]) {
   const isPlane = inner.length === 2;
   const { x, y } = findImageAxes(first);
   const convention = isPlane ? "pages" : first.convention;
-  const named: Axis[] = isPlane
+  const named: ArrayAxis[] = isPlane
     ? [
         { ...y, name: "y" },
         { ...x, name: "x" },
@@ -163,12 +163,12 @@ function axesWithFiles(pattern: string, parts: readonly Part[]) {
 }
 
 function fillFromFiles(
-  parts: readonly Part[],
-  openEntry: (entry: Entry) => Promise<StoredArray>,
+  parts: readonly FolderFile[],
+  openEntry: (entry: NumberedFile) => Promise<StoredArray>,
 ): StoredArray["fill"] {
   const ends = cumsum(parts, ({ axes }) => countValues(axes));
   // Only the last file stays open, so that no others keep their content in memory.
-  let open: { entry: Entry; array: StoredArray } | undefined;
+  let open: { entry: NumberedFile; array: StoredArray } | undefined;
   return async (target, start) => {
     for (let done = 0; done < target.length;) {
       const index = bisectRight(ends, start + done);

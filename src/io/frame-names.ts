@@ -3,12 +3,12 @@ import { pairs } from "d3-array";
 import { LumitauError, type ErrorCode } from "../core/errors.js";
 import { makeFinding, type Finding } from "../core/finding.js";
 import { words, type Message } from "../core/message.js";
-import { countValues, type AxisName, type Extent } from "./arrays/stored-array.js";
+import { countValues, type AxisName, type AxisExtent } from "./arrays/stored-array.js";
 import { readingWarning } from "./messages.js";
 import type { Source } from "./source.js";
 import { fileNameOf } from "./sources.js";
 
-export interface Entry {
+export interface NumberedFile {
   source: Source;
   name: string;
   /** The numbers in its name. */
@@ -44,22 +44,22 @@ export function patternOf(name: string): string {
 }
 
 /** `phase.tif` beside `phase_1.tif` may be a frame, whose place is unknown. */
-export function requireNoLostFrame(pattern: string, strays: readonly string[]): void {
+export function requireNoLostFrame(pattern: string, leftOut: readonly string[]): void {
   const letters = (text: string) => text.replace(/[^\p{L}]/gu, "");
-  const kin = strays.find((name) => letters(patternOf(name)) === letters(pattern));
+  const kin = leftOut.find((name) => letters(patternOf(name)) === letters(pattern));
   if (kin === undefined) return;
   const message = `It is ambiguous whether ${kin} is one of the frames ${pattern}. Number it as they are, or move it away.`;
   throw new LumitauError("ambiguous-input", message);
 }
 
-export function inNaturalOrder(sources: readonly Source[]): Entry[] {
+export function inNaturalOrder(sources: readonly Source[]): NumberedFile[] {
   const numbered = (syntax: RegExp) =>
     sources.map((source) => {
       const name = fileNameOf(source);
       const digits = name.replace(IMAGE_ENDING, "").match(syntax) ?? [];
       return { source, name, numbers: digits.map((text) => Number(text.replace(",", "."))) };
     });
-  const distinct = (entries: Entry[]) =>
+  const distinct = (entries: NumberedFile[]) =>
     new Set(entries.map(({ numbers }) => numbers.join())).size === entries.length;
   // 22.5 is a decimal, unless that would make 1.1 and 1.10 the same.
   const entries = [DECIMALS, /\d+/g].map(numbered).find(distinct);
@@ -85,9 +85,9 @@ export function numberNames(pattern: string): (AxisName | undefined)[] {
 }
 
 /** An axis for each number that varies, if the names form a whole grid; else one for all files. */
-export function fileExtents(pattern: string, entries: readonly Entry[]): Extent[] {
+export function fileExtents(pattern: string, entries: readonly NumberedFile[]): AxisExtent[] {
   const names = numberNames(pattern);
-  const extents = entries[0].numbers.map((_, i): Extent => {
+  const extents = entries[0].numbers.map((_, i): AxisExtent => {
     const length = new Set(entries.map(({ numbers }) => numbers[i])).size;
     return { length, name: names[i] };
   });
@@ -106,7 +106,7 @@ function jumpIn(numbers: readonly number[]): [number, number] | undefined {
 }
 
 /** Why a file seems to be missing, if one does. */
-export function findGap(entries: readonly Entry[]): Finding | undefined {
+export function findGap(entries: readonly NumberedFile[]): Finding | undefined {
   const varying = [...entries[0].numbers.keys()]
     .map((place) => {
       const distinct = new Set(entries.map(({ numbers }) => numbers[place]));

@@ -3,7 +3,7 @@ import { Inflate, Z_FINISH, Z_STREAM_END, zlibInflate, zlibInflateInit, ZStream 
 import type { Bytes } from "../wasm/codecs.js";
 import type { Workspace } from "../wasm/workspace.js";
 import { bytesOf, damaged, readExactly } from "./binary.js";
-import { MOST_COMPRESSION } from "./arrays/limits.js";
+import { MAX_COMPRESSION } from "./arrays/limits.js";
 import type { Source } from "./source.js";
 
 /** How Deflate data is wrapped. A ZIP archive keeps the checksum and size in its directory. */
@@ -14,7 +14,7 @@ const [FIRST_STEP_BYTES, LONGEST_STEP_BYTES] = [2 ** 9, 2 ** 15];
 const COMPRESSED = "its compressed data";
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0);
 
-function faultOf(message: string) {
+function inflateError(message: string) {
   if (message === "incorrect data check") return damaged(`${COMPRESSED} fails its checksum`);
   return damaged(`${COMPRESSED} cannot be decoded (${message || "its length is wrong"})`);
 }
@@ -28,7 +28,7 @@ export function inflateZlib(workspace: Workspace, target: Bytes, source: Bytes):
     avail_out: target.length,
   });
   zlibInflateInit(stream);
-  if (zlibInflate(stream, Z_FINISH) !== Z_STREAM_END) throw faultOf(stream.msg);
+  if (zlibInflate(stream, Z_FINISH) !== Z_STREAM_END) throw inflateError(stream.msg);
   return stream.total_out;
 }
 
@@ -72,7 +72,7 @@ class Pass {
     inflater.push(bytes);
     if (length === left && wrapping.kind === "zip")
       inflater.push(bytesOf(Uint32Array.of(wrapping.crc32, wrapping.size)));
-    if (inflater.err) throw faultOf(inflater.msg);
+    if (inflater.err) throw inflateError(inflater.msg);
     if (length === left && !inflater.ended) throw damaged(`${COMPRESSED} ends early`);
     return true;
   }
@@ -84,7 +84,7 @@ class Pass {
  */
 export function inflatedSource(compressed: Source, wrapping: Wrapping, size = Infinity): Source {
   let idle: Pass | undefined;
-  const bound = Math.min(size, compressed.size * MOST_COMPRESSION);
+  const bound = Math.min(size, compressed.size * MAX_COMPRESSION);
   return {
     name: compressed.name,
     size: bound,

@@ -2,7 +2,7 @@ import { LumitauError } from "../core/errors.js";
 import type { Image, NumericArray } from "../core/images.js";
 import { findRunStarts } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
-import { MOST_REGIONS } from "./arrays/limits.js";
+import { MAX_REGIONS } from "./arrays/limits.js";
 import { piecesOf } from "./arrays/raw.js";
 
 /** For each label, ascending, the first pixel of each of its runs and the one after the last. */
@@ -28,9 +28,9 @@ export async function runsByLabel({ data }: Image<NumericArray>): Promise<[numbe
 }
 
 function requireLabel(label: number, labelsSoFar: number): number {
-  if (Number.isInteger(label) && labelsSoFar <= MOST_REGIONS) return label;
+  if (Number.isInteger(label) && labelsSoFar <= MAX_REGIONS) return label;
   const found = Number.isInteger(label)
-    ? `more than ${MOST_REGIONS} different values`
+    ? `more than ${MAX_REGIONS} different values`
     : `the value ${label}`;
   const message = `It has ${found}, so it is no label image. Give each region one whole number, and the rest 0.`;
   throw new LumitauError("invalid-input", message);

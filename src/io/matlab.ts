@@ -1,6 +1,6 @@
 // MAT-files of level 5, which MATLAB writes with -v6 and -v7.
-import { MOST_ARRAYS, MOST_NESTING, requireAtMost } from "./arrays/limits.js";
-import { bytesPerValue, widened, type StoredType } from "./arrays/pixel-types.js";
+import { MAX_ARRAYS, MAX_NESTING, requireAtMost } from "./arrays/limits.js";
+import { bytesPerValue, widenedType, type StoredType } from "./arrays/pixel-types.js";
 import { fillRaw } from "./arrays/raw.js";
 import { columnMajor, countValues, unnamed, type StoredArray } from "./arrays/stored-array.js";
 import { asciiOf, damaged, partOf, readExactly, requireBytes, viewOf } from "./binary.js";
@@ -11,7 +11,7 @@ const HEADER_BYTES = 128;
 const [MATRIX, COMPRESSED] = [14, 15];
 const STRUCT_CLASS = 2;
 const COMPLEX_FLAG = 0x800;
-const MOST_FIELD_BYTES = 2 ** 16;
+const MAX_FIELD_BYTES = 2 ** 16;
 
 type Types = Readonly<Record<number, StoredType | undefined>>;
 
@@ -46,7 +46,7 @@ export async function openMatlab(source: Source): Promise<StoredArray[]> {
   const header = await readExactly(source, 0, HEADER_BYTES, "its header");
   const file: Stream = { source, littleEndian: asciiOf(header.subarray(126)) === "IM", arrays: [] };
   for (let at = HEADER_BYTES, count = 1; at < source.size; count++) {
-    requireAtMost(MOST_ARRAYS, count, "variables or more");
+    requireAtMost(MAX_ARRAYS, count, "variables or more");
     const element = await readElement(file, at);
     if (element.type === COMPRESSED) {
       const content = inflatedSource(partOf(source, element.offset, element.length), {
@@ -78,7 +78,7 @@ async function readElement({ source, littleEndian }: Stream, at: number): Promis
 /** A short element, such as a name or a shape, as bytes and as 32-bit numbers. */
 async function readField(stream: Stream, at: number) {
   const { offset, length, next } = await readElement(stream, at);
-  if (length > MOST_FIELD_BYTES) throw damaged(`a variable's description declares ${length} bytes`);
+  if (length > MAX_FIELD_BYTES) throw damaged(`a variable's description declares ${length} bytes`);
   const bytes = await readExactly(stream.source, offset, length, "a variable");
   const numbers = Array.from({ length: Math.floor(length / 4) }, (_, i) =>
     viewOf(bytes).getUint32(4 * i, stream.littleEndian),
@@ -115,14 +115,14 @@ async function collectArrays(stream: Stream, matrix: Element, path: string[]): P
     name: fullName.join("."),
     axes: columnMajor(extents),
     convention: "frames-last",
-    pixelType: widened(classType),
+    pixelType: widenedType(classType),
     fill: (target, start) => fillRaw(raw, target, start),
   });
-  requireAtMost(MOST_ARRAYS, stream.arrays.length, "arrays or more");
+  requireAtMost(MAX_ARRAYS, stream.arrays.length, "arrays or more");
 }
 
 async function collectFields(stream: Stream, at: number, path: string[]): Promise<void> {
-  requireAtMost(MOST_NESTING, path.length, "levels of structures");
+  requireAtMost(MAX_NESTING, path.length, "levels of structures");
   const width = await readField(stream, at);
   const names = await readField(stream, width.next);
   const [nameBytes] = width.numbers;

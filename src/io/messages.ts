@@ -1,6 +1,8 @@
 // What the readers say of the files that they read.
-import { findingIn, type Catalogue, type Entry } from "../core/findings.js";
+import { findingIn, type Catalogue, type CatalogueEntry } from "../core/findings.js";
 import { option, words } from "../core/message.js";
+import { significant } from "../core/numbers.js";
+import { listFirst } from "../core/wording.js";
 import { quote } from "./text.js";
 
 const AXIS_BASES = {
@@ -28,11 +30,8 @@ const MAX_LISTED = 12;
 
 /** The first few arrays, each with its shape. */
 export function listArrays(arrays: readonly { name: string; shape: number[] }[]): string {
-  const listed = arrays
-    .slice(0, MAX_LISTED)
-    .map(({ name, shape }) => `${name} (${shape.join("×") || "1"})`);
-  if (arrays.length > MAX_LISTED) listed.push(`${arrays.length - MAX_LISTED} more`);
-  return listed.join(", ");
+  const names = arrays.map(({ name, shape }) => `${name} (${shape.join("×") || "1"})`);
+  return listFirst(names, MAX_LISTED);
 }
 
 const MISSING_FRAME = "so a frame may be missing, which would shift all that follow.";
@@ -48,7 +47,7 @@ const midCycle = (v: CyclePlace) =>
   `Its first frame is number ${v.firstFrame} of the run, which is step ${((v.firstFrame - 1) % v.frames) + 1} of a cycle of ${v.frames}`;
 const AS_STORED = words`If a cycle starts with the file, ${option("axes")} reads the frames as stored.`;
 
-const wordSides = (sidesMm: number[]) => sidesMm.map((mm) => Number(mm.toPrecision(4))).join(" × ");
+const wordSides = (sidesMm: number[]) => sidesMm.map((mm) => significant(mm, 4)).join(" × ");
 
 const MESSAGES = {
   "axes-inferred": describeAxes,
@@ -108,7 +107,7 @@ const MESSAGES = {
   "frames-overridden": (v: { name: string; stated: number; frames: number }) =>
     words`The file states ${v.stated} phases, gates or bins for each point, but ${option(v.name)} reads it otherwise, as ${v.frames} frames.`,
   "plane-times-used": (v: { statedStepSeconds: number; stepSeconds: number }) =>
-    `Its header puts the points ${Number(v.statedStepSeconds.toPrecision(4))} s apart, but its planes' own times are used, which average ${Number(v.stepSeconds.toPrecision(4))} s apart.`,
+    `Its header puts the points ${significant(v.statedStepSeconds, 4)} s apart, but its planes' own times are used, which average ${significant(v.stepSeconds, 4)} s apart.`,
   "plane-times-unordered": (v: { point: number }) =>
     `Its planes' own times do not rise at point ${v.point}, so they are not used.`,
   "modulo-mismatch": (v: { steps: number; size: number }) =>
@@ -148,10 +147,11 @@ const MESSAGES = {
     `Curves with blank gates were left out of the sums: ${v.curves}.`,
 } satisfies Catalogue;
 
-export const readingNote = (...entry: Entry<typeof MESSAGES>) => findingIn(MESSAGES, "note", entry);
+export const readingNote = (...entry: CatalogueEntry<typeof MESSAGES>) =>
+  findingIn(MESSAGES, "note", entry);
 
-export const readingWarning = (...entry: Entry<typeof MESSAGES>) =>
+export const readingWarning = (...entry: CatalogueEntry<typeof MESSAGES>) =>
   findingIn(MESSAGES, "warning", entry);
 
-export const readingError = (...entry: Entry<typeof MESSAGES>) =>
+export const readingError = (...entry: CatalogueEntry<typeof MESSAGES>) =>
   findingIn(MESSAGES, "error", entry);

@@ -1,5 +1,5 @@
 import { concerning } from "../core/errors.js";
-import { bytesPerValue, storedTypeOf, widened, type NumberKind } from "./arrays/pixel-types.js";
+import { bytesPerValue, storedTypeOf, widenedType, type NumberKind } from "./arrays/pixel-types.js";
 import { fillRaw } from "./arrays/raw.js";
 import {
   columnMajor,
@@ -14,7 +14,7 @@ import { listZip } from "./zip.js";
 
 const KINDS: Readonly<Record<string, NumberKind>> = { b: "uint", u: "uint", i: "int", f: "float" };
 /** NumPy's own reader stops at 10000. */
-const MOST_HEADER_BYTES = 2 ** 16;
+const MAX_HEADER_BYTES = 2 ** 16;
 const HEADER = "its header";
 
 /** The array in an NPY file, or none if it holds text, records, objects or complex numbers. */
@@ -22,7 +22,7 @@ export async function openNpy(source: Source): Promise<StoredArray[]> {
   const start = viewOf(await readExactly(source, 0, 12, HEADER));
   const [headerAt, headerBytes] =
     start.getUint8(6) === 1 ? [10, start.getUint16(8, true)] : [12, start.getUint32(8, true)];
-  if (headerBytes > MOST_HEADER_BYTES) throw damaged(`${HEADER} declares ${headerBytes} bytes`);
+  if (headerBytes > MAX_HEADER_BYTES) throw damaged(`${HEADER} declares ${headerBytes} bytes`);
   const header = asciiOf(await readExactly(source, headerAt, headerBytes, HEADER));
   const field = (key: string, value: string) =>
     new RegExp(`['"]${key}['"]\\s*:\\s*${value}`).exec(header)?.slice(1);
@@ -42,7 +42,7 @@ export async function openNpy(source: Source): Promise<StoredArray[]> {
       name: "",
       axes: order === "True" ? columnMajor(extents) : rowMajor(extents),
       convention: "frames-first",
-      pixelType: widened(type),
+      pixelType: widenedType(type),
       fill: (target, first) => fillRaw(raw, target, first),
     },
   ];

@@ -1,5 +1,5 @@
 import { LumitauError } from "../core/errors.js";
-import { MOST_AXES, requireAtMost } from "./arrays/limits.js";
+import { MAX_AXES, requireAtMost } from "./arrays/limits.js";
 import { countValues, type StoredArray } from "./arrays/stored-array.js";
 import { asciiOf, unsupported } from "./binary.js";
 import { isCounterFormat, type CounterFormat } from "./counters/open.js";
@@ -55,7 +55,7 @@ async function openFileArrays(source: Source): Promise<Contents> {
     const message = `This ${name} file holds no array of real numbers. Save the images as one numeric array.`;
     throw new LumitauError("invalid-input", message);
   }
-  for (const { axes } of arrays) requireAtMost(MOST_AXES, axes.length, "axes");
+  for (const { axes } of arrays) requireAtMost(MAX_AXES, axes.length, "axes");
   return { format: name, arrays };
 }
 

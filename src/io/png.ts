@@ -32,7 +32,7 @@ interface Header {
 const SIGNATURE_BYTES = 8;
 /** A chunk's length and name come before its content, and its checksum after. */
 const [BEFORE_CONTENT, AFTER_CONTENT] = [8, 4];
-const MOST_FILE_BYTES = 2 ** 30;
+const MAX_FILE_BYTES = 2 ** 30;
 /** By colour type. */
 const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
 const DESCRIBING_CHUNKS = ["PLTE", "tRNS"];
@@ -53,7 +53,7 @@ export async function openPng(source: Source): Promise<StoredArray[]> {
   const { channels, interlaced } = header;
   if (width * height * channels === 0) throw damaged("its header is invalid");
   requirePlaneSize(width, height);
-  requireAtMost(MOST_FILE_BYTES, source.size, "bytes");
+  requireAtMost(MAX_FILE_BYTES, source.size, "bytes");
   if (interlaced && bits < 8) {
     throw unsupported(
       `lumitau cannot read an interlaced PNG of ${bits} bits. Save it without interlacing.`,
@@ -102,7 +102,7 @@ async function decodePng(source: Source, header: Header): Promise<NumericArray> 
     ...uncheckedChunk("IDAT", zlibSync(rows, { level: 0 })),
     ...uncheckedChunk("IEND", new Uint8Array()),
   ]);
-  return valuesOf(decoding("its image", () => decode(file)));
+  return pixelValues(decoding("its image", () => decode(file)));
 }
 
 async function checkChunk(whole: Uint8Array): Promise<void> {
@@ -146,7 +146,7 @@ function inflatedBytes({ width, height, bits, channels, interlaced }: Header): n
   });
 }
 
-async function valuesOf({
+async function pixelValues({
   data,
   width,
   height,

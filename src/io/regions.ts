@@ -1,6 +1,6 @@
 import { concerning, LumitauError } from "../core/errors.js";
 import { sentenceOf, type Finding } from "../core/finding.js";
-import type { Region } from "../core/images.js";
+import type { Region, Size } from "../core/images.js";
 import { option, render, words } from "../core/message.js";
 import { expandRuns } from "../wasm/codecs.js";
 import { withWorkspace } from "../wasm/workspace.js";
@@ -11,7 +11,7 @@ import { runsByLabel } from "./labels.js";
 import { readingWarning } from "./messages.js";
 import { listOfSources, subjectOf } from "./sources.js";
 import { readRois } from "./roi/read.js";
-import { reachesPast, runsOf, type Size } from "./roi/runs.js";
+import { reachesPast, runsOf } from "./roi/runs.js";
 import type { Source } from "./source.js";
 import { quote } from "./text.js";
 
@@ -29,7 +29,7 @@ interface NamedRuns {
 }
 
 /** Of all regions together, since they may overlap. */
-const MOST_PIXELS = 2 ** 28;
+const MAX_PIXELS = 2 ** 28;
 
 /**
  * Reads regions from a label image, an ImageJ `.roi` file, a `RoiSet.zip` or a folder of ROIs.
@@ -49,7 +49,7 @@ export async function readRegions(
     let total = 0;
     for (const { runs } of regions)
       total = runs.reduce((sum, index, i) => (i % 2 ? sum + index : sum - index), total);
-    requireAtMost(MOST_PIXELS, total, "pixels in its regions");
+    requireAtMost(MAX_PIXELS, total, "pixels in its regions");
     return withWorkspace((workspace) =>
       withDistinctNames(regions).map(({ name, runs }) => ({
         name,
@@ -74,10 +74,10 @@ async function roiRuns(
       words`${option("names")} is for a label image, but these are ROIs, which have their own names.`,
     );
   }
-  const stray = rois?.find(({ shape }) => reachesPast(shape, options));
-  if (stray) {
+  const cutOff = rois?.find(({ shape }) => reachesPast(shape, options));
+  if (cutOff) {
     const { width, height } = options;
-    warn(options, readingWarning("roi-cut-off", { roi: stray.name, width, height }));
+    warn(options, readingWarning("roi-cut-off", { roi: cutOff.name, width, height }));
   }
   return rois?.map(({ name, shape }) => {
     const runs = runsOf(shape, options);

@@ -7,7 +7,7 @@ import {
   decideAxes,
   findImageAxes,
   otherReading,
-  transpositionDoubt,
+  transpositionWarning,
   type AxisRoles,
 } from "./arrays/axes.js";
 import { chooseArray, rankOf } from "./arrays/choose.js";
@@ -16,7 +16,7 @@ import { pointTimes, wholePoints } from "./arrays/cycles.js";
 import { MAX_PLANES, MAX_POINT_BYTES, requireAtMost, requirePlaneSize } from "./arrays/limits.js";
 import { allocatePixels, bytesPerValue } from "./arrays/pixel-types.js";
 import { isInterleaved } from "./arrays/planes.js";
-import { countValues, longAxes, type Axis, type StoredArray } from "./arrays/stored-array.js";
+import { countValues, longAxes, type ArrayAxis, type StoredArray } from "./arrays/stored-array.js";
 import { openCounterFile } from "./counters/open.js";
 import { counterSeries } from "./counters/series.js";
 import { gapError } from "./frame-names.js";
@@ -114,7 +114,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
     ((options.channel ?? 1) - 1) * (roles.channel?.stride ?? 0) +
     (kept?.skipped ?? 0) * (roles.frame?.stride ?? 0);
   const offsetsOf = (point: number, length = frames) =>
-    Array.from({ length }, (_, i) => first + offsetOf(point * frames + i, planeAxes));
+    Array.from({ length }, (_, i) => first + planeStart(point * frames + i, planeAxes));
   const read = (point: number, length?: number) =>
     readGreyPlanes(stored, roles, offsetsOf(point, length), colourRemedy(array, roles));
   // A colour picture is refused as such, before anyone counts its frames.
@@ -161,7 +161,7 @@ export async function seriesOf(array: StoredArray, options: SeriesOptions): Prom
       ...findings,
       ...(worthNoting ? [readingNote("axes-inferred", reading)] : []),
       ...(array.gap ? [array.gap] : []),
-      ...transpositionDoubt(array, roles),
+      ...transpositionWarning(array, roles),
       ...unused.map((name) => readingWarning("option-only-for-counters", { name })),
     ]),
     async readPoint(point) {
@@ -182,7 +182,7 @@ function crossesFiles(array: StoredArray, options: SeriesOptions): boolean {
   const joined = array.asOneRun?.axes.find(({ run }) => run?.isJoined);
   if (!joined) return false;
   if (joined.run?.isNumbered) return true;
-  const holdsPoints = ({ length }: Axis) => length % framesPerPoint === 0;
+  const holdsPoints = ({ length }: ArrayAxis) => length % framesPerPoint === 0;
   const { x, y } = findImageAxes(array);
   return (
     holdsPoints(joined) &&
@@ -193,7 +193,7 @@ function crossesFiles(array: StoredArray, options: SeriesOptions): boolean {
 }
 
 /** Where a plane starts, counting planes along `axes` with the last fastest. */
-function offsetOf(plane: number, axes: readonly Axis[]): number {
+function planeStart(plane: number, axes: readonly ArrayAxis[]): number {
   let offset = 0;
   for (const { length, stride } of axes.toReversed()) {
     offset += (plane % length) * stride;

@@ -1,7 +1,7 @@
 // Princeton Instruments' SPE files. Version 2 says all in its header, and version 3 in a footer of XML.
 import { sum } from "d3-array";
 import type { Finding } from "../core/finding.js";
-import { MAX_PLANES, MOST_ARRAYS, MOST_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
+import { MAX_PLANES, MAX_ARRAYS, MAX_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
 import { allocatePixels, bytesPerValue, type PixelType } from "./arrays/pixel-types.js";
 import { fillRaw } from "./arrays/raw.js";
 import { fillFromPieces, rowMajor, type StoredArray } from "./arrays/stored-array.js";
@@ -45,7 +45,7 @@ interface Layout {
   findings?: Finding[];
 }
 
-function pixelTypeOf(code: number | string | undefined): PixelType {
+function pixelTypeOfCode(code: number | string | undefined): PixelType {
   const type = PIXEL_TYPES.get(code);
   if (type) return type;
   throw unsupported(`Its pixels are of an unknown type, ${code}, or it is no camera's SPE file.`);
@@ -61,7 +61,7 @@ const evenSteps = (first: number, last: number, length: number) =>
 
 function layoutOfVersion2(source: Source, header: DataView): Layout {
   const short = (at: number) => header.getUint16(at, true);
-  const type = pixelTypeOf(short(108));
+  const type = pixelTypeOfCode(short(108));
   const [width, height, frames] = [short(42), short(656), header.getUint32(1446, true)];
   const frameStride = width * height * bytesPerValue(type);
   requireFrames(source, frames, frameStride);
@@ -119,7 +119,7 @@ async function layoutOfVersion3(source: Source, header: DataView): Promise<Layou
   const at = Number(header.getBigUint64(678, true));
   if (at < HEADER_BYTES) throw damaged(`it lacks ${FOOTER}, which is written last`);
   requireBytes(source, at + 1, FOOTER);
-  requireAtMost(MOST_METADATA_BYTES, source.size - at, `bytes for ${FOOTER}`);
+  requireAtMost(MAX_METADATA_BYTES, source.size - at, `bytes for ${FOOTER}`);
   const text = new TextDecoder().decode(await readExactly(source, at, source.size - at, FOOTER));
   // Some programs pad the file after it.
   const end = text.lastIndexOf(FOOTER_END);
@@ -128,12 +128,12 @@ async function layoutOfVersion3(source: Source, header: DataView): Promise<Layou
   const blocks = elements(xml, "DataBlock").map(({ attributes }) => attributes);
   const frame = blocks.find(({ type }) => type === "Frame");
   if (!frame) throw damaged(`${FOOTER} describes no frames`);
-  const type = pixelTypeOf(frame.pixelFormat);
+  const type = pixelTypeOfCode(frame.pixelFormat);
   const [frames, frameStride] = [wholeNumber(frame, "count"), wholeNumber(frame, "stride")];
   requireFrames({ ...source, size: at }, frames, frameStride);
   let pixelBytes = 0;
   const regions = blocks.filter((block) => block.type === "Region");
-  requireAtMost(MOST_ARRAYS, regions.length, "areas");
+  requireAtMost(MAX_ARRAYS, regions.length, "areas");
   const areas = regions.map((region) => {
     const [width, height, stride] = ["width", "height", "stride"].map((name) =>
       wholeNumber(region, name),

@@ -1,3 +1,5 @@
+import { significant } from "../core/numbers.js";
+
 /** How a file says that the frames of one point were taken. */
 export interface FrameTiming {
   /** The frames are a photon counter's bins of this width, and the first opens at time 0. */
@@ -27,7 +29,7 @@ export function cycleOf(values: readonly number[]): number {
 }
 
 /** The decimal number that a single-precision field stands for. */
-export const asTyped = (value: number) => Number(value.toPrecision(7));
+export const asTyped = (value: number) => significant(value, 7);
 
 /** A file's timing, without its lists unless they have an entry for each of `frames`. */
 export function timingOfFrames(timing: FrameTiming | undefined, frames: number) {

@@ -1,6 +1,6 @@
 // Only the directory is read here. fflate's reader needs the whole archive in memory, and zip.js
 // takes 65 ms to load, adds 70 kB gzipped, and gives a file only as a whole stream.
-import { MOST_ARRAYS, MOST_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
+import { MAX_ARRAYS, MAX_METADATA_BYTES, requireAtMost } from "./arrays/limits.js";
 import { damaged, decoding, partOf, readExactly, unsupported, viewOf } from "./binary.js";
 import type { Deflated } from "./inflate-bands.js";
 import { inflatedSource } from "./inflate.js";
@@ -31,7 +31,7 @@ const DIRECTORY = "its list of files";
 /** The files in a ZIP archive, without the litter that macOS adds. */
 export async function listZip(source: Source): Promise<ZipEntry[]> {
   const { offset, length } = await findDirectory(source);
-  requireAtMost(MOST_METADATA_BYTES, length, `bytes for ${DIRECTORY}`);
+  requireAtMost(MAX_METADATA_BYTES, length, `bytes for ${DIRECTORY}`);
   const bytes = await readExactly(source, offset, length, DIRECTORY);
   const view = viewOf(bytes);
   const entries: ZipEntry[] = [];
@@ -51,7 +51,7 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
           viewOf(bytes.subarray(extraAt, extraAt + extraBytes)),
         ),
       );
-      requireAtMost(MOST_ARRAYS, entries.length, "files or more");
+      requireAtMost(MAX_ARRAYS, entries.length, "files or more");
       at = extraAt + extraBytes + commentBytes;
     }
   });

@@ -12,7 +12,7 @@ import { responseFrom } from "./components/given-response.js";
 import { measureDecays } from "./decays/measure.js";
 import { makeMaps } from "./maps.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";
-import type { Measurement, PooledFit } from "./model.js";
+import type { MeasuredStack, PooledFit } from "./model.js";
 import type { LifetimeOptions, OxygenMapName } from "./options.js";
 import { measurePhases } from "./phases/measure.js";
 import { calibrationFrom } from "./phases/reference.js";
@@ -66,7 +66,7 @@ function settingsOf(options: Options, calibration?: Calibration): Settings {
   };
 }
 
-function reportEmptyField({ field, projection }: Measurement, findings: LifetimeFindings): void {
+function reportEmptyField({ field, projection }: MeasuredStack, findings: LifetimeFindings): void {
   if (projection.survey.usable === 0) findings.warn("no-usable-pixel");
   else if (Number.isNaN(field.lifetimeSeconds)) findings.warn("no-signal");
   else if (field.intensity < 0) findings.warn("below-dark", { counts: -field.intensity });
@@ -91,7 +91,7 @@ function reportShortfall(
   findings.warn("modulation-short", { names, lifetimeSeconds, longestLifetimeSeconds });
 }
 
-export async function analyse(
+export async function analyseStack(
   compute: Compute,
   stack: Stack | EnFaceStack,
   options: Options,

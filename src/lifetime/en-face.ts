@@ -10,7 +10,7 @@ import { withCompute, type Compute } from "../workers/compute.js";
 import { badOption } from "./bad-option.js";
 import { checkAcquisition, checkStack, requireSameSize } from "./check.js";
 import { surveyDecays } from "./decays/planes.js";
-import { copyWindow, readWindow, type Window } from "./frames/frames.js";
+import { copyWindow, readWindow, type PixelWindow } from "./frames/frames.js";
 import { MESSAGES, type LifetimeFindings } from "./messages.js";
 import type { AcquisitionOptions } from "./options.js";
 import { correctPhaseStack } from "./phases/correct.js";
@@ -41,7 +41,7 @@ function checkBand(band: DepthBand): void {
 function bandWindow(
   { axis, first, last }: DepthBand,
   { width, height }: Omit<Shape, "frames">,
-): Window {
+): PixelWindow {
   const [length, lines] = axis === "x" ? [width, "columns"] : [height, "rows"];
   if (last >= length) {
     const fault = words`${option("enFace")} reaches ${axis} = ${last}, but a section's ${lines} are 0 to ${length - 1}.`;
@@ -126,7 +126,7 @@ async function reduceSection(
 }
 
 /** A blink should cost one line, not the map. But a fault in half of the sections is in them all. */
-function report(sections: Section[]): Remarks {
+function reportSections(sections: Section[]): Remarks {
   const findings = new Findings(MESSAGES);
   const count = (test: (section: Section) => unknown) => ({
     count: sections.filter(test).length,
@@ -233,7 +233,7 @@ export async function assembleEnFace(
       );
     }
     if (!shape) throw new LumitauError("invalid-input", "There are no sections.");
-    const findings = report(reduced);
+    const findings = reportSections(reduced);
     const map = { ...shape, [band.axis === "x" ? "width" : "height"]: reduced.length };
     const pixels = map.width * map.height;
     const data = new Float32Array(pixels * map.frames);

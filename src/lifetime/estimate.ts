@@ -1,6 +1,6 @@
 import type { Stack } from "../core/images.js";
 import { withLifetimeCompute } from "../workers/compute.js";
-import { analyse } from "./analyse.js";
+import { analyseStack } from "./analyse.js";
 import { badOption } from "./bad-option.js";
 import { checkAcquisition, checkStack } from "./check.js";
 import { shareMaps } from "./maps.js";
@@ -18,7 +18,7 @@ import type {
 } from "./results.js";
 
 /** The main map, and those that were asked for. A decay has a phasor only if it has a response. */
-function mapNames(main: "po2" | "lifetime", options: LifetimeOptions<OxygenMapName>) {
+function wantedMaps(main: "po2" | "lifetime", options: LifetimeOptions<OxygenMapName>) {
   const { maps = [], decay, irf, reference, components = 1 } = options;
   const known: (keyof Maps)[] = ["lifetime", "lifetimeSd", "intensity", ...shareMaps(components)];
   if (!decay || irf || reference) known.push("phase", "modulation");
@@ -51,10 +51,10 @@ export async function estimateLifetime<Names extends LifetimeMapName = never>(
 ): Promise<LifetimeResult<Names>> {
   checkStack(stack, "The stack");
   checkAcquisition(options);
-  const names = mapNames("lifetime", options);
+  const names = wantedMaps("lifetime", options);
   const regions = selections(options, stack.width * stack.height);
   return withLifetimeCompute(options, async (compute) => {
-    const analysed = await analyse(compute, stack, options, regions);
+    const analysed = await analyseStack(compute, stack, options, regions);
     const maps = (await analysed.maps(names)) as Maps;
     return { ...maps, ...analysed.analysis, ...analysed.findings.remarks() };
   });
@@ -79,11 +79,11 @@ export async function estimateOxygen<Names extends OxygenMapName = never>(
   checkAcquisition(options);
   const applied = applyProbe(options);
   const { probe } = applied.options;
-  const names = mapNames("po2", options);
+  const names = wantedMaps("po2", options);
   const regions = selections(options, stack.width * stack.height);
   const sides = vessels(regions, options.arteriovenous);
   return withLifetimeCompute(options, async (compute) => {
-    const analysed = await analyse(compute, stack, applied.options, regions);
+    const analysed = await analyseStack(compute, stack, applied.options, regions);
     const { analysis, findings } = analysed;
     findings.add(applied.findings);
     checkAgainstProbe(analysis.field, probe, findings);

@@ -3,7 +3,7 @@ import type { Floats } from "../wasm/arena.js";
 import { blankBelow, phasorMaps } from "../wasm/lifetime/maps.js";
 import { addScaledPlane } from "../wasm/lifetime/resample.js";
 import { copy } from "../wasm/vector.js";
-import type { MapRequest, Measurement } from "./model.js";
+import type { MapRequest, MeasuredStack } from "./model.js";
 import { prepareProbe, type Probe } from "./probes/index.js";
 import type { Maps, ShareMapName } from "./results.js";
 import { smooth } from "./smoothing/index.js";
@@ -16,7 +16,7 @@ export function shareMaps(components = 1): ShareMapName[] {
 
 /** Smooths, and converts in place. It uses up the measurement's planes. */
 export async function makeMaps(
-  measurement: Measurement,
+  measurement: MeasuredStack,
   { names, smoothing, probe }: MapRequest & { probe?: Probe },
 ): Promise<Partial<Maps>> {
   const { compute, planes, noise } = measurement.projection;

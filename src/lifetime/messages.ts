@@ -1,11 +1,13 @@
 // The words for what the lifetime job finds, by code. Nothing else in the job writes a sentence about data.
 import type { Finding } from "../core/finding.js";
-import type { Entry, Findings } from "../core/findings.js";
+import type { CatalogueEntry, Findings } from "../core/findings.js";
 import { option, words } from "../core/message.js";
+import { significant } from "../core/numbers.js";
+import { percent } from "../core/wording.js";
 import { COMPONENT_MESSAGES } from "./components/messages.js";
 import { DECAY_MESSAGES } from "./decays/messages.js";
 import { PHASE_MESSAGES } from "./phases/messages.js";
-import { formatTime, listNames, percent, significant } from "./wording.js";
+import { formatTime, listNames } from "./wording.js";
 
 interface MisfitValues {
   /** The regions or points, or none for the whole field. The figures are those of the worst. */
@@ -99,4 +101,4 @@ export const MESSAGES = {
 };
 
 export type LifetimeFindings = Findings<typeof MESSAGES>;
-export type LifetimeEntry = Entry<typeof MESSAGES>;
+export type LifetimeEntry = CatalogueEntry<typeof MESSAGES>;

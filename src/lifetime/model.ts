@@ -1,11 +1,11 @@
 // What phase steps and decays have in common: planes to smooth, and fits of sets of pixels.
 import type { NumericArray } from "../core/images.js";
-import type { Misfit } from "../fitting/misfit.js";
+import type { MisfitMeasure } from "../fitting/misfit.js";
 import type { Floats } from "../wasm/arena.js";
 import type { Projection } from "./frames/projection.js";
 import type { LifetimeEntry } from "./messages.js";
 import type { AcquisitionOptions } from "./options.js";
-import type { Pooled } from "./regions/pooled.js";
+import type { PooledPixels } from "./regions/pooled.js";
 import type { Analysis, Corrections, FittedCurve, LifetimeStatistics } from "./results.js";
 import type { Maps, Mixture, Settings } from "./results.js";
 import type { Smoothed, SmoothingSettings } from "./smoothing/index.js";
@@ -28,7 +28,7 @@ export interface PooledFit {
   ownSdSeconds: number;
   /** What each independent error of the instrument does to its lifetime. Other sets share these. */
   sharedErrorsSeconds: number[];
-  misfit: Misfit;
+  misfit: MisfitMeasure;
   /** What would explain that misfit. */
   cause?: LifetimeEntry;
   curve: Omit<FittedCurve, "name">;
@@ -54,7 +54,7 @@ export interface MapRequest {
 export type SparePlanes = readonly [Floats, Floats];
 
 /** A stack whose pixels have been fitted. Their planes are in the workspace. */
-export interface Measurement {
+export interface MeasuredStack {
   projection: Projection;
   corrections: Corrections;
   /** What each frame was taken to be. */
@@ -63,7 +63,7 @@ export interface Measurement {
   /** One for each frame; NaN if it is skipped. */
   frameMeans: number[];
   field: PooledFit;
-  fit(pooled: Pooled): PooledFit;
+  fit(pooled: PooledPixels): PooledFit;
   /** Whether the maps' error bars need the smoothed a0. */
   errorsNeedMean: boolean;
   /** Maps that may need further passes over the stack. It comes before the steps below. */

@@ -1,11 +1,9 @@
 // Figures and lists as messages give them.
 
+import { significant } from "../core/numbers.js";
+import { listFirst } from "../core/wording.js";
+
 const MAX_NAMES = 5;
-
-export const significant = (value: number, digits: number) => Number(value.toPrecision(digits));
-
-export const percent = (share: number) =>
-  `${share < 0.0995 ? significant(100 * share, 2) : Math.round(100 * share)}%`;
 
 /** A time in a form that the command accepts too. */
 export function formatTime(seconds: number, digits = 6): string {
@@ -14,7 +12,6 @@ export function formatTime(seconds: number, digits = 6): string {
 }
 
 export function listNames(names: readonly string[]): string {
-  const first = names.slice(0, MAX_NAMES).map((name) => `"${name}"`);
-  const more = names.length - first.length;
-  return first.join(", ") + (more > 0 ? ` and ${more} more` : "");
+  const quoted = names.map((name) => `"${name}"`);
+  return listFirst(quoted, MAX_NAMES);
 }

@@ -1,6 +1,7 @@
 import { LumitauError } from "../core/errors.js";
 import type { Remarks } from "../core/finding.js";
 import { option } from "../core/message.js";
+import { significant } from "../core/numbers.js";
 import type { RunOptions } from "../core/run.js";
 import { withCompute, type Compute } from "../workers/compute.js";
 import { checkPairs, checkResponse } from "./curves/check.js";
@@ -59,9 +60,7 @@ export async function simulateCurves(
     requireCurves(pairs.length, count);
 
     // Rounding keeps 3 × 0.04 at 0.12.
-    const timesNs = new Float64Array(count).map((_, i) =>
-      Number(((i + 1) * stepNs).toPrecision(14)),
-    );
+    const timesNs = new Float64Array(count).map((_, i) => significant((i + 1) * stepNs, 14));
     const map = new CurveMap(compute.workspace, {
       pairs,
       centresNs: timesNs,

@@ -97,7 +97,7 @@ export interface LinkLaw {
   shape: Triple;
   labels: Labels;
   /** A plane. Where it is above 1, it multiplies the weights of the links. */
-  firmness: Doubles;
+  nodeWeights: Doubles;
   /** The share of its weight that a link between two labels keeps. */
   across: number;
   sharpness: number;
@@ -113,16 +113,16 @@ export function weighLinks(
   diagonal: Doubles,
 ): number {
   const { step, weights, stiffness } = links;
-  const { shape, labels, firmness } = law;
+  const { shape, labels, nodeWeights } = law;
   const nodes = shape[0] * shape[1] * shape[2];
-  requireLength(nodes, labels, firmness);
+  requireLength(nodes, labels, nodeWeights);
   requireLength(2 * nodes, stiffness, diagonal, image);
   return workspace.kernels.weighLinks(
     stiffness.pointer,
     diagonal.pointer,
     image.pointer,
     labels.pointer,
-    firmness.pointer,
+    nodeWeights.pointer,
     ...shape,
     ...step,
     weights.mua,
@@ -153,7 +153,7 @@ export function addLinkForces(
 }
 
 /** Nodes along x, about a point that is `y` and `z` nodes away. A `length` is 1 or more. */
-export interface Run {
+export interface NodeRun {
   y: number;
   z: number;
   length: number;
@@ -165,7 +165,7 @@ export function addRunSums(
   arena: Arena,
   sums: Doubles,
   image: Doubles,
-  { y, z, length, weight }: Run,
+  { y, z, length, weight }: NodeRun,
   shape: Triple,
 ): void {
   requireLength(2 * shape[0] * shape[1] * shape[2], sums, image);

@@ -14,7 +14,7 @@ export interface Raster {
   height: number;
 }
 
-export interface Box {
+export interface PixelBox {
   left: number;
   top: number;
   width: number;
@@ -25,7 +25,7 @@ export interface Box {
 export function fillEdges(
   workspace: Workspace,
   raster: Raster,
-  { left, top, width, height }: Box,
+  { left, top, width, height }: PixelBox,
   edges: Doubles,
   colour: number,
 ): void {
@@ -133,7 +133,7 @@ export function compressRaster(workspace: Workspace, raster: Raster): Uint8Array
 }
 
 /** Adds the values to a histogram whose equal bins span `low` to `high`. */
-export function countValues(
+export function addToHistogram(
   workspace: Workspace,
   counts: Words,
   values: Floats,

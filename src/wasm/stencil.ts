@@ -6,14 +6,14 @@ import type { Workspace } from "./workspace.js";
 export const LANES = 4;
 
 /** The nodes in a row, in a plane (a row in two dimensions) and in all. */
-export interface Layout {
+export interface NodeLayout {
   row: number;
   layer: number;
   count: number;
 }
 
 /** A symmetric matrix over a grid's nodes. */
-export interface Stencil extends Layout {
+export interface Stencil extends NodeLayout {
   values: Doubles;
 }
 
@@ -23,12 +23,12 @@ function withMargins(arena: Arena, length: number, margin: number): Doubles {
 }
 
 /** A field of zeros. */
-export function allocateField(arena: Arena, { layer, count }: Layout): Doubles {
+export function allocateField(arena: Arena, { layer, count }: NodeLayout): Doubles {
   return withMargins(arena, LANES * count, LANES * layer);
 }
 
 /** A stencil with a copy of `values`, or of zeros. */
-export function allocateStencil(arena: Arena, layout: Layout, values?: Float64Array): Stencil {
+export function allocateStencil(arena: Arena, layout: NodeLayout, values?: Float64Array): Stencil {
   const stencil = { ...layout, values: allocateField(arena, layout) };
   if (values) arena.write(stencil.values, values);
   return stencil;
@@ -91,7 +91,7 @@ export function sweepAndCorrelate(
 
 const WORK_FIELDS = 5;
 /** Iterations times nodes that one kernel call may take and still return within some milliseconds. */
-const MOST_UPDATES = 2 ** 19;
+const MAX_UPDATES = 2 ** 19;
 
 /** Solves systems with one stencil by Bi-CGSTAB. */
 export class BiCgStab {
@@ -111,7 +111,7 @@ export class BiCgStab {
   }
 
   /** Replaces the field `x` by `stencil⁻¹ · x`, to a residual of `tolerance` times its norm. */
-  solve(x: Doubles, tolerance: number, mostIterations: number): void {
+  solve(x: Doubles, tolerance: number, maxIterations: number): void {
     requireLength(LANES * this.#stencil.count, x);
     const { kernels } = this.#arena;
     const system = [
@@ -120,9 +120,9 @@ export class BiCgStab {
       this.state.pointer,
       ...stencilArguments(this.#stencil),
     ] as const;
-    const perCall = Math.ceil(MOST_UPDATES / this.#stencil.count);
+    const perCall = Math.ceil(MAX_UPDATES / this.#stencil.count);
     kernels.startBiCgStab(...system, tolerance);
-    for (let left = mostIterations; left > 0; left -= perCall) {
+    for (let left = maxIterations; left > 0; left -= perCall) {
       kernels.iterateBiCgStab(...system, Math.min(left, perCall));
     }
   }

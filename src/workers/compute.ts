@@ -1,13 +1,13 @@
 import { Pacer, type RunOptions } from "../core/run.js";
 import { kernelModule, lifetimeModule, type ModuleLoader } from "../wasm/module.js";
 import { withInstance, Workspace } from "../wasm/workspace.js";
-import { Pool, threadLimit } from "./pool.js";
+import { ThreadPool, threadLimit } from "./pool.js";
 
 /** What one public call computes with. Nothing in it is shared with another call. */
 export interface Compute {
   workspace: Workspace;
   pacer: Pacer;
-  pool: Pool;
+  pool: ThreadPool;
 }
 
 /** Runs the body of a public call. Its threads are stopped when it settles or is aborted. */
@@ -22,7 +22,7 @@ async function computeWith<R>(
   const pacer = new Pacer(run);
   return withInstance(module, (own) =>
     withInstance(module, async (instance) => {
-      const pool = new Pool(module, instance, pacer, limit);
+      const pool = new ThreadPool(module, instance, pacer, limit);
       const stop = () => pool.stop();
       run.signal?.addEventListener("abort", stop);
       try {

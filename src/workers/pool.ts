@@ -13,24 +13,24 @@ export interface Pieces {
   /** A rough time for all the pieces on one core. It decides whether threads are worth starting. */
   estimatedSeconds: number;
   /** For work on which further threads would add more memory than speed. */
-  mostThreads?: number;
+  maxThreads?: number;
   /** Records one piece, and returns what to do with its reads. Those run in the pieces' order. */
   record(recorder: Recorder, index: number): () => void;
   /** Reported as progress, if given. */
   stage?: string;
 }
 
-const MOST_DEFAULT_THREADS = 8;
+const MAX_DEFAULT_THREADS = 8;
 /** Threads take tens of milliseconds to start, so a call first has to show this much work. */
 const SECONDS_TO_START_THREADS = 0.2;
 /** Below this, messages cost more than a second core saves. */
 const SECONDS_TO_USE_THREADS = 0.002;
 /** Each thread holds its own copy of a task's memory. */
-const MOST_THREAD_BYTES = 1.25 * 2 ** 30;
+const MAX_THREAD_BYTES = 1.25 * 2 ** 30;
 
 /** The most threads that a call may use. */
 export function threadLimit({ workers }: RunOptions): number {
-  if (workers === undefined) return Math.min(coreCount(), MOST_DEFAULT_THREADS);
+  if (workers === undefined) return Math.min(coreCount(), MAX_DEFAULT_THREADS);
   if (!Number.isInteger(workers) || workers < 0) {
     throw new LumitauError(
       "invalid-option",
@@ -41,7 +41,7 @@ export function threadLimit({ workers }: RunOptions): number {
 }
 
 /** Performs one call's tasks, on threads when that pays and on the calling thread otherwise. */
-export class Pool {
+export class ThreadPool {
   readonly #module: WebAssembly.Module;
   readonly #heapBase: number;
   readonly #pacer: Pacer;
@@ -100,10 +100,10 @@ export class Pool {
     for (const thread of this.#threads) thread.stop();
   }
 
-  #threadsFor({ count, estimatedSeconds, mostThreads = count }: Pieces, sample: Task): Thread[] {
+  #threadsFor({ count, estimatedSeconds, maxThreads = count }: Pieces, sample: Task): Thread[] {
     this.#secondsSeen += estimatedSeconds;
-    const fitting = Math.max(2, Math.floor(MOST_THREAD_BYTES / sample.memoryBytes));
-    const wanted = Math.min(this.#threadLimit, count, fitting, mostThreads);
+    const fitting = Math.max(2, Math.floor(MAX_THREAD_BYTES / sample.memoryBytes));
+    const wanted = Math.min(this.#threadLimit, count, fitting, maxThreads);
     const pays =
       this.#secondsSeen >= SECONDS_TO_START_THREADS && estimatedSeconds >= SECONDS_TO_USE_THREADS;
     if (wanted < 2 || !pays) return [];

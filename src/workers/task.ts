@@ -1,6 +1,6 @@
 import { reserve, type Instance, type Kernels } from "../wasm/instance.js";
 
-export type Step =
+export type TaskStep =
   | { kind: "write"; pointer: number; bytes: Uint8Array }
   | { kind: "call"; kernel: keyof Kernels; args: number[] }
   | { kind: "read"; pointer: number; byteLength: number };
@@ -8,7 +8,7 @@ export type Step =
 /** Work as plain data: any instance that performs its steps reads the same bytes. */
 export interface Task {
   memoryBytes: number;
-  steps: Step[];
+  steps: TaskStep[];
 }
 
 /** Performs a task, pausing after each kernel, and returns what its `read` steps read. */

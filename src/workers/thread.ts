@@ -1,7 +1,7 @@
 import { WORKER_SCRIPT } from "./generated/script.js";
 import { nodeThreads } from "./platform.js";
 import type { Task } from "./task.js";
-import type { Reply, Request } from "./worker.js";
+import type { ThreadReply, Request } from "./worker.js";
 
 interface Port {
   postMessage(request: Request, transfer: ArrayBuffer[]): void;
@@ -9,7 +9,7 @@ interface Port {
 }
 
 /** Gets nothing if the thread has died. */
-type Listener = (reply?: Reply) => void;
+type Listener = (reply?: ThreadReply) => void;
 
 function startWorker(listener: Listener): Port {
   const threads = nodeThreads();
@@ -23,7 +23,7 @@ function startWorker(listener: Listener): Port {
   const url = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
   const worker = new Worker(url);
   URL.revokeObjectURL(url);
-  worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => listener(data));
+  worker.addEventListener("message", ({ data }: MessageEvent<ThreadReply>) => listener(data));
   worker.addEventListener("error", (event) => {
     event.preventDefault();
     listener();

@@ -8,7 +8,7 @@ export interface Request {
   task: Task;
 }
 
-export interface Reply {
+export interface ThreadReply {
   reads: ArrayBuffer[];
   /** The writes' buffers, to carry the next task's. Fresh ones would cost page faults. */
   spent: ArrayBuffer[];
@@ -23,6 +23,6 @@ port.addEventListener("message", ({ data: { module, task } }: MessageEvent<Reque
   let state = steps.next();
   while (!state.done) state = steps.next();
   const spent = task.steps.flatMap((step) => (step.kind === "write" ? [step.bytes.buffer] : []));
-  const reply = { reads: state.value, spent: spent as ArrayBuffer[] } satisfies Reply;
+  const reply = { reads: state.value, spent: spent as ArrayBuffer[] } satisfies ThreadReply;
   port.postMessage(reply, [...reply.reads, ...reply.spent]);
 });

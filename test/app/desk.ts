@@ -1,5 +1,5 @@
 // The app's state with no page: files go through the worker's own functions.
-import type { Context } from "../../src/app/tasks/protocol.js";
+import type { TaskContext } from "../../src/app/tasks/protocol.js";
 import { withChanges, withoutEndedExamples } from "../../src/app/project/edits.js";
 import { blobOf, type ExampleName, type Work } from "../../src/app/project/files.js";
 import { historyOf, recorded } from "../../src/app/project/history.js";
@@ -21,7 +21,7 @@ import { remarksOf } from "../../src/core/finding.js";
 import { encodeTiff } from "../../src/io/index.js";
 import type { Files } from "../support/jobs.js";
 
-export const CONTEXT: Context = { run: { workers: 1 }, update() {} };
+export const CONTEXT: TaskContext = { run: { workers: 1 }, update() {} };
 
 /** The settings of `uniformStackFile`. */
 export const STACK_SETTINGS = {

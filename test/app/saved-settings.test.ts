@@ -6,7 +6,7 @@ import { madeFile } from "../../src/app/project/files.js";
 import { undone } from "../../src/app/project/history.js";
 import { oxygenWork, simulationWork, tomographyWork } from "../../src/app/project/jobs.js";
 import { withPreset } from "../../src/app/project/opening.js";
-import { withWalls } from "../../src/app/project/walls.js";
+import { copyWithWalls } from "../../src/app/project/walls.js";
 import { openFiles } from "../../src/app/worker/opening.js";
 import { measurePhantom } from "../../src/app/worker/phantom.js";
 import type { Setup } from "../../src/index.js";
@@ -214,7 +214,7 @@ test("walls are chosen in a copy of the setup, which keeps its maps and is saved
   };
   const desk = await Desk.with(files);
   for (const walls of ["open", "closed", "open"] as const)
-    desk.edit((now) => withWalls(now, desk.project.tomography.setup!, walls));
+    desk.edit((now) => copyWithWalls(now, desk.project.tomography.setup!, walls));
   const again = await Desk.with(await desk.saved(), files);
   const copy = "day/box-open-walls.yaml";
   for (const { project, session } of [desk, again]) {

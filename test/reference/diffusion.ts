@@ -1,11 +1,11 @@
 // Plain versions of what the stencil and diffusion kernels compute.
 import type { Tap } from "../../src/wasm/diffusion/taps.js";
-import type { Layout } from "../../src/wasm/stencil.js";
+import type { NodeLayout } from "../../src/wasm/stencil.js";
 import { randomValues } from "./kernel-case.js";
 
 export type Shape = readonly [x: number, y: number, z: number];
 
-export function layoutFor([x, y, z]: Shape): Layout {
+export function layoutFor([x, y, z]: Shape): NodeLayout {
   return { row: x, layer: z > 1 ? x * y : x, count: x * y * z };
 }
 

@@ -7,13 +7,13 @@ import { Thread } from "../../src/workers/thread.js";
 afterEach(() => vi.restoreAllMocks());
 
 /** Piece i adds i to zero `repeats` times. Early pieces are the slowest. */
-function sums(run: RunOptions, estimatedSeconds: number, repeats = 3, mostThreads?: number) {
+function sums(run: RunOptions, estimatedSeconds: number, repeats = 3, maxThreads?: number) {
   return withCompute(run, async ({ pool }) => {
     const results: number[] = [];
     await pool.run({
       count: 5,
       estimatedSeconds,
-      mostThreads,
+      maxThreads,
       record(recorder, index) {
         const length = 400_000 >> (3 * index);
         const ones = recorder.copyIn(new Float64Array(length).fill(1));

@@ -3,12 +3,12 @@ import type { Message } from "../../core/message.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { withoutRole, withRole } from "../project/edits.js";
 import { existsAmong, type ProjectFile } from "../project/files.js";
-import type { Acquisitions, ManifestRow, ScreenName } from "../project/project.js";
+import type { Acquisitions, StudyEntry, ScreenName } from "../project/project.js";
 import type { Session } from "../project/session.js";
 import { chooseFiles } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import { Select } from "./choice.js";
-import { controlId, Field, useForm } from "./form.js";
+import { controlId, FormField, useForm } from "./form.js";
 import { IconButton } from "./icon.js";
 import { useDrop } from "./use-drop.js";
 
@@ -84,7 +84,7 @@ export function FileField({
     ...pathChoices(path === "" || paths.includes(path) ? paths : [path, ...paths]),
   ];
   return (
-    <Field {...field} fault={missingFault(session, path) ?? field.fault}>
+    <FormField {...field} fault={missingFault(session, path) ?? field.fault}>
       <FileRow {...field} takesFolder={takesFolder}>
         <Select
           id={controlId(screen, field.slot)}
@@ -94,7 +94,7 @@ export function FileField({
           onChange={(chosen) => onChange(chosen || undefined)}
         />
       </FileRow>
-    </Field>
+    </FormField>
   );
 }
 
@@ -124,7 +124,7 @@ function ManifestField({ screen }: { screen: Exclude<ScreenName, "phantom"> }) {
 /** A study's rows, and then the other acquisitions. A file that is listed again has its row's number. */
 function acquisitionsOf({ paths, study }: Acquisitions) {
   const seen = new Set<string>();
-  const rowEntry = (row: ManifestRow) => {
+  const rowEntry = (row: StudyEntry) => {
     const { path, index, labels } = row;
     const isRepeat = seen.size === seen.add(path).size;
     const title = [titleOf(path), ...labels.filter((label) => label && !path.includes(label))];
@@ -165,7 +165,7 @@ export function InputField(props: {
   return (
     <>
       <ManifestField screen={screen} />
-      <Field
+      <FormField
         {...props}
         slot="input"
         label={entries.length > 1 ? `${label} (${position + 1} of ${entries.length})` : label}
@@ -197,7 +197,7 @@ export function InputField(props: {
             />
           )}
         </FileRow>
-      </Field>
+      </FormField>
     </>
   );
 }

@@ -3,7 +3,7 @@ import { createContext, type ComponentChildren } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { render, type Message } from "../../core/message.js";
 import { optionNamed } from "../../commands/flags.js";
-import type { Option, OptionTable, Settings } from "../../commands/options.js";
+import type { Option, OptionTable, TypedSettings } from "../../commands/options.js";
 import { baseName } from "../../core/paths.js";
 import { wordingOf, type Fault } from "../tasks/protocol.js";
 import { undecidedText } from "../project/notices.js";
@@ -15,7 +15,7 @@ interface Form {
   screen: ScreenName;
   table: OptionTable;
   options: Option[];
-  settings: Settings;
+  settings: TypedSettings;
   set: (flag: string, text: string) => void;
   /** The control that is about to take the focus. */
   sought?: string;
@@ -33,7 +33,7 @@ export const controlId = (screen: ScreenName, slot: string) => `${screen}-${slot
 export function useNewForm(
   screen: ScreenName,
   table: OptionTable,
-  inputs: Partial<Settings>,
+  inputs: Partial<TypedSettings>,
   fault?: Fault,
 ): Form {
   const { project, change } = useStudio();
@@ -85,7 +85,7 @@ interface FieldProps {
 }
 
 /** A label, its control, and the fault that it causes. */
-export function Field({ slot, label, help, remark, children, ...own }: FieldProps) {
+export function FormField({ slot, label, help, remark, children, ...own }: FieldProps) {
   const form = useForm();
   const fault = own.fault ?? (form.fault?.slot === slot ? wordingOf(form.fault) : undefined);
   const { project } = useStudio();

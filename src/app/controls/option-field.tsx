@@ -1,9 +1,10 @@
 // One row of a command's table of options, as a control.
 import { messageOf } from "../../core/errors.js";
 import type { Option } from "../../commands/options.js";
+import { significant } from "../../core/numbers.js";
 import { plainChoices, Select } from "./choice.js";
 import { FileField, FileRow } from "./file-field.js";
-import { controlId, Field, useForm } from "./form.js";
+import { controlId, FormField, useForm } from "./form.js";
 import { TextInput, tryParse } from "./text-input.js";
 
 /** The powers of ten that a slider spans. Other values can be typed. */
@@ -40,7 +41,7 @@ function Slider({ option, span: [min, max] }: { option: Option; span: readonly [
       {...{ min, max, step: 0.01 }}
       value={Math.log10(value)}
       onInput={({ currentTarget }) =>
-        set(option.flag, String(Number((10 ** currentTarget.valueAsNumber).toPrecision(3))))
+        set(option.flag, String(significant(10 ** currentTarget.valueAsNumber, 3)))
       }
     />
   );
@@ -62,7 +63,7 @@ function TextField({ option }: { option: Option }) {
     />
   );
   return (
-    <Field slot={flag} {...{ label, help, fault }}>
+    <FormField slot={flag} {...{ label, help, fault }}>
       {option.kind === "text-or-file" ? (
         <FileRow slot={flag} label={label} takesFolder>
           {input}
@@ -75,7 +76,7 @@ function TextField({ option }: { option: Option }) {
       ) : (
         input
       )}
-    </Field>
+    </FormField>
   );
 }
 
@@ -97,21 +98,21 @@ export function OptionField({ option, remark }: { option: Option; remark?: strin
   if (kind === "switch") {
     const isOn = tryParse((given) => option.parse(given), text ?? "no") === true;
     return (
-      <Field {...field}>
+      <FormField {...field}>
         <input
           id={id}
           type="checkbox"
           checked={isOn}
           onChange={() => set(flag, isOn ? "" : "true")}
         />
-      </Field>
+      </FormField>
     );
   }
   if (kind !== "choice") return <TextField option={option} />;
   const chosen =
     text === undefined ? option.default : tryParse((given) => option.parse(given), text);
   return (
-    <Field {...field}>
+    <FormField {...field}>
       <Select
         {...{ id, label }}
         value={chosen === undefined ? "" : String(chosen as string | number)}
@@ -120,6 +121,6 @@ export function OptionField({ option, remark }: { option: Option; remark?: strin
         }
         onChange={(choice) => set(flag, choice === option.default ? "" : choice)}
       />
-    </Field>
+    </FormField>
   );
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../../core/finding.js";
 import { optionNamed } from "../../commands/flags.js";
-import type { OptionTable, Settings } from "../../commands/options.js";
+import type { OptionTable, TypedSettings } from "../../commands/options.js";
 
 /**
  * The control that is an error's likeliest cause: that of the option's file which it is about, or
@@ -9,13 +9,13 @@ import type { OptionTable, Settings } from "../../commands/options.js";
 export function slotAtFault(
   { code, subjects, option: name }: Finding,
   table: OptionTable,
-  settings: Settings,
-  inputs: Partial<Settings>,
+  settings: TypedSettings,
+  inputs: Partial<TypedSettings>,
 ): string | undefined {
   // The walls have a control, but no option.
   if (code === "walls-unknown") return "walls";
   const subject = subjects?.at(0);
-  const holding = (paths: Partial<Settings>) =>
+  const holding = (paths: Partial<TypedSettings>) =>
     Object.entries(paths).find(
       ([, path]) => path !== undefined && (subject === path || subject?.startsWith(`${path}/`)),
     )?.[0];

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { significant } from "../../core/numbers.js";
 import { parseNumber } from "../../core/units.js";
 import { useStudio } from "../studio.js";
 import { isUndoKey } from "./use-gestures.js";
@@ -74,10 +75,6 @@ export function NumberInput(props: {
     if (number !== undefined) props.onCommit(number);
   };
   return (
-    <TextInput
-      label={props.label}
-      value={String(Number(props.value.toPrecision(5)))}
-      onCommit={commit}
-    />
+    <TextInput label={props.label} value={String(significant(props.value, 5))} onCommit={commit} />
   );
 }

@@ -9,7 +9,7 @@ import { withoutItems, withoutRole, withRole } from "../project/edits.js";
 import { existsAmong, rootOf } from "../project/files.js";
 import { KINDS, type Item } from "../project/items.js";
 import type { Project, Role } from "../project/project.js";
-import { labelOf, ROLES, SCREEN_ROLES } from "../project/roles.js";
+import { roleLabel, ROLES, SCREEN_ROLES } from "../project/roles.js";
 import type { Session } from "../project/session.js";
 import { chooseFiles } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
@@ -19,7 +19,7 @@ const ROWS_AT_A_TIME = 200;
 const APPLY_SETTINGS = "settings";
 
 const keyOf = ({ screen, slot }: Role) => `${screen} ${slot}`;
-const titleOf = (role: Role) => `${SCREEN_ROLES[role.screen].title}: ${labelOf(role)}`;
+const titleOf = (role: Role) => `${SCREEN_ROLES[role.screen].title}: ${roleLabel(role)}`;
 
 /** A path that a choice names is listed even if it is no item, or is not open. */
 type Row = Pick<Item, "path"> & Partial<Item> & { isMissing?: boolean };
@@ -45,13 +45,13 @@ function roleInStudy(path: string, project: Project): Role | undefined {
 /** What a file is without a role of its own, given the manifests, setups or summaries that name it. */
 function defaultTitle(path: string, namers: readonly Item[], project: Project): string {
   const role = namers.length > 0 && roleInStudy(path, project);
-  if (role) return `${labelOf(role)}, by the manifest`;
+  if (role) return `${roleLabel(role)}, by the manifest`;
   const isInUse = ({ path: setup, kind }: Item) =>
     kind === "setup" && project.assignments.some((each) => each.path === setup);
   return namers.some(isInUse) ? "Map, by the setup" : "Not used";
 }
 
-function FileRow({ row }: { row: Row }) {
+function FileListRow({ row }: { row: Row }) {
   const { session, project, edit, bringIn } = useStudio();
   const { path, kind, detail, fault, isMissing } = row;
   const [role, ...others] = project.assignments.filter((each) => tidy(each.path) === tidy(path));
@@ -68,7 +68,7 @@ function FileRow({ row }: { row: Row }) {
     ...(study ? remarksOf(study.findings).notes : []),
   ];
   const warnings = [
-    question && `It could serve as “${labelOf(question)}”. Choose that role to use it.`,
+    question && `It could serve as “${roleLabel(question)}”. Choose that role to use it.`,
     ...(study ? remarksOf(study.findings).warnings : []),
   ];
   const choose = (key: string) => {
@@ -192,7 +192,7 @@ export function FilesScreen() {
                   />
                 )}
                 {inside.map((row) => (
-                  <FileRow key={row.path} row={row} />
+                  <FileListRow key={row.path} row={row} />
                 ))}
               </tbody>
             ))}

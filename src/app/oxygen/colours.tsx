@@ -1,17 +1,17 @@
 import type { ColourMapName } from "../../figures/colour-maps.js";
 import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
-import type { Estimate } from "../../reports/oxygen/quantity.js";
+import type { OxygenEstimate } from "../../reports/oxygen/quantity.js";
 import { plainChoices, Select } from "../controls/choice.js";
 import { useForm } from "../controls/form.js";
 import { useStudio } from "../studio.js";
 import { ColourBar } from "../views/colour-bar.js";
-import type { Colouring } from "../views/paint.js";
+import type { FixedColouring } from "../views/paint.js";
 import type { Looking } from "./looking.js";
-import { LAYERS, shownAs, type Layer } from "./units.js";
+import { LAYERS, shownAs, type MapLayer } from "./units.js";
 
-interface ColoursProps extends Looking, Colouring {
-  layer: Layer;
-  typical: Partial<Estimate>;
+interface ColoursProps extends Looking, FixedColouring {
+  layer: MapLayer;
+  typical: Partial<OxygenEstimate>;
 }
 
 /** The colour bar of a map, with its range, unit and colours to choose. */

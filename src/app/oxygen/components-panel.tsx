@@ -1,11 +1,11 @@
 import { describeComponents } from "../../reports/oxygen/components.js";
 import type { Component } from "../../lifetime/index.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 
 export function ComponentsPanel({ components }: { components?: readonly Component[] }) {
   if (!components) return null;
   return (
-    <Panel title="Components" aside={<span>Other lifetimes are their mean</span>}>
+    <ResultPanel title="Components" aside={<span>Other lifetimes are their mean</span>}>
       <table>
         <thead>
           <tr>
@@ -25,6 +25,6 @@ export function ComponentsPanel({ components }: { components?: readonly Componen
           ))}
         </tbody>
       </table>
-    </Panel>
+    </ResultPanel>
   );
 }

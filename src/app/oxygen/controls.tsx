@@ -5,7 +5,7 @@ import { isCounterName } from "../../commands/reading-options.js";
 import { SMOOTHING_METHODS } from "../../lifetime/smoothing/settings.js";
 import { plainChoices, Select } from "../controls/choice.js";
 import { InputField } from "../controls/file-field.js";
-import { controlId, Field, useForm } from "../controls/form.js";
+import { controlId, FormField, useForm } from "../controls/form.js";
 import { OptionField } from "../controls/option-field.js";
 import { Group, OptionGroups, Sidebar } from "../controls/sidebar.js";
 import { resultFor } from "../tasks/result-for.js";
@@ -43,7 +43,7 @@ function ChannelField({ work: { job, files } }: { work: Work }) {
   if (channels.length < 2) return null;
   const field = { slot: "channels", label: "The file's channel", help: channel.help };
   return (
-    <Field {...field}>
+    <FormField {...field}>
       <Select
         id={controlId("oxygen", field.slot)}
         label={field.label}
@@ -54,7 +54,7 @@ function ChannelField({ work: { job, files } }: { work: Work }) {
         ]}
         onChange={(number) => set(channel.flag, number)}
       />
-    </Field>
+    </FormField>
   );
 }
 
@@ -99,7 +99,7 @@ export function OxygenControls({ work, stack }: { work?: Work; stack?: string })
           ),
         )}
         {drawn.length > 0 && (
-          <Field
+          <FormField
             slot="drawn"
             label="Drawn regions"
             help="They lie in the same place on every stack, and are exported as ImageJ ROIs."
@@ -111,13 +111,13 @@ export function OxygenControls({ work, stack }: { work?: Work; stack?: string })
             >
               Delete {drawn.length > 1 ? `all ${drawn.length}` : "it"}
             </button>
-          </Field>
+          </FormField>
         )}
       </section>
       <Group title={beta.group} flags={[method.flag, ...used]} isOpen>
         <div class="pair">
           <OptionField option={method} />
-          <Field {...COMPARE}>
+          <FormField {...COMPARE}>
             <Select
               id={controlId("oxygen", COMPARE.slot)}
               label={COMPARE.label}
@@ -125,7 +125,7 @@ export function OxygenControls({ work, stack }: { work?: Work; stack?: string })
               choices={[["", "None"], ...plainChoices(SMOOTHING_METHODS)]}
               onChange={(chosen) => change("oxygen", () => ({ compared: chosen || undefined }))}
             />
-          </Field>
+          </FormField>
         </div>
         {options
           .filter(({ flag }) => used.includes(flag))

@@ -1,10 +1,10 @@
 // Point decays have no map, so their fits and figures take its place.
 import { leastIndex } from "d3-array";
-import type { Panel as Drawn } from "../../figures/figure.js";
+import type { Panel } from "../../figures/figure.js";
 import { freshness } from "../controls/activity.js";
 import type { Activity } from "../tasks/use-task.js";
 import { PanelView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { DecaysView } from "../worker/decays.js";
 import { Colours } from "./colours.js";
 import { ComponentsPanel } from "./components-panel.js";
@@ -19,7 +19,7 @@ interface DecaysProps extends Looking {
 }
 
 /** The decay whose marker or dot is nearest to a click. */
-function decayAt(panel: Drawn, x: number, y: number): number | undefined {
+function decayAt(panel: Panel, x: number, y: number): number | undefined {
   if (panel.kind === "plot")
     return leastIndex(Array.from(panel.series[0].x), (at) => Math.abs(at - x));
   const markers = panel.kind === "map" ? (panel.markers ?? []) : [];
@@ -30,7 +30,7 @@ function Choosable({
   panel,
   label,
   setLook,
-}: Pick<Looking, "setLook"> & { panel: Drawn; label: string }) {
+}: Pick<Looking, "setLook"> & { panel: Panel; label: string }) {
   return (
     <PanelView {...{ panel, label }} onPick={(x, y) => setLook({ decay: decayAt(panel, x, y) })} />
   );
@@ -44,7 +44,7 @@ export function DecayFigures({ view, activity, look, setLook }: DecaysProps) {
     <div class="decays" {...freshness(activity)}>
       <FitPanel fit={view.fit} />
       {colouring && (
-        <Panel title="Survey" aside={<span>Click a point for its fit</span>}>
+        <ResultPanel title="Survey" aside={<span>Click a point for its fit</span>}>
           <Choosable panel={survey} label="The points on their survey" setLook={setLook} />
           <Colours
             layer={quantity}
@@ -52,7 +52,7 @@ export function DecayFigures({ view, activity, look, setLook }: DecaysProps) {
             range={[colouring.range[0] / unitFactor, colouring.range[1] / unitFactor]}
             {...{ typical, look, setLook }}
           />
-        </Panel>
+        </ResultPanel>
       )}
     </div>
   );
@@ -62,7 +62,7 @@ export function DecayResults({ view, activity, look, setLook }: DecaysProps) {
   const { rows, typical, decay, phasors } = view;
   return (
     <aside class="results" aria-label="Results" {...freshness(activity)}>
-      <Panel title="Decays" aside={<span>± standard error</span>}>
+      <ResultPanel title="Decays" aside={<span>± standard error</span>}>
         <EstimatesTable
           heading="Point"
           displays={displaysOf(view.quantity, look.units, typical)}
@@ -75,17 +75,17 @@ export function DecayResults({ view, activity, look, setLook }: DecaysProps) {
           )}
           {...{ rows, typical }}
         />
-      </Panel>
+      </ResultPanel>
       <ComponentsPanel components={view.components} />
       {rows.length > 1 && (
-        <Panel title="All points">
+        <ResultPanel title="All points">
           <Choosable panel={view.points} label="Each point's value" setLook={setLook} />
-        </Panel>
+        </ResultPanel>
       )}
       {phasors && (
-        <Panel title="Phasor">
+        <ResultPanel title="Phasor">
           <PanelView panel={phasors} />
-        </Panel>
+        </ResultPanel>
       )}
     </aside>
   );

@@ -1,12 +1,12 @@
 // Regions that are drawn on the map.
 import { useState } from "preact/hooks";
+import type { Size, PixelPoint } from "../../core/images.js";
+import { clamp } from "../../core/numbers.js";
 import { textWidth } from "../../figures/drawing/text.js";
 import { placeLabels, type Label } from "../../figures/panels/labels.js";
 import { boxAround, type PlainRoi } from "../../io/roi/encode.js";
-import type { Point } from "../../io/roi/outlines.js";
 import { useStudio } from "../studio.js";
-import { clamp, type Projection } from "../views/camera.js";
-import type { Size } from "../views/hooks.js";
+import type { Viewport } from "../views/camera.js";
 import type { Drag } from "../views/map-view.js";
 
 const NAME_TEXT = { size: 13, bold: true };
@@ -34,7 +34,7 @@ function doubledArea({ type, points }: PlainRoi): number {
   return Math.abs(terms.reduce((sum, term) => sum + term, 0));
 }
 
-function moved(roi: PlainRoi, step: Point, { width, height }: Size): PlainRoi {
+function movedRoi(roi: PlainRoi, step: PixelPoint, { width, height }: Size): PlainRoi {
   const { left, top, right, bottom } = boxAround(roi.points);
   const [dx, dy] = [
     clamp(Math.round(step[0]), -left, width - right),
@@ -48,7 +48,7 @@ export function useDrawing(size: Size, select: (name?: string) => void) {
   const { project, change } = useStudio();
   const { drawn } = project.oxygen;
   const [sketch, setSketch] = useState<PlainRoi>();
-  const snap = ([x, y]: Point): Point => [
+  const snap = ([x, y]: PixelPoint): PixelPoint => [
     clamp(Math.round(x), 0, size.width),
     clamp(Math.round(y), 0, size.height),
   ];
@@ -61,7 +61,7 @@ export function useDrawing(size: Size, select: (name?: string) => void) {
     change("oxygen", (work) => ({ drawn: including(work.drawn, roi) }));
     select(roi.name);
   };
-  const drag = (first: PlainRoi, next: (roi: PlainRoi, point: Point) => PlainRoi): Drag => {
+  const drag = (first: PlainRoi, next: (roi: PlainRoi, point: PixelPoint) => PlainRoi): Drag => {
     let roi = first;
     return {
       move: (point) => setSketch((roi = next(roi, point))),
@@ -73,16 +73,16 @@ export function useDrawing(size: Size, select: (name?: string) => void) {
   };
   return {
     shapes: sketch ? including(drawn, sketch) : drawn,
-    draw: (type: PlainRoi["type"], from: Point) =>
+    draw: (type: PlainRoi["type"], from: PixelPoint) =>
       drag({ name: freeName(drawn), type, points: [snap(from)] }, (roi, point) => ({
         ...roi,
         points: [...(type === "polygon" ? roi.points : [snap(from)]), snap(point)],
       })),
-    carry: (roi: PlainRoi, from: Point) =>
-      drag(roi, (_, to) => moved(roi, [to[0] - from[0], to[1] - from[1]], size)),
-    nudge: (roi: PlainRoi, step: Point) => keep(moved(roi, step, size)),
+    carry: (roi: PlainRoi, from: PixelPoint) =>
+      drag(roi, (_, to) => movedRoi(roi, [to[0] - from[0], to[1] - from[1]], size)),
+    nudge: (roi: PlainRoi, step: PixelPoint) => keep(movedRoi(roi, step, size)),
     /** For the keyboard. */
-    placeAround(type: PlainRoi["type"], [x, y]: Point) {
+    placeAround(type: PlainRoi["type"], [x, y]: PixelPoint) {
       const reach = Math.ceil(Math.min(size.width, size.height) / 20);
       const corners = [
         [-1, -1],
@@ -95,7 +95,7 @@ export function useDrawing(size: Size, select: (name?: string) => void) {
   };
 }
 
-function pathOf(type: PlainRoi["type"], points: readonly Point[]): string {
+function pathOf(type: PlainRoi["type"], points: readonly PixelPoint[]): string {
   const { left, top, right, bottom } = boxAround(points);
   const [rx, ry] = [(right - left) / 2, (bottom - top) / 2];
   return {
@@ -106,12 +106,12 @@ function pathOf(type: PlainRoi["type"], points: readonly Point[]): string {
 }
 
 /** Above the region, below it, inside it or beside it. One that is out of sight has no place. */
-function labelOf(text: string, points: readonly Point[], { width, height }: Size): Label {
+function labelOf(text: string, points: readonly PixelPoint[], { width, height }: Size): Label {
   const { left, top, right, bottom } = boxAround(points);
   if (right < 0 || bottom < 0 || left > width || top > height) return { text, places: [] };
   const [x, y] = [(left + right) / 2, (top + bottom) / 2];
   const [reach, drop] = [textWidth(text, NAME_TEXT) / 2 + 6, NAME_TEXT.size - 3];
-  const places: Point[] = [
+  const places: PixelPoint[] = [
     [x, top - drop],
     [x, bottom + drop],
     [x, y],
@@ -124,7 +124,7 @@ function labelOf(text: string, points: readonly Point[], { width, height }: Size
 interface OutlinesProps {
   shapes: readonly PlainRoi[];
   selected?: string;
-  projection: Projection;
+  projection: Viewport;
 }
 
 /** A name that would cover another is left out, but never that of the selected region. */

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatNumber, formatWithError } from "../../figures/format.js";
 import { toMicroseconds, valueOf, type Display } from "../../reports/oxygen/quantity.js";
-import type { Row } from "../../reports/oxygen/results.js";
+import type { RegionRow } from "../../reports/oxygen/results.js";
 import { usePages } from "../views/use-pages.js";
 
 /** The others are given for the selected row only. */
@@ -13,17 +13,17 @@ const COLUMNS = 2;
 interface Measure {
   heading: string;
   /** Nothing if the row has no such figure. */
-  cell: (row: Row) => string | undefined;
+  cell: (row: RegionRow) => string | undefined;
 }
 
 /** All that a row may have, the most wanted first. `displays` ends with that of the lifetime. */
-function measuresOf(displays: readonly Display[], { shares = [] }: Partial<Row>): Measure[] {
+function measuresOf(displays: readonly Display[], { shares = [] }: Partial<RegionRow>): Measure[] {
   const { unit, unitFactor } = displays[displays.length - 1];
   const time = (seconds = NaN) => unitFactor * toMicroseconds(seconds);
   const measure = (
     heading: string,
-    given: (row: Row) => number | undefined,
-    text: (value: number, row: Row) => string,
+    given: (row: RegionRow) => number | undefined,
+    text: (value: number, row: RegionRow) => string,
   ): Measure => ({
     heading,
     cell(row) {
@@ -76,10 +76,10 @@ function measuresOf(displays: readonly Display[], { shares = [] }: Partial<Row>)
 
 interface EstimatesTableProps {
   heading: string;
-  rows: readonly Row[];
+  rows: readonly RegionRow[];
   displays: readonly Display[];
   /** A row that has every figure. */
-  typical: Partial<Row>;
+  typical: Partial<RegionRow>;
   selected: number;
   /** What a click on the row does, if anything. */
   selectorOf: (index: number) => (() => void) | undefined;

@@ -4,7 +4,7 @@ import { parseSeconds } from "../../commands/values.js";
 import { useForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
 import { PanelView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { DraggableRange } from "../views/range-markers.js";
 import type { FitView } from "../worker/fit-view.js";
 
@@ -43,7 +43,7 @@ export function FitPanel({ fit }: { fit: FitView }) {
   const range = useFittedRange(fit);
   const chosen = FLAGS.filter((flag) => flag in settings);
   return (
-    <Panel
+    <ResultPanel
       title="Fit"
       aside={
         <span>
@@ -61,6 +61,6 @@ export function FitPanel({ fit }: { fit: FitView }) {
         label={`Fit and residuals of ${fit.panel.title}`}
         range={range}
       />
-    </Panel>
+    </ResultPanel>
   );
 }

@@ -4,9 +4,9 @@ import { leastIndex } from "d3-array";
 import { formatWithError } from "../../figures/format.js";
 import { coursePanel } from "../../reports/oxygen/course-figure.js";
 import { Busy, freshness } from "../controls/activity.js";
-import type { Activity, Task } from "../tasks/use-task.js";
+import type { Activity, TaskState } from "../tasks/use-task.js";
 import { PanelView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { OxygenView } from "../worker/oxygen.js";
 import { ComponentsPanel } from "./components-panel.js";
 import { FitPanel } from "./fit-panel.js";
@@ -17,7 +17,7 @@ import { shownAs } from "./units.js";
 interface ResultsProps extends Looking {
   view: OxygenView;
   activity: Activity;
-  series: Task<"followSeries">;
+  series: TaskState<"followSeries">;
 }
 
 function CoursePanel({ view, series, look, setLook }: ResultsProps) {
@@ -30,7 +30,7 @@ function CoursePanel({ view, series, look, setLook }: ResultsProps) {
   const pick = (at: number) =>
     setLook({ point: leastIndex(course?.x ?? [], (x) => Math.abs(x - at)) });
   return (
-    <Panel
+    <ResultPanel
       title={view.pointAxis?.column === "depth_um" ? "Depth profile" : "Time course"}
       aside={
         series.status === "cancelled" && (
@@ -44,7 +44,7 @@ function CoursePanel({ view, series, look, setLook }: ResultsProps) {
       <div class="course" {...freshness(series)}>
         {panel && <PanelView panel={panel} label={`Course of ${display.label}`} onPick={pick} />}
       </div>
-    </Panel>
+    </ResultPanel>
   );
 }
 
@@ -52,21 +52,21 @@ function PixelPanel({ view, look }: Pick<ResultsProps, "view" | "look">) {
   const { pixel, maps } = view;
   if (!pixel)
     return (
-      <Panel title="Pixel">
+      <ResultPanel title="Pixel">
         <p class="remark">Click the map to see a pixel's frames and their fit.</p>
-      </Panel>
+      </ResultPanel>
     );
   const { unit, unitFactor } = shownAs(view.quantity, look.units, view.field);
   const [value, sd] = pixel.estimate.map((stored) => stored * unitFactor);
   const estimate = Number.isFinite(value) ? `${formatWithError(value, sd)} ${unit}` : "no estimate";
   const method = maps.length > 1 ? ` (${maps[0].smoothing.method})` : "";
   return (
-    <Panel
+    <ResultPanel
       title={`Pixel (${pixel.column}, ${pixel.row})`}
       aside={<b title="The map's value ± its standard deviation">{estimate + method}</b>}
     >
       <PanelView panel={pixel.panel} label="The pixel's frames and their fit" />
-    </Panel>
+    </ResultPanel>
   );
 }
 
@@ -86,14 +86,14 @@ export function MapResults(props: ResultsProps) {
         <PixelPanel view={full.current} look={look} />
         {fit && <FitPanel fit={fit} />}
       </div>
-      <Panel title="Histogram" aside={subject}>
+      <ResultPanel title="Histogram" aside={subject}>
         <PanelView panel={view.histogram} label={`Histogram of ${view.histogram.label}`} />
-      </Panel>
+      </ResultPanel>
       <div {...detail}>
         {phasor && (
-          <Panel title="Phasor" aside={subject}>
+          <ResultPanel title="Phasor" aside={subject}>
             <PanelView panel={phasor} />
-          </Panel>
+          </ResultPanel>
         )}
       </div>
     </aside>

@@ -1,15 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { PixelPoint } from "../../core/images.js";
+import { clamp } from "../../core/numbers.js";
 import { formatNumber } from "../../figures/format.js";
-import type { Point } from "../../io/roi/outlines.js";
 import { freshness } from "../controls/activity.js";
 import { Select } from "../controls/choice.js";
 import { IconButton } from "../controls/icon.js";
 import type { Activity } from "../tasks/use-task.js";
 import { useStudio } from "../studio.js";
-import { clamp, WHOLE_MAP, zoomed, type Projection } from "../views/camera.js";
-import { MapView, ZOOM_STEP, type Gestures } from "../views/map-view.js";
-import type { OxygenView, ShownMap } from "../worker/oxygen.js";
+import { WHOLE_MAP, zoomed, type Viewport } from "../views/camera.js";
+import { MapView, ZOOM_STEP, type MapGestures } from "../views/map-view.js";
+import type { OxygenView, PaintedMap } from "../worker/oxygen.js";
 import { Colours } from "./colours.js";
 import { Outlines, useDrawing, type Tool } from "./drawing.js";
 import type { Looking } from "./looking.js";
@@ -32,7 +33,7 @@ interface MapsProps extends Looking {
 }
 
 /** From the result itself, so that a map is never taken for that of other settings. */
-function captionOf({ smoothing: { method, beta, strength } }: ShownMap): string {
+function captionOf({ smoothing: { method, beta, strength } }: PaintedMap): string {
   if (beta !== undefined) return `${method}, β ${beta}`;
   return strength === undefined ? `${method}, unsmoothed` : `${method}, strength ${strength}`;
 }
@@ -46,11 +47,11 @@ function useMapGestures({ view: { geometry }, look, setLook }: MapsProps, tool: 
     drawn.find(({ name }) => name === (target as SVGElement).dataset.region);
   const selected = drawn.find(({ name }) => name === look.region);
   const { column, row } = look.pixel ?? { column: geometry.width >> 1, row: geometry.height >> 1 };
-  const pixelAt = ([x, y]: Point) => ({
+  const pixelAt = ([x, y]: PixelPoint) => ({
     column: clamp(Math.floor(x), 0, geometry.width - 1),
     row: clamp(Math.floor(y), 0, geometry.height - 1),
   });
-  const gestures: Gestures = {
+  const gestures: MapGestures = {
     onDrag(from, target) {
       if (tool !== "point") return drawing.draw(tool, from);
       return selected && regionAt(target) === selected ? drawing.carry(selected, from) : undefined;
@@ -75,11 +76,11 @@ function useMapGestures({ view: { geometry }, look, setLook }: MapsProps, tool: 
 }
 
 /** The toolbar, one map or two that move together, and their colour bar. */
-export function Maps(props: MapsProps) {
+export function MapsPanel(props: MapsProps) {
   const { view, look, setLook } = props;
   const [tool, setTool] = useState<Tool>("point");
   const [camera, setCamera] = useState(WHOLE_MAP);
-  const [hover, setHover] = useState<Point>();
+  const [hover, setHover] = useState<PixelPoint>();
   const { gestures, shapes, pixelAt } = useMapGestures(props, tool);
   const shown = shownAs(view.layer, look.units, view.field);
   const isDrawn = shapes.some(({ name }) => name === look.region);
@@ -88,7 +89,7 @@ export function Maps(props: MapsProps) {
     if (isDrawn && next !== tool) setLook({ region: undefined });
     setTool(next);
   };
-  const overlay = (projection: Projection) => (
+  const overlay = (projection: Viewport) => (
     <>
       <Outlines shapes={shapes} selected={look.region} projection={projection} />
       {look.pixel && (
@@ -103,7 +104,7 @@ export function Maps(props: MapsProps) {
       )}
     </>
   );
-  const readout = ({ image }: ShownMap, { column, row }: ReturnType<typeof pixelAt>) =>
+  const readout = ({ image }: PaintedMap, { column, row }: ReturnType<typeof pixelAt>) =>
     ` · (${column}, ${row}): ${formatNumber(shown.unitFactor * image.data[row * image.width + column])} ${shown.unit}`;
   return (
     <>

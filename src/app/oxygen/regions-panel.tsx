@@ -1,9 +1,9 @@
 import type { PlainRoi } from "../../io/roi/encode.js";
-import type { Row } from "../../reports/oxygen/results.js";
+import type { RegionRow } from "../../reports/oxygen/results.js";
 import { IconButton } from "../controls/icon.js";
 import { TextInput } from "../controls/text-input.js";
 import { useStudio } from "../studio.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { OxygenView } from "../worker/oxygen.js";
 import { freeName } from "./drawing.js";
 import { EstimatesTable } from "./estimates-table.js";
@@ -40,7 +40,7 @@ function DrawnName({ roi, setLook }: Pick<Looking, "setLook"> & { roi: PlainRoi 
 }
 
 /** A drawn region has its row before its result has come, so that naming it keeps the focus. */
-function listedRows({ field, rows }: OxygenView, drawn: readonly PlainRoi[]): Row[] {
+function listedRows({ field, rows }: OxygenView, drawn: readonly PlainRoi[]): RegionRow[] {
   const regions = rows.filter(({ kind }) => kind === "region");
   const rowOf = ({ name }: PlainRoi) =>
     regions.find((row) => row.name === name) ?? { name, kind: "region" };
@@ -72,7 +72,7 @@ export function RegionsPanel({ view, look, setLook }: Looking & { view: OxygenVi
     );
   };
   return (
-    <Panel
+    <ResultPanel
       title="Regions"
       aside={
         <span title="From the summed signal, so bright pixels count for more">
@@ -87,6 +87,6 @@ export function RegionsPanel({ view, look, setLook }: Looking & { view: OxygenVi
         {...{ rows, selected, selectorOf, nameOf }}
       />
       {rows.length === 1 && <p class="remark">Draw regions with the tools above the map.</p>}
-    </Panel>
+    </ResultPanel>
   );
 }

@@ -4,7 +4,7 @@ import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
 import { isCounterName } from "../../commands/reading-options.js";
 import { option, words } from "../../core/message.js";
 import { formatNumber } from "../../figures/format.js";
-import { positionOf } from "../../reports/oxygen/geometry.js";
+import { pointPosition } from "../../reports/oxygen/geometry.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { tryParse } from "../controls/text-input.js";
@@ -19,7 +19,7 @@ import { OxygenControls } from "./controls.js";
 import { DecayFigures, DecayResults } from "./decay-results.js";
 import type { Look, Looking } from "./looking.js";
 import { MapResults } from "./map-results.js";
-import { Maps } from "./maps.js";
+import { MapsPanel } from "./maps.js";
 import { SCREEN_OPTIONS } from "./options.js";
 import { useMaps } from "./use-maps.js";
 
@@ -41,7 +41,7 @@ function PointSlider({ view, look, setLook }: Looking & { view: OxygenView }) {
     <label class="point-slider">
       <span>
         Point {point + 1} of {points}
-        {axis && `, at ${formatNumber(positionOf(axis, point))} ${axis.unit}`}
+        {axis && `, at ${formatNumber(pointPosition(axis, point))} ${axis.unit}`}
       </span>
       <input
         type="range"
@@ -148,7 +148,7 @@ export function OxygenScreen() {
       <OxygenControls work={work} stack={(decays ?? view)?.stack} />
       <section class="stage">
         {view ? (
-          <Maps {...{ view, activity, actions, ...looking }}>{over}</Maps>
+          <MapsPanel {...{ view, activity, actions, ...looking }}>{over}</MapsPanel>
         ) : (
           <>
             <div class="toolbar">{actions}</div>

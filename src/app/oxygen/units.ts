@@ -2,12 +2,12 @@
 import {
   displayFor,
   type Display,
-  type Estimate,
+  type OxygenEstimate,
   type Quantity,
 } from "../../reports/oxygen/quantity.js";
 import type { Maps } from "../../lifetime/index.js";
 
-export type Layer = keyof Maps;
+export type MapLayer = keyof Maps;
 
 /** Each unit's factor from the stored one. */
 const UNITS = {
@@ -21,7 +21,7 @@ const UNITS = {
 
 type Dimension = keyof typeof UNITS;
 
-export const LAYERS: Record<Layer, { name: string; dimension: Dimension }> = {
+export const LAYERS: Record<MapLayer, { name: string; dimension: Dimension }> = {
   po2: { name: "pO₂", dimension: "po2" },
   po2Sd: { name: "pO₂ SD", dimension: "po2" },
   lifetime: { name: "Lifetime", dimension: "lifetime" },
@@ -40,10 +40,10 @@ export const LAYERS: Record<Layer, { name: string; dimension: Dimension }> = {
 export type ChosenUnits = Partial<Record<Dimension, string>>;
 
 /** How a map is shown, with the other units that it could have. `typical` sets a lifetime's usual one. */
-export function shownAs<Name extends Layer>(
+export function shownAs<Name extends MapLayer>(
   layer: Name,
   chosen: ChosenUnits,
-  typical: Partial<Estimate>,
+  typical: Partial<OxygenEstimate>,
 ): Omit<Display, "quantity"> & { quantity: Name; units: string[] } {
   const { name, dimension } = LAYERS[layer];
   const factors: Record<string, number> = UNITS[dimension];
@@ -58,7 +58,7 @@ export function shownAs<Name extends Layer>(
 export function displaysOf(
   quantity: Quantity,
   chosen: ChosenUnits,
-  typical: Partial<Estimate>,
+  typical: Partial<OxygenEstimate>,
 ): Display[] {
   const quantities: Quantity[] = quantity === "po2" ? ["po2", "lifetime"] : ["lifetime"];
   return quantities.map((each) => shownAs(each, chosen, typical));

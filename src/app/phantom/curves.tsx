@@ -3,11 +3,11 @@ import { useMemo, useState } from "preact/hooks";
 import { colourAt } from "../../figures/colour-maps.js";
 import { timeLabel } from "../../reports/dot/fit-figures.js";
 import { separationOf } from "../../reports/dot/geometry.js";
-import type { Axis, PlotPanel, Series } from "../../figures/figure.js";
+import type { PlotAxis, PlotPanel, PlotSeries } from "../../figures/figure.js";
 import { Select } from "../controls/choice.js";
 import { curveOf, timesOf } from "../tomography/measured-figure.js";
 import { PanelView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { PhantomView } from "../worker/phantom.js";
 
 const FAINTEST = 1e-6;
@@ -41,7 +41,7 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
       ([, a], [, b]) => separationOf(geometry.fibres, a) - separationOf(geometry.fibres, b),
     );
     const linesOf = (values: (index: number) => Float64Array) =>
-      pairs.map(([index], rank): Series => ({
+      pairs.map(([index], rank): PlotSeries => ({
         x: timesOf(curves, geometry.units),
         y: values(index),
         colour: colourAt(
@@ -50,7 +50,7 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
         ),
         name: rank === 0 ? "Nearest detector" : rank === pairs.length - 1 ? "Farthest" : undefined,
       }));
-    const plot = (y: Axis, series: Series[]): PlotPanel => ({
+    const plot = (y: PlotAxis, series: PlotSeries[]): PlotPanel => ({
       kind: "plot",
       x: { label: timeLabel(geometry.units) },
       y,
@@ -71,15 +71,17 @@ export function PhantomCurves({ view, areCounts }: { view: PhantomView; areCount
   }, [view, source]);
   return (
     <>
-      <Panel
+      <ResultPanel
         title="Curves"
         aside={<Select label="Source" value={String(source)} choices={sources} onChange={choose} />}
       >
         <PanelView label="The source's curves" panel={signals} />
-      </Panel>
-      <Panel title={areCounts ? "Change of shape by the inclusions" : "Change by the inclusions"}>
+      </ResultPanel>
+      <ResultPanel
+        title={areCounts ? "Change of shape by the inclusions" : "Change by the inclusions"}
+      >
         <PanelView label="Each curve against that without inclusions" panel={changes} />
-      </Panel>
+      </ResultPanel>
     </>
   );
 }

@@ -1,16 +1,17 @@
 // Inclusions as shapes that are drawn and dragged on a slice, and as numbers.
 import { useEffect, useId, useState } from "preact/hooks";
+import type { PixelPoint } from "../../core/images.js";
+import { significant } from "../../core/numbers.js";
 import { parseNumber } from "../../core/units.js";
-import type { Point } from "../../io/roi/outlines.js";
 import { printed, type MapGeometry } from "../../reports/dot/geometry.js";
-import { QUANTITIES } from "../../reports/dot/image-figures.js";
+import { COEFFICIENT_LOOKS } from "../../reports/dot/image-figures.js";
 import { axesOf } from "../../reports/dot/planes.js";
 import { AXIS_NAMES } from "../../reports/dot/slices.js";
 import type { Inclusion, Setup } from "../../tomography/setup/types.js";
 import { IconButton } from "../controls/icon.js";
 import { TextInput, tryParse } from "../controls/text-input.js";
-import type { Projection } from "../views/camera.js";
-import type { Gestures } from "../views/map-view.js";
+import type { Viewport } from "../views/camera.js";
+import type { MapGestures } from "../views/map-view.js";
 import type { SliceFrame } from "../views/slice.js";
 
 export interface Editing {
@@ -28,7 +29,7 @@ function rounded(length: number, { grid }: MapGeometry): number {
   return Number(length.toFixed(Math.max(0, 1 - Math.floor(Math.log10(grid.spacing)))));
 }
 
-const levelOf = ({ grid }: MapGeometry, { plane }: SliceFrame) =>
+const sliceHeight = ({ grid }: MapGeometry, { plane }: SliceFrame) =>
   (grid.origin[plane.normal] ?? 0) + plane.index * grid.spacing;
 
 function newInclusion(
@@ -40,7 +41,7 @@ function newInclusion(
     shape: center.length === 2 ? "disc" : "sphere",
     center: center.map((at) => rounded(at, geometry)),
     radius: rounded(Math.max(radius, geometry.grid.spacing), geometry),
-    mua: Number((2 * background.mua).toPrecision(3)),
+    mua: significant(2 * background.mua, 3),
   };
 }
 
@@ -54,22 +55,22 @@ export function addInclusion(editing: Editing): void {
 }
 
 /** A drag moves the inclusion that it starts on, and elsewhere draws a new one from its centre. */
-export function drawingOn(slice: SliceFrame, editing: Editing): Gestures["onDrag"] {
+export function drawingOn(slice: SliceFrame, editing: Editing): MapGestures["onDrag"] {
   const [{ geometry, onChange }, all, axes] = [editing, inclusionsOf(editing), axesOf(slice.plane)];
-  const inSpace = (position: Point, otherwise: number) =>
+  const inSpace = (position: PixelPoint, otherwise: number) =>
     geometry.grid.shape.map((_, axis) => position[axes.indexOf(axis)] ?? otherwise);
   return (pixel, target) => {
     const [from, index] = [
       slice.toPosition(pixel),
       Number((target as SVGElement).dataset.inclusion),
     ];
-    const move = (to: Point) => {
+    const move = (to: PixelPoint) => {
       const [x, y] = slice.toPosition(to);
-      const step: Point = [x - from[0], y - from[1]];
+      const step: PixelPoint = [x - from[0], y - from[1]];
       if (Number.isNaN(index))
         return onChange([
           ...all,
-          newInclusion(editing, inSpace(from, levelOf(geometry, slice)), Math.hypot(...step)),
+          newInclusion(editing, inSpace(from, sliceHeight(geometry, slice)), Math.hypot(...step)),
         ]);
       const center = inSpace(step, 0).map((by, axis) =>
         rounded(all[index].center[axis] + by, geometry),
@@ -107,11 +108,12 @@ export function InclusionOutlines({
   editing,
 }: {
   slice: SliceFrame;
-  projection: Projection;
+  projection: Viewport;
   editing: Editing;
 }) {
   const outlines = inclusionsOf(editing).map((inclusion, index) => {
-    const offset = (inclusion.center[slice.plane.normal] ?? 0) - levelOf(editing.geometry, slice);
+    const offset =
+      (inclusion.center[slice.plane.normal] ?? 0) - sliceHeight(editing.geometry, slice);
     const { halves, isRound } = sectionOf(
       inclusion,
       slice,
@@ -154,7 +156,7 @@ const NOT_NEGATIVE = (value: number) => value < 0 && "0 or more";
 function NumberField({ name, number, value, lack, onCommit }: NumberFieldProps) {
   const [refused, setRefused] = useState<{ text: string; wanted: string }>();
   useEffect(() => setRefused(undefined), [value]);
-  const [faultId, shown] = [useId(), String(Number(value.toPrecision(5)))];
+  const [faultId, shown] = [useId(), String(significant(value, 5))];
   const commit = (text: string) => {
     const typed = tryParse(parseNumber, text);
     const wanted = typed === undefined ? "a number" : lack?.(typed);
@@ -220,7 +222,7 @@ export function InclusionFields({ editing }: { editing: Editing }) {
             input("radius", inclusion.radius, (radius) => ({ radius }), POSITIVE)}
           {(["mua", "musp"] as const).map((name) =>
             input(
-              QUANTITIES[name].symbol,
+              COEFFICIENT_LOOKS[name].symbol,
               inclusion[name] ?? editing.background[name],
               (typed) => ({ [name]: typed }),
               name === "mua" ? NOT_NEGATIVE : POSITIVE,

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { SIMULATE_OPTIONS } from "../../commands/dot/options.js";
+import { significant } from "../../core/numbers.js";
 import { threeInclusionPhantom } from "../../tomography/phantoms.js";
 import type { Inclusion, Setup } from "../../tomography/setup/types.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
@@ -31,7 +32,7 @@ import { measurementOf } from "./measure.js";
 const SAMPLING = { stepNs: 0.05, count: 80 };
 
 function withTimes(setup: Setup<string>): Setup<string> {
-  const step = Number((SAMPLING.stepNs / timeUnitNs(setup)).toPrecision(6));
+  const step = significant(SAMPLING.stepNs / timeUnitNs(setup), 6);
   return { ...setup, time: { step, count: SAMPLING.count, ...setup.time } };
 }
 

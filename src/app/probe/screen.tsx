@@ -19,7 +19,7 @@ import { withSetting } from "../project/project.js";
 import { save } from "../project/transfer.js";
 import { useStudio } from "../studio.js";
 import { FigureView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import { usePages } from "../views/use-pages.js";
 
 type ProbeView = ResultOf<"viewProbeFit">;
@@ -32,7 +32,7 @@ function ProbeResults({ view: { curves, headings, rows } }: { view: ProbeView })
   return (
     <>
       {curves.map(({ temperature, model, figures }) => (
-        <Panel
+        <ResultPanel
           title={temperature ? `At ${temperature}` : "Calibration"}
           aside={<span>{model} model</span>}
         >
@@ -46,9 +46,9 @@ function ProbeResults({ view: { curves, headings, rows } }: { view: ProbeView })
               ))}
             </tbody>
           </table>
-        </Panel>
+        </ResultPanel>
       ))}
-      <Panel title="Measurements">
+      <ResultPanel title="Measurements">
         <table class="measurements">
           <thead>
             <tr>
@@ -68,7 +68,7 @@ function ProbeResults({ view: { curves, headings, rows } }: { view: ProbeView })
           </tbody>
         </table>
         {control}
-      </Panel>
+      </ResultPanel>
     </>
   );
 }

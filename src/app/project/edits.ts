@@ -1,5 +1,5 @@
 // The user's choices, each from one session to the next.
-import type { Settings } from "../../commands/options.js";
+import type { TypedSettings } from "../../commands/options.js";
 import { tidy } from "../../core/paths.js";
 import { filesAt } from "./files.js";
 import { withMovesFollowed } from "./moved.js";
@@ -141,7 +141,7 @@ export function withChanges<Name extends ScreenName>(
   const [was, is] = [
     { ...seen, ...seen.settings },
     { ...rest, ...settings },
-  ] as unknown as Partial<Settings>[];
+  ] as unknown as Partial<TypedSettings>[];
   const slots = [...named, ...flags].filter((slot) => was[slot] !== is[slot]);
   let session = slots.reduce(
     (all, slot) => withControl(all, project, { screen, slot }, is[slot]),

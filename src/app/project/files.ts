@@ -1,4 +1,4 @@
-import { pathsOf } from "../../commands/job.js";
+import { filesNamedBy } from "../../commands/job.js";
 import type { Job } from "../../commands/run-command.js";
 import { baseName, folderOf, tidy } from "../../core/paths.js";
 
@@ -103,5 +103,5 @@ export function filesAt(paths: readonly string[], all: readonly ProjectFile[]): 
 
 /** Leaves out the files that the job does not read, whose changes then leave its result standing. */
 export function workOf(job: Job, all: readonly ProjectFile[]): Work {
-  return { job, files: filesAt(pathsOf(job), all) };
+  return { job, files: filesAt(filesNamedBy(job), all) };
 }

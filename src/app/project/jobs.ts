@@ -1,6 +1,6 @@
 // From the user's work to the jobs that the command would run.
 import { findCommand } from "../../commands/job.js";
-import type { Settings } from "../../commands/options.js";
+import type { TypedSettings } from "../../commands/options.js";
 import { OXYGEN_OPTIONS } from "../../commands/oxygen/options.js";
 import type { Job } from "../../commands/run-command.js";
 import { baseName, relativeToFile } from "../../core/paths.js";
@@ -10,7 +10,7 @@ import { formatSetup } from "../../io/setup-text.js";
 import { SMOOTHING_METHODS, smoothingSettings } from "../../lifetime/smoothing/settings.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
-import { draftJob, type Analysis } from "../tomography/analyses.js";
+import { draftJob, type AnalysisKind } from "../tomography/analyses.js";
 import { freeNames, madeFile, merged, workOf, type ProjectFile, type Work } from "./files.js";
 import { keeping, type Acquisitions, type OxygenWork, type Project } from "./project.js";
 import { rowWork } from "./study.js";
@@ -23,7 +23,7 @@ const SMOOTHING_FLAGS = Object.values(OXYGEN_OPTIONS)
   .map(({ flag }) => flag);
 
 /** A job with those of the settings that its command takes. */
-function jobOf(command: string, inputs: string[], settings: Settings, out?: string): Job {
+function jobOf(command: string, inputs: string[], settings: TypedSettings, out?: string): Job {
   const flags = Object.values(findCommand(command).options).map(({ flag }) => flag);
   return { command, inputs, settings: keeping(settings, (flag) => flags.includes(flag)), out };
 }
@@ -50,7 +50,7 @@ function shownStudy({ study }: Acquisitions) {
   return study?.shown && { ...study, shown: study.shown };
 }
 
-function withMethod(work: Work, method: SmoothingMethod, settings: Settings): Work {
+function withMethod(work: Work, method: SmoothingMethod, settings: TypedSettings): Work {
   const job = withoutSmoothing(work.job);
   const own = keeping(settings, (flag) => flagsOfMethod(method).includes(flag));
   return { ...work, job: { ...job, settings: { ...job.settings, ...own, method } } };
@@ -103,7 +103,7 @@ export function withColouring(work: Work, { settings, ranges }: OxygenWork): Wor
 
 export function tomographyWork(
   { tomography, files }: Project,
-  analysis: Analysis,
+  analysis: AnalysisKind,
 ): Work | undefined {
   const draft = draftJob(tomography, analysis);
   if (!draft) return undefined;
@@ -135,7 +135,7 @@ export function unmixWork({ unmix: { paths, settings }, files }: Project): Work 
 
 export function simulationWork(
   setup: string,
-  settings: Settings,
+  settings: TypedSettings,
   files: readonly ProjectFile[],
   // The exported command may be run beside measured curves.
   out = freeNames(["simulated-curves.csv"], files)[0],

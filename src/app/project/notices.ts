@@ -8,7 +8,7 @@ import { slotByName } from "./guess.js";
 import type { Item } from "./items.js";
 import type { Opened } from "./opening.js";
 import type { Assignment, OpenQuestion, Project } from "./project.js";
-import { isSameRole, labelOf } from "./roles.js";
+import { isSameRole, roleLabel } from "./roles.js";
 import type { Session } from "./session.js";
 
 export interface Notices {
@@ -17,7 +17,7 @@ export interface Notices {
 }
 
 const undecided = (question: OpenQuestion) =>
-  appNote("role-undecided", { role: labelOf(question), paths: question.paths });
+  appNote("role-undecided", { role: roleLabel(question), paths: question.paths });
 
 export const undecidedText = (question: OpenQuestion) => render(undecided(question).wording);
 
@@ -32,7 +32,7 @@ export function notesOnGuesses(before: Project, after: Project): Finding[] {
   const isFresh = (question: OpenQuestion) =>
     !before.questions.some((old) => JSON.stringify(old) === JSON.stringify(question));
   const isAsked = (role: Assignment) => after.questions.some((each) => isSameRole(each, role));
-  const valuesOf = (each: Assignment) => ({ path: each.path, role: labelOf(each) });
+  const valuesOf = (each: Assignment) => ({ path: each.path, role: roleLabel(each) });
   return [
     ...after.assignments
       .filter(lacking(before))

@@ -3,31 +3,31 @@ import type { Range } from "../../figures/figure.js";
 import type { PlainRoi } from "../../io/roi/encode.js";
 import type { TextTable } from "../../io/table/index.js";
 import type { Finding } from "../../core/finding.js";
-import type { Settings } from "../../commands/options.js";
+import type { TypedSettings } from "../../commands/options.js";
 import type { SmoothingMethod } from "../../lifetime/smoothing/types.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import type { ProjectFile } from "./files.js";
 
 /** One acquisition of a manifest. */
-export interface ManifestRow {
+export interface StudyEntry {
   /** Its place among the study's rows. */
   index: number;
   path: string;
   /** Its cells that are no paths, such as its animal. */
   labels: readonly string[];
   /** What the manifest gives it, which beats the shared settings. */
-  own: Settings;
+  own: TypedSettings;
   setup?: string;
 }
 
 export interface OpenStudy {
   manifest: string;
   table: TextTable;
-  rows: readonly ManifestRow[];
+  rows: readonly StudyEntry[];
   /** Absent while an acquisition is shown that the manifest does not list. */
-  shown?: ManifestRow;
+  shown?: StudyEntry;
   /** What holds for the rows that have none of their own. */
-  shared: { settings: Settings; setup?: string; drawn?: readonly PlainRoi[] };
+  shared: { settings: TypedSettings; setup?: string; drawn?: readonly PlainRoi[] };
   findings: readonly Finding[];
 }
 
@@ -41,7 +41,7 @@ export interface Acquisitions {
   manifest?: string;
   study?: OpenStudy;
   /** Those of the shown acquisition, with its files and with what a manifest gives it. */
-  settings: Settings;
+  settings: TypedSettings;
   /** Its settings suit no other data. */
   isExample?: boolean;
 }
@@ -62,7 +62,7 @@ export interface PhantomWork {
   source?: string;
   /** The setup as it has been edited. */
   drawn?: Setup<string>;
-  settings: Settings;
+  settings: TypedSettings;
 }
 
 export interface Screens {
@@ -116,11 +116,11 @@ export const EMPTY_PROJECT: Project = {
   questions: [],
 };
 
-export function keeping(settings: Settings, keep: (flag: string) => boolean): Settings {
+export function keeping(settings: TypedSettings, keep: (flag: string) => boolean): TypedSettings {
   return Object.fromEntries(Object.entries(settings).filter(([flag]) => keep(flag)));
 }
 
 /** Empty text takes a setting away. */
-export function withSetting(settings: Settings, flag: string, text: string): Settings {
+export function withSetting(settings: TypedSettings, flag: string, text: string): TypedSettings {
   return text === "" ? keeping(settings, (each) => each !== flag) : { ...settings, [flag]: text };
 }

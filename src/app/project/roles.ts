@@ -52,7 +52,7 @@ export const ROLES: readonly Role[] = SCREEN_NAMES.flatMap((screen) => {
   }));
 });
 
-export const labelOf = (role: Role) =>
+export const roleLabel = (role: Role) =>
   optionOf(role)?.label ?? SCREEN_ROLES[role.screen].arguments[role.slot];
 
 export const isSameRole = (a: Role, b: Role) => a.screen === b.screen && a.slot === b.slot;

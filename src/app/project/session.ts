@@ -1,6 +1,6 @@
 // All that undo restores: the open files and the user's choices. It is replaced and never changed,
 // and it holds no guess.
-import type { Settings } from "../../commands/options.js";
+import type { TypedSettings } from "../../commands/options.js";
 import type { ProjectFile } from "./files.js";
 import type { Item } from "./items.js";
 import { EMPTY_SCREENS, keeping, SCREEN_NAMES, type Role, type ScreenName } from "./project.js";
@@ -11,7 +11,7 @@ import { namesFile, optionOf, ROLES } from "./roles.js";
  * a guess, and one that is `""` was set to None. A path need not be open.
  */
 export interface Choices {
-  settings: Settings;
+  settings: TypedSettings;
   paths?: readonly string[];
   shown?: string;
   row?: number;
@@ -43,7 +43,7 @@ export const EMPTY_SESSION: Session = { files: [], items: [], choices: EMPTY_SCR
 
 export function textOf(choices: Choices, role: Role): string | undefined {
   const holder = optionOf(role) ? choices.settings : choices;
-  return (holder as Partial<Settings>)[role.slot];
+  return (holder as Partial<TypedSettings>)[role.slot];
 }
 
 export function withText(choices: Choices, role: Role, text: string | undefined): Choices {

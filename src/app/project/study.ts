@@ -1,13 +1,13 @@
 // A manifest's rows, by the planning that the command does.
 import { argumentsOf } from "../../commands/command.js";
-import { findCommand, pathsOf } from "../../commands/job.js";
+import { findCommand, filesNamedBy } from "../../commands/job.js";
 import type { Job } from "../../commands/run-command.js";
 import { manifestOf, type Manifest } from "../../commands/study/manifest.js";
 import { StudyFindings } from "../../commands/study/messages.js";
 import { studyOf } from "../../commands/study/plan.js";
 import type { Finding } from "../../core/finding.js";
 import { existsAmong, filesAt, merged, workOf, type ProjectFile, type Work } from "./files.js";
-import { keeping, type ManifestRow, type OpenStudy } from "./project.js";
+import { keeping, type StudyEntry, type OpenStudy } from "./project.js";
 
 /** A screen's controls show the columns of all its commands. */
 export const STUDY_COMMANDS = {
@@ -46,7 +46,7 @@ export function pathsNamedBy(listing: Listing, screen: keyof typeof STUDY_COMMAN
     plan({ command, inputs: [], settings: {} }, listing, []),
   );
   const named = plans.flatMap(({ manifest: { newerColumns }, study }) => [
-    ...study.rows.flatMap(({ job }) => pathsOf(job)),
+    ...study.rows.flatMap(({ job }) => filesNamedBy(job)),
     ...newerColumns.flatMap(({ option, texts }) => (option.kind === "file" ? texts : [])),
   ]);
   return {
@@ -76,7 +76,7 @@ export function readRows(
         ...applied.map(({ option, texts }) => [option.flag, texts[index]] as const),
       ];
     });
-  const rows = plans[0].manifest.rows.flatMap(({ inputs, labels }, index): ManifestRow[] => {
+  const rows = plans[0].manifest.rows.flatMap(({ inputs, labels }, index): StudyEntry[] => {
     const path = inputs.at(-1);
     const own = Object.fromEntries(ownOf(index));
     return path === undefined ? [] : [{ index, path, labels, own, setup: inputs.at(-2) }];
@@ -96,7 +96,7 @@ export function readRows(
  */
 export function rowWork(
   job: Job,
-  study: OpenStudy & { shown: ManifestRow },
+  study: OpenStudy & { shown: StudyEntry },
   files: readonly ProjectFile[],
   drawn: readonly ProjectFile[] = [],
 ): Work {
@@ -120,7 +120,7 @@ export function studyWork(
   if (!whole) return undefined;
   const added = keeping(row.settings, (flag) => !whole.ownFlags.includes(flag));
   const job = { ...whole.job, settings: { ...whole.job.settings, ...added } };
-  const paths = plan(job, study, files).study.rows.flatMap((each) => pathsOf(each.job));
+  const paths = plan(job, study, files).study.rows.flatMap((each) => filesNamedBy(each.job));
   const { manifest, drawn } = whole;
   return { job, manifest, files: filesAt([manifest, ...paths], merged(files, drawn)) };
 }

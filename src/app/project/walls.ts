@@ -9,7 +9,7 @@ import { withAdded } from "./opening.js";
 import type { Session } from "./session.js";
 
 /** Makes a copy of the setup at `path`, with these walls, the setup of Tomography. */
-export function withWalls(before: Session, path: string, walls: Walls): Session {
+export function copyWithWalls(before: Session, path: string, walls: Walls): Session {
   const item = before.items.find((each) => each.path === path);
   if (!item?.setup) return before;
   const setup = { ...item.setup, domain: { ...item.setup.domain, walls } };

@@ -5,17 +5,17 @@ import type { Message } from "../../core/message.js";
 import type { Progress, RunOptions } from "../../core/run.js";
 
 /** What a task is given besides its request. */
-export interface Context<Update = never> {
+export interface TaskContext<Update = never> {
   run: RunOptions;
   /** Shows unfinished work. */
   update(partial: Update): void;
 }
 
-export type Task = (request: never, context: never) => unknown;
-export type TaskRequest<Each extends Task> = Parameters<Each>[0];
-export type TaskResult<Each extends Task> = Awaited<ReturnType<Each>>;
-export type TaskUpdate<Each extends Task> =
-  Parameters<Each>[1] extends Context<infer Update> ? Update : never;
+export type TaskFunction = (request: never, context: never) => unknown;
+export type TaskRequest<Each extends TaskFunction> = Parameters<Each>[0];
+export type TaskResult<Each extends TaskFunction> = Awaited<ReturnType<Each>>;
+export type TaskUpdate<Each extends TaskFunction> =
+  Parameters<Each>[1] extends TaskContext<infer Update> ? Update : never;
 
 /** An error as plain data. One without a code is lumitau's own. */
 export interface Fault {
@@ -32,7 +32,7 @@ export function wordingOf({ finding, message }: Fault): Message {
 
 export type Order = { kind: "start"; name: string; request: unknown } | { kind: "abort" };
 
-export type Reply =
+export type TaskReply =
   | { kind: "progress"; progress: Progress }
   | { kind: "update"; partial: unknown }
   | { kind: "done"; result: unknown }

@@ -1,5 +1,13 @@
 import type { Progress } from "../../core/run.js";
-import type { Task, TaskRequest, TaskResult, TaskUpdate, Fault, Order, Reply } from "./protocol.js";
+import type {
+  TaskFunction,
+  TaskRequest,
+  TaskResult,
+  TaskUpdate,
+  Fault,
+  Order,
+  TaskReply,
+} from "./protocol.js";
 
 /** A task that does not stop within this time loses its worker, and what that had in memory. */
 const ABORT_MILLISECONDS = 3000;
@@ -18,7 +26,7 @@ interface Running extends Watchers<unknown> {
 }
 
 /** A worker that performs one task at a time. It starts when it is first needed. */
-export class TaskWorker<Tasks extends Record<string, Task>> {
+export class TaskWorker<Tasks extends Record<string, TaskFunction>> {
   readonly #script: Blob;
   #worker: Worker | undefined;
   #running: Running | undefined;
@@ -56,7 +64,7 @@ export class TaskWorker<Tasks extends Record<string, Task>> {
     const url = URL.createObjectURL(this.#script);
     const worker = new Worker(url);
     URL.revokeObjectURL(url);
-    worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => {
+    worker.addEventListener("message", ({ data }: MessageEvent<TaskReply>) => {
       if (worker !== this.#worker) return;
       if (data.kind === "progress") this.#running?.onProgress?.(data.progress);
       else if (data.kind === "update") this.#running?.onUpdate?.(data.partial);

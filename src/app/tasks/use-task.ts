@@ -15,7 +15,7 @@ export interface Activity {
   retry: () => void;
 }
 
-export interface Task<Name extends TaskName> extends Activity {
+export interface TaskState<Name extends TaskName> extends Activity {
   /** The last result. Unless `status` is `done`, it answers an earlier request. */
   result?: ResultOf<Name>;
   answered?: RequestOf<Name>;
@@ -27,7 +27,7 @@ export interface Task<Name extends TaskName> extends Activity {
 export function useTask<Name extends TaskName>(
   name: Name,
   request: RequestOf<Name> | undefined,
-): Task<Name> {
+): TaskState<Name> {
   const [, setChanges] = useState(0);
   const follower = useMemo(
     () => new Follower(name, () => setChanges((count) => count + 1)),

@@ -2,18 +2,18 @@
 import { DOT_FIT } from "../../commands/dot/commands.js";
 import { REGION_OPTIONS } from "../../commands/dot/region-options.js";
 import { SERIES_OPTIONS } from "../../commands/dot/series-options.js";
-import type { OptionTable, Settings } from "../../commands/options.js";
+import type { OptionTable, TypedSettings } from "../../commands/options.js";
 import type { Job } from "../../commands/run-command.js";
 import { compareNaturally } from "../../io/frame-names.js";
 
 /** `fit` is of the bulk, of two layers or of a time course, as the settings say. */
-export type Analysis = "fit" | "reference" | "regions" | "image";
+export type AnalysisKind = "fit" | "reference" | "regions" | "image";
 
 interface Measured {
   setup?: string;
   shown?: string;
   paths: readonly string[];
-  settings: Settings;
+  settings: TypedSettings;
 }
 
 const flagsOf = (table: OptionTable) => Object.values(table).map(({ flag }) => flag);
@@ -24,11 +24,11 @@ export const REGION_FLAGS = [...flagsOf(REGION_OPTIONS), "reference-frames"];
 const SERIES_FLAGS = flagsOf(SERIES_OPTIONS);
 const LAYER_FLAGS = ["layers", "layer-scattering"];
 
-const without = (settings: Settings, ...flags: (readonly string[])[]): Settings =>
+const without = (settings: TypedSettings, ...flags: (readonly string[])[]): TypedSettings =>
   Object.fromEntries(Object.entries(settings).filter(([flag]) => !flags.flat().includes(flag)));
 
 /** A manifest or saved settings may say `no`. */
-export const isSeries = ({ series = "no" }: Settings) =>
+export const isSeries = ({ series = "no" }: TypedSettings) =>
   !/^(false|no|n|off|0)$/i.test(series.trim());
 
 const holdsSeries = (input: string) => SERIES_OPTIONS.series.appliesTo?.({ input, settings: {} });
@@ -47,14 +47,14 @@ function acquisitionsOf(shown: string, paths: readonly string[]): string[] {
  */
 export function draftJob(
   { setup, shown, paths, settings }: Measured,
-  analysis: Analysis,
+  analysis: AnalysisKind,
 ): (Job & { ending: string }) | undefined {
   if (shown === undefined) return undefined;
   if (setup === undefined) {
     const isFlat = FLAT_FLAGS.some((flag) => flag in settings);
     if (!isFlat || analysis === "image" || analysis === "regions") return undefined;
   }
-  const job = (curves: string[], own: Settings, ending: string, command = "dot fit") => ({
+  const job = (curves: string[], own: TypedSettings, ending: string, command = "dot fit") => ({
     command,
     inputs: setup === undefined ? curves : [setup, ...curves],
     settings: own,

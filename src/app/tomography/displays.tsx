@@ -9,13 +9,13 @@ import type { MediumLayer } from "../views/slice.js";
 import { MapSlices, VolumeView } from "../views/volume-view.js";
 import type { MediumView } from "../worker/medium.js";
 
-export type Display = { title: string } & (
+export type ResultTab = { title: string } & (
   | { figure: () => Figure }
   | { map: ShownMap; geometry: MapGeometry }
   | { medium: MediumView; layer: MediumLayer; isOutline?: boolean }
 );
 
-export const mapDisplays = (maps: readonly ShownMap[], geometry: MapGeometry): Display[] =>
+export const mapDisplays = (maps: readonly ShownMap[], geometry: MapGeometry): ResultTab[] =>
   maps.map((map) => ({ title: map.symbol, map, geometry }));
 
 function Figured({ describe }: { describe: () => Figure }) {
@@ -28,7 +28,7 @@ function Figured({ describe }: { describe: () => Figure }) {
 }
 
 /** The choice, and the point that slices share, last until the `subject` changes. */
-export function useDisplays(displays: readonly Display[], subject: string) {
+export function useDisplays(displays: readonly ResultTab[], subject: string) {
   const [kept, keep] = useState<{ subject: string; title?: string; focus?: number[] }>({ subject });
   const { title, focus } = kept.subject === subject ? kept : { title: undefined, focus: undefined };
   const shown = displays.find((each) => each.title === title) ?? displays.at(0);

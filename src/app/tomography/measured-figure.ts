@@ -1,6 +1,6 @@
 // Curves as they were read. The command has no such figure, since it always fits them.
 import { max, min } from "d3-array";
-import type { Figure, PlotPanel, Range, Series } from "../../figures/figure.js";
+import type { Figure, PlotPanel, Range, PlotSeries } from "../../figures/figure.js";
 import { pairTitle, timeLabel, UNFITTED_COLOUR } from "../../reports/dot/fit-figures.js";
 import type { Units } from "../../reports/dot/geometry.js";
 import { pairName, type Curves } from "../../tomography/curves/types.js";
@@ -34,7 +34,7 @@ export function measuredPanel(measured: MeasuredCurves, index: number): PlotPane
   const { units, curves, reference, distances } = measured;
   const name = pairName(curves.pairs[index]);
   const [x, y] = [timesOf(curves, units), curveOf(curves, index)];
-  const series: Series[] = [{ x, y, name: "Measured", colour: 0 }];
+  const series: PlotSeries[] = [{ x, y, name: "Measured", colour: 0 }];
   const twin = reference?.pairs.findIndex((pair) => pairName(pair) === name) ?? -1;
   if (reference && twin >= 0) {
     const line = { x: timesOf(reference, units), y: curveOf(reference, twin) };

@@ -2,7 +2,7 @@
 import { greatest } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Panel as FigurePanel } from "../../figures/figure.js";
+import type { Panel } from "../../figures/figure.js";
 import { formatNumber, formatWithError } from "../../figures/format.js";
 import {
   convergenceFigure,
@@ -11,18 +11,18 @@ import {
   pairTitle,
 } from "../../reports/dot/fit-figures.js";
 import { perLength, type Units } from "../../reports/dot/geometry.js";
-import { labelOf } from "../../reports/dot/image-figures.js";
+import { coefficientLabel } from "../../reports/dot/image-figures.js";
 import type { Headline } from "../../commands/dot/record.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { Step } from "../../tomography/image/results.js";
 import { Select } from "../controls/choice.js";
 import { PanelView } from "../views/figure-view.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type {
   FitSolution,
   ImageSolution,
   MeasuredCurves,
-  Part,
+  NamedBulk,
   Unfinished,
 } from "../worker/tomography.js";
 import { measuredPanel } from "./measured-figure.js";
@@ -42,14 +42,14 @@ export function KeyFigures({ figures }: { figures: readonly Headline[] }) {
   );
 }
 
-function PartsTable({ parts, units }: { parts: readonly Part[]; units: Units }) {
+function PartsTable({ parts, units }: { parts: readonly NamedBulk[]; units: Units }) {
   return (
     <table class="values">
       <thead>
         <tr>
           <th>Name</th>
-          <th>{labelOf("mua", units)}</th>
-          <th>{labelOf("musp", units)}</th>
+          <th>{coefficientLabel("mua", units)}</th>
+          <th>{coefficientLabel("musp", units)}</th>
         </tr>
       </thead>
       <tbody>
@@ -72,17 +72,17 @@ interface ValuesProps {
   children?: ComponentChildren;
 }
 
-export function Values({ solution, title, children }: ValuesProps) {
+export function ValuesPanel({ solution, title, children }: ValuesProps) {
   const { kind, units, bulk, parts, pairs, misfit } = solution;
   const figures = (["mua", "musp"] as const).map((name) => ({
-    label: labelOf(name, units),
+    label: coefficientLabel(name, units),
     value: formatWithError(bulk[name], bulk[`${name}Error`]),
   }));
   const count = pairs.length === 1 ? "1 pair" : `${pairs.length} pairs`;
   const table = <PartsTable parts={parts} units={units} />;
   return (
     <>
-      <Panel
+      <ResultPanel
         title={title ?? TITLES[kind]}
         aside={
           <span>
@@ -92,11 +92,11 @@ export function Values({ solution, title, children }: ValuesProps) {
       >
         {kind === "layers" || kind === "regions" ? table : <KeyFigures figures={figures} />}
         {children}
-      </Panel>
+      </ResultPanel>
       {kind === "image" && parts.length > 0 && (
-        <Panel title="Regions" aside={<span>Mean ± spread, not an error bar</span>}>
+        <ResultPanel title="Regions" aside={<span>Mean ± spread, not an error bar</span>}>
           {table}
-        </Panel>
+        </ResultPanel>
       )}
     </>
   );
@@ -105,7 +105,7 @@ export function Values({ solution, title, children }: ValuesProps) {
 interface PairPanelProps {
   pairs: readonly { name: string; distance: number }[];
   units: Units;
-  panelOf: (index: number) => FigurePanel;
+  panelOf: (index: number) => Panel;
   remarkOn?: (name: string) => string | undefined;
 }
 
@@ -123,13 +123,13 @@ function PairPanel({ pairs, units, panelOf, remarkOn }: PairPanelProps) {
   );
   const remark = remarkOn?.(name);
   return (
-    <Panel
+    <ResultPanel
       title="Curves"
       aside={<Select label="Pair" value={name} choices={choices} onChange={choose} />}
     >
       <PanelView panel={panel} label={`The curve of ${name}`} />
       {remark && <p class="remark">{remark}</p>}
-    </Panel>
+    </ResultPanel>
   );
 }
 
@@ -167,9 +167,9 @@ export function FittedPair({ solution }: { solution: FitSolution | ImageSolution
 export function Convergence({ history }: { history: readonly Step[] }) {
   const [panel] = useMemo(() => convergenceFigure(history, "").panels, [history]);
   return (
-    <Panel title="Convergence" aside={<span>Step {history.at(-1)?.iteration}</span>}>
+    <ResultPanel title="Convergence" aside={<span>Step {history.at(-1)?.iteration}</span>}>
       <PanelView panel={panel} label="The objective at each step" />
-    </Panel>
+    </ResultPanel>
   );
 }
 
@@ -177,8 +177,8 @@ export function Residuals({ pairs, units }: { pairs: Unfinished["pairs"]; units:
   const panel = useMemo(() => misfitPanel(pairs, units), [pairs]);
   const worst = greatest(pairs, ({ misfit }) => misfit);
   return (
-    <Panel title="Residuals" aside={<span>Worst: {worst?.name}</span>}>
+    <ResultPanel title="Residuals" aside={<span>Worst: {worst?.name}</span>}>
       <PanelView panel={panel} label="Each pair's residual" />
-    </Panel>
+    </ResultPanel>
   );
 }

@@ -2,21 +2,28 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { option, words } from "../../core/message.js";
 import { baseName } from "../../core/paths.js";
-import type { Settings } from "../../commands/options.js";
+import type { TypedSettings } from "../../commands/options.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { FormContext, Sentence, useNewForm } from "../controls/form.js";
 import { ExportButton } from "../export/dialog.js";
 import { useTask } from "../tasks/use-task.js";
 import { drawOn } from "../phantom/draw-on.js";
 import { useStudio } from "../studio.js";
-import { Panel } from "../views/panel.js";
-import type { Solution } from "../worker/tomography.js";
-import { isSeries, type Analysis } from "./analyses.js";
+import { ResultPanel } from "../views/panel.js";
+import type { TomographyResult } from "../worker/tomography.js";
+import { isSeries, type AnalysisKind } from "./analyses.js";
 import { Controls } from "./controls.js";
 import { useDisplays } from "./displays.js";
 import { KeepResult } from "./keep-result.js";
 import { TOMOGRAPHY_OPTIONS } from "./options.js";
-import { Convergence, FittedPair, KeyFigures, MeasuredPair, Residuals, Values } from "./panels.js";
+import {
+  Convergence,
+  FittedPair,
+  KeyFigures,
+  MeasuredPair,
+  Residuals,
+  ValuesPanel,
+} from "./panels.js";
 import { inputDisplays, solutionDisplays, unfinishedDisplays } from "./solution-displays.js";
 import { useRuns } from "./use-runs.js";
 
@@ -25,7 +32,7 @@ const QUESTIONS = {
   "walls-unknown": "Is the box the whole medium?",
 };
 
-function fitTitle(settings: Settings): string {
+function fitTitle(settings: TypedSettings): string {
   if (isSeries(settings)) return "Fit the time course";
   return "layers" in settings ? "Fit the layers" : "Fit the bulk";
 }
@@ -72,18 +79,22 @@ function Banner({ text, children }: { text: string; children?: ComponentChildren
   );
 }
 
-function Results(props: { solution: Solution; title?: string; children: ComponentChildren }) {
+function Results(props: {
+  solution: TomographyResult;
+  title?: string;
+  children: ComponentChildren;
+}) {
   const { solution } = props;
   if (solution.kind === "course") {
     return (
-      <Panel title="Time course" aside={<span>All pairs together</span>}>
+      <ResultPanel title="Time course" aside={<span>All pairs together</span>}>
         <KeyFigures figures={solution.headlines} />
-      </Panel>
+      </ResultPanel>
     );
   }
   return (
     <>
-      <Values {...props} solution={solution} />
+      <ValuesPanel {...props} solution={solution} />
       <FittedPair solution={solution} />
       {solution.kind === "image" && <Convergence history={solution.history} />}
       {solution.pairs.length > 1 && <Residuals {...solution} />}
@@ -95,7 +106,7 @@ export function TomographyScreen() {
   const { project } = useStudio();
   const { setup, shown, settings } = project.tomography;
   const { task, last, standing, start } = useRuns();
-  const [chosen, choose] = useState<Analysis>();
+  const [chosen, choose] = useState<AnalysisKind>();
   useLayoutEffect(() => choose(undefined), [isSeries(settings)]);
   const usual = setup === undefined || isSeries(settings) ? "fit" : "image";
   const analysis = chosen && standing(chosen).work ? chosen : usual;
@@ -125,15 +136,15 @@ export function TomographyScreen() {
     (unfinished ?? solution) ? { status: isOutdated ? "idle" : "done" } : preview,
   );
 
-  const isSettled = (name: Analysis) => {
+  const isSettled = (name: AnalysisKind) => {
     const own = standing(name);
     return own.isCurrent || (own.isRunning && own.isAsked);
   };
-  const show = (name: Analysis) => {
+  const show = (name: AnalysisKind) => {
     choose(name);
     if (!isSettled(name)) start(name);
   };
-  const starter = (name: Analysis, title: string) => (
+  const starter = (name: AnalysisKind, title: string) => (
     <button
       class={name === usual ? "primary" : undefined}
       disabled={!standing(name).work || (name === analysis && isSettled(name))}

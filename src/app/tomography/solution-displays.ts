@@ -5,15 +5,20 @@ import {
   pairTitle,
   residualsFigure,
 } from "../../reports/dot/fit-figures.js";
-import { QUANTITIES } from "../../reports/dot/image-figures.js";
+import { COEFFICIENT_LOOKS } from "../../reports/dot/image-figures.js";
 import { courseFigure } from "../../reports/dot/series-figure.js";
 import { prepareHaemoglobinChanges } from "../../tomography/absorbers/changes.js";
 import { HaemoglobinFindings } from "../../tomography/absorbers/messages.js";
-import type { CourseSolution, CurvesView, Solution, Unfinished } from "../worker/tomography.js";
-import { mapDisplays, type Display } from "./displays.js";
+import type {
+  CourseSolution,
+  CurvesView,
+  TomographyResult,
+  Unfinished,
+} from "../worker/tomography.js";
+import { mapDisplays, type ResultTab } from "./displays.js";
 import { measuredFigure } from "./measured-figure.js";
 
-function courseDisplays({ courses, pairs, units, hasHaemoglobin }: CourseSolution): Display[] {
+function courseDisplays({ courses, pairs, units, hasHaemoglobin }: CourseSolution): ResultTab[] {
   const wavelengthsNm = courses.map(({ wavelengthNm = NaN }) => wavelengthNm);
   // The run has judged the wavelengths already.
   const unmix = hasHaemoglobin
@@ -28,7 +33,7 @@ function courseDisplays({ courses, pairs, units, hasHaemoglobin }: CourseSolutio
   ];
 }
 
-export function solutionDisplays(solution: Solution): Display[] {
+export function solutionDisplays(solution: TomographyResult): ResultTab[] {
   if (solution.kind === "course") return courseDisplays(solution);
   const { pairs, units, bulk } = solution;
   const ofCurves = [
@@ -42,15 +47,15 @@ export function solutionDisplays(solution: Solution): Display[] {
   return pairFits.length > 1 ? [...ofCurves, each] : ofCurves;
 }
 
-export function unfinishedDisplays({ medium }: Unfinished): Display[] {
+export function unfinishedDisplays({ medium }: Unfinished): ResultTab[] {
   return (["mua", "musp"] as const).map((layer) => ({
-    title: QUANTITIES[layer].symbol,
+    title: COEFFICIENT_LOOKS[layer].symbol,
     medium,
     layer,
   }));
 }
 
-export function inputDisplays({ medium, measured }: CurvesView): Display[] {
+export function inputDisplays({ medium, measured }: CurvesView): ResultTab[] {
   if (medium)
     return [{ title: "The domain and its fibres", medium, layer: "mua", isOutline: true }];
   return measured ? [{ title: "Curves as read", figure: () => measuredFigure(measured) }] : [];

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { UNMIX_OPTIONS } from "../../commands/dot/unmix-options.js";
 import { baseName } from "../../core/paths.js";
 import { formatWithError } from "../../figures/format.js";
-import { formatEstimate, QUANTITIES } from "../../reports/dot/unmix-quantities.js";
+import { formatEstimate, CONCENTRATION_LOOKS } from "../../reports/dot/unmix-quantities.js";
 import { Busy, freshness, Prompt, RemarkList, Stopped } from "../controls/activity.js";
 import { InputField } from "../controls/file-field.js";
 import { FormContext, useNewForm } from "../controls/form.js";
@@ -13,12 +13,12 @@ import { ExportButton } from "../export/dialog.js";
 import { useTask } from "../tasks/use-task.js";
 import { unmixWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
-import { Panel } from "../views/panel.js";
+import { ResultPanel } from "../views/panel.js";
 import type { Unmixing } from "../worker/unmix.js";
-import { mapDisplays, useDisplays, type Display } from "./displays.js";
+import { mapDisplays, useDisplays, type ResultTab } from "./displays.js";
 import { KeyFigures } from "./panels.js";
 
-function displaysOf({ maps, geometry, spectrum }: Unmixing): Display[] {
+function tabsOf({ maps, geometry, spectrum }: Unmixing): ResultTab[] {
   return [
     ...(geometry ? mapDisplays(maps, geometry) : []),
     { title: "Spectrum", figure: () => spectrum },
@@ -29,19 +29,19 @@ function Results({ unmixing: { parts, quantities, wavelengths } }: { unmixing: U
   return (
     <>
       {parts.map(({ name, estimate }, index) => (
-        <Panel
+        <ResultPanel
           title={index === 0 ? "Bulk" : name}
           aside={!estimate.errors && <span>Mean of the maps</span>}
         >
           <KeyFigures
             figures={quantities.map((quantity) => ({
-              label: `${QUANTITIES[quantity].symbol} (${QUANTITIES[quantity].unit})`,
+              label: `${CONCENTRATION_LOOKS[quantity].symbol} (${CONCENTRATION_LOOKS[quantity].unit})`,
               value: formatEstimate(estimate, quantity),
             }))}
           />
-        </Panel>
+        </ResultPanel>
       ))}
-      <Panel title="Wavelengths">
+      <ResultPanel title="Wavelengths">
         <table class="values">
           <thead>
             <tr>
@@ -62,7 +62,7 @@ function Results({ unmixing: { parts, quantities, wavelengths } }: { unmixing: U
             ))}
           </tbody>
         </table>
-      </Panel>
+      </ResultPanel>
     </>
   );
 }
@@ -74,7 +74,7 @@ export function UnmixScreen() {
   const task = useTask("unmixAbsorbers", work);
   const form = useNewForm("unmix", UNMIX_OPTIONS, { input: shown }, task.fault);
   const unmixing = work && task.result;
-  const displays = useMemo(() => (unmixing ? displaysOf(unmixing) : []), [unmixing]);
+  const displays = useMemo(() => (unmixing ? tabsOf(unmixing) : []), [unmixing]);
   const { control, content } = useDisplays(displays, paths.join());
   const fading = freshness(task);
   return (

@@ -5,13 +5,13 @@ import { useTask } from "../tasks/use-task.js";
 import type { Work } from "../project/files.js";
 import { tomographyWork } from "../project/jobs.js";
 import { useStudio } from "../studio.js";
-import type { Solution } from "../worker/tomography.js";
-import type { Analysis } from "./analyses.js";
+import type { TomographyResult } from "../worker/tomography.js";
+import type { AnalysisKind } from "./analyses.js";
 
 const ANALYSES = ["fit", "reference", "regions", "image"] as const;
 
 interface Run {
-  analysis: Analysis;
+  analysis: AnalysisKind;
   /** As the settings gave it. */
   asked: Work;
   /** As it is run. Overruling a refusal changes only this, so no later run inherits it. */
@@ -21,7 +21,8 @@ interface Run {
 const areSame = (a?: Work, b?: Work) => JSON.stringify(a) === JSON.stringify(b);
 
 /** A run's result takes the place of the last one of that analysis and those curves. */
-const placeOf = (analysis: Analysis, work?: Work) => JSON.stringify([analysis, work?.job.inputs]);
+const placeOf = (analysis: AnalysisKind, work?: Work) =>
+  JSON.stringify([analysis, work?.job.inputs]);
 
 function forced({ job, ...rest }: Work): Work {
   return { ...rest, job: { ...job, settings: { ...job.settings, force: "true" } } };
@@ -35,7 +36,7 @@ export function useRuns() {
   );
   const [last, setLast] = useState<Run>();
   const task = useTask("solveTomography", last?.work);
-  const finished = useRef(new Map<string, Run & { solution: Solution }>()).current;
+  const finished = useRef(new Map<string, Run & { solution: TomographyResult }>()).current;
   if (last && task.status === "done" && task.result)
     finished.set(placeOf(last.analysis, last.asked), { ...last, solution: task.result });
   // An image may have taken minutes, and saved settings do not hold it.
@@ -46,7 +47,7 @@ export function useRuns() {
   );
 
   /** How an analysis of the curves on the screen stands. */
-  const standing = (analysis: Analysis) => {
+  const standing = (analysis: AnalysisKind) => {
     const work = works.get(analysis);
     const result = finished.get(placeOf(analysis, work));
     const isLast = last && placeOf(last.analysis, last.asked) === placeOf(analysis, work);
@@ -62,7 +63,7 @@ export function useRuns() {
   };
 
   /** Stops any other run. */
-  const start = (analysis: Analysis, { overrule = false } = {}) => {
+  const start = (analysis: AnalysisKind, { overrule = false } = {}) => {
     const asked = works.get(analysis);
     if (!asked) return;
     const work = overrule ? forced(asked) : asked;

@@ -1,8 +1,8 @@
 import { tidy } from "../../core/paths.js";
 import type { Walls } from "../../tomography/setup/types.js";
 import { Select } from "../controls/choice.js";
-import { controlId, Field } from "../controls/form.js";
-import { withWalls } from "../project/walls.js";
+import { controlId, FormField } from "../controls/form.js";
+import { copyWithWalls } from "../project/walls.js";
 import { useStudio } from "../studio.js";
 
 const FIELD = {
@@ -23,7 +23,7 @@ export function WallsField() {
   const { walls = "" } = item.setup.domain;
   const isRows = study?.shown?.setup !== undefined;
   return (
-    <Field
+    <FormField
       {...FIELD}
       remark={isRows ? "The manifest names this setup, so edit its file." : undefined}
     >
@@ -33,9 +33,11 @@ export function WallsField() {
           label={FIELD.label}
           value={walls}
           choices={walls === "" ? [["", "Not given"], ...CHOICES] : CHOICES}
-          onChange={(chosen) => chosen !== "" && edit((now) => withWalls(now, item.path, chosen))}
+          onChange={(chosen) =>
+            chosen !== "" && edit((now) => copyWithWalls(now, item.path, chosen))
+          }
         />
       </fieldset>
-    </Field>
+    </FormField>
   );
 }

@@ -1,45 +1,42 @@
 // Between a map's pixels, where pixel (x, y) covers x to x + 1 and y to y + 1, and the screen's.
-import type { Point } from "../../io/roi/outlines.js";
-import type { Size } from "./hooks.js";
+import type { Size, PixelPoint } from "../../core/images.js";
+import { clamp } from "../../core/numbers.js";
 
 /** The centre is a share of the map's width and height. At a zoom of 1 the whole map fits. */
 export interface Camera {
   zoom: number;
-  centre: Point;
+  centre: PixelPoint;
 }
 
 export const WHOLE_MAP: Camera = { zoom: 1, centre: [0.5, 0.5] };
 
 const LARGEST_ZOOM = 256;
 
-export const clamp = (value: number, low: number, high: number) =>
-  Math.min(high, Math.max(low, value));
-
-export interface Projection {
-  toScreen: (point: Point) => Point;
-  toMap: (point: Point) => Point;
+export interface Viewport {
+  toScreen: (point: PixelPoint) => PixelPoint;
+  toMap: (point: PixelPoint) => PixelPoint;
   /** The part of the room that the map covers. */
   frame: Size & { left: number; top: number };
   /** The camera, moved as little as it takes to leave no gap beside the map. */
-  centre: Point;
+  centre: PixelPoint;
   /** The whole map's sides on the screen. */
-  sides: Point;
+  sides: PixelPoint;
 }
 
 /** `aspect` is a pixel's height over its width. */
-export function project(
+export function viewportOf(
   map: Size & { aspect: number; yUp: boolean },
   room: Size,
   camera: Camera,
-): Projection {
+): Viewport {
   const scale =
     camera.zoom * Math.min(room.width / map.width, room.height / (map.height * map.aspect));
   const [counts, spans] = [
     [map.width, map.height],
     [room.width, room.height],
   ];
-  const sides: Point = [scale * map.width, scale * map.height * map.aspect];
-  const both = (along: (axis: number) => number): Point => [along(0), along(1)];
+  const sides: PixelPoint = [scale * map.width, scale * map.height * map.aspect];
+  const both = (along: (axis: number) => number): PixelPoint => [along(0), along(1)];
   const shown = both((axis) => Math.min(sides[axis], spans[axis]));
   const centre = both((axis) => {
     const half = shown[axis] / sides[axis] / 2;
@@ -71,7 +68,11 @@ export function project(
 }
 
 /** Zooms so that what lies `offset` from the centre, in shares of the map, stays in its place. */
-export function zoomed({ zoom, centre }: Camera, factor: number, offset: Point = [0, 0]): Camera {
+export function zoomed(
+  { zoom, centre }: Camera,
+  factor: number,
+  offset: PixelPoint = [0, 0],
+): Camera {
   const next = clamp(zoom * factor, 1, LARGEST_ZOOM);
   const pull = 1 - zoom / next;
   return { zoom: next, centre: [centre[0] + pull * offset[0], centre[1] + pull * offset[1]] };

@@ -1,5 +1,6 @@
 import { range as steps } from "d3-array";
 import type { ComponentChildren } from "preact";
+import { significant } from "../../core/numbers.js";
 import { colourAt, type ColourMapName } from "../../figures/colour-maps.js";
 import type { Range } from "../../figures/figure.js";
 import { NumberInput } from "../controls/text-input.js";
@@ -27,17 +28,16 @@ export function ColourBar({
   children,
 }: ColourBarProps) {
   const colours = steps(0, 256, 15).map((level) => colourAt(colourMap, level));
-  const tidy = (value: number, digits: number) => Number(value.toPrecision(digits));
   const digits = Math.max(
     3,
     2 + Math.ceil(Math.log10(Math.abs(range[1]) / (range[1] - range[0]))) || 0,
   );
   const shown = range.map((end) =>
-    isAutomatic ? tidy(end * unitFactor, Math.min(digits, 9)) : end * unitFactor,
+    isAutomatic ? significant(end * unitFactor, Math.min(digits, 9)) : end * unitFactor,
   );
   const span = shown[1] - shown[0];
   const choose = (low: number, high: number) =>
-    low < high && onRange([tidy(low / unitFactor, 9), tidy(high / unitFactor, 9)]);
+    low < high && onRange([significant(low / unitFactor, 9), significant(high / unitFactor, 9)]);
   return (
     <div class="colour-bar">
       <div class="scale">

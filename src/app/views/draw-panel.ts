@@ -1,8 +1,9 @@
+import type { Size } from "../../core/images.js";
 import type { Panel } from "../../figures/figure.js";
-import { fitShape, type Chart, type Size } from "../../figures/panels/chart.js";
+import { fitShape, type Chart } from "../../figures/panels/chart.js";
 import { chartOf, frameOf, keepsShape, STRIP_SHARE } from "../../figures/panels/panel.js";
-import type { Scale } from "../../figures/panels/scale.js";
-import type { Box } from "../../wasm/raster.js";
+import type { AxisScale } from "../../figures/panels/scale.js";
+import type { PixelBox } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { pageSurface } from "./page-surface.js";
 import { themedNow } from "./theme.js";
@@ -11,9 +12,9 @@ const MIN_SIDE = 30;
 
 /** Where a panel's data were drawn. */
 export interface Placed {
-  x: Scale;
-  y: Scale;
-  area: Box;
+  x: AxisScale;
+  y: AxisScale;
+  area: PixelBox;
   /** The height of the data area together with the strip under it. */
   fullHeight: number;
 }

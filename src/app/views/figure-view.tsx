@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { Figure, Panel } from "../../figures/figure.js";
 import { legendOf } from "../../figures/panels/plot.js";
-import { valueAt } from "../../figures/panels/scale.js";
+import { valueAlong } from "../../figures/panels/scale.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { drawPanel } from "./draw-panel.js";
 import { useAwaited, useSize } from "./hooks.js";
@@ -49,7 +49,7 @@ export function PanelView({ panel, label = panel.title, titled, onPick, range }:
     const { x, y, area, fullHeight } = placed;
     const [across, down] = [(offsetX - area.left) / area.width, offsetY - area.top];
     if (across >= 0 && across <= 1 && down >= 0 && down <= fullHeight)
-      onPick?.(valueAt(x, across), valueAt(y, 1 - down / area.height));
+      onPick?.(valueAlong(x, across), valueAlong(y, 1 - down / area.height));
   };
   return (
     <figure class="plot" data-kind={panel.kind === "plot" && panel.strip ? "strip" : panel.kind}>

@@ -1,9 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import type { Size } from "../../core/images.js";
 
 /** An element's size. It keeps the last one while the element is hidden. */
 export function useSize() {

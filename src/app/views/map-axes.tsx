@@ -1,13 +1,13 @@
 import { ticks } from "d3-array";
 import type { MapAxis } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
-import type { Projection } from "./camera.js";
+import type { Viewport } from "./camera.js";
 
 const TICK_SPACING = 70;
 const UNLABELLED: MapAxis = { label: "" };
 
 function ticksAlong(
-  { toMap, toScreen, frame }: Projection,
+  { toMap, toScreen, frame }: Viewport,
   axis: number,
   { origin = 0, spacing = 1 }: MapAxis,
 ) {
@@ -27,7 +27,7 @@ export function MapAxes({
   x = UNLABELLED,
   y = UNLABELLED,
 }: {
-  projection: Projection;
+  projection: Viewport;
   x?: MapAxis;
   y?: MapAxis;
 }) {

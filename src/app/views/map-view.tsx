@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import type { PixelPoint } from "../../core/images.js";
 import type { MapAxis } from "../../figures/figure.js";
-import type { Point } from "../../io/roi/outlines.js";
-import { project, WHOLE_MAP, zoomed, type Camera, type Projection } from "./camera.js";
+import { viewportOf, WHOLE_MAP, zoomed, type Camera, type Viewport } from "./camera.js";
 import { useSize } from "./hooks.js";
 import { MapAxes } from "./map-axes.js";
 import { Picture } from "./picture.js";
@@ -11,7 +11,7 @@ import { Picture } from "./picture.js";
 const CLICK_SLACK = 4;
 const WHEEL_PER_DOUBLING = 300;
 export const ZOOM_STEP = 1.5;
-const ARROWS: Partial<Record<string, Point>> = {
+const ARROWS: Partial<Record<string, PixelPoint>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
@@ -22,21 +22,21 @@ const LONG_STEP = 10;
 export const MAP_MARGINS = { top: 26, right: 16, bottom: 38, left: 54 };
 
 export interface Drag {
-  move(point: Point): void;
+  move(point: PixelPoint): void;
   end?(): void;
 }
 
 /** Points are in the map's pixels. */
-export interface Gestures {
+export interface MapGestures {
   /** Begins a drag at this point, on this element. Without one, the map is panned. */
-  onDrag?: (from: Point, target: Element) => Drag | undefined;
-  onClick?: (point: Point, target: Element) => void;
-  onHover?: (point?: Point) => void;
-  onArrow?: (step: Point) => void;
+  onDrag?: (from: PixelPoint, target: Element) => Drag | undefined;
+  onClick?: (point: PixelPoint, target: Element) => void;
+  onHover?: (point?: PixelPoint) => void;
+  onArrow?: (step: PixelPoint) => void;
   onKey?: (key: string) => void;
 }
 
-interface MapViewProps extends Gestures {
+interface MapViewProps extends MapGestures {
   label: string;
   caption?: string;
   /** The first is the map, and the others lie over it. */
@@ -46,20 +46,20 @@ interface MapViewProps extends Gestures {
   /** Without them, it shows the whole map. */
   camera?: Camera;
   onCamera?: (camera: Camera) => void;
-  overlay?: (projection: Projection) => ComponentChildren;
+  overlay?: (projection: Viewport) => ComponentChildren;
 }
 
-function placeOf(event: MouseEvent): Point {
+function placeOf(event: MouseEvent): PixelPoint {
   const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
   return [event.clientX - left, event.clientY - top];
 }
 
-function useGestures(props: MapViewProps, { toMap, centre, sides, frame }: Projection) {
+function usePanAndZoom(props: MapViewProps, { toMap, centre, sides, frame }: Viewport) {
   const { camera: { zoom } = WHOLE_MAP, onCamera } = props;
   const press = useRef<{
-    at: Point;
+    at: PixelPoint;
     target: Element;
-    centre: Point;
+    centre: PixelPoint;
     hasMoved?: boolean;
     drag?: Drag;
   }>(undefined);
@@ -94,7 +94,10 @@ function useGestures(props: MapViewProps, { toMap, centre, sides, frame }: Proje
       if (!onCamera) return;
       event.preventDefault();
       const [x, y] = placeOf(event);
-      const offset: Point = [(x - frame.width / 2) / sides[0], (y - frame.height / 2) / sides[1]];
+      const offset: PixelPoint = [
+        (x - frame.width / 2) / sides[0],
+        (y - frame.height / 2) / sides[1],
+      ];
       onCamera(zoomed({ zoom, centre }, 2 ** (-event.deltaY / WHEEL_PER_DOUBLING), offset));
     },
     onKeyDown(event: KeyboardEvent) {
@@ -119,7 +122,7 @@ export function MapView(props: MapViewProps) {
   const [room, size] = useSize();
   const { width, height } = pictures[0];
   const aspect = (axes.y?.spacing ?? 1) / (axes.x?.spacing ?? 1);
-  const projection = project({ width, height, aspect, yUp }, size, camera);
+  const projection = viewportOf({ width, height, aspect, yUp }, size, camera);
   const { frame, sides, toScreen } = projection;
   const [left, top] = toScreen([0, yUp ? height : 0]);
   const inPixels = (box: object) =>
@@ -129,7 +132,7 @@ export function MapView(props: MapViewProps) {
     imageRendering: sides[0] > width ? "pixelated" : "auto",
     scale: yUp ? "1 -1" : "none",
   };
-  const gestures = useGestures(props, projection);
+  const gestures = usePanAndZoom(props, projection);
   return (
     <div class="map">
       <div class="room" ref={room} style={inPixels(MAP_MARGINS)}>

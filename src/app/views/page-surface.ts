@@ -1,4 +1,4 @@
-import { INK, paintRows, sharpRule, type Surface } from "../../figures/drawing/surface.js";
+import { INK, paintRows, sharpRule, type DrawingSurface } from "../../figures/drawing/surface.js";
 import type { Workspace } from "../../wasm/workspace.js";
 
 /** From the middle of a digit to its baseline, over the font's size. */
@@ -10,7 +10,7 @@ export function pageSurface(
   context: CanvasRenderingContext2D,
   scale: number,
   shown: (colour: string) => string,
-): Surface {
+): DrawingSurface {
   const inColour = (colour: string, draw: () => void) => {
     context.save();
     context.scale(scale, scale);
@@ -18,7 +18,7 @@ export function pageSurface(
     draw();
     context.restore();
   };
-  const fill: Surface["fill"] = (polygons, colour, clip) =>
+  const fill: DrawingSurface["fill"] = (polygons, colour, clip) =>
     inColour(colour, () => {
       if (clip) {
         context.beginPath();

@@ -4,7 +4,7 @@ import type { Range } from "../../figures/figure.js";
 import { colourValues } from "../../wasm/raster.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 
-export interface Colouring {
+export interface FixedColouring {
   colourMap: ColourMapName;
   range: Range;
 }
@@ -14,7 +14,7 @@ const TRANSPARENT = 0;
 /** A map in false colour. Pixels with no value are clear. */
 export function paint(
   { data, width, height }: Image,
-  { colourMap, range }: Colouring,
+  { colourMap, range }: FixedColouring,
 ): Promise<ImageData> {
   return withWorkspace((workspace) => {
     const table = workspace.copyIn(Uint32Array.of(...colourTable(colourMap), TRANSPARENT));

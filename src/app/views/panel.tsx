@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 
 /** One titled part of the column of results. */
-export function Panel({
+export function ResultPanel({
   title,
   aside,
   children,

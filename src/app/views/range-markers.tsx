@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Range } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
-import { shareOf, valueAt } from "../../figures/panels/scale.js";
+import { shareOf, valueAlong } from "../../figures/panels/scale.js";
 import type { Placed } from "./draw-panel.js";
 
 /** How near the two ends may come, and how far an arrow key moves one, as a share of the axis. */
@@ -27,7 +27,7 @@ export function RangeMarkers({ range, placed }: { range: DraggableRange; placed:
       ? Math.max(0, Math.min(share, resting[1] - STEP))
       : Math.min(1, Math.max(share, resting[0] + STEP));
   const commit = (end: number, share: number) => {
-    const value = valueAt(x, within(end, share));
+    const value = valueAlong(x, within(end, share));
     range.onChange(end === 0 ? [value, range.value[1]] : [range.value[0], value], end);
   };
   return (

@@ -1,14 +1,15 @@
 // One plane of a medium, with its fibres.
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import type { PixelPoint } from "../../core/images.js";
+import { clamp } from "../../core/numbers.js";
 import type { Marker, Outline } from "../../figures/figure.js";
-import type { Point } from "../../io/roi/outlines.js";
 import type { MapGeometry } from "../../reports/dot/geometry.js";
 import { axesOf, type Plane } from "../../reports/dot/planes.js";
 import { planePanel, type ShownMap } from "../../reports/dot/slice-figures.js";
-import { clamp, type Projection } from "./camera.js";
+import type { Viewport } from "./camera.js";
 import { useAwaited } from "./hooks.js";
-import { MapView, type Gestures } from "./map-view.js";
+import { MapView, type MapGestures } from "./map-view.js";
 import { paint } from "./paint.js";
 
 export type MediumLayer = "mua" | "musp";
@@ -16,8 +17,8 @@ export type MediumLayer = "mua" | "musp";
 /** One slice, as those who draw on it see it. Positions are in the setup's unit, along its two axes. */
 export interface SliceFrame {
   plane: Plane;
-  toPosition: (pixel: Point) => Point;
-  toPixel: (position: Point) => Point;
+  toPosition: (pixel: PixelPoint) => PixelPoint;
+  toPixel: (position: PixelPoint) => PixelPoint;
 }
 
 export interface SliceHandling {
@@ -27,8 +28,8 @@ export interface SliceHandling {
   focus?: readonly number[];
   onFocus: (focus: number[]) => void;
   /** Takes the place of moving the focus. */
-  dragOn?: (slice: SliceFrame) => Gestures["onDrag"];
-  overlay?: (slice: SliceFrame, projection: Projection) => ComponentChildren;
+  dragOn?: (slice: SliceFrame) => MapGestures["onDrag"];
+  overlay?: (slice: SliceFrame, projection: Viewport) => ComponentChildren;
 }
 
 interface SliceProps extends SliceHandling, Pick<ShownMap, "volume" | "look"> {
@@ -37,7 +38,7 @@ interface SliceProps extends SliceHandling, Pick<ShownMap, "volume" | "look"> {
   normal: number;
 }
 
-function frameOf({ grid: { origin, spacing } }: MapGeometry, plane: Plane): SliceFrame {
+function sliceFrameOf({ grid: { origin, spacing } }: MapGeometry, plane: Plane): SliceFrame {
   const [left, low] = axesOf(plane).map((axis) => origin[axis] - spacing / 2);
   return {
     plane,
@@ -53,7 +54,7 @@ function Marks({
 }: {
   markers?: readonly Marker[];
   outlines?: readonly Outline[];
-  place: (position: Point) => Point;
+  place: (position: PixelPoint) => PixelPoint;
 }) {
   const pathOf = ({ x, y }: Outline) => {
     const isGap = (at: number) => !Number.isFinite(x[at] + y[at]);
@@ -88,16 +89,16 @@ export function Slice(props: SliceProps) {
   );
   if (!picture) return <div class="map" />;
 
-  const [slice, axes] = [frameOf(geometry, plane), axesOf(plane)];
+  const [slice, axes] = [sliceFrameOf(geometry, plane), axesOf(plane)];
   const { title: caption, x, y } = panel;
-  const moveTo = (pixel: Point) =>
+  const moveTo = (pixel: PixelPoint) =>
     onFocus(
       focus.map((index, axis) =>
         axis === normal ? index : clamp(Math.floor(pixel[axes.indexOf(axis)]), 0, shape[axis] - 1),
       ),
     );
   const own = props.dragOn?.(slice);
-  const overlay = (projection: Projection) => {
+  const overlay = (projection: Viewport) => {
     const [left, top] = projection.toScreen([focus[axes[0]] + 0.5, focus[axes[1]] + 0.5]);
     const { width, height } = projection.frame;
     return (

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { QUANTITIES } from "../../reports/dot/image-figures.js";
+import { COEFFICIENT_LOOKS } from "../../reports/dot/image-figures.js";
 import { Segments } from "../controls/choice.js";
 import type { MediumLayer } from "./slice.js";
 import type { MediumView } from "../worker/medium.js";
@@ -8,8 +8,8 @@ import type { MediumView } from "../worker/medium.js";
 export function useLayer(medium: MediumView | undefined) {
   const [layer, choose] = useState<MediumLayer>("mua");
   const choices: [MediumLayer, string][] = [
-    ["mua", QUANTITIES.mua.symbol],
-    ["musp", QUANTITIES.musp.symbol],
+    ["mua", COEFFICIENT_LOOKS.mua.symbol],
+    ["musp", COEFFICIENT_LOOKS.musp.symbol],
   ];
   return {
     layer,

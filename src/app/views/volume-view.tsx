@@ -1,15 +1,16 @@
 // A 2D map, or three linked slices of a volume.
 import { useState } from "preact/hooks";
+import type { Size } from "../../core/images.js";
 import type { Range } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
 import { spreadOf } from "../../figures/statistics.js";
 import { printed, type MapGeometry } from "../../reports/dot/geometry.js";
-import { labelOf, QUANTITIES } from "../../reports/dot/image-figures.js";
+import { coefficientLabel, COEFFICIENT_LOOKS } from "../../reports/dot/image-figures.js";
 import type { ShownMap } from "../../reports/dot/slice-figures.js";
-import { positionOf, sampleAt, surveyMap } from "../../reports/dot/slices.js";
+import { samplePosition, sampleAt, surveyMap } from "../../reports/dot/slices.js";
 import type { MediumView } from "../worker/medium.js";
 import { ColourBar } from "./colour-bar.js";
-import { useAwaited, useSize, type Size } from "./hooks.js";
+import { useAwaited, useSize } from "./hooks.js";
 import { MAP_MARGINS } from "./map-view.js";
 import { Slice, type MediumLayer, type SliceHandling } from "./slice.js";
 
@@ -38,7 +39,7 @@ export function MapSlices({ map: { name, volume, look }, ...props }: MapSlicesPr
   );
   const range = (isOutline ? undefined : ranges[name]) ?? look.range;
   const value = sampleAt(volume, focus);
-  const place = positionOf(geometry, focus).map((at) => formatNumber(at));
+  const place = samplePosition(geometry, focus).map((at) => formatNumber(at));
   const isSolid = shape.length === 3;
   return (
     <div class={isOutline ? "volume outline" : "volume"}>
@@ -77,7 +78,7 @@ export function MapSlices({ map: { name, volume, look }, ...props }: MapSlicesPr
 /** A medium that no command has drawn: a setup's, or an image on its way. */
 async function mapOf(medium: MediumView, name: MediumLayer, isOutline = false): Promise<ShownMap> {
   const volume = medium[name];
-  const { title, symbol, colourMap } = QUANTITIES[name];
+  const { title, symbol, colourMap } = COEFFICIENT_LOOKS[name];
   const { minimum, maximum, range, focus } = await surveyMap(
     volume,
     (await spreadOf(volume.data)).median,
@@ -86,7 +87,7 @@ async function mapOf(medium: MediumView, name: MediumLayer, isOutline = false): 
   const middle = [volume.width, volume.height, volume.depth].map((count) => count >> 1);
   const colours = isOutline
     ? { label: "The domain", colourMap: "grey" as const }
-    : { label: labelOf(name, medium.geometry.units), colourMap };
+    : { label: coefficientLabel(name, medium.geometry.units), colourMap };
   const through = minimum < maximum ? focus : middle;
   return { name, symbol, volume, look: { title, range, through, ...colours } };
 }

@@ -15,9 +15,9 @@ import {
 } from "../../reports/oxygen/decay-figures.js";
 import { timeAxis } from "../../reports/oxygen/fit-figure.js";
 import type { Quantity } from "../../reports/oxygen/quantity.js";
-import type { Row } from "../../reports/oxygen/results.js";
+import type { RegionRow } from "../../reports/oxygen/results.js";
 import { surveyFigure } from "../../reports/oxygen/survey-figure.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { shownAs, type ChosenUnits } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";
 import { fitView, type FitView } from "./fit-view.js";
@@ -38,9 +38,9 @@ export interface DecaysView {
   quantity: Quantity;
   /** What the file holds, in words. */
   stack: string;
-  rows: Row[];
+  rows: RegionRow[];
   /** The first row with a lifetime, whose size sets the unit. */
-  typical: Partial<Row>;
+  typical: Partial<RegionRow>;
   components?: Component[];
   decay: number;
   fit: FitView;
@@ -65,7 +65,10 @@ export async function listChannels({ job, files }: Work): Promise<[string, strin
   ]);
 }
 
-export async function viewDecays(request: DecaysRequest, { run }: Context): Promise<DecaysView> {
+export async function viewDecays(
+  request: DecaysRequest,
+  { run }: TaskContext,
+): Promise<DecaysView> {
   const { job, files, colourMap } = request;
   const quantity = quantityOf(job);
   const table = await tables.get([job, files], () =>

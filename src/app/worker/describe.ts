@@ -7,7 +7,7 @@ import { isDecayTable } from "../../commands/oxygen/input-kind.js";
 import { readManifestTable } from "../../commands/study/manifest.js";
 import { concerning, LumitauError } from "../../core/errors.js";
 import { relativeToFile, tidy } from "../../core/paths.js";
-import { FEWEST_FRAMES } from "../../io/arrays/axes.js";
+import { MIN_FRAMES } from "../../io/arrays/axes.js";
 import { readPositions } from "../../io/positions.js";
 import { readCalibration } from "../../io/probe/index.js";
 import { readWrittenSetup } from "../../io/setup.js";
@@ -102,10 +102,10 @@ async function describeTable(source: Source): Promise<Description | undefined> {
   return { kind: areBins ? "counts" : "table", detail: counted(numbers.lines.length, "row") };
 }
 
-function describeImages({ stack, arrays = [] }: Info): Description {
+function describeImageFile({ stack, arrays = [] }: Info): Description {
   if (stack) {
     const size = `${stack.width}×${stack.height}`;
-    if (stack.frames < FEWEST_FRAMES) return { kind: "image", detail: size };
+    if (stack.frames < MIN_FRAMES) return { kind: "image", detail: size };
     return { kind: "stack", detail: `${stack.frames} frames of ${size}` };
   }
   const isPicture = ({ axes }: (typeof arrays)[number]) =>
@@ -117,7 +117,7 @@ async function describeInfo(info: Info, file: () => Promise<Source>): Promise<De
   const { kind, columns = [], lastTimeNs = 0, pairs = [], regions = [] } = info;
   switch (kind) {
     case "images":
-      return describeImages(info);
+      return describeImageFile(info);
     case "regions":
       return { kind, detail: counted(regions.length, "ROI") };
     case "curves":

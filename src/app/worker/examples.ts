@@ -1,8 +1,8 @@
 import type { Example } from "../../commands/demo/example.js";
 import { oxygenExample } from "../../commands/demo/oxygen-example.js";
 import { tomographyExample } from "../../commands/demo/tomography-example.js";
-import { pathsOf } from "../../commands/job.js";
-import type { Context } from "../tasks/protocol.js";
+import { filesNamedBy } from "../../commands/job.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { madeFile, type ExampleName } from "../project/files.js";
 import type { Preset } from "../project/opening.js";
 import { EMPTY_SCREENS } from "../project/project.js";
@@ -29,10 +29,10 @@ const EXAMPLES = { retina: oxygenExample, series: seriesExample, discs: tomograp
 const EXTRAS = ["examples/anatomy.tif"];
 
 /** Each example has a folder of its own, which no folder of the user's takes the place of. */
-export async function makeExample(name: ExampleName, { run }: Context): Promise<Preset> {
+export async function makeExample(name: ExampleName, { run }: TaskContext): Promise<Preset> {
   const { files, job } = await EXAMPLES[name](run);
   const moved = (text: string) => text.replace(/^examples\//, `${name}-example/`);
-  const wanted = [...pathsOf(job), ...EXTRAS];
+  const wanted = [...filesNamedBy(job), ...EXTRAS];
   const made = files
     .filter((file) => wanted.includes(file.name))
     .map((file) => ({ ...madeFile(moved(file.name), file.content), example: name }));

@@ -1,6 +1,6 @@
 // A worker's entry. It is given one task at a time.
 import type { Progress } from "../../core/run.js";
-import { faultOf, type Context, type Order, type Reply } from "../tasks/protocol.js";
+import { faultOf, type TaskContext, type Order, type TaskReply } from "../tasks/protocol.js";
 import type { TaskName } from "../tasks/task-types.js";
 import { TASKS } from "./tasks.js";
 import * as z from "zod";
@@ -10,10 +10,10 @@ const PROGRESS_MILLISECONDS = 100;
 // The page's security policy forbids the code that zod would compile.
 z.config({ jitless: true });
 
-const reply = (message: Reply) => postMessage(message);
+const reply = (message: TaskReply) => postMessage(message);
 let controller = new AbortController();
 
-async function perform({ name, request }: Order & { kind: "start" }): Promise<void> {
+async function performOrder({ name, request }: Order & { kind: "start" }): Promise<void> {
   controller = new AbortController();
   let lastReport = performance.now();
   const onProgress = (progress: Progress) => {
@@ -21,7 +21,7 @@ async function perform({ name, request }: Order & { kind: "start" }): Promise<vo
     lastReport = performance.now();
     reply({ kind: "progress", progress });
   };
-  const context: Context<unknown> = {
+  const context: TaskContext<unknown> = {
     run: { signal: controller.signal, onProgress },
     update: (partial) => reply({ kind: "update", partial }),
   };
@@ -34,5 +34,5 @@ async function perform({ name, request }: Order & { kind: "start" }): Promise<vo
 
 addEventListener("message", ({ data: order }: MessageEvent<Order>) => {
   if (order.kind === "abort") controller.abort();
-  else void perform(order);
+  else void performOrder(order);
 });

@@ -7,12 +7,12 @@ import { appNote } from "../messages.js";
 /** A map with fewer of its pixels filled than this share needs a word of explanation. */
 const WELL_FILLED = 0.9;
 
-const methodOf = ({ shown }: PointRecords) => shown.result.settings.smoothing.method ?? "edge";
+const methodUsed = ({ shown }: PointRecords) => shown.result.settings.smoothing.method ?? "edge";
 
 function blanksOf({ geometry }: Acquisition, records: PointRecords): Finding[] {
   const filledShare = records.shown.record.map.count / (geometry.width * geometry.height);
   if (filledShare >= WELL_FILLED) return [];
-  return [appNote("pixels-blank", { method: methodOf(records), filledShare })];
+  return [appNote("pixels-blank", { method: methodUsed(records), filledShare })];
 }
 
 /** What the command does not say: why a map has gaps, and what only a compared method found. */
@@ -26,7 +26,7 @@ export function findingsOnMaps(
   for (const records of compared) {
     findings.add(
       records.findings.filter((finding) => !known.has(finding)),
-      methodOf(records),
+      methodUsed(records),
     );
   }
   findings.add(byMethod.flatMap((records) => blanksOf(acquisition, records)));

@@ -2,14 +2,14 @@
 import { strToU8 } from "fflate";
 import { concerning } from "../../core/errors.js";
 import { sourceFromBlob } from "../../io/source.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { madeFile, type NamedBlob, type ProjectFile } from "../project/files.js";
 import type { Opened, Preset } from "../project/opening.js";
 import { makeExample } from "./examples.js";
 import { checkSavedSettings, readAnyDocument } from "./saved-settings.js";
 import { sortFiles } from "./sort.js";
 
-export function readPreset({ path, blob }: NamedBlob, context: Context): Promise<Preset> {
+export function readPreset({ path, blob }: NamedBlob, context: TaskContext): Promise<Preset> {
   return concerning(path, async () => {
     const saved = checkSavedSettings(await readAnyDocument(sourceFromBlob(path, blob)));
     const made = saved.made.map((file) => madeFile(file.path, strToU8(atob(file.base64), true)));
@@ -23,7 +23,7 @@ export function readPreset({ path, blob }: NamedBlob, context: Context): Promise
 /** With `isWhole`, each folder is one input, and saved settings are not applied. */
 export async function openFiles(
   { files, isWhole }: { files: readonly ProjectFile[]; isWhole?: boolean },
-  context: Context,
+  context: TaskContext,
 ): Promise<Opened> {
   const sorted = await sortFiles(files, context.run, isWhole);
   const settings = sorted.items.filter(({ kind }) => kind === "settings");

@@ -7,7 +7,7 @@ import type { JobOutcome } from "../../commands/run-command.js";
 import { LumitauError } from "../../core/errors.js";
 import { sourceFromBlob } from "../../io/source.js";
 import type { OutputFile } from "../../reports/output-file.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { blobOf, type NamedBlob, type Work } from "../project/files.js";
 
 /** Plain zip files have 32-bit offsets and a 16-bit count. */
@@ -36,11 +36,11 @@ export async function collect(job: AsyncGenerator<OutputFile, JobOutcome>): Prom
   };
 }
 
-export function exportJob({ job, files }: Work, { run }: Context): Promise<Outputs> {
+export function exportJob({ job, files }: Work, { run }: TaskContext): Promise<Outputs> {
   return collect(runJob(job, openerOf(files), run));
 }
 
-export async function zipOutputs(files: readonly NamedBlob[], { run }: Context): Promise<Blob> {
+export async function zipOutputs(files: readonly NamedBlob[], { run }: TaskContext): Promise<Blob> {
   const bytes = files.reduce((sum, { blob }) => sum + blob.size, 0);
   if (bytes > ZIP_LIMITS.bytes || files.length > ZIP_LIMITS.files) {
     const message = "This is too much for one zip file. Save the files singly, or run the command.";

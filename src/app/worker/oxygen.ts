@@ -15,16 +15,16 @@ import type { DensityPanel, HistogramPanel, PlotPanel } from "../../figures/figu
 import { spreadOf, type ColourMapName, type Range } from "../../figures/index.js";
 import { inspectPixel, type Component } from "../../lifetime/index.js";
 import type { SmoothingOptions } from "../../lifetime/smoothing/types.js";
-import { pointAxisOf, type Geometry } from "../../reports/oxygen/geometry.js";
+import { pointAxisOf, type SeriesGeometry } from "../../reports/oxygen/geometry.js";
 import { mapAxes } from "../../reports/oxygen/main-figure.js";
 import type { Quantity } from "../../reports/oxygen/quantity.js";
 import { frameAxisOf, phasorPlot, shownFits } from "../../reports/oxygen/report-figures.js";
-import { rowsOf, type Row, type PointResult } from "../../reports/oxygen/results.js";
-import type { Context } from "../tasks/protocol.js";
-import { shownAs, type ChosenUnits, type Layer } from "../oxygen/units.js";
+import { regionRows, type RegionRow, type PointResult } from "../../reports/oxygen/results.js";
+import type { TaskContext } from "../tasks/protocol.js";
+import { shownAs, type ChosenUnits, type MapLayer } from "../oxygen/units.js";
 import type { Work } from "../project/files.js";
 import { withoutSmoothing } from "../project/jobs.js";
-import { paint, type Colouring } from "../views/paint.js";
+import { paint, type FixedColouring } from "../views/paint.js";
 import { fitView, type FitView } from "./fit-view.js";
 import { findingsOnMaps } from "./map-findings.js";
 import { Memo } from "./memo.js";
@@ -40,7 +40,7 @@ export interface OxygenRequest extends Work {
   /** Of a series, counted from 0. By default, the first that is not refused. */
   point?: number;
   /** The main map stands in for one that the result lacks. */
-  layer: Layer;
+  layer: MapLayer;
   units: ChosenUnits;
   colourMap: ColourMapName;
   ranges: Partial<Record<string, Range>>;
@@ -51,7 +51,7 @@ export interface OxygenRequest extends Work {
   isBrief: boolean;
 }
 
-export interface ShownMap {
+export interface PaintedMap {
   image: Image;
   picture: ImageData;
   smoothing: SmoothingOptions;
@@ -65,22 +65,22 @@ interface InspectedPixel {
   estimate: [number, number];
 }
 
-export interface OxygenView extends Colouring {
+export interface OxygenView extends FixedColouring {
   /** Those of this point. */
   findings: Finding[];
   mapFindings: Finding[];
   quantity: Quantity;
   /** What the file holds, in words. */
   stack: string;
-  geometry: Geometry;
+  geometry: SeriesGeometry;
   point: number;
   axes: ReturnType<typeof mapAxes>;
   pointAxis: ReturnType<typeof pointAxisOf>;
-  layers: Layer[];
-  layer: Layer;
-  maps: ShownMap[];
-  field: Row;
-  rows: Row[];
+  layers: MapLayer[];
+  layer: MapLayer;
+  maps: PaintedMap[];
+  field: RegionRow;
+  rows: RegionRow[];
   /** The chosen region's name, if there is one of that name, and a veil over all else. */
   region?: { name: string; veil: ImageData };
   components?: Component[];
@@ -113,7 +113,7 @@ async function estimate(
   { stack, blank }: Frames,
   job: Job,
   run: RunOptions,
-  only?: Layer[],
+  only?: MapLayer[],
 ) {
   const { values } = withFileSettings(valuesOf(job), acquisition.series);
   const options = { ...acquisition.options, ...optionsFromSettings(values), blank, ...run };
@@ -157,7 +157,7 @@ function describeStack({ series: { width, height, frames, points, pixelType } }:
   return `${width}×${height} pixels, ${frames} frames${points > 1 ? ` at ${points} points` : ""}, ${pixelType}`;
 }
 
-function veilAround({ pixels }: Region, { width, height }: Geometry): ImageData {
+function veilAround({ pixels }: Region, { width, height }: SeriesGeometry): ImageData {
   const veil = new ImageData(width, height);
   const colours = new Uint32Array(veil.data.buffer).fill(VEIL);
   for (const pixel of pixels) colours[pixel] = 0;
@@ -172,7 +172,10 @@ function regionFit(result: PointResult, region?: Region): FitView | undefined {
   return fit && fitView(fit, frameAxisOf(result), [fits[0], fit], result.settings.decay);
 }
 
-export async function viewOxygen(request: OxygenRequest, { run }: Context): Promise<OxygenView> {
+export async function viewOxygen(
+  request: OxygenRequest,
+  { run }: TaskContext,
+): Promise<OxygenView> {
   const { job, files, compared, colourMap } = request;
   const values = valuesOf(job);
   const source = [withoutSmoothing(job), files];
@@ -231,7 +234,7 @@ export async function viewOxygen(request: OxygenRequest, { run }: Context): Prom
     range,
     maps,
     field: result.field,
-    rows: rowsOf(result),
+    rows: regionRows(result),
     region: region && { name: region.name, veil: veilAround(region, geometry) },
     pixel: isBrief ? undefined : await inspect(acquisition, frames, result, request.pixel),
     isBrief,

@@ -3,12 +3,12 @@ import { readResponse } from "../../io/curves/read.js";
 import type { MapGeometry } from "../../reports/dot/geometry.js";
 import { loadSetup } from "../../commands/dot/inputs.js";
 import { SIMULATE_OPTIONS } from "../../commands/dot/options.js";
-import { parseSettings, type Settings } from "../../commands/options.js";
+import { parseSettings, type TypedSettings } from "../../commands/options.js";
 import type { Curves } from "../../tomography/curves/types.js";
 import type { Coefficients } from "../../tomography/domain/problem.js";
 import type { Setup } from "../../tomography/setup/types.js";
 import { simulateCurves, type SimulatedCurves } from "../../tomography/simulate.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { madeFile, type ProjectFile, type Work } from "../project/files.js";
 import type { Preset } from "../project/opening.js";
 import { mediumOf, type MediumView } from "./medium.js";
@@ -38,7 +38,10 @@ export async function viewSetup({ job, files }: Work): Promise<SetupView> {
   return { ...(await mediumOf(path, setup)), written };
 }
 
-export async function viewPhantom({ job, files }: Work, { run }: Context): Promise<PhantomView> {
+export async function viewPhantom(
+  { job, files }: Work,
+  { run }: TaskContext,
+): Promise<PhantomView> {
   const open = openerOf(files);
   const {
     mask,
@@ -69,11 +72,14 @@ export interface MeasureRequest {
   curves: Work;
   reference: Work;
   /** The reconstruction's. */
-  settings: Settings;
+  settings: TypedSettings;
 }
 
 /** Runs `dot simulate` twice, and gives the two as a measurement with its reference. */
-export async function measurePhantom(request: MeasureRequest, context: Context): Promise<Preset> {
+export async function measurePhantom(
+  request: MeasureRequest,
+  context: TaskContext,
+): Promise<Preset> {
   const simulate = async (work: Work) => {
     const [{ path, blob }] = (await exportJob(work, context)).files;
     return madeFile(path, await blob.text());

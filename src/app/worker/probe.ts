@@ -7,11 +7,11 @@ import {
 } from "../../commands/probe/fit.js";
 import { PROBE_FIT_OPTIONS } from "../../commands/probe/options.js";
 import { calibrationFigure, temperatureLabel } from "../../reports/probe/calibration-figure.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { jobContextOf } from "./job-context.js";
 
-export async function viewProbeFit(work: Work, { run }: Context) {
+export async function viewProbeFit(work: Work, { run }: TaskContext) {
   const { fit, basis, title, probeText } = await fitCalibration(
     jobContextOf(PROBE_FIT_OPTIONS, work, run),
   );

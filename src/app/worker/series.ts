@@ -2,23 +2,23 @@
 import type { Finding } from "../../core/finding.js";
 import { spreadOf, type Range } from "../../figures/index.js";
 import { openAcquisition } from "../../commands/oxygen/open-acquisition.js";
-import type { Course } from "../../reports/oxygen/course-figure.js";
+import type { SeriesRows } from "../../reports/oxygen/course-figure.js";
 import { PointRecords } from "../../commands/oxygen/point-records.js";
 import { estimatePoints, mapNames } from "../../commands/oxygen/points.js";
-import { courseOf } from "../../reports/oxygen/report-figures.js";
-import type { Context } from "../tasks/protocol.js";
+import { seriesRowsOf } from "../../reports/oxygen/report-figures.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { contextOf } from "./oxygen-job.js";
 
 export interface SeriesView {
-  course: Course;
+  course: SeriesRows;
   /** The command's. */
   findings: Finding[];
   /** For each map, a colour range that suits every point. */
   ranges: Partial<Record<string, Range>>;
 }
 
-export async function followSeries(work: Work, { run }: Context): Promise<SeriesView> {
+export async function followSeries(work: Work, { run }: TaskContext): Promise<SeriesView> {
   const { inputs, values, open } = contextOf(work, run);
   const acquisition = await openAcquisition(inputs[0], values, open, run);
   const records = new PointRecords(acquisition);
@@ -37,7 +37,7 @@ export async function followSeries(work: Work, { run }: Context): Promise<Series
     }
   }
   return {
-    course: courseOf(acquisition, records),
+    course: seriesRowsOf(acquisition, records),
     findings: records.findings,
     ranges: { ...ranges, [acquisition.quantity]: records.robustRange },
   };

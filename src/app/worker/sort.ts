@@ -4,7 +4,7 @@ import type { Open } from "../../commands/open.js";
 import { SUMMARY_FILE } from "../../commands/summary.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import type { RunOptions } from "../../core/run.js";
-import { FEWEST_FRAMES } from "../../io/arrays/axes.js";
+import { MIN_FRAMES } from "../../io/arrays/axes.js";
 import { pairIn } from "../../io/curves/text.js";
 import { compareNaturally, isImageName, patternOf } from "../../io/frame-names.js";
 import { rootOf, type ProjectFile } from "../project/files.js";
@@ -19,7 +19,7 @@ const pathsOf = (files: readonly ProjectFile[]) => files.map(({ path }) => path)
 /** The images that are a stack's frames. A dark frame, a mask or a reference may lie among them. */
 async function framesAmong(files: readonly ProjectFile[], open: Open): Promise<ProjectFile[]> {
   const images = files.filter(({ path }) => isImageName(baseName(path)));
-  if (images.length < FEWEST_FRAMES) return [];
+  if (images.length < MIN_FRAMES) return [];
   const plain: ProjectFile[][] = [];
   for (const [, alike] of groups(images, ({ path }) => patternOf(baseName(path)))) {
     // A file that was cut short is not the largest.
@@ -30,7 +30,7 @@ async function framesAmong(files: readonly ProjectFile[], open: Open): Promise<P
     const isAlone = alike.length === images.length && slot === "dark";
     if (item.kind === "image" && (slot === undefined || isAlone)) plain.push(alike);
   }
-  const numbered = plain.filter((alike) => alike.length >= FEWEST_FRAMES).flat();
+  const numbered = plain.filter((alike) => alike.length >= MIN_FRAMES).flat();
   return numbered.length > 0 || plain.flat().length < images.length ? numbered : images;
 }
 

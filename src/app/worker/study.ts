@@ -8,7 +8,7 @@ import type { RunOptions } from "../../core/run.js";
 import type { Range } from "../../figures/index.js";
 import { REGIONS_FILE } from "../../reports/file-names.js";
 import { TaskWorker, type Ending } from "../tasks/task-worker.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import { blobOf, workOf, type ProjectFile, type Work } from "../project/files.js";
 import { collect, exportJob, openerOf, type Outputs } from "./outputs.js";
 
@@ -21,7 +21,7 @@ interface StudyRequest extends Work {
 }
 
 /** The rows keep the cores busy, so each stays on its own thread. */
-export function analyseRow(work: Work, context: Context): Promise<Outputs> {
+export function analyseRow(work: Work, context: TaskContext): Promise<Outputs> {
   return exportJob(work, { ...context, run: { ...context.run, workers: 1 } });
 }
 
@@ -63,7 +63,7 @@ async function share<Item>(
   await Promise.all(workers.map(work));
 }
 
-function failureOf(ending: Ending<unknown>): Finding {
+function findingOfEnding(ending: Ending<unknown>): Finding {
   if (ending.kind !== "failed") return makeFinding("stopped", "error", {}, "It was stopped.");
   const { finding, code = "internal-error", message } = ending.fault;
   return finding ?? makeFinding(code, "error", {}, message);
@@ -80,7 +80,7 @@ function executorOf(
     analyse: (rows, onDone) =>
       share(workers, rows, { stage: "analysing", run }, async (worker, row, index) => {
         const ending = await worker.perform("analyseRow", workOf(row.job, files));
-        if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
+        if (ending.kind !== "done") return onDone(index, { failure: findingOfEnding(ending) });
         stored.set(row, ending.result);
         const table = ending.result.files.find(({ path }) => path === REGIONS_FILE);
         const regionsCsv = (await table?.blob.text()) ?? "";
@@ -94,7 +94,7 @@ function executorOf(
         async (worker, { row, ranges }, index) => {
           const outputs = stored.get(row) as Outputs;
           const ending = await worker.perform("redrawRow", { outputs, ranges });
-          if (ending.kind !== "done") return onDone(index, { failure: failureOf(ending) });
+          if (ending.kind !== "done") return onDone(index, { failure: findingOfEnding(ending) });
           stored.set(row, ending.result.outputs);
           onDone(index, ending.result);
         },
@@ -102,7 +102,7 @@ function executorOf(
   };
 }
 
-export async function exportStudy(request: StudyRequest, { run }: Context): Promise<Outputs> {
+export async function exportStudy(request: StudyRequest, { run }: TaskContext): Promise<Outputs> {
   const { job, manifest, files } = request;
   const study = await prepareStudy(job, { manifest }, openerOf(files));
   const workers = Array.from(

@@ -22,7 +22,7 @@ import { pairName, type Curves } from "../../tomography/curves/types.js";
 import type { Bulk, Misfit } from "../../tomography/fit/results.js";
 import { reconstructMedium } from "../../tomography/image/reconstruct.js";
 import type { Iterate, Step } from "../../tomography/image/results.js";
-import type { Context } from "../tasks/protocol.js";
+import type { TaskContext } from "../tasks/protocol.js";
 import type { Work } from "../project/files.js";
 import { isSeries } from "../tomography/analyses.js";
 import { TOMOGRAPHY_OPTIONS } from "../tomography/options.js";
@@ -59,7 +59,7 @@ export interface Unfinished {
 }
 
 /** A layer or a region. Of an image's region, the ± is the map's spread in it. */
-export type Part = BulkRecord & { name: string };
+export type NamedBulk = BulkRecord & { name: string };
 
 interface OfCurves {
   units: Units;
@@ -67,7 +67,7 @@ interface OfCurves {
   bulk: Bulk;
   misfit: Misfit;
   pairs: RatedPair[];
-  parts: Part[];
+  parts: NamedBulk[];
   outputs: Outputs;
 }
 
@@ -94,9 +94,9 @@ export interface CourseSolution {
   outputs: Outputs;
 }
 
-export type Solution = FitSolution | ImageSolution | CourseSolution;
+export type TomographyResult = FitSolution | ImageSolution | CourseSolution;
 
-async function viewSeries(work: Work, { run }: Context): Promise<CurvesView> {
+async function viewSeries(work: Work, { run }: TaskContext): Promise<CurvesView> {
   const findings = new DotFindings();
   const { all } = await loadSeries(jobContextOf(FIT_OPTIONS, work, run), findings);
   const [{ series, setup }] = all;
@@ -110,7 +110,7 @@ async function viewSeries(work: Work, { run }: Context): Promise<CurvesView> {
   return { findings: findings.list, contents, medium };
 }
 
-export async function viewCurves(work: Work, context: Context): Promise<CurvesView> {
+export async function viewCurves(work: Work, context: TaskContext): Promise<CurvesView> {
   const { inputs, values, open, run } = jobContextOf(TOMOGRAPHY_OPTIONS, work, context.run);
   if (values.series) return viewSeries(work, context);
   const load = isFlat(values) ? loadByDistances : loadMeasurement;
@@ -124,7 +124,7 @@ export async function viewCurves(work: Work, context: Context): Promise<CurvesVi
   };
 }
 
-async function fit(work: Work, { run }: Context): Promise<FitSolution> {
+async function fit(work: Work, { run }: TaskContext): Promise<FitSolution> {
   const {
     measurement,
     fit: found,
@@ -148,7 +148,7 @@ async function fit(work: Work, { run }: Context): Promise<FitSolution> {
   };
 }
 
-async function followChanges(work: Work, { run }: Context): Promise<CourseSolution> {
+async function followChanges(work: Work, { run }: TaskContext): Promise<CourseSolution> {
   const found = await fitSeries(jobContextOf(FIT_OPTIONS, work, run));
   const distances = new Map(
     found.courses.flatMap(({ course, layout }) =>
@@ -171,7 +171,7 @@ async function followChanges(work: Work, { run }: Context): Promise<CourseSoluti
   };
 }
 
-async function reconstruct(work: Work, context: Context<Unfinished>): Promise<ImageSolution> {
+async function reconstruct(work: Work, context: TaskContext<Unfinished>): Promise<ImageSolution> {
   const { inputs, values, open, run } = jobContextOf(RECONSTRUCT_OPTIONS, work, context.run);
   const measurement = await loadMeasurement(inputs, values, open, run.signal);
   const { name, setup, layout, curves, options } = measurement;
@@ -215,7 +215,10 @@ async function reconstruct(work: Work, context: Context<Unfinished>): Promise<Im
 }
 
 /** Runs `dot fit` or `dot reconstruct`. */
-export function solveTomography(work: Work, context: Context<Unfinished>): Promise<Solution> {
+export function solveTomography(
+  work: Work,
+  context: TaskContext<Unfinished>,
+): Promise<TomographyResult> {
   if (work.job.command === "dot reconstruct") return reconstruct(work, context);
   return (isSeries(work.job.settings) ? followChanges : fit)(work, context);
 }

@@ -8,7 +8,7 @@ const CURVES = {
   repeats: true,
 };
 
-const loadStudyView = async () => (await import("./study-view.js")).DOT_STUDY_VIEW;
+const loadDotStudyView = async () => (await import("./study-view.js")).DOT_STUDY_VIEW;
 
 export const DOT_SIMULATE: Command<typeof SIMULATE_OPTIONS> = {
   name: "dot simulate",
@@ -41,7 +41,7 @@ export const DOT_FIT: Command<typeof FIT_OPTIONS> = {
     if (isFlat(values)) checkFlatValues(inputs, values);
   },
   load: () => import("./fit.js"),
-  loadStudyView,
+  loadStudyView: loadDotStudyView,
 };
 
 export const DOT_RECONSTRUCT: Command<typeof RECONSTRUCT_OPTIONS> = {
@@ -54,5 +54,5 @@ export const DOT_RECONSTRUCT: Command<typeof RECONSTRUCT_OPTIONS> = {
     "lumitau dot reconstruct setup.yaml curves.csv --reference reference.csv --irf irf.csv --out image",
   options: RECONSTRUCT_OPTIONS,
   load: () => import("./reconstruct.js"),
-  loadStudyView,
+  loadStudyView: loadDotStudyView,
 };

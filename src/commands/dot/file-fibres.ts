@@ -4,14 +4,14 @@ import { LumitauError } from "../../core/errors.js";
 import type { CurveFile, FibreLayout } from "../../io/curves/types.js";
 import type { Point, Setup } from "../../tomography/setup/types.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
-import { distance, fibresOf, type Fibres } from "../../reports/dot/geometry.js";
+import { pointDistance, fibresOf, type Fibres } from "../../reports/dot/geometry.js";
 import type { DotFindings } from "./messages.js";
 
 /** μs′ goes with the square of the distance, so this much changes it by 4%. */
 const DISTANCE_TOLERANCE = 0.02;
 const FLAT_MM = 1e-3;
 
-export function layoutOf(setup: Setup): FibreLayout {
+export function fibreLayoutOf(setup: Setup): FibreLayout {
   const inMm = (point: Point) => point.map((value) => value * lengthUnitMm(setup));
   const { sources, detectors } = fibresOf(setup);
   return { sourcesMm: sources.map(inMm), detectorsMm: detectors.map(inMm) };
@@ -37,17 +37,17 @@ function adopt(
 }
 
 /** Only distances are compared, since the file may have other axes than the setup. */
-function compare(
+function compareDistances(
   setup: Setup,
   curves: Pick<CurveFile, "pairs" | "fibres">,
   inFile: FibreLayout,
   findings: DotFindings,
 ): void {
-  const layouts = [layoutOf(setup), inFile];
+  const layouts = [fibreLayoutOf(setup), inFile];
   const spans = curves.pairs.flatMap((pair) => {
     const [ours, theirs] = layouts.map(({ sourcesMm, detectorsMm }) => {
       const [from, to] = [sourcesMm.at(pair.source - 1), detectorsMm.at(pair.detector - 1)];
-      return from && to ? distance(from, to) : NaN;
+      return from && to ? pointDistance(from, to) : NaN;
     });
     const differs = Math.abs(ours - theirs) > DISTANCE_TOLERANCE * theirs + FLAT_MM;
     return differs ? [{ pair, ours, theirs }] : [];
@@ -71,6 +71,6 @@ export function withFibres(
   if (!setup.optodes && !setup.sources && !setup.detectors) {
     return { ...setup, ...adopt(setup, curves.fibres, findings) };
   }
-  compare(setup, curves, curves.fibres, findings);
+  compareDistances(setup, curves, curves.fibres, findings);
   return setup;
 }

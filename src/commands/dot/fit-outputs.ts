@@ -17,7 +17,7 @@ import { FIT_OPTIONS } from "./options.js";
 import { pairsExhibit, pairsFile } from "./pair-fits.js";
 import { allFindings, bulkHeadlines, describeMisfit, fitRecord, linesOf } from "./record.js";
 import { regionsFile, type RegionsExhibit } from "./regions-table.js";
-import { curvesExhibit, settingsSection } from "./report.js";
+import { curvesExhibit, fitSettingsSection } from "./report.js";
 
 /** The files and the summary of `dot fit`. */
 export async function* fitOutputs(
@@ -45,7 +45,7 @@ export async function* fitOutputs(
     section("Corrections and warnings", findingsList(remarksOf(findings, asFlags(FIT_OPTIONS)))),
     curves.section,
     pairs && pairs.section,
-    settingsSection(record),
+    fitSettingsSection(record),
   ];
   const parts = regions ? "known regions" : fit.layers && "two layers";
   const title = parts ? `Optical properties of ${parts}` : "Bulk optical properties";

@@ -9,10 +9,10 @@ import {
 } from "../../figures/index.js";
 import { printed, type MapGeometry } from "../../reports/dot/geometry.js";
 import {
-  QUANTITIES,
+  COEFFICIENT_LOOKS,
   shownMaps,
   type ImageRecord,
-  type MapName,
+  type CoefficientName,
 } from "../../reports/dot/image-figures.js";
 import {
   convergenceExhibit,
@@ -22,13 +22,13 @@ import {
   regionsSection,
   sensitivityExhibit,
 } from "../../reports/dot/image-report.js";
-import { positionOf, sampleAt, surveyMap } from "../../reports/dot/slices.js";
+import { samplePosition, sampleAt, surveyMap } from "../../reports/dot/slices.js";
 import { REPORT_FILE } from "../../reports/file-names.js";
 import type { OutputFile } from "../../reports/output-file.js";
 import type { Unknowns, Reconstruction } from "../../tomography/image/results.js";
 import type { JobResult } from "../command.js";
 import { asFlags } from "../flags.js";
-import type { Measurement } from "./inputs.js";
+import type { LoadedMeasurement } from "./inputs.js";
 import { mapFiles } from "./maps.js";
 import { RECONSTRUCT_OPTIONS } from "./options.js";
 import {
@@ -41,10 +41,10 @@ import {
   type Headline,
 } from "./record.js";
 import { regionRecords, regionsFile } from "./regions-table.js";
-import { curvesExhibit, settingsSection } from "./report.js";
+import { curvesExhibit, fitSettingsSection } from "./report.js";
 
 /** A coefficient that is no unknown is the same everywhere, so it gets no figure. */
-const SHOWN: Record<Unknowns, readonly MapName[]> = {
+const SHOWN: Record<Unknowns, readonly CoefficientName[]> = {
   both: ["mua", "musp"],
   mua: ["mua"],
   musp: ["musp", "diffusion"],
@@ -62,7 +62,7 @@ async function surveyMaps(
     maps[name] = {
       minimum,
       maximum,
-      strongestAt: positionOf(geometry, focus),
+      strongestAt: samplePosition(geometry, focus),
       detectable: name === "diffusion" ? undefined : sampleAt(image.detectable[name], focus),
       ownRange: range,
       range,
@@ -71,7 +71,7 @@ async function surveyMaps(
   return maps;
 }
 
-export async function imageRecord(measurement: Measurement, image: Reconstruction) {
+export async function imageRecord(measurement: LoadedMeasurement, image: Reconstruction) {
   const { settings, ...fit } = fitRecord(measurement, image);
   const { width, height, depth } = image.mua;
   const grid = { ...image.grid, shape: [width, height, depth].slice(0, image.grid.origin.length) };
@@ -91,7 +91,7 @@ export async function imageRecord(measurement: Measurement, image: Reconstructio
 
 function mapHeadlines(record: ImageRecord, withPlace: boolean): Headline[] {
   return shownMaps(record).map(([name, { minimum, maximum, strongestAt }]) => {
-    const quantity = QUANTITIES[name];
+    const quantity = COEFFICIENT_LOOKS[name];
     const span = `${formatNumber(minimum, 3)} to ${formatNumber(maximum, 3)} ${quantity.unit(record.units)}`;
     const place = `(${strongestAt.map((at) => formatNumber(at)).join(", ")}) ${printed(record.units.length)}`;
     return {
@@ -104,7 +104,7 @@ function mapHeadlines(record: ImageRecord, withPlace: boolean): Headline[] {
 function limitHeadlines(record: ImageRecord): Headline[] {
   return shownMaps(record).flatMap(([name, { detectable }]) => {
     if (detectable === undefined) return [];
-    const { symbol, unit } = QUANTITIES[name];
+    const { symbol, unit } = COEFFICIENT_LOOKS[name];
     const limit = `${formatNumber(detectable, 2)} ${unit(record.units)}`;
     return { label: `Detectable ${symbol}`, value: `a change of ${limit}, where it changed most` };
   });
@@ -112,7 +112,7 @@ function limitHeadlines(record: ImageRecord): Headline[] {
 
 /** The files and the summary of `dot reconstruct`. */
 export async function* imageOutputs(
-  measurement: Measurement,
+  measurement: LoadedMeasurement,
   image: Reconstruction,
 ): AsyncGenerator<OutputFile, JobResult> {
   const { name } = measurement;
@@ -146,7 +146,7 @@ export async function* imageOutputs(
     maps,
     record.regions.length > 0 && regionsSection(record.regions, record),
     others,
-    settingsSection(record),
+    fitSettingsSection(record),
   ];
   yield {
     name: REPORT_FILE,

@@ -5,7 +5,7 @@ import { relativeToFile } from "../../core/paths.js";
 import { readCurves, readResponse } from "../../io/curves/read.js";
 import type { CurveFile, CurveReadingOptions } from "../../io/curves/types.js";
 import { readDomainMap, readWrittenSetup, resolveMaps } from "../../io/setup.js";
-import { fibresOf, type Layout } from "../../reports/dot/geometry.js";
+import { fibresOf, type ReportedGeometry } from "../../reports/dot/geometry.js";
 import {
   ANY_FIBRES,
   checkCurves,
@@ -23,7 +23,7 @@ import { timeUnitNs } from "../../tomography/setup/units.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { openFile } from "../open-file.js";
 import type { Open } from "../open.js";
-import type { Values } from "../options.js";
+import type { OptionValues } from "../options.js";
 import { readAnatomy } from "./anatomy.js";
 import { withFibres } from "./file-fibres.js";
 import {
@@ -36,7 +36,7 @@ import {
 import { DotFindings } from "./messages.js";
 import type { FIT_OPTIONS, RECONSTRUCT_OPTIONS } from "./options.js";
 
-export type MeasurementValues = Values<typeof RECONSTRUCT_OPTIONS & typeof FIT_OPTIONS>;
+export type MeasurementValues = OptionValues<typeof RECONSTRUCT_OPTIONS & typeof FIT_OPTIONS>;
 
 /** A setup file, read. */
 export interface LoadedSetup {
@@ -52,14 +52,14 @@ export interface LoadedCurves {
   /** The curves' path. */
   name: string;
   curves: CurveFile;
-  layout: Layout;
+  layout: ReportedGeometry;
   options: ReconstructOptions & FitOptions;
   values: MeasurementValues;
   /** What reading had to say. */
   findings: DotFindings;
 }
 
-export interface Measurement extends LoadedCurves, LoadedSetup {
+export interface LoadedMeasurement extends LoadedCurves, LoadedSetup {
   regionNames: Record<number, string>;
 }
 
@@ -171,7 +171,7 @@ export async function loadMeasurement(
   values: MeasurementValues,
   open: Open,
   signal?: AbortSignal,
-): Promise<Measurement> {
+): Promise<LoadedMeasurement> {
   requireCompanions(values);
   const { written, findings, ...loaded } = await loadSetup(setupPath, open, values.mask);
   const gate = written.time?.gate;

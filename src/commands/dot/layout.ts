@@ -3,8 +3,8 @@ import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { CurveFile } from "../../io/curves/types.js";
 import {
-  type Layout,
-  distance,
+  type ReportedGeometry,
+  pointDistance,
   fibresOf,
   separationOf,
   unitsOf,
@@ -12,13 +12,13 @@ import {
 import type { Pair } from "../../tomography/curves/types.js";
 import type { FlatGeometry } from "../../tomography/fit/options.js";
 import type { Setup } from "../../tomography/setup/types.js";
-import type { Values } from "../options.js";
+import type { OptionValues } from "../options.js";
 import type { DotFindings } from "./messages.js";
 import type { FIT_OPTIONS } from "./options.js";
 
-type FitValues = Values<typeof FIT_OPTIONS>;
+type FitValues = OptionValues<typeof FIT_OPTIONS>;
 
-export function layoutOfSetup(setup: Setup, written: Setup<string>): Layout {
+export function layoutOfSetup(setup: Setup, written: Setup<string>): ReportedGeometry {
   const fibres = fibresOf(setup);
   return {
     units: unitsOf(setup),
@@ -71,7 +71,8 @@ export function flatGeometryOf(
   const alongMm = (pair: Pair) =>
     Math.sqrt(
       Math.max(
-        distance(sourcesMm[pair.source - 1], detectorsMm[pair.detector - 1]) ** 2 - acrossMm ** 2,
+        pointDistance(sourcesMm[pair.source - 1], detectorsMm[pair.detector - 1]) ** 2 -
+          acrossMm ** 2,
         0,
       ),
     );
@@ -81,7 +82,7 @@ export function flatGeometryOf(
 export function layoutOfSurface(
   flat: FlatGeometry,
   curves: Pick<CurveFile, "pairs" | "fibres">,
-): Layout {
+): ReportedGeometry {
   const { distancesMm, thicknessMm = 0, transmission } = flat;
   const key = ({ source, detector }: Pair) => `${source},${detector}`;
   const byPair = new Map(

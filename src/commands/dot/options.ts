@@ -14,7 +14,7 @@ import { SERIES_OPTIONS } from "./series-options.js";
 import {
   parseDistances,
   parseFitRange,
-  parseFrames,
+  parseFrameRange,
   parseMillimetres,
   parseNanoseconds,
   parsePercent,
@@ -86,7 +86,7 @@ const CURVE_OPTIONS = {
       group: CURVES,
       placeholder: "FIRST:LAST",
     },
-    parseFrames,
+    parseFrameRange,
   ),
   binWidthNs: textOption(
     {

@@ -8,7 +8,7 @@ import type { OutputFile } from "../../reports/output-file.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { BulkFit } from "../../tomography/fit/results.js";
 import type { LoadedCurves } from "./inputs.js";
-import { coefficientColumn, rounded } from "./regions-table.js";
+import { coefficientColumn, roundedCell } from "./regions-table.js";
 
 export function pairsFile({ layout, curves }: LoadedCurves, { pairFits }: BulkFit): OutputFile {
   const { units } = layout;
@@ -35,7 +35,7 @@ export function pairsFile({ layout, curves }: LoadedCurves, { pairFits }: BulkFi
   ]);
   return {
     name: "pairs.csv",
-    content: formatCsv([header, ...rows.map((row) => row.map(rounded))]),
+    content: formatCsv([header, ...rows.map((row) => row.map(roundedCell))]),
   };
 }
 

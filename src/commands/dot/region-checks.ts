@@ -1,6 +1,6 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import type { Values } from "../options.js";
+import type { OptionValues } from "../options.js";
 import { isFlat } from "./layout.js";
 import type { FIT_OPTIONS } from "./options.js";
 
@@ -8,7 +8,7 @@ const COMPANIONS = ["regionNames", "reference", "referenceMedium", "referenceFra
 const RIVALS = ["layersMm", "layerScattering", "series"] as const;
 
 /** Refuses the options that a fit would otherwise ignore, with regions or without. */
-export function checkRegionValues(values: Values<typeof FIT_OPTIONS>): void {
+export function checkRegionValues(values: OptionValues<typeof FIT_OPTIONS>): void {
   const fault = (message: ReturnType<typeof words>) => new LumitauError("invalid-option", message);
   const regions = option("regions");
   if (values.regions === undefined) {

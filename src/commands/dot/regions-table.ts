@@ -1,3 +1,4 @@
+import { significant } from "../../core/numbers.js";
 import { formatCsv, type Cell } from "../../io/table/index.js";
 import type { Units } from "../../reports/dot/geometry.js";
 import type { RegionRecord } from "../../reports/dot/results.js";
@@ -17,8 +18,8 @@ import {
 // More than the fits resolve.
 const DIGITS = 7;
 
-export const rounded = (cell: Cell) =>
-  typeof cell === "number" ? Number(cell.toPrecision(DIGITS)) : cell;
+export const roundedCell = (cell: Cell) =>
+  typeof cell === "number" ? significant(cell, DIGITS) : cell;
 
 /** Such as `mua_per_mm`, so that a study of setups in different units never mixes them. */
 export const coefficientColumn = (name: string, { length }: Units) => `${name}_per_${length}`;
@@ -51,7 +52,7 @@ function tableOf(record: FitRecord, columns: string[], rows: readonly Row[]): Ou
       musp,
       muspSd,
       ...columns.map((_, i) => more[i] ?? NaN),
-    ].map(rounded),
+    ].map(roundedCell),
   );
   const header = ["region", "wavelength_nm", ...coefficients, ...columns];
   return { name: REGIONS_FILE, content: formatCsv([header, ...cells]) };

@@ -74,6 +74,6 @@ export async function curvesExhibit(
   };
 }
 
-export function settingsSection({ settings, wavelengthNm }: FitRecord): Html {
+export function fitSettingsSection({ settings, wavelengthNm }: FitRecord): Html {
   return section("Settings", settingsTable({ wavelengthNm, ...settings }));
 }

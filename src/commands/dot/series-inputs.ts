@@ -2,7 +2,7 @@
 import { concerning } from "../../core/errors.js";
 import { readCurveSeries } from "../../io/curves/series.js";
 import type { SeriesFile } from "../../io/curves/types.js";
-import type { Layout } from "../../reports/dot/geometry.js";
+import type { ReportedGeometry } from "../../reports/dot/geometry.js";
 import { ANY_FIBRES, checkPairs } from "../../tomography/curves/check.js";
 import type { FlatGeometry } from "../../tomography/fit/options.js";
 import type { Setup } from "../../tomography/setup/types.js";
@@ -24,7 +24,7 @@ import type { FIT_OPTIONS } from "./options.js";
 export interface LoadedSeries {
   series: SeriesFile;
   setup: Setup | FlatGeometry;
-  layout: Layout;
+  layout: ReportedGeometry;
 }
 
 export async function loadSeries(

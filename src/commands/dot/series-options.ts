@@ -1,12 +1,12 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import { switchOption, textOption, type TypedJob, type Values } from "../options.js";
+import { switchOption, textOption, type TypedJob, type OptionValues } from "../options.js";
 import { parseSeconds } from "../values.js";
-import { parseCoefficients, parseFrames } from "./values.js";
+import { parseCoefficients, parseFrameRange } from "./values.js";
 
 const group = "Time courses";
 
-const isSeries = ({ settings }: TypedJob) => "series" in settings;
+const asksForSeries = ({ settings }: TypedJob) => "series" in settings;
 
 export const SERIES_OPTIONS = {
   series: switchOption({
@@ -25,9 +25,9 @@ export const SERIES_OPTIONS = {
       example: "1:10",
       group,
       placeholder: "FIRST:LAST",
-      appliesTo: isSeries,
+      appliesTo: asksForSeries,
     },
-    parseFrames,
+    parseFrameRange,
   ),
   baselineMedium: textOption(
     {
@@ -37,7 +37,7 @@ export const SERIES_OPTIONS = {
       example: "0.015,1.1",
       group,
       placeholder: "MUA,MUSP",
-      appliesTo: isSeries,
+      appliesTo: asksForSeries,
     },
     parseCoefficients,
   ),
@@ -49,14 +49,14 @@ export const SERIES_OPTIONS = {
       example: "500ms",
       group,
       placeholder: "TIME",
-      appliesTo: isSeries,
+      appliesTo: asksForSeries,
     },
     parseSeconds,
   ),
 };
 
 /** Without `--series`, these would be ignored. */
-export function refuseSeriesOptions(values: Values<typeof SERIES_OPTIONS>): void {
+export function refuseSeriesOptions(values: OptionValues<typeof SERIES_OPTIONS>): void {
   const name = (["baseline", "baselineMedium", "intervalSeconds"] as const).find(
     (each) => values[each] !== undefined,
   );

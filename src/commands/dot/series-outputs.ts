@@ -31,7 +31,7 @@ import { printed } from "../../reports/dot/geometry.js";
 import type { MeasurementValues } from "./inputs.js";
 import { FIT_OPTIONS } from "./options.js";
 import { bulkRecord, linesOf, type Headline } from "./record.js";
-import { coefficientColumn, rounded } from "./regions-table.js";
+import { coefficientColumn, roundedCell } from "./regions-table.js";
 import { courseFigure, layerName } from "../../reports/dot/series-figure.js";
 import { courseFile, haemoglobinFile } from "./series-tables.js";
 
@@ -127,7 +127,7 @@ function baselineFile(courses: readonly WavelengthCourse[]): OutputFile {
           medium?.muaError,
           medium?.musp,
           medium?.muspError,
-        ].map(rounded);
+        ].map(roundedCell);
       }),
   );
   return {

@@ -1,4 +1,5 @@
 // A time course's results as rows: changes of μa, and of haemoglobin.
+import { significant } from "../../core/numbers.js";
 import { formatCsv, type Cell } from "../../io/table/index.js";
 import type { OutputFile } from "../../reports/output-file.js";
 import {
@@ -6,14 +7,14 @@ import {
   type HaemoglobinCourse,
   type WavelengthCourse,
 } from "../../reports/dot/courses.js";
-import { rounded } from "./regions-table.js";
+import { roundedCell } from "./regions-table.js";
 
 const COURSE_FILE = "course.csv";
 const HAEMOGLOBIN_FILE = "haemoglobin.csv";
 
 const frameCells = ({ course, timesS }: WavelengthCourse, frame: number): Cell[] => [
   course.firstFrame + frame,
-  Number(timesS[frame].toPrecision(15)),
+  significant(timesS[frame], 15),
 ];
 
 /** In a piece for each pair, since a long recording of many pairs has millions of rows. */
@@ -38,7 +39,7 @@ export function* courseFile(all: readonly WavelengthCourse[]): Generator<OutputF
           pair,
           layer + 1,
           ...[each.course.baselineLayers[layer].muaPerMm + change, errorPerMm[frame], change].map(
-            rounded,
+            roundedCell,
           ),
         ]),
       );
@@ -62,7 +63,7 @@ export function* haemoglobinFile(
         ...frameCells(timed, frame),
         pair,
         layer + 1,
-        ...[hbo, hboSd, hbr, hbrSd, hbt, hbtSd].map(rounded),
+        ...[hbo, hboSd, hbr, hbrSd, hbt, hbtSd].map(roundedCell),
       ]),
     );
     yield { name: HAEMOGLOBIN_FILE, content: formatCsv(rows) };

@@ -7,7 +7,7 @@ import { simulateCurves } from "../../tomography/simulate.js";
 import { timeUnitNs } from "../../tomography/setup/units.js";
 import type { Execute } from "../command.js";
 import { baseName } from "../../core/paths.js";
-import { layoutOf } from "./file-fibres.js";
+import { fibreLayoutOf } from "./file-fibres.js";
 import { printed, unitsOf } from "../../reports/dot/geometry.js";
 import { checkSetupFile, loadSetup } from "./inputs.js";
 import type { SIMULATE_OPTIONS } from "./options.js";
@@ -32,7 +32,9 @@ export const execute: Execute<typeof SIMULATE_OPTIONS> = async function* (contex
 
   const units = unitsOf(setup);
   const content = /\.snirf$/i.test(out)
-    ? await concerning(out, () => encodeSnirf(curves, { ...layoutOf(setup), wavelengthNm, signal }))
+    ? await concerning(out, () =>
+        encodeSnirf(curves, { ...fibreLayoutOf(setup), wavelengthNm, signal }),
+      )
     : formatCurves(curves, units.time);
   yield { name: baseName(out), content };
 

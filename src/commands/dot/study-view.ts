@@ -4,9 +4,9 @@ import { readVolume } from "../../io/volume.js";
 import { isSameRange, THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import type { Summary } from "../summary.js";
 import {
-  labelOf,
+  coefficientLabel,
   lookOf,
-  QUANTITIES,
+  COEFFICIENT_LOOKS,
   shownMaps,
   type ImageRecord,
 } from "../../reports/dot/image-figures.js";
@@ -27,15 +27,15 @@ export const DOT_STUDY_VIEW: StudyView = {
   maps(summary) {
     const record = recordOf(summary);
     return shownMaps(record).map(([name, { ownRange }]) => {
-      const label = labelOf(name, record.units);
-      return { key: label, label, colourMap: QUANTITIES[name].colourMap, range: ownRange };
+      const label = coefficientLabel(name, record.units);
+      return { key: label, label, colourMap: COEFFICIENT_LOOKS[name].colourMap, range: ownRange };
     });
   },
 
   measures(summary) {
     const { units } = recordOf(summary);
     return (["mua", "musp"] as const).map((name) => ({
-      label: labelOf(name, units),
+      label: coefficientLabel(name, units),
       column: coefficientColumn(name, units),
       errorColumn: coefficientColumn(`${name}_se`, units),
     }));

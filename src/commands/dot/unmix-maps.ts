@@ -8,9 +8,9 @@ import {
 import { printed, type MapGeometry } from "../../reports/dot/geometry.js";
 import type { Unmixed } from "../../reports/dot/results.js";
 import { sliceFigure } from "../../reports/dot/slice-figures.js";
-import { positionOf } from "../../reports/dot/slices.js";
+import { samplePosition } from "../../reports/dot/slices.js";
 import { concentrationMaps, type UnmixedMap } from "../../reports/dot/unmix-figures.js";
-import { QUANTITIES } from "../../reports/dot/unmix-quantities.js";
+import { CONCENTRATION_LOOKS } from "../../reports/dot/unmix-quantities.js";
 import type { OutputFile } from "../../reports/output-file.js";
 import { unmixHaemoglobinMaps } from "../../tomography/absorbers/index.js";
 import { mapFiles } from "./maps.js";
@@ -49,7 +49,7 @@ export async function unmixedMapsExhibit(
   const figures = [];
   const maps: Record<string, object> = {};
   for (const { name, volume, look, survey } of shown) {
-    const { title, symbol, unit, plainUnit } = QUANTITIES[name];
+    const { title, symbol, unit, plainUnit } = CONCENTRATION_LOOKS[name];
     const { minimum, maximum, focus } = survey;
     const png = await renderFigure(sliceFigure(volume, geometry, look));
     files.push(...mapFiles(name, volume, geometry, plainUnit), {
@@ -57,7 +57,7 @@ export async function unmixedMapsExhibit(
       content: png,
     });
     figures.push(embeddedFigure(png, title));
-    const strongestAt = positionOf(geometry, focus);
+    const strongestAt = samplePosition(geometry, focus);
     maps[name] = { minimum, maximum, strongestAt };
     const place = `(${strongestAt.map((at) => formatNumber(at)).join(", ")}) ${printed(geometry.units.length)}`;
     headlines.push({

@@ -1,8 +1,13 @@
 // The layers and regions of the results, and their table.
+import { significant } from "../../core/numbers.js";
 import { section, table, type Html } from "../../figures/index.js";
 import { formatCsv } from "../../io/table/index.js";
 import type { Unmixed } from "../../reports/dot/results.js";
-import { formatEstimate, QUANTITIES, type Estimate } from "../../reports/dot/unmix-quantities.js";
+import {
+  formatEstimate,
+  CONCENTRATION_LOOKS,
+  type Concentrations,
+} from "../../reports/dot/unmix-quantities.js";
 import { REGIONS_FILE } from "../../reports/file-names.js";
 import type { OutputFile } from "../../reports/output-file.js";
 import { unmixHaemoglobin, type BulkAbsorption } from "../../tomography/absorbers/index.js";
@@ -10,30 +15,30 @@ import {
   perMmFactor,
   spectralModel,
   varianceOf,
-  wavelengthsOf,
+  listWavelengths,
 } from "../../tomography/absorbers/model.js";
-import type { Quantity } from "../../tomography/absorbers/quantities.js";
-import { solve, weightsFor } from "../../tomography/absorbers/unmixing.js";
+import type { Concentration } from "../../tomography/absorbers/quantities.js";
+import { solveConcentrations, weightsFor } from "../../tomography/absorbers/unmixing.js";
 import type { DotFindings } from "./messages.js";
 import { type DotResult, absorptionIn } from "./unmix-inputs.js";
 
 /** A row of the table. */
-export interface Part {
+export interface UnmixedPart {
   name: string;
-  estimate: Estimate;
+  estimate: Concentrations;
 }
 
 /** Unmixing is linear, so with the maps' weights a region's mean μa gives its mean concentrations. */
 function unmixMean(
   { tissue, bulk }: Unmixed<DotResult>,
   absorptions: readonly BulkAbsorption[],
-): Estimate {
-  const model = spectralModel(tissue, wavelengthsOf(absorptions));
+): Concentrations {
+  const model = spectralModel(tissue, listWavelengths(absorptions));
   const variances = absorptions.map((entry, i) =>
     varianceOf({ ...entry, muaError: bulk.muaErrors[i] }),
   );
   const mua = absorptions.map((entry) => entry.mua * perMmFactor(entry));
-  return solve(model, weightsFor(model, variances), mua);
+  return solveConcentrations(model, weightsFor(model, variances), mua);
 }
 
 /** A part whose μa were fitted is judged as the bulk is, but does not stop the run. */
@@ -42,7 +47,7 @@ function unmixPart(
   absorptions: readonly BulkAbsorption[],
   name: string,
   findings: DotFindings,
-): Estimate {
+): Concentrations {
   const isFitted = absorptions.every(({ mua, muaError }) => mua >= 0 && muaError !== undefined);
   if (!isFitted) return unmixMean(unmixed, absorptions);
   const result = unmixHaemoglobin(absorptions, { ...unmixed.options, force: true });
@@ -54,7 +59,7 @@ function unmixPart(
 }
 
 /** Top first. */
-export function unmixLayers(unmixed: Unmixed<DotResult>, findings: DotFindings): Part[] {
+export function unmixLayers(unmixed: Unmixed<DotResult>, findings: DotFindings): UnmixedPart[] {
   const { results } = unmixed;
   const layouts = results.map(({ layers, settings }) => `${layers.length}:${settings.layersMm}`);
   if (new Set(layouts).size > 1) {
@@ -71,7 +76,7 @@ export function unmixLayers(unmixed: Unmixed<DotResult>, findings: DotFindings):
 export function unmixRegions(
   unmixed: Unmixed<DotResult>,
   findings: DotFindings,
-): (Part & { label: number })[] {
+): (UnmixedPart & { label: number })[] {
   const { results } = unmixed;
   const layouts = results.map(({ regions }) =>
     regions.map(({ label, samples }) => `${label}:${samples}`).join(),
@@ -87,26 +92,29 @@ export function unmixRegions(
   });
 }
 
-export function partsFile(parts: readonly Part[], quantities: readonly Quantity[]): OutputFile {
+export function partsFile(
+  parts: readonly UnmixedPart[],
+  quantities: readonly Concentration[],
+): OutputFile {
   const header = quantities.flatMap((name) => {
-    const unit = QUANTITIES[name].plainUnit.toLowerCase().replace("/", "_per_");
+    const unit = CONCENTRATION_LOOKS[name].plainUnit.toLowerCase().replace("/", "_per_");
     return [`${name}_${unit}`, `${name}_se_${unit}`];
   });
-  const cells = (estimate: Estimate) =>
+  const cells = (estimate: Concentrations) =>
     quantities
       .flatMap((name) => [estimate[name], estimate.errors?.[name]])
-      .map((value = NaN) => Number(value.toPrecision(6)));
+      .map((value = NaN) => significant(value, 6));
   const rows = parts.map(({ name, estimate }) => [name, ...cells(estimate)]);
   return { name: REGIONS_FILE, content: formatCsv([["region", ...header], ...rows]) };
 }
 
 export function partsSection(
   title: string,
-  parts: readonly Part[],
-  quantities: readonly Quantity[],
+  parts: readonly UnmixedPart[],
+  quantities: readonly Concentration[],
 ): Html {
   const headings = quantities.map(
-    (name) => `${QUANTITIES[name].symbol} (${QUANTITIES[name].unit})`,
+    (name) => `${CONCENTRATION_LOOKS[name].symbol} (${CONCENTRATION_LOOKS[name].unit})`,
   );
   const rows = parts.map(({ name, estimate }) => [
     name,

@@ -16,9 +16,9 @@ import type { Unmixed } from "../../reports/dot/results.js";
 import { spectrumFigure, type SpectrumPoint } from "../../reports/dot/unmix-figures.js";
 import {
   formatEstimate,
-  QUANTITIES,
-  recordOf,
-  type Estimate,
+  CONCENTRATION_LOOKS,
+  concentrationRecord,
+  type Concentrations,
 } from "../../reports/dot/unmix-quantities.js";
 import { REPORT_FILE } from "../../reports/file-names.js";
 import { lengthUnitMm } from "../../tomography/setup/units.js";
@@ -75,11 +75,11 @@ function spectrumSection(
 function headlinesOf(
   { quantities }: Unmixed<DotResult>,
   part: string,
-  estimate: Estimate,
+  estimate: Concentrations,
 ): Headline[] {
   return quantities.map((name) => ({
-    label: `${part} ${QUANTITIES[name].symbol}`,
-    value: `${formatEstimate(estimate, name)} ${QUANTITIES[name].unit}`,
+    label: `${part} ${CONCENTRATION_LOOKS[name].symbol}`,
+    value: `${formatEstimate(estimate, name)} ${CONCENTRATION_LOOKS[name].unit}`,
   }));
 }
 
@@ -148,15 +148,15 @@ export async function* unmixOutputs(
     lines: linesOf([...headlines, ...ofLayers, ...(maps?.headlines ?? [])]),
     findings: findings.list,
     summary: {
-      bulk: recordOf(bulk, quantities),
+      bulk: concentrationRecord(bulk, quantities),
       ...(layers.length > 0 && {
-        layers: layers.map(({ estimate }) => recordOf(estimate, quantities)),
+        layers: layers.map(({ estimate }) => concentrationRecord(estimate, quantities)),
       }),
       wavelengths,
       ...maps?.summary,
       regions: regions.map(({ estimate, ...region }) => ({
         ...region,
-        ...recordOf(estimate, quantities),
+        ...concentrationRecord(estimate, quantities),
       })),
       settings,
     },

@@ -60,7 +60,7 @@ export function parseWavelength(text: string): number {
   throw new LumitauError("invalid-option", fault);
 }
 
-export function parseFrames(text: string): FrameRange {
+export function parseFrameRange(text: string): FrameRange {
   const [, from, to = from] = /^\s*(\d+)(?:\s*[:-]\s*(\d+))?\s*$/.exec(text) ?? [];
   const [first, last] = [Number(from), Number(to)];
   if (first >= 1 && last >= first) return { first, last };

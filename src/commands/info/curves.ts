@@ -4,7 +4,7 @@ import type { CurveFile } from "../../io/curves/types.js";
 import { readSnirf } from "../../io/snirf/read.js";
 import { wavelengthsOf } from "../../io/snirf/wavelengths.js";
 import { countAcquisitions } from "../../io/snirf/acquisitions.js";
-import { openRecording, type Recording } from "../../io/snirf/recording.js";
+import { openRecording, type SnirfRecording } from "../../io/snirf/recording.js";
 import type { Source } from "../../io/source.js";
 import { pairName } from "../../tomography/curves/types.js";
 import { counted, firstFew, timesText, type Description } from "./description.js";
@@ -33,7 +33,7 @@ function curveSummary({ timesNs, pairs, fibres }: CurveFile) {
   };
 }
 
-export async function describeCurves(sources: readonly Source[]): Promise<Description> {
+export async function describeCurveFile(sources: readonly Source[]): Promise<Description> {
   const curves = await readCurves(sources);
   return {
     lines: [
@@ -47,7 +47,7 @@ export async function describeCurves(sources: readonly Source[]): Promise<Descri
 }
 
 function describeMoments(
-  { blocks, probe }: Recording,
+  { blocks, probe }: SnirfRecording,
   wavelengthsNm: number[],
   acquisitions: number,
 ): Description {

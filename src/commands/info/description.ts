@@ -11,7 +11,7 @@ export interface Description {
   findings?: Finding[];
 }
 
-const MOST_LISTED = 12;
+const MAX_LISTED = 12;
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -19,8 +19,8 @@ export function counted(count: number, noun: string): string {
 
 /** The first few items, and the number of the others. */
 export function firstFew(items: readonly string[]): string[] {
-  const others = items.length - MOST_LISTED;
-  return others > 1 ? [...items.slice(0, MOST_LISTED), `and ${others} more`] : [...items];
+  const others = items.length - MAX_LISTED;
+  return others > 1 ? [...items.slice(0, MAX_LISTED), `and ${others} more`] : [...items];
 }
 
 /** Such as `50 times from 0.04 to 2 ns, in steps of 0.04 ns`. */

@@ -7,7 +7,7 @@ import {
   shapeText,
   type StoredArray,
 } from "../../io/arrays/stored-array.js";
-import { tally, type Tally } from "../../io/arrays/tally.js";
+import { tally, type ValueTally } from "../../io/arrays/tally.js";
 import { openArrays } from "../../io/open-arrays.js";
 import type { Roi } from "../../io/roi/decode.js";
 import { chooseStack, seriesOf, type Series, type SeriesOptions } from "../../io/series.js";
@@ -18,7 +18,7 @@ import { READING_OPTIONS } from "../reading-options.js";
 import { attempt, counted, firstFew, type Description } from "./description.js";
 
 /** A few seconds' reading, for all of a file's arrays together. */
-const MOST_TALLIED_VALUES = 2 ** 28;
+const MAX_TALLIED_VALUES = 2 ** 28;
 
 export async function describeImages(
   sources: readonly Source[],
@@ -40,7 +40,7 @@ export async function describeImages(
     throw series;
 
   const described = [];
-  let budget = MOST_TALLIED_VALUES;
+  let budget = MAX_TALLIED_VALUES;
   for (const array of arrays) {
     const values = await tally(array, Math.min(budget, countValues(array.axes)));
     budget -= values.count;
@@ -92,7 +92,7 @@ export function stackSummary(series: Series) {
   return stack;
 }
 
-function arraySummary(array: StoredArray, values: Tally) {
+function arraySummary(array: StoredArray, values: ValueTally) {
   const { name, pixelType, bitDepth, calibration } = array;
   const axes = longAxes(array);
   return {
@@ -106,7 +106,7 @@ function arraySummary(array: StoredArray, values: Tally) {
   };
 }
 
-function arrayLines(array: StoredArray, values: Tally): string[] {
+function arrayLines(array: StoredArray, values: ValueTally): string[] {
   const { name, pixelType, bitDepth } = array;
   const axes = longAxes(array);
   const names = axes.some((axis) => axis.name)
@@ -122,7 +122,7 @@ function arrayLines(array: StoredArray, values: Tally): string[] {
   ];
 }
 
-function valueLines({ count, finite, minimum, maximum, sum }: Tally, total: number): string[] {
+function valueLines({ count, finite, minimum, maximum, sum }: ValueTally, total: number): string[] {
   if (count === 0) return [];
   if (finite === 0) return ["No value is finite"];
   if (total === 1) return [`Value ${formatNumber(sum, 7)}`];

@@ -12,7 +12,7 @@ import type { OutputFile } from "../../reports/output-file.js";
 import type { JobContext, JobResult } from "../command.js";
 import type { READING_OPTIONS } from "../reading-options.js";
 import { describeCounterFile } from "./counters.js";
-import { describeCurves, describeSnirf } from "./curves.js";
+import { describeCurveFile, describeSnirf } from "./curves.js";
 import type { Description } from "./description.js";
 import { describeImages, describeRois } from "./images.js";
 import { describeText } from "./text.js";
@@ -59,7 +59,7 @@ async function describeFile(
 
 async function describeFolder(sources: Source[], { values }: Context): Promise<Description> {
   const names = sources.map(({ name }) => baseName(name));
-  if (names.some((name) => pairIn(name) && !isImageName(name))) return describeCurves(sources);
+  if (names.some((name) => pairIn(name) && !isImageName(name))) return describeCurveFile(sources);
   const holdsRois = !names.some(isImageName) && names.some((name) => /\.roi$/i.test(name));
   const rois = holdsRois ? await readRois(sources) : undefined;
   return rois ? describeRois(rois) : describeImages(sources, values);

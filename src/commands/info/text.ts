@@ -11,7 +11,7 @@ import { readNumberTable, readTextTable } from "../../io/table/index.js";
 import { againstTime } from "../../io/time-table.js";
 import { describeProbe, type Probe } from "../../lifetime/probes/index.js";
 import type { Open } from "../open.js";
-import { describeCurves } from "./curves.js";
+import { describeCurveFile } from "./curves.js";
 import { attempt, counted, firstFew, timesText, type Description } from "./description.js";
 import { describeSetup } from "./setup.js";
 
@@ -86,7 +86,7 @@ async function describeNumbers(source: Source): Promise<Description> {
   }
   const { times, columns } = table;
   const labels = columns.map(({ label }) => label);
-  if ([...labels, baseName(source.name)].some(pairIn)) return describeCurves([source]);
+  if ([...labels, baseName(source.name)].some(pairIn)) return describeCurveFile([source]);
   const isDecay = times[times.length - 1] > LATEST_CURVE_NS;
   const largest = max(columns, ({ values }) => max(values)) ?? NaN;
   return {

@@ -8,7 +8,7 @@ import {
   parseDegrees,
   parseDepthBand,
   parseDuty,
-  parseFrames,
+  parseFrameList,
   parseInterval,
   parseMicrometres,
   parsePixelSize,
@@ -160,7 +160,7 @@ export const CORRECTION_OPTIONS = {
       group: CORRECTIONS,
       placeholder: "LIST",
     },
-    parseFrames,
+    parseFrameList,
   ),
   force: switchOption({
     flag: "force",

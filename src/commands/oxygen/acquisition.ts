@@ -1,7 +1,7 @@
 // What a command has once a stack and its companions are open.
 import type { Stack } from "../../core/images.js";
 import type { Series } from "../../io/series.js";
-import type { Geometry } from "../../reports/oxygen/geometry.js";
+import type { SeriesGeometry } from "../../reports/oxygen/geometry.js";
 import type { Quantity } from "../../reports/oxygen/quantity.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
@@ -16,7 +16,7 @@ export interface Acquisition {
   /** What the file holds. */
   series: Series;
   /** Of the maps, which with `enFace` differs from that of the frames. */
-  geometry: Geometry;
+  geometry: SeriesGeometry;
   options: LibraryOptions;
   /** What reading the files has to tell. */
   findings: OxygenFindings;

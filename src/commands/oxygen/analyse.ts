@@ -26,7 +26,7 @@ async function statesTiming(path: string, values: OxygenValues, open: Open): Pro
 }
 
 /** The work of `oxygen` and `lifetime` on one input. */
-export async function* analyse(
+export async function* analyseInput(
   quantity: Quantity,
   context: JobContext<typeof OXYGEN_OPTIONS>,
 ): AsyncGenerator<OutputFile, JobResult> {

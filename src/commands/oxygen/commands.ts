@@ -13,7 +13,7 @@ function common(quantity: Quantity) {
       (await import("./settings.js")).checkSettings(quantity, path, values);
     },
     async load() {
-      const { analyse } = await import("./analyse.js");
+      const { analyseInput: analyse } = await import("./analyse.js");
       return {
         execute: (context: JobContext<typeof OXYGEN_OPTIONS>) => analyse(quantity, context),
       };
@@ -30,7 +30,7 @@ export const OXYGEN: Command<typeof OXYGEN_OPTIONS> = {
   ...common("po2"),
 };
 
-export const LIFETIME: Command<typeof LIFETIME_OPTIONS> = {
+export const LIFETIME_COMMAND: Command<typeof LIFETIME_OPTIONS> = {
   name: "lifetime",
   description: "Make lifetime maps, with no oxygen probe.",
   example: "lumitau lifetime cells.tif --frequency 80MHz --phase-offset 12.5 --out cells",

@@ -57,7 +57,7 @@ function checkDecayAxis(stack: Stack, axes: string, other: OtherReading, reading
   const [own, across] = profiles.map((profile) => decayShapeOf(fittedPart(profile, values)));
   if (!(across.misfit < MISFIT.max && across.lifetimes > MIN_LIFETIMES)) return;
   const [frames, otherFrames] = profiles.map(({ length }) => length);
-  const doubt = { axes, frames, otherAxes: other.axes, otherFrames };
+  const axesFound = { axes, frames, otherAxes: other.axes, otherFrames };
   const ratio = Math.hypot(own.misfit, MISFIT.sound) / Math.hypot(across.misfit, MISFIT.sound);
   if (ratio < 1 / CLEAR_RATIO) return;
   // A brightness that falls exponentially is a decay in all but name. Then the one that starts
@@ -65,9 +65,10 @@ function checkDecayAxis(stack: Stack, axes: string, other: OtherReading, reading
   const isEarly = across.start < own.start + START_MARGIN || own.lifetimes < MIN_LIFETIMES;
   const isSteeper = across.lifetimes > own.lifetimes && stack.width !== stack.height;
   if (ratio > CLEAR_RATIO || (isEarly && isSteeper)) {
-    throw findings.error("ambiguous-input", "decay-on-other-axis", doubt);
+    throw findings.error("ambiguous-input", "decay-on-other-axis", axesFound);
   }
-  if (CLEAR_RATIO * across.lifetimes > own.lifetimes) findings.warn("decay-on-both-axes", doubt);
+  if (CLEAR_RATIO * across.lifetimes > own.lifetimes)
+    findings.warn("decay-on-both-axes", axesFound);
 }
 
 /** The series, which asks for its axes if its first stack's decay seems to lie across the image. */

@@ -98,7 +98,7 @@ export function readDecayResponse(
 }
 
 /** The response that the settings name, as a pulse or as the decay of a reference. */
-export async function responseOf({ values, open, findings }: Omit<Reading, "path">) {
+export async function loadDecayResponse({ values, open, findings }: Omit<Reading, "path">) {
   const { irf, reference, referenceLifetime: lifetimeSeconds } = values;
   const channel = values.irfChannel ?? values.channel;
   const path = irf ?? reference;

@@ -22,11 +22,11 @@ import { openFile } from "../open-file.js";
 import { isCounterName } from "../reading-options.js";
 import { probeOf } from "./companions.js";
 import { readDecays } from "./decay-input.js";
-import { responseOf } from "./decay-response.js";
+import { loadDecayResponse } from "./decay-response.js";
 import { OxygenFindings } from "./messages.js";
 import { OXYGEN_OPTIONS, type OxygenValues } from "./options.js";
 import { placeDecays } from "./point-places.js";
-import { cellsOf, estimateColumns, rounded, type Column } from "./regions-table.js";
+import { cellsOf, estimateColumns, tableNumber, type TableColumn } from "./regions-table.js";
 
 const USED: readonly (keyof OxygenValues)[] = [
   "tau0",
@@ -57,7 +57,7 @@ const USED: readonly (keyof OxygenValues)[] = [
 const USED_BY_COUNTERS: readonly (keyof OxygenValues)[] = ["channel", "bins"];
 const USED_BY_SURVEY: readonly (keyof OxygenValues)[] = ["pixelSize", "colourRange", "colourMap"];
 
-function unusedOptions(path: string, values: OxygenValues): Finding[] {
+function unusedTableOptions(path: string, values: OxygenValues): Finding[] {
   const used = [
     ...USED,
     ...(isCounterName(path) ? USED_BY_COUNTERS : []),
@@ -82,14 +82,14 @@ function tableFiles(fits: FittedTable): OutputFile[] {
   const points = placedPoints(fits);
   const axes = positions ? (["x", "y"] as const) : [];
   const suffix = positions?.unit === "µm" ? "_um" : "";
-  const phasor: Column<PointFit>[] = [
+  const phasor: TableColumn<PointFit>[] = [
     ["phase_deg", (point) => point.phaseDegrees],
     ["modulation", (point) => point.modulation],
   ];
-  const columns: Column<PointFit & Partial<Place>>[] = [
+  const columns: TableColumn<PointFit & Partial<Place>>[] = [
     ["region", (point) => point.name],
     ["kind", () => "decay"],
-    ...axes.map((axis): Column<Partial<Place>> => [axis + suffix, (point) => point[axis]]),
+    ...axes.map((axis): TableColumn<Partial<Place>> => [axis + suffix, (point) => point[axis]]),
     ...estimateColumns(quantity),
     ...mixtureColumns(fits.components?.length),
     ...(fits.frequencyHz ? phasor : []),
@@ -104,7 +104,7 @@ function tableFiles(fits: FittedTable): OutputFile[] {
     ...points.map((point) => cellsOf(columns, point)),
   ];
   const curves = [timesSeconds.map(toMicroseconds), ...points.map(({ fitted }) => fitted)];
-  const rows = timesSeconds.map((_, bin) => curves.map((curve) => rounded(curve[bin])));
+  const rows = timesSeconds.map((_, bin) => curves.map((curve) => tableNumber(curve[bin])));
   return [
     { name: REGIONS_FILE, content: formatCsv(table) },
     {
@@ -134,7 +134,7 @@ export async function fitDecayTable(
     findings: onReading = [],
   } = await concerning(path, () => readDecays(source, values));
   const onResponse = new OxygenFindings();
-  const irf = await responseOf({
+  const irf = await loadDecayResponse({
     values: { ...values, channel: channel ?? values.channel },
     open,
     findings: onResponse,
@@ -182,7 +182,7 @@ export async function fitDecayTable(
       files,
     };
     const findings = [
-      ...unusedOptions(path, values),
+      ...unusedTableOptions(path, values),
       ...onReading,
       ...onResponse.list,
       ...placed.findings,

@@ -1,11 +1,15 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { Series } from "../../io/series.js";
-import type { Geometry } from "../../reports/oxygen/geometry.js";
+import type { SeriesGeometry } from "../../reports/oxygen/geometry.js";
 import type { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 
-function enFaceGeometry(series: Series, values: OxygenValues, findings: OxygenFindings): Geometry {
+function enFaceGeometry(
+  series: Series,
+  values: OxygenValues,
+  findings: OxygenFindings,
+): SeriesGeometry {
   if (series.points === 1) {
     const message = words`${option("enFace")} needs a series of optical sections, but this is one point of ${series.frames} frames. Give ${option("framesPerPoint")}.`;
     throw new LumitauError("invalid-input", message);
@@ -24,11 +28,11 @@ function enFaceGeometry(series: Series, values: OxygenValues, findings: OxygenFi
   return size;
 }
 
-export function geometryOf(
+export function seriesGeometryOf(
   series: Series,
   values: OxygenValues,
   findings: OxygenFindings,
-): Geometry {
+): SeriesGeometry {
   const { lineSpacing, interval, pixelSize = series.pixelSize } = values;
   if (lineSpacing !== undefined && !pixelSize) {
     const message = words`The file states no pixel size to compare ${option("lineSpacing")} with. Give ${option("pixelSize")}.`;

@@ -1,9 +1,10 @@
 import { causedBy, makeFinding, type Finding } from "../../core/finding.js";
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { significant } from "../../core/numbers.js";
 import { formatTime } from "../../lifetime/wording.js";
 
-interface AxesInDoubt {
+interface AmbiguousAxes {
   axes: string;
   frames: number;
   otherAxes: string;
@@ -22,9 +23,8 @@ const FILE_SETTINGS = {
   gateWidth: (v: number[]) => `gate width of ${listed(v, formatTime)}`,
   phases: (v: number[]) => `phases of ${listed(v, (degrees) => `${degrees}°`)}`,
   frequency: (v: number[]) => `frequency of ${v[0]} Hz`,
-  interval: (v: number[]) => `mean interval of ${Number(v[0].toPrecision(6))} s`,
-  pixelSize: (v: number[]) =>
-    `pixel size of ${v.map((um) => Number(um.toPrecision(4))).join(" × ")} µm`,
+  interval: (v: number[]) => `mean interval of ${significant(v[0], 6)} s`,
+  pixelSize: (v: number[]) => `pixel size of ${v.map((um) => significant(um, 4)).join(" × ")} µm`,
 };
 
 const MESSAGES = {
@@ -50,9 +50,9 @@ const MESSAGES = {
     `The blank, ${v.path}, is subtracted${v.isPaired ? " point by point" : ""}.`,
   "blank-has-sections": (v: { sections: number }) =>
     words`${option("blank")} holds ${v.sections} sections, but ${option("enFace")} subtracts one blank from them all. Give one section that stands for all, or map the sections as a series.`,
-  "decay-on-other-axis": (v: AxesInDoubt) =>
+  "decay-on-other-axis": (v: AmbiguousAxes) =>
     words`Nothing says which axis holds the bins, and the values fall more like a decay along the axis of ${v.otherFrames} than along that of ${v.frames}. Set ${option("axes")} to ${v.otherAxes} if there are ${v.otherFrames} bins, or to ${v.axes} if there are ${v.frames}.`,
-  "decay-on-both-axes": (v: AxesInDoubt) =>
+  "decay-on-both-axes": (v: AmbiguousAxes) =>
     words`The axis of ${v.frames} is read as the bins, but the values also fall like a decay along that of ${v.otherFrames}. Set ${option("axes")} to ${v.otherAxes} if that holds the bins, or to ${v.axes} to confirm this reading.`,
   "maps-empty": () => "No pixel has an estimate, so the maps are empty.",
   "options-unused-by-table": (v: { options: string[] }) => {

@@ -4,7 +4,7 @@ import type { Stack } from "../../core/images.js";
 import type { RunOptions } from "../../core/run.js";
 import { openSeries, type Series } from "../../io/series.js";
 import { assembleEnFace, prepareReference } from "../../lifetime/index.js";
-import { pixelAspectOf, type Geometry } from "../../reports/oxygen/geometry.js";
+import { pixelAspectOf, type SeriesGeometry } from "../../reports/oxygen/geometry.js";
 import type { Open } from "../open.js";
 import type { Acquisition } from "./acquisition.js";
 import {
@@ -17,9 +17,9 @@ import {
   type Reading,
 } from "./companions.js";
 import { withDecayAxisChecked } from "./decay-axis.js";
-import { responseOf } from "./decay-response.js";
+import { loadDecayResponse } from "./decay-response.js";
 import { withFileSettings } from "./file-settings.js";
-import { geometryOf } from "./geometry.js";
+import { seriesGeometryOf } from "./geometry.js";
 import { OxygenFindings } from "./messages.js";
 import type { OxygenValues } from "./options.js";
 import { checkTiming, optionsFromSettings, type LibraryOptions } from "./settings.js";
@@ -33,14 +33,14 @@ async function instrumentOptions(series: Series, reading: Reading, run: RunOptio
     saturation: values.saturation ?? series.saturation,
     dark: typeof dark === "string" ? await readFrames("dark", dark, series, reading) : dark,
   };
-  if (options.decay) return { ...options, irf: await responseOf(reading) };
+  if (options.decay) return { ...options, irf: await loadDecayResponse(reading) };
   if (path === undefined || lifetimeSeconds === undefined) return options;
   const stack = await readFrames("reference", path, series, reading);
   const prepare = () => prepareReference({ stack, lifetimeSeconds }, { ...options, ...run });
   return { ...options, reference: await concerning(path, prepare) };
 }
 
-async function mapOptions(geometry: Geometry, reading: Reading): Promise<LibraryOptions> {
+async function mapOptions(geometry: SeriesGeometry, reading: Reading): Promise<LibraryOptions> {
   const { mask, regions } = reading.values;
   return {
     pixelAspect: pixelAspectOf(geometry),
@@ -70,7 +70,7 @@ export async function openAcquisition(
   const findings = new OxygenFindings();
   findings.add([...series.findings, ...overridden]);
   const reading = { path, values, open, findings };
-  const geometry = await concerning(path, () => geometryOf(series, values, findings));
+  const geometry = await concerning(path, () => seriesGeometryOf(series, values, findings));
   const forMaps = await mapOptions(geometry, reading);
   const instrument = await instrumentOptions(series, reading, run);
   if (instrument.decay && !instrument.irf && values.frequency !== undefined) {

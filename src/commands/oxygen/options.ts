@@ -6,7 +6,7 @@ import {
   fileOption,
   numberOrFileOption,
   textOption,
-  type Values,
+  type OptionValues,
 } from "../options.js";
 import { READING_OPTIONS } from "../reading-options.js";
 import { listOf, parseNames, parseRegionNames, parseSeconds, parseWholeNumber } from "../values.js";
@@ -261,4 +261,4 @@ export const LIFETIME_OPTIONS = {
 };
 
 /** The parsed settings of either command. */
-export type OxygenValues = Values<typeof OXYGEN_OPTIONS>;
+export type OxygenValues = OptionValues<typeof OXYGEN_OPTIONS>;

@@ -2,7 +2,7 @@
 import { option, words } from "../../core/message.js";
 import { parseNumber, toCelsius } from "../../core/units.js";
 import { fileOption, textOption } from "../options.js";
-import { malformed, parseSeconds, parseWholeNumber } from "../values.js";
+import { malformedValue, parseSeconds, parseWholeNumber } from "../values.js";
 import { DECAY_OPTIONS, EVERYDAY } from "./acquisition-options.js";
 import { readsDecays } from "./input-kind.js";
 
@@ -11,14 +11,14 @@ const POINTS = "Point measurements";
 function parseCelsius(text: string): number {
   const [, digits, unit] = /^\s*([+−-]?[\d.,]+)(.*)$/s.exec(text) ?? [];
   const celsius = digits === undefined ? NaN : toCelsius(parseNumber(digits), unit);
-  if (Number.isNaN(celsius)) throw malformed(text, "a temperature with its unit", "37C");
+  if (Number.isNaN(celsius)) throw malformedValue(text, "a temperature with its unit", "37C");
   return celsius;
 }
 
 function parseCount(text: string): number {
   const count = parseWholeNumber(text);
   if (count > 0) return count;
-  throw malformed(text, "a count above 0", "10");
+  throw malformedValue(text, "a count above 0", "10");
 }
 
 export const TEMPERATURE_OPTIONS = {

@@ -1,10 +1,11 @@
 // From a file's decays to the points that are fitted: summed, named and placed.
 import { group, range } from "d3-array";
+import { significant } from "../../core/numbers.js";
 import { readImage } from "../../io/image.js";
 import { readPositions, type Positions } from "../../io/positions.js";
 import type { PointDecay } from "../../lifetime/decays/index.js";
 import { sumDecays } from "../../lifetime/repeats/decays.js";
-import type { Place, Survey, PlacedDecays } from "../../reports/oxygen/results.js";
+import type { Place, SurveyImage, PlacedDecays } from "../../reports/oxygen/results.js";
 import { openFile } from "../open-file.js";
 import type { Open } from "../open.js";
 import type { OxygenValues } from "./options.js";
@@ -86,11 +87,11 @@ function placesByName(rows: Positions["points"], findings: PointFindings): Place
 }
 
 function onSurvey(
-  { image, pixelSize }: Omit<Survey, "places">,
+  { image, pixelSize }: Omit<SurveyImage, "places">,
   decays: readonly PointDecay[],
   { unit, places: given }: NonNullable<PlacedDecays["positions"]>,
   findings: PointFindings,
-): Survey {
+): SurveyImage {
   const inPixels = unit === "pixels";
   if (!inPixels && !pixelSize) throw findings.error("invalid-input", "survey-scale-missing");
   if (inPixels && pixelSize) findings.note("positions-in-pixels");
@@ -103,7 +104,7 @@ function onSurvey(
     return x < -0.5 || x > width || y < -0.5 || y > height;
   });
   if (outside.length === 0) return { image, pixelSize, places };
-  const sides = [width * across, height * down].map((side) => Number(side.toPrecision(6)));
+  const sides = [width * across, height * down].map((side) => significant(side, 6));
   const names = outside.map((index) => decays[index].name);
   const values = { names, ...given[outside[0]], unit, size: `${sides.join("×")} ${unit}` };
   throw findings.error("invalid-input", "point-outside", values);

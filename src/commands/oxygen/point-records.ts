@@ -13,7 +13,7 @@ import {
 } from "../../reports/oxygen/results.js";
 import type { Acquisition } from "./acquisition.js";
 import { OxygenFindings, pointRefused } from "./messages.js";
-import { SeriesFindings } from "./series-findings.js";
+import { FindingsByPoint } from "./series-findings.js";
 
 const MAX_PREVIEWS = 12;
 const PREVIEW_SIDE = 320;
@@ -33,7 +33,7 @@ export class PointRecords {
   /** Small copies of the main map at points spread over a series. */
   readonly previews: { point: number; image: Image }[] = [];
   readonly #acquisition: Acquisition;
-  readonly #findings = new SeriesFindings();
+  readonly #findings = new FindingsByPoint();
   #shown: Shown | undefined;
 
   constructor(acquisition: Acquisition) {

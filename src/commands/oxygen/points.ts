@@ -19,13 +19,13 @@ export function mapNames(options: LibraryOptions): (keyof Maps)[] {
   const main = options.probe
     ? (["po2", "po2Sd", "lifetime"] as const)
     : (["lifetime", "lifetimeSd"] as const);
-  return [...main, ...furtherMaps(options)];
+  return [...main, ...furtherMapNames(options)];
 }
 
 /** A decay has a phasor only if a response calibrates it. */
 export const hasPhasors = ({ decay, irf }: LibraryOptions) => !decay || irf !== undefined;
 
-function furtherMaps(options: LibraryOptions): LifetimeMapName[] {
+function furtherMapNames(options: LibraryOptions): LifetimeMapName[] {
   const phasor = hasPhasors(options) ? (["phase", "modulation"] as const) : [];
   return [...shareMaps(options.components), ...phasor, "intensity"];
 }
@@ -38,7 +38,7 @@ export function estimatePoint(
 ): Promise<PointResult> {
   const { probe, arteriovenous, ...rest } = options;
   const wanted = <Name extends keyof Maps>(sd: Name) =>
-    [sd, ...furtherMaps(options)].filter((name) => only?.includes(name) ?? true);
+    [sd, ...furtherMapNames(options)].filter((name) => only?.includes(name) ?? true);
   return probe
     ? estimateOxygen(stack, {
         ...rest,

@@ -25,7 +25,7 @@ function kindOf({ code, severity, subjects, values }: Finding): string {
 }
 
 /** Gathers the findings of a series' points, so that a thousand points do not give a thousand. */
-export class SeriesFindings {
+export class FindingsByPoint {
   readonly #kinds = new Map<string, { first: Finding; points: number[]; varies: boolean }>();
 
   /** `point` counts from 1. */

@@ -4,7 +4,7 @@ import { pixelAspectOf } from "../../reports/oxygen/geometry.js";
 import { isSameRange, THUMBNAIL_PIXELS, type StudyView } from "../study/view.js";
 import type { Summary } from "../summary.js";
 import { mainFigure, type FigureRecord } from "../../reports/oxygen/main-figure.js";
-import { displayFor, displayOf, type Estimate } from "../../reports/oxygen/quantity.js";
+import { displayFor, displayOf, type OxygenEstimate } from "../../reports/oxygen/quantity.js";
 
 /** A table of decays has none. */
 const figureOf = (summary: Summary) => summary.figure as FigureRecord | undefined;
@@ -27,7 +27,7 @@ export const VIEW: StudyView = {
     const figure = figureOf(summary);
     const { label, unitFactor } = figure
       ? displayOf("lifetime", figure.range[1])
-      : displayFor("lifetime", summary.regions as Estimate[]);
+      : displayFor("lifetime", summary.regions as OxygenEstimate[]);
     return [{ column: "lifetime_us", errorColumn: "lifetime_se_us", label, unitFactor }];
   },
 

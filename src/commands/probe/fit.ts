@@ -29,7 +29,7 @@ import { calibrationFigure, temperatureLabel } from "../../reports/probe/calibra
 import type { Execute, JobContext } from "../command.js";
 import { asFlags } from "../flags.js";
 import { openFile } from "../open-file.js";
-import type { Values } from "../options.js";
+import type { OptionValues } from "../options.js";
 import { PROBE_FIT_OPTIONS } from "./options.js";
 
 function constantFigures({ probe, standardErrors }: CalibrationFit) {
@@ -68,7 +68,7 @@ function curveLine(fit: CalibrationFit): string {
   return [fit.probe.model, ...constants, ...(misfit ? [`reduced χ² ${misfit}`] : [])].join(", ");
 }
 
-function resultLines(fit: ProbeFit): string[] {
+function calibrationLines(fit: ProbeFit): string[] {
   if (fit.temperatures) {
     return fit.temperatures.map((each) => `At ${temperatureLabel(each)}: ${curveLine(each)}`);
   }
@@ -96,7 +96,12 @@ export function residualHeadings(fit: ProbeFit): string[] {
   ];
 }
 
-function report(fit: ProbeFit, subtitle: string, figure: Uint8Array, settings: object): string {
+function calibrationReport(
+  fit: ProbeFit,
+  subtitle: string,
+  figure: Uint8Array,
+  settings: object,
+): string {
   return reportPage({
     title: "Probe calibration",
     subtitle,
@@ -126,7 +131,7 @@ function usageFault({
   phaseOffset,
   fitFrom,
   weighting,
-}: Values<typeof PROBE_FIT_OPTIONS>) {
+}: OptionValues<typeof PROBE_FIT_OPTIONS>) {
   if (frequency === undefined) {
     return phaseOffset === undefined
       ? undefined
@@ -185,9 +190,9 @@ export const execute: Execute<typeof PROBE_FIT_OPTIONS> = async function* (conte
   yield { name: "probe.yaml", content: probeText };
   yield { name: "residuals.csv", content: formatCsv([header, ...residualRows(fit)]) };
   yield { name: "calibration.png", content: figure };
-  yield { name: REPORT_FILE, content: report(fit, title, figure, settings) };
+  yield { name: REPORT_FILE, content: calibrationReport(fit, title, figure, settings) };
   return {
-    lines: [...resultLines(fit), basis],
+    lines: [...calibrationLines(fit), basis],
     findings,
     summary: { ...result, settings },
   };

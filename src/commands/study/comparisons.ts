@@ -2,18 +2,18 @@
 import { parseHeading } from "../../io/table/heading.js";
 import type { Study } from "./plan.js";
 import type { FinishedRow } from "./results.js";
-import type { RegionRecord } from "./table.js";
+import type { ResultRow } from "./table.js";
 
 /** One region of one acquisition at one point of its series. */
-export interface Observation {
+export interface StudyValue {
   acquisition: FinishedRow;
-  record: RegionRecord;
+  record: ResultRow;
 }
 
-type Trait = (observation: Observation) => string;
+type Trait = (observation: StudyValue) => string;
 
 /** One way to lay a study's observations out. */
-export interface Comparison {
+export interface StudyLayout {
   /** The horizontal axis's label. */
   against: string;
   position: Trait;
@@ -39,7 +39,7 @@ export function numberIn(cell = ""): number {
   return cell.trim() === "" ? NaN : Number(cell.replace(",", "."));
 }
 
-function seriesComparison(observations: readonly Observation[], colour: Trait): Comparison[] {
+function seriesComparison(observations: readonly StudyValue[], colour: Trait): StudyLayout[] {
   const inSeries = observations.filter(({ record }) => Number(record.point) > 1);
   if (inSeries.length === 0) return [];
   const [column, against] =
@@ -49,7 +49,7 @@ function seriesComparison(observations: readonly Observation[], colour: Trait): 
   return [{ against, position, isSeries: true, line, colour }];
 }
 
-export function comparisonsOf(study: Study, observations: readonly Observation[]): Comparison[] {
+export function comparisonsOf(study: Study, observations: readonly StudyValue[]): StudyLayout[] {
   const { labelColumns, rows, groupBy } = study;
   const valueCount = (column: number) => new Set(rows.map(({ labels }) => labels[column])).size;
   const varied = [...labelColumns.keys()].filter((column) => valueCount(column) > 1);

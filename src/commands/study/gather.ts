@@ -2,7 +2,7 @@ import { embeddedFigure, paragraph, type Content } from "../../figures/index.js"
 import { REGIONS_FILE, REPORT_FILE } from "../../reports/file-names.js";
 import type { OutputFile } from "../../reports/output-file.js";
 import type { JobResult } from "../command.js";
-import { recordOf } from "../finding-records.js";
+import { findingRecord } from "../finding-records.js";
 import { inFlags } from "../flags.js";
 import { findCommand } from "../job.js";
 import { summarise, type JobOutcome } from "../run-command.js";
@@ -12,7 +12,7 @@ import { acquisitionFailed } from "./messages.js";
 import { overviewPage } from "./overview.js";
 import { loadStudyView, type Study } from "./plan.js";
 import {
-  MOST_PLOTTED_REGIONS,
+  MAX_PLOTTED_REGIONS,
   plotComparison,
   regionsByReach,
   tabulateComparison,
@@ -41,9 +41,9 @@ async function compareRegions(study: Study, view: StudyView, finished: readonly 
       !comparison.isSeries && tabulateComparison(observations, comparison, measures),
     );
   }
-  if (regionsByReach(observations).length > MOST_PLOTTED_REGIONS) {
+  if (regionsByReach(observations).length > MAX_PLOTTED_REGIONS) {
     content.push(
-      paragraph(`The plots show the ${MOST_PLOTTED_REGIONS} most often measured regions.`),
+      paragraph(`The plots show the ${MAX_PLOTTED_REGIONS} most often measured regions.`),
     );
   }
   return { figure: figures[0], content };
@@ -74,7 +74,7 @@ function describe(study: Study, results: readonly RowResult[], maps: StudyMap[])
       : {
           status: "failed",
           error: inFlags(result.failure, options),
-          findings: [recordOf(result.failure, options)],
+          findings: [findingRecord(result.failure, options)],
         }),
   }));
   const colourRanges = Object.fromEntries(maps.map(({ key, range }) => [key, range]));

@@ -3,7 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import type { Source } from "../../io/source.js";
 import { readTextTable, type Heading, type TextTable } from "../../io/table/index.js";
 import type { Command } from "../command.js";
-import { isPath, type Option, type OptionTable, type Settings } from "../options.js";
+import { isPath, type Option, type OptionTable, type TypedSettings } from "../options.js";
 import { relativeToFile } from "../../core/paths.js";
 import { isFileName, parses, withUnit } from "./cells.js";
 import type { StudyFindings } from "./messages.js";
@@ -22,7 +22,7 @@ export interface ManifestRow {
   inputs: (string | undefined)[];
   /** The last argument as the row writes it. */
   name: string;
-  settings: Settings;
+  settings: TypedSettings;
   /** The cells that are copied into the study's table. */
   labels: string[];
 }

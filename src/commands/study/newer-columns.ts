@@ -1,6 +1,6 @@
 // A column that is named like a newer flag may be a label from before that flag existed.
 import type { Open } from "../open.js";
-import type { Option, Settings, TypedJob } from "../options.js";
+import type { Option, TypedSettings, TypedJob } from "../options.js";
 import { isFileName, parses } from "./cells.js";
 import type { StudyFindings } from "./messages.js";
 
@@ -41,7 +41,7 @@ export function withNewerColumns(
   columns: readonly NewerColumn[],
   exists: Exists,
   findings: StudyFindings,
-): Settings[] {
+): TypedSettings[] {
   const all = jobs.map((job) => ({ ...job, settings: { ...job.settings } }));
   for (const { heading, name, option, cells, texts } of columns) {
     const rows = [...all.keys()].filter((row) => texts[row] !== "" && option.appliesTo?.(all[row]));

@@ -11,7 +11,7 @@ import { isFinished, type RowResult } from "./results.js";
 import { THUMBNAIL_PIXELS, type StudyMap } from "./view.js";
 
 /** More would make a page that a browser struggles to open. */
-const MOST_THUMBNAILS = 300;
+const MAX_THUMBNAILS = 300;
 const BAR_HEIGHT = 14;
 
 function linkTo(result: RowResult): Content {
@@ -54,8 +54,8 @@ async function mapsSection(results: readonly RowResult[], shown: readonly StudyM
   return section(
     "Maps",
     await Promise.all(shown.map(colourKey)),
-    gallery(figures.slice(0, MOST_THUMBNAILS)),
-    figures.length > MOST_THUMBNAILS && paragraph(`These are the first ${MOST_THUMBNAILS}.`),
+    gallery(figures.slice(0, MAX_THUMBNAILS)),
+    figures.length > MAX_THUMBNAILS && paragraph(`These are the first ${MAX_THUMBNAILS}.`),
   );
 }
 

@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.js";
 import type { Range } from "../../figures/index.js";
 import type { Summary } from "../summary.js";
 import type { StudyRow } from "./plan.js";
-import type { RegionRecord } from "./table.js";
+import type { ResultRow } from "./table.js";
 import type { StudyMap, StudyView } from "./view.js";
 
 export interface FinishedRow {
@@ -10,7 +10,7 @@ export interface FinishedRow {
   summary: Summary;
   /** Whether it was kept from an earlier run. */
   unchanged: boolean;
-  regions: RegionRecord[];
+  regions: ResultRow[];
   thumbnail?: Uint8Array;
 }
 

@@ -5,18 +5,18 @@ import { findCommand } from "../job.js";
 import type { Study } from "./plan.js";
 
 /** A row of one acquisition's table, by column. */
-export type RegionRecord = Readonly<Partial<Record<string, string>>>;
+export type ResultRow = Readonly<Partial<Record<string, string>>>;
 
 /** Reads a table as lumitau wrote it. Its cells stay text, so that no digit changes. */
-export function parseRegions(csv: string): RegionRecord[] {
+export function parseRegions(csv: string): ResultRow[] {
   const format = { header: true, delimiter: ",", skipEmptyLines: true };
-  return Papa.parse<RegionRecord>(csv, { ...format, transform: unescapeFormula }).data;
+  return Papa.parse<ResultRow>(csv, { ...format, transform: unescapeFormula }).data;
 }
 
 interface Acquisition {
   row: Study["rows"][number];
   summary: { warnings: readonly string[] };
-  regions: readonly RegionRecord[];
+  regions: readonly ResultRow[];
 }
 
 /** Rows may have different columns, as when only some are series. */

@@ -1,16 +1,16 @@
-import type { Image, NumericArray } from "../../core/images.js";
+import type { Image, NumericArray, PixelPoint } from "../../core/images.js";
 import { subBlock } from "../../wasm/arena.js";
-import { fillEdges, type Box, type Raster } from "../../wasm/raster.js";
+import { fillEdges, type PixelBox, type Raster } from "../../wasm/raster.js";
 import { copy } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { packColour } from "../colour-maps.js";
 import { encodePng } from "./png.js";
-import type { Point, Polygon } from "./shapes.js";
-import { INK, paintRows, PAPER, sharpRule, type Paint, type Surface } from "./surface.js";
+import type { Polygon } from "./shapes.js";
+import { INK, paintRows, PAPER, sharpRule, type Paint, type DrawingSurface } from "./surface.js";
 import { textPolygons, type TextStyle } from "./text.js";
 
 /** A white picture to draw on. Positions are in CSS pixels from its top left corner. */
-export class Canvas implements Surface {
+export class Canvas implements DrawingSurface {
   readonly #workspace: Workspace;
   readonly #raster: Raster;
   readonly #scale: number;
@@ -24,7 +24,7 @@ export class Canvas implements Surface {
     this.#scale = scale;
   }
 
-  fill(polygons: readonly Polygon[], colour: string, clip?: Box): void {
+  fill(polygons: readonly Polygon[], colour: string, clip?: PixelBox): void {
     const count = polygons.reduce((sum, polygon) => sum + polygon.length, 0);
     const edges = new Float64Array(4 * count);
     let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -52,15 +52,15 @@ export class Canvas implements Surface {
     });
   }
 
-  rule(from: Point, to: Point, colour: string): void {
+  rule(from: PixelPoint, to: PixelPoint, colour: string): void {
     this.fill([sharpRule(from, to, this.#scale)], colour);
   }
 
-  text(text: string, position: Point, style: TextStyle, colour = INK): void {
+  text(text: string, position: PixelPoint, style: TextStyle, colour = INK): void {
     this.fill(textPolygons(text, position, style), colour);
   }
 
-  map(image: Image<NumericArray>, area: Box, paint: Paint): void {
+  map(image: Image<NumericArray>, area: PixelBox, paint: Paint): void {
     const workspace = this.#workspace;
     const box = this.#inPixels(area);
     paintRows(workspace, image, box, paint, (pixels, row) => {
@@ -73,13 +73,19 @@ export class Canvas implements Surface {
     return encodePng(this.#workspace, this.#raster, this.#scale);
   }
 
-  #inPixels({ left, top, width, height }: Box): Box {
+  #inPixels({ left, top, width, height }: PixelBox): PixelBox {
     const round = (length: number) => Math.round(length * this.#scale);
     return { left: round(left), top: round(top), width: round(width), height: round(height) };
   }
 }
 
-function intersect(box: Box, left: number, top: number, right: number, bottom: number): Box {
+function intersect(
+  box: PixelBox,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): PixelBox {
   [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
   const width = Math.min(Math.ceil(right), box.left + box.width) - left;
   return { left, top, width, height: Math.min(Math.ceil(bottom), box.top + box.height) - top };

@@ -1,11 +1,10 @@
-import type { Box } from "../../wasm/raster.js";
-
-export type Point = readonly [x: number, y: number];
+import type { PixelPoint } from "../../core/images.js";
+import type { PixelBox } from "../../wasm/raster.js";
 
 /** A closed outline. All that are made here turn the same way, so that overlaps do not cancel. */
-export type Polygon = readonly Point[];
+export type Polygon = readonly PixelPoint[];
 
-export function rectangle({ left, top, width, height }: Box): Polygon {
+export function rectangle({ left, top, width, height }: PixelBox): Polygon {
   return [
     [left, top],
     [left + width, top],
@@ -15,22 +14,22 @@ export function rectangle({ left, top, width, height }: Box): Polygon {
 }
 
 /** A regular polygon with a level base. With the default number of corners it is a disc. */
-export function regularPolygon([x, y]: Point, radius: number, corners = 20): Polygon {
+export function regularPolygon([x, y]: PixelPoint, radius: number, corners = 20): Polygon {
   return Array.from({ length: corners }, (_, corner) => {
     const angle = Math.PI / 2 + (Math.PI * (2 * corner + 1)) / corners;
     return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
   });
 }
 
-export function isFinitePoint([x, y]: Point): boolean {
+export function isFinitePoint([x, y]: PixelPoint): boolean {
   return Number.isFinite(x + y);
 }
 
-function distance(from: Point, to: Point): number {
+function distance(from: PixelPoint, to: PixelPoint): number {
   return Math.hypot(to[0] - from[0], to[1] - from[1]);
 }
 
-export function segment(from: Point, to: Point, width: number): Polygon {
+export function segment(from: PixelPoint, to: PixelPoint, width: number): Polygon {
   const length = distance(from, to);
   // An end at infinity, such as 0 on a logarithmic axis, would make the whole shape's bounds NaN.
   if (!(length > 0 && length < Infinity)) return [];
@@ -45,14 +44,14 @@ export function segment(from: Point, to: Point, width: number): Polygon {
 }
 
 /** The wedge that closes the outside of the bend at `corner`. */
-function bevel(before: Polygon, corner: Point, after: Polygon): Polygon {
+function bevel(before: Polygon, corner: PixelPoint, after: Polygon): Polygon {
   const [ahead, behind] = [after[0], before[1]].map(([x, y]) => [x - corner[0], y - corner[1]]);
   const turnsRight = behind[0] * ahead[1] > behind[1] * ahead[0];
   return turnsRight ? [corner, before[1], after[0]] : [corner, after[3], before[2]];
 }
 
 /** A line through `points`, with a gap at each that is not finite. A point on its own is a dot. */
-export function stroke(points: readonly Point[], width: number): Polygon[] {
+export function stroke(points: readonly PixelPoint[], width: number): Polygon[] {
   const polygons: Polygon[] = [];
   let before: Polygon = [];
   points.forEach((point, index) => {
@@ -73,13 +72,13 @@ const DASH_PERIOD = 8;
 const LONGEST_DASHED = 1e5;
 
 /** The same line, with gaps put in at even distances along it. */
-export function dash(points: readonly Point[]): Point[] {
-  const dashes: Point[] = [];
+export function dash(points: readonly PixelPoint[]): PixelPoint[] {
+  const dashes: PixelPoint[] = [];
   let phase = 0;
   points.slice(1).forEach((to, index) => {
     const from = points[index];
     const length = distance(from, to);
-    const at = (along: number): Point => [
+    const at = (along: number): PixelPoint => [
       from[0] + ((to[0] - from[0]) * along) / length,
       from[1] + ((to[1] - from[1]) * along) / length,
     ];

@@ -1,11 +1,11 @@
-import type { Image, NumericArray } from "../../core/images.js";
+import type { Image, NumericArray, PixelPoint } from "../../core/images.js";
 import type { Block } from "../../wasm/arena.js";
-import { colourValues, type Box } from "../../wasm/raster.js";
+import { colourValues, type PixelBox } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { colourTable, packColour, type ColourMapName } from "../colour-maps.js";
 import type { Range } from "../figure.js";
 import { resampleRows } from "./resample.js";
-import { rectangle, type Point, type Polygon } from "./shapes.js";
+import { rectangle, type Polygon } from "./shapes.js";
 import type { TextStyle } from "./text.js";
 
 export const PAPER = "#ffffff";
@@ -23,17 +23,17 @@ export interface Paint {
 }
 
 /** What a panel is drawn on: a PNG, or the app's page. Positions are in CSS pixels. */
-export interface Surface {
+export interface DrawingSurface {
   /** Fills the polygons as one shape, inside `clip` if it is given. */
-  fill(polygons: readonly Polygon[], colour: string, clip?: Box): void;
+  fill(polygons: readonly Polygon[], colour: string, clip?: PixelBox): void;
   /** A level or upright line. */
-  rule(from: Point, to: Point, colour: string): void;
-  text(text: string, position: Point, style: TextStyle, colour?: string): void;
-  map(image: Image<NumericArray>, area: Box, paint: Paint): void;
+  rule(from: PixelPoint, to: PixelPoint, colour: string): void;
+  text(text: string, position: PixelPoint, style: TextStyle, colour?: string): void;
+  map(image: Image<NumericArray>, area: PixelBox, paint: Paint): void;
 }
 
 /** A level or upright line, moved onto whole pixels so that it stays sharp. */
-export function sharpRule(from: Point, to: Point, scale: number): Polygon {
+export function sharpRule(from: PixelPoint, to: PixelPoint, scale: number): Polygon {
   const span = (a: number, b: number) => {
     const start = Math.round((Math.min(a, b) - 0.5) * scale);
     const length = Math.max(1, Math.round((Math.abs(b - a) + 1) * scale));

@@ -1,5 +1,6 @@
+import type { PixelPoint } from "../../core/images.js";
 import { GLYPHS_JSON } from "../generated/font.js";
-import type { Point, Polygon } from "./shapes.js";
+import type { Polygon } from "./shapes.js";
 
 export interface TextStyle {
   size: number;
@@ -28,8 +29,8 @@ const glyphs = new Map<string, Glyph>();
 /** Reads what scripts/generate/font.js writes. */
 function parseGlyph(description: string): Glyph {
   const [advance, ...contours] = description.split(";");
-  let pen: Point = [0, 0];
-  const follow = (step: string): Point[] => {
+  let pen: PixelPoint = [0, 0];
+  const follow = (step: string): PixelPoint[] => {
     const offsets = step.split(" ").map((offset) => Number(offset) / UNITS_PER_SIZE);
     const [[x, y], [controlX, controlY], [endX, endY]] = [pen, offsets, offsets.slice(-2)];
     pen = [x + endX, y + endY];
@@ -72,8 +73,8 @@ export function textWidth(text: string, style: TextStyle): number {
 export function fitText(text: string, style: TextStyle, width: number): string {
   if (textWidth(text, style) <= width) return text;
   const characters = charactersOf(text);
-  const mostEachSide = Math.min(characters.length / 2, (2.5 * width) / style.size);
-  for (let kept = Math.floor(mostEachSide); kept > 0; kept--) {
+  const maxEachSide = Math.min(characters.length / 2, (2.5 * width) / style.size);
+  for (let kept = Math.floor(maxEachSide); kept > 0; kept--) {
     const short = [...characters.slice(0, kept), "…", ...characters.slice(-kept)].join("");
     if (textWidth(short, style) <= width) return short;
   }
@@ -81,7 +82,7 @@ export function fitText(text: string, style: TextStyle, width: number): string {
 }
 
 /** The outlines of one line of text, whose digits are centred on the height of `position`. */
-export function textPolygons(text: string, position: Point, style: TextStyle): Polygon[] {
+export function textPolygons(text: string, position: PixelPoint, style: TextStyle): Polygon[] {
   const radians = ((style.angle ?? 0) * Math.PI) / 180;
   const [cos, sin] = [style.size * Math.cos(radians), style.size * Math.sin(radians)];
   let pen = (-(style.anchor ?? 0) * textWidth(text, style)) / style.size;
@@ -91,7 +92,7 @@ export function textPolygons(text: string, position: Point, style: TextStyle): P
     pen += advanceOf(glyph, style);
     return starts.flatMap((start) =>
       glyph.contours.map((contour) =>
-        contour.map((point): Point => {
+        contour.map((point): PixelPoint => {
           const along = start + point[0];
           const up = point[1] - HALF_DIGIT_HEIGHT;
           return [position[0] + cos * along - sin * up, position[1] - sin * along - cos * up];

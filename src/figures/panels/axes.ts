@@ -1,7 +1,7 @@
-import type { Box } from "../../wasm/raster.js";
-import { GRID_COLOUR, QUIET_INK, type Surface } from "../drawing/surface.js";
+import type { PixelBox } from "../../wasm/raster.js";
+import { GRID_COLOUR, QUIET_INK, type DrawingSurface } from "../drawing/surface.js";
 import { fitText, textWidth } from "../drawing/text.js";
-import { shareOf, ticksOf, type Scale, type Tick } from "./scale.js";
+import { shareOf, ticksOf, type AxisScale, type Tick } from "./scale.js";
 
 export const TICK_TEXT = { size: 12 };
 const LABEL_TEXT = { size: 13.5, anchor: 0.5 };
@@ -18,8 +18,8 @@ interface AxisLayout {
   depth: number;
   /** How far its text may pass the axis's two ends. */
   overhang: number;
-  drawGrid(canvas: Surface, area: Box): void;
-  draw(canvas: Surface, area: Box): void;
+  drawGrid(canvas: DrawingSurface, area: PixelBox): void;
+  draw(canvas: DrawingSurface, area: PixelBox): void;
 }
 
 function widest(ticks: readonly Tick[]): number {
@@ -30,12 +30,12 @@ function tickLength({ text }: Tick): number {
   return text === "" ? TICK_LENGTH / 2 : TICK_LENGTH;
 }
 
-function labelOverhang({ label }: Scale, length: number): number {
+function labelOverhang({ label }: AxisScale, length: number): number {
   return (textWidth(label, LABEL_TEXT) - length) / 2;
 }
 
 /** Numbers thin out until they have room. Categories slant, and only then thin out. */
-function levelTicks(scale: Scale, length: number): { ticks: Tick[]; slanted: boolean } {
+function levelTicks(scale: AxisScale, length: number): { ticks: Tick[]; slanted: boolean } {
   const fits = (ticks: Tick[]) =>
     (widest(ticks) + 10) * ticks.filter(({ text }) => text !== "").length <= length;
   let count = Math.round(length / 70);
@@ -51,12 +51,13 @@ function levelTicks(scale: Scale, length: number): { ticks: Tick[]; slanted: boo
 }
 
 /** The axis under a data area of this width. */
-export function levelAxis(scale: Scale, width: number): AxisLayout {
+export function levelAxis(scale: AxisScale, width: number): AxisLayout {
   const { ticks, slanted } = levelTicks(scale, width);
   const textDepth = 13 + (slanted ? widest(ticks) * Math.sin((SLANT_DEGREES * Math.PI) / 180) : 0);
   const depth = TEXT_OFFSET + textDepth + (scale.label ? LABEL_DEPTH : 0);
   const style = { ...TICK_TEXT, anchor: slanted ? 1 : 0.5, angle: slanted ? SLANT_DEGREES : 0 };
-  const across = (area: Box, tick: Tick) => area.left + area.width * shareOf(scale, tick.value);
+  const across = (area: PixelBox, tick: Tick) =>
+    area.left + area.width * shareOf(scale, tick.value);
   return {
     depth,
     overhang: Math.max(widest(ticks) * (slanted ? 0.7 : 0.5), labelOverhang(scale, width)),
@@ -79,11 +80,12 @@ export function levelAxis(scale: Scale, width: number): AxisLayout {
 }
 
 /** The axis on one side of a data area of this height. */
-export function uprightAxis(scale: Scale, height: number, side: "left" | "right"): AxisLayout {
+export function uprightAxis(scale: AxisScale, height: number, side: "left" | "right"): AxisLayout {
   const ticks = ticksOf(scale, Math.round(height / 52));
   const depth = TEXT_OFFSET + widest(ticks) + (scale.label ? LABEL_DEPTH : 0);
   const style = { ...TICK_TEXT, anchor: side === "left" ? 1 : 0 };
-  const down = (area: Box, tick: Tick) => area.top + area.height * (1 - shareOf(scale, tick.value));
+  const down = (area: PixelBox, tick: Tick) =>
+    area.top + area.height * (1 - shareOf(scale, tick.value));
   return {
     depth,
     overhang: Math.max(TICK_TEXT.size / 2, labelOverhang(scale, height)),
@@ -108,7 +110,7 @@ export function uprightAxis(scale: Scale, height: number, side: "left" | "right"
 }
 
 /** Lines just outside an area: on the left and below it, or all round. */
-export function drawBorder(canvas: Surface, area: Box, allRound: boolean): void {
+export function drawBorder(canvas: DrawingSurface, area: PixelBox, allRound: boolean): void {
   const [left, right] = [area.left - 0.5, area.left + area.width + 0.5];
   const [top, bottom] = [area.top - 0.5, area.top + area.height + 0.5];
   for (const x of allRound ? [left, right] : [left]) canvas.rule([x, top], [x, bottom], QUIET_INK);

@@ -1,17 +1,12 @@
-import type { Box } from "../../wasm/raster.js";
+import type { Size, PixelPoint } from "../../core/images.js";
+import type { PixelBox } from "../../wasm/raster.js";
 import { SERIES_COLOURS, type ColourMapName } from "../colour-maps.js";
-import type { Surface } from "../drawing/surface.js";
-import type { Point } from "../drawing/shapes.js";
-import type { Colour, Series } from "../figure.js";
-import { shareOf, type Scale } from "./scale.js";
+import type { DrawingSurface } from "../drawing/surface.js";
+import type { Colour, PlotSeries } from "../figure.js";
+import { shareOf, type AxisScale } from "./scale.js";
 
-export interface Size {
-  width: number;
-  height: number;
-}
-
-export interface ColourBar {
-  scale: Scale;
+export interface ColourScale {
+  scale: AxisScale;
   colourMap: ColourMapName;
   /** Whether values lie beyond each end, which is then drawn pointed. */
   below: boolean;
@@ -21,17 +16,17 @@ export interface ColourBar {
 export interface LegendEntry {
   name: string;
   colour: string;
-  style: Series["style"];
+  style: PlotSeries["style"];
 }
 
 /** A panel of any kind, ready to be framed. Its size is that of its data area. */
 export interface Chart extends Size {
   title?: string;
-  x: Scale;
-  y: Scale;
+  x: AxisScale;
+  y: AxisScale;
   /** A plot has grid lines and two sides of a frame; an image has all four. */
   look: "plot" | "image";
-  colourBar?: ColourBar;
+  colourBar?: ColourScale;
   legend?: readonly LegendEntry[];
   /** Draws what lies under the frame, and what lies over it. */
   draw(view: View): void;
@@ -40,13 +35,13 @@ export interface Chart extends Size {
 
 /** A chart's place on a canvas. */
 export interface View {
-  canvas: Surface;
-  area: Box;
+  canvas: DrawingSurface;
+  area: PixelBox;
   /** From the axes' units to the canvas. */
-  place: (x: number, y: number) => Point;
+  place: (x: number, y: number) => PixelPoint;
 }
 
-export function viewOf(canvas: Surface, chart: Chart, left: number, top: number): View {
+export function chartView(canvas: DrawingSurface, chart: Chart, left: number, top: number): View {
   const { width, height } = chart;
   return {
     canvas,
@@ -55,7 +50,7 @@ export function viewOf(canvas: Surface, chart: Chart, left: number, top: number)
   };
 }
 
-export function placeAll(view: View, xs: ArrayLike<number>, ys: ArrayLike<number>): Point[] {
+export function placeAll(view: View, xs: ArrayLike<number>, ys: ArrayLike<number>): PixelPoint[] {
   return Array.from(xs, (x, index) => view.place(x, ys[index]));
 }
 

@@ -1,17 +1,18 @@
+import type { Size } from "../../core/images.js";
 import { finiteExtremes } from "../../wasm/quantiles.js";
 import { logDensity } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { PAPER, QUIET_INK } from "../drawing/surface.js";
 import type { DensityPanel } from "../figure.js";
-import { copyAsFloats, widened } from "../statistics.js";
-import { fitShape, type Chart, type Size } from "./chart.js";
+import { copyAsFloats, withWidth } from "../statistics.js";
+import { fitShape, type Chart } from "./chart.js";
 import { drawOverlays } from "./marks.js";
 
 const BIN_SIZE = 2;
 const COLOUR_MAP = "viridis";
 
 export function densityChart(workspace: Workspace, panel: DensityPanel, room: Size): Chart {
-  const axes = [panel.x, panel.y].map((axis) => ({ ...axis, range: widened(axis.range) }));
+  const axes = [panel.x, panel.y].map((axis) => ({ ...axis, range: withWidth(axis.range) }));
   const [width, height] = axes.map(({ range }) => range[1] - range[0]);
   const size = fitShape({ width, height }, room);
   const bins = [size.width, size.height].map((length) => Math.round(length / BIN_SIZE));

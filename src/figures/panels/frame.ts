@@ -1,7 +1,8 @@
-import type { Surface } from "../drawing/surface.js";
+import type { Size } from "../../core/images.js";
+import type { DrawingSurface } from "../drawing/surface.js";
 import { fitText, textWidth } from "../drawing/text.js";
 import { drawBorder, levelAxis, uprightAxis } from "./axes.js";
-import { viewOf, type Chart, type Size } from "./chart.js";
+import { chartView, type Chart } from "./chart.js";
 import { colourBarKey, legendKey } from "./keys.js";
 
 const TITLE_TEXT = { size: 14, bold: true };
@@ -16,7 +17,7 @@ export interface Frame extends Size {
   top: number;
   bottom: number;
   /** Takes the data area's corner. */
-  draw(canvas: Surface, left: number, top: number): void;
+  draw(canvas: DrawingSurface, left: number, top: number): void;
 }
 
 export function frameChart(chart: Chart): Frame {
@@ -36,7 +37,7 @@ export function frameChart(chart: Chart): Frame {
     top: Math.max(y.overhang, legend.depth + (title ? TITLE_DEPTH : 4)),
     bottom: Math.max(x.depth, y.overhang, bar ? barHeight - height + 6 : 0),
     draw(canvas, left, top) {
-      const view = viewOf(canvas, chart, left, top);
+      const view = chartView(canvas, chart, left, top);
       if (chart.look === "plot") for (const axis of axes) axis.drawGrid(canvas, view.area);
       chart.draw(view);
       drawBorder(canvas, view.area, chart.look === "image");

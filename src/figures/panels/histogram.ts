@@ -1,17 +1,17 @@
-import type { NumericArray } from "../../core/images.js";
+import type { NumericArray, Size } from "../../core/images.js";
 import { inBands } from "../../wasm/quantiles.js";
-import { countValues, gatherValues } from "../../wasm/raster.js";
+import { addToHistogram, gatherValues } from "../../wasm/raster.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { stroke } from "../drawing/shapes.js";
 import type { HistogramPanel, HistogramSet, Range } from "../figure.js";
-import { copyAsFloats, measureSpread, widened } from "../statistics.js";
-import { resolveColour, type Chart, type Size } from "./chart.js";
+import { copyAsFloats, measureSpread, withWidth } from "../statistics.js";
+import { resolveColour, type Chart } from "./chart.js";
 import { legendOf } from "./plot.js";
 
 const DEFAULT_BINS = 60;
 const MARGIN = 0.15;
 
-function valuesOf(workspace: Workspace, { values, pixels }: HistogramSet): NumericArray {
+function histogramValues(workspace: Workspace, { values, pixels }: HistogramSet): NumericArray {
   if (!pixels) return values;
   return workspace.scope(() =>
     workspace.copyOut(gatherValues(workspace, copyAsFloats(workspace, values), pixels)),
@@ -23,21 +23,21 @@ function automaticRange(workspace: Workspace, sets: readonly NumericArray[]): Ra
     const spread = measureSpread(workspace, values);
     return spread.count > 0 ? spread.robustRange : [];
   });
-  const [low, high] = widened([Math.min(...ends), Math.max(...ends)]);
+  const [low, high] = withWidth([Math.min(...ends), Math.max(...ends)]);
   return [low - MARGIN * (high - low), high + MARGIN * (high - low)];
 }
 
 export function histogramChart(workspace: Workspace, panel: HistogramPanel, room: Size): Chart {
   const { bins = DEFAULT_BINS, countLabel = "Pixels", unitFactor = 1 } = panel;
-  const values = panel.sets.map((set) => valuesOf(workspace, set));
-  const range = panel.range ? widened(panel.range) : automaticRange(workspace, values);
+  const values = panel.sets.map((set) => histogramValues(workspace, set));
+  const range = panel.range ? withWidth(panel.range) : automaticRange(workspace, values);
   const edge = (bin: number) => unitFactor * (range[0] + (bin * (range[1] - range[0])) / bins);
   const sets = panel.sets.map((set, index) => ({
     name: set.name,
     colour: resolveColour(set.colour ?? index),
     counts: workspace.scope(() => {
       const counts = workspace.zeros(Uint32Array, bins);
-      inBands(workspace, values[index], (band) => countValues(workspace, counts, band, range));
+      inBands(workspace, values[index], (band) => addToHistogram(workspace, counts, band, range));
       return Array.from(workspace.view(counts));
     }),
   }));

@@ -1,11 +1,12 @@
 // What explains a panel's colours: its colour bar or its legend.
-import type { Box } from "../../wasm/raster.js";
+import type { PixelPoint } from "../../core/images.js";
+import type { PixelBox } from "../../wasm/raster.js";
 import { colourAt } from "../colour-maps.js";
-import { PAPER, QUIET_INK, type Surface } from "../drawing/surface.js";
-import { stroke, type Point } from "../drawing/shapes.js";
+import { PAPER, QUIET_INK, type DrawingSurface } from "../drawing/surface.js";
+import { stroke } from "../drawing/shapes.js";
 import { fitText, textWidth } from "../drawing/text.js";
 import { drawBorder, TICK_TEXT, uprightAxis } from "./axes.js";
-import type { ColourBar, LegendEntry } from "./chart.js";
+import type { ColourScale, LegendEntry } from "./chart.js";
 import { seriesPolygons } from "./marks.js";
 
 const BAR_GAP = 14;
@@ -14,16 +15,16 @@ const TIP_LENGTH = 10;
 const SWATCH_WIDTH = 18;
 const ENTRY_GAP = 14;
 const ROW_HEIGHT = 17;
-const MOST_ENTRIES = 20;
+const MAX_ENTRIES = 20;
 
 /** Something that stands beside a data area, and reaches `depth` out from it. */
 interface Key {
   depth: number;
-  draw(canvas: Surface, area: Box): void;
+  draw(canvas: DrawingSurface, area: PixelBox): void;
 }
 
 /** A bar to the right of a data area, `height` tall with its tips. */
-export function colourBarKey(bar: ColourBar, height: number): Key {
+export function colourBarKey(bar: ColourScale, height: number): Key {
   const [topTip, bottomTip] = [bar.above, bar.below].map((pointed) => (pointed ? TIP_LENGTH : 0));
   const length = height - topTip - bottomTip;
   const axis = uprightAxis(bar.scale, length, "right");
@@ -41,7 +42,7 @@ export function colourBarKey(bar: ColourBar, height: number): Key {
       });
       drawBorder(canvas, box, true);
       const drawTip = (base: number, reach: number, level: number) => {
-        const tip: Point[] = [
+        const tip: PixelPoint[] = [
           [left - 0.5, base],
           [left + BAR_WIDTH / 2, base + reach],
           [left + BAR_WIDTH + 0.5, base],
@@ -58,7 +59,7 @@ export function colourBarKey(bar: ColourBar, height: number): Key {
 
 /** Rows of entries above a data area of this width, where they can hide no data. */
 export function legendKey(entries: readonly LegendEntry[], width: number): Key {
-  const shown = entries.slice(0, MOST_ENTRIES);
+  const shown = entries.slice(0, MAX_ENTRIES);
   if (entries.length > shown.length) {
     shown.push({ name: `and ${entries.length - shown.length} more`, colour: PAPER, style: "line" });
   }

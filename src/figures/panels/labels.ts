@@ -1,5 +1,5 @@
-import type { Box } from "../../wasm/raster.js";
-import type { Point } from "../drawing/shapes.js";
+import type { PixelPoint } from "../../core/images.js";
+import type { PixelBox } from "../../wasm/raster.js";
 import { textWidth, type TextStyle } from "../drawing/text.js";
 
 const GAP = 3;
@@ -7,7 +7,7 @@ const GAP = 3;
 export interface Label {
   text: string;
   /** Where its middle could lie, best first. */
-  places: readonly Point[];
+  places: readonly PixelPoint[];
 }
 
 /**
@@ -17,8 +17,8 @@ export interface Label {
 export function placeLabels(
   labels: readonly Label[],
   style: TextStyle,
-  area: Box,
-): (Point | undefined)[] {
+  area: PixelBox,
+): (PixelPoint | undefined)[] {
   const taken: { x: number; y: number; width: number }[] = [];
   const height = style.size + GAP;
   const inside = (middle: number, length: number, start: number, room: number) =>
@@ -26,7 +26,7 @@ export function placeLabels(
   return labels.map(({ text, places }) => {
     const width = textWidth(text, style) + 2 * GAP;
     const place = places
-      .map(([x, y]): Point => [
+      .map(([x, y]): PixelPoint => [
         inside(x, width, area.left, area.width),
         inside(y, height, area.top, area.height),
       ])

@@ -1,14 +1,15 @@
+import type { Size } from "../../core/images.js";
 import { finiteExtremes } from "../../wasm/quantiles.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { colourAt, NO_VALUE_COLOUR } from "../colour-maps.js";
 import { INK, PAPER } from "../drawing/surface.js";
 import type { MapAxis, MapPanel } from "../figure.js";
-import { colourRange, widened } from "../statistics.js";
-import { fitShape, type Chart, type Size } from "./chart.js";
+import { colourRange, withWidth } from "../statistics.js";
+import { fitShape, type Chart } from "./chart.js";
 import { drawOverlays } from "./marks.js";
-import type { Scale } from "./scale.js";
+import type { AxisScale } from "./scale.js";
 
-function edgeToEdge({ label, origin = 0, spacing = 1 }: MapAxis, count: number): Scale {
+function edgeToEdge({ label, origin = 0, spacing = 1 }: MapAxis, count: number): AxisScale {
   const range = [origin - spacing / 2, origin + (count - 0.5) * spacing] as const;
   return { label, range, whole: spacing === 1 && Number.isInteger(origin) };
 }
@@ -17,7 +18,7 @@ function edgeToEdge({ label, origin = 0, spacing = 1 }: MapAxis, count: number):
 function colouredMarkers({ markers = [], markerColouring }: MapPanel) {
   if (!markerColouring) return undefined;
   const { label, colourMap = "viridis" } = markerColouring;
-  const range = widened(markerColouring.range);
+  const range = withWidth(markerColouring.range);
   const shares = markers.map(({ value = NaN }) => (value - range[0]) / (range[1] - range[0]));
   const colourOf = (share: number) =>
     Number.isNaN(share)

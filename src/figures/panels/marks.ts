@@ -1,8 +1,9 @@
+import type { PixelPoint } from "../../core/images.js";
 import { INK, PAPER } from "../drawing/surface.js";
 import { dash, isFinitePoint, regularPolygon, stroke } from "../drawing/shapes.js";
-import type { Point, Polygon } from "../drawing/shapes.js";
+import type { Polygon } from "../drawing/shapes.js";
 import { textWidth } from "../drawing/text.js";
-import type { Marker, Outline, Series } from "../figure.js";
+import type { Marker, Outline, PlotSeries } from "../figure.js";
 import { placeAll, resolveColour, type View } from "./chart.js";
 import { placeLabels, type Label } from "./labels.js";
 
@@ -17,7 +18,10 @@ const MARKER_TEXT = { size: 11, anchor: 0.5 };
 const HALO_CORNERS = 12;
 
 /** The line and the dots of a series. */
-export function seriesPolygons(points: Point[], style: Series["style"] = "line"): Polygon[] {
+export function seriesPolygons(
+  points: PixelPoint[],
+  style: PlotSeries["style"] = "line",
+): Polygon[] {
   if (style === "line") return stroke(points, LINE_WIDTH);
   if (style === "dashed") return stroke(dash(points), LINE_WIDTH);
   const [radius, corners] = points.length > MANY_POINTS ? [1.6, 8] : [3, 20];

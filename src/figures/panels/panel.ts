@@ -1,6 +1,7 @@
+import type { Size } from "../../core/images.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Panel } from "../figure.js";
-import type { Chart, Size } from "./chart.js";
+import type { Chart } from "./chart.js";
 import { densityChart } from "./density.js";
 import { frameChart, stackFrames, type Frame } from "./frame.js";
 import { histogramChart } from "./histogram.js";

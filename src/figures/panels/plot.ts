@@ -1,36 +1,30 @@
 import { extent } from "d3-array";
+import type { Size } from "../../core/images.js";
 import { isFinitePoint, rectangle, segment, type Polygon } from "../drawing/shapes.js";
 import { FLAG_COLOUR } from "../drawing/surface.js";
-import type { Axis, PlotPanel, Series } from "../figure.js";
-import {
-  placeAll,
-  resolveColour,
-  type Chart,
-  type LegendEntry,
-  type Size,
-  type View,
-} from "./chart.js";
+import type { PlotAxis, PlotPanel, PlotSeries } from "../figure.js";
+import { placeAll, resolveColour, type Chart, type LegendEntry, type View } from "./chart.js";
 import { seriesPolygons } from "./marks.js";
-import { fitScale, type Scale } from "./scale.js";
+import { fitScale, type AxisScale } from "./scale.js";
 
 const CAP_HALF_WIDTH = 3;
 const MAX_CAPPED = 60;
 const FLAG_WIDTH = 8;
 
-function scaleFor(axis: Axis, values: number[]): Scale {
+function scaleFor(axis: PlotAxis, values: number[]): AxisScale {
   const shown = values.filter((value) => Number.isFinite(value) && (!axis.log || value > 0));
   const [low = NaN, high = NaN] = extent(shown);
   return { ...fitScale(axis, [low, high]), whole: high > low && shown.every(Number.isInteger) };
 }
 
 /** Every height that a series reaches, its error bars included. */
-function heightsOf({ y, error }: Series): number[] {
+function heightsOf({ y, error }: PlotSeries): number[] {
   const values = Array.from(y);
   if (!error) return values;
   return values.flatMap((value, index) => [value, value - error[index], value + error[index]]);
 }
 
-function errorBars({ place, area }: View, { x, y, error = [] }: Series): Polygon[] {
+function errorBars({ place, area }: View, { x, y, error = [] }: PlotSeries): Polygon[] {
   const cap = error.length > MAX_CAPPED ? 0 : CAP_HALF_WIDTH;
   return Array.from(error).flatMap((reach, index) => {
     const top = place(x[index], y[index] + reach);
@@ -47,7 +41,7 @@ function errorBars({ place, area }: View, { x, y, error = [] }: Series): Polygon
 
 /** The legend of a plot, or of a histogram's sets. */
 export function legendOf(
-  series: readonly Pick<Series, "name" | "colour" | "style">[],
+  series: readonly Pick<PlotSeries, "name" | "colour" | "style">[],
   flagged?: PlotPanel["flagged"],
 ): LegendEntry[] {
   const named = series.flatMap(({ name, colour, style }, place) =>

@@ -1,9 +1,9 @@
 import { range as sequence, ticks, tickStep } from "d3-array";
-import type { Axis, Range } from "../figure.js";
-import { widened } from "../statistics.js";
+import type { PlotAxis, Range } from "../figure.js";
+import { withWidth } from "../statistics.js";
 
 /** An axis whose range is settled. It may run from high to low. */
-export interface Scale extends Axis {
+export interface AxisScale extends PlotAxis {
   range: Range;
   /** Ticks only at whole numbers, as for pixels and counts. */
   whole?: boolean;
@@ -16,22 +16,22 @@ export interface Tick {
 }
 
 /** How far along the axis a value lies, from 0 to 1. */
-export function shareOf({ range: [start, end], log }: Scale, value: number): number {
+export function shareOf({ range: [start, end], log }: AxisScale, value: number): number {
   return log ? Math.log(value / start) / Math.log(end / start) : (value - start) / (end - start);
 }
 
 /** The value that lies this far along the axis. */
-export function valueAt({ range: [start, end], log }: Scale, share: number): number {
+export function valueAlong({ range: [start, end], log }: AxisScale, share: number): number {
   return log ? start * (end / start) ** share : start + share * (end - start);
 }
 
 const MARGIN = 0.04;
 
 /** Settles an axis for data between `low` and `high`. */
-export function fitScale(axis: Axis, [low, high]: Range): Scale {
-  if (axis.range) return { ...axis, range: widened(axis.range) };
+export function fitScale(axis: PlotAxis, [low, high]: Range): AxisScale {
+  if (axis.range) return { ...axis, range: withWidth(axis.range) };
   if (axis.categories) return { ...axis, range: [-0.5, Math.max(1, axis.categories.length) - 0.5] };
-  const [start, end] = widened(axis.log ? [Math.log10(low), Math.log10(high)] : [low, high]);
+  const [start, end] = withWidth(axis.log ? [Math.log10(low), Math.log10(high)] : [low, high]);
   const range = [start - MARGIN * (end - start), end + MARGIN * (end - start)] as const;
   return { ...axis, range: axis.log ? [10 ** range[0], 10 ** range[1]] : range };
 }
@@ -76,7 +76,7 @@ function logTicks(low: number, high: number, count: number): Tick[] {
 }
 
 /** About `count` labelled ticks at round values, or one for each category. */
-export function ticksOf(scale: Scale, count: number): Tick[] {
+export function ticksOf(scale: AxisScale, count: number): Tick[] {
   if (scale.categories) return scale.categories.map((text, value) => ({ value, text }));
   const [low, high] = scale.range.toSorted((a, b) => a - b);
   const wanted = Math.max(2, count);

@@ -5,7 +5,7 @@ import type { Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
 import { readingWarning } from "../messages.js";
 import type { ImageAxes } from "./planes.js";
-import { longAxes, shapeText, type Axis, type StoredArray } from "./stored-array.js";
+import { longAxes, shapeText, type ArrayAxis, type StoredArray } from "./stored-array.js";
 
 /** What a user can say about an array's axes. */
 export interface AxisOptions {
@@ -22,21 +22,21 @@ export interface AxisOptions {
 
 /** The role of each axis that is longer than 1. */
 export interface AxisRoles extends ImageAxes {
-  frame?: Axis;
+  frame?: ArrayAxis;
   /** Slowest first. */
-  points: Axis[];
+  points: ArrayAxis[];
   /** The axis from which `channel` chooses. */
-  channel?: Axis;
+  channel?: ArrayAxis;
   /** Colours that must all be the same grey. */
-  colour?: Axis;
+  colour?: ArrayAxis;
   /** What the decision rests on. */
   basis: "option" | "metadata" | "convention";
 }
 
 /** A sinusoid needs three frames, so a shorter axis beside a longer one does not hold them. */
-export const FEWEST_FRAMES = 3;
+export const MIN_FRAMES = 3;
 /** Beside another axis, fewer channels than this may well be dyes or wavelengths. */
-const FEWEST_PHASE_CHANNELS = 6;
+const MIN_PHASE_CHANNELS = 6;
 const MAX_USUAL_PHASES = 32;
 const MAX_USUAL_FRAMES = 64;
 
@@ -63,7 +63,7 @@ export function decideAxes(array: StoredArray, options: AxisOptions): AxisRoles 
 
 /** The roles as a value of the `axes` option. */
 export function axisLetters(array: StoredArray, roles: AxisRoles): string {
-  const letterOf = (axis: Axis) => {
+  const letterOf = (axis: ArrayAxis) => {
     if (axis === roles.x) return "x";
     if (axis === roles.y) return "y";
     if (axis === roles.frame) return "f";
@@ -93,7 +93,7 @@ export function otherReading(array: StoredArray, roles: AxisRoles): OtherReading
 }
 
 /** What to tell a user whose file leaves open which axis is the rows. */
-export function transpositionDoubt(array: StoredArray, roles: AxisRoles): Finding[] {
+export function transpositionWarning(array: StoredArray, roles: AxisRoles): Finding[] {
   if (!array.mayBeTransposed || roles.basis === "option") return [];
   const asRead = axisLetters(array, roles);
   const swapped = axisLetters(array, { ...roles, x: roles.y, y: roles.x });
@@ -119,7 +119,7 @@ function declaredRoles(array: StoredArray, text: string): AxisRoles {
 }
 
 function inferRoles(array: StoredArray, options: AxisOptions): AxisRoles {
-  const named = (name: Axis["name"]) => longAxes(array).find((axis) => axis.name === name);
+  const named = (name: ArrayAxis["name"]) => longAxes(array).find((axis) => axis.name === name);
   const { x, y } = findImageAxes(array, (axes) => requireConvention(array, axes, options));
   const chosen = options.channel === undefined ? undefined : (named("channel") ?? named("colour"));
   const colour = chosen === named("colour") ? undefined : named("colour");
@@ -137,7 +137,7 @@ function inferRoles(array: StoredArray, options: AxisOptions): AxisRoles {
  */
 export function findImageAxes(
   array: Pick<StoredArray, "axes" | "convention">,
-  check?: (axes: Axis[]) => void,
+  check?: (axes: ArrayAxis[]) => void,
 ): ImageAxes {
   const [x, y] = ["x", "y"].map((name) => array.axes.find((axis) => axis.name === name));
   const long = longAxes(array);
@@ -159,7 +159,7 @@ export function findImageAxes(
 
 function requireConvention(
   array: StoredArray,
-  axes: Axis[],
+  axes: ArrayAxis[],
   { framesPerPoint }: AxisOptions,
 ): void {
   const [usual, middle, other] = axes.slice(-3).map(({ length }) => length);
@@ -210,9 +210,9 @@ function fitsConvention(
 
 function findFrameAxis(
   array: StoredArray,
-  others: Axis[],
+  others: ArrayAxis[],
   { framesPerPoint }: AxisOptions,
-): Axis | undefined {
+): ArrayAxis | undefined {
   if (others.length < 2) return others[0];
   // Conventions put the frames next to the rows and columns.
   const nearestFirst = array.convention === "frames-last" ? others : others.toReversed();
@@ -221,11 +221,11 @@ function findFrameAxis(
     nearestFirst.find(({ length }) => length === framesPerPoint) ??
     nearestFirst.find(({ length }) => framesPerPoint && length % framesPerPoint === 0);
   if (declared) return declared;
-  const [nearest, ...rest] = nearestFirst.filter(({ length }) => length >= FEWEST_FRAMES);
+  const [nearest, ...rest] = nearestFirst.filter(({ length }) => length >= MIN_FRAMES);
   if (!nearest || framesPerPoint !== undefined) return nearestFirst[0];
-  if (rest.every(({ length }) => length < FEWEST_PHASE_CHANNELS && length < nearest.length))
+  if (rest.every(({ length }) => length < MIN_PHASE_CHANNELS && length < nearest.length))
     return nearest;
-  if (nearest.length >= FEWEST_PHASE_CHANNELS && (nearest.name ?? "channel") === "channel")
+  if (nearest.length >= MIN_PHASE_CHANNELS && (nearest.name ?? "channel") === "channel")
     return nearest;
   const list = others
     .map(({ length, name }) => (name ? `${length} (${name})` : length))
@@ -239,6 +239,6 @@ function findFrameAxis(
   );
 }
 
-function slowestFirst(axes: Axis[]): Axis[] {
+function slowestFirst(axes: ArrayAxis[]): ArrayAxis[] {
   return axes.toSorted((a, b) => b.stride - a.stride);
 }

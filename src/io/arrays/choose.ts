@@ -24,15 +24,15 @@ export function chooseArray(
   if (!candidates) {
     throw new LumitauError(
       "invalid-input",
-      `It holds no image, only ${listArrays(shapesOf(arrays))}.`,
+      `It holds no image, only ${listArrays(arrayShapes(arrays))}.`,
     );
   }
   if (candidates.length > 1) {
-    const message = words`It holds several arrays that could be meant: ${listArrays(shapesOf(candidates))}. ${remedy}`;
+    const message = words`It holds several arrays that could be meant: ${listArrays(arrayShapes(candidates))}. ${remedy}`;
     throw new LumitauError("ambiguous-input", message);
   }
   const [array] = candidates;
-  const others = shapesOf(arrays.filter((other) => other !== array));
+  const others = arrayShapes(arrays.filter((other) => other !== array));
   const choice = readingNote("array-chosen", { name: array.name, others });
   return withFinding(array, choice);
 }
@@ -43,11 +43,11 @@ function arrayNamed(arrays: readonly StoredArray[], dataset: string): StoredArra
   if (array) return array;
   // One setting can then serve a batch of files in several formats.
   if (arrays.length === 1 && arrays[0].name === "") return arrays[0];
-  const message = words`${option("dataset")} is "${dataset}", but it holds ${listArrays(shapesOf(arrays))}.`;
+  const message = words`${option("dataset")} is "${dataset}", but it holds ${listArrays(arrayShapes(arrays))}.`;
   throw new LumitauError("invalid-input", message);
 }
 
-function shapesOf(arrays: readonly StoredArray[]) {
+function arrayShapes(arrays: readonly StoredArray[]) {
   return arrays.map((array) => ({
     name: array.name,
     shape: longAxes(array).map(({ length }) => length),

@@ -5,7 +5,7 @@ import { bytesEqual, clearTransparent, copyBytesIn } from "../../wasm/codecs.js"
 import { withWorkspace } from "../../wasm/workspace.js";
 import { allocatePixels } from "./pixel-types.js";
 import { readPlanes, type ImageAxes } from "./planes.js";
-import type { Axis, StoredArray } from "./stored-array.js";
+import type { ArrayAxis, StoredArray } from "./stored-array.js";
 
 /**
  * Reads grey planes that were saved in colour. Transparent pixels become 0. If the colours
@@ -13,7 +13,7 @@ import type { Axis, StoredArray } from "./stored-array.js";
  */
 export async function readGreyPlanes(
   array: StoredArray,
-  axes: ImageAxes & { colour?: Axis },
+  axes: ImageAxes & { colour?: ArrayAxis },
   offsets: readonly number[],
   remedy: Message,
 ): Promise<NumericArray> {

@@ -4,14 +4,14 @@ import { LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
 import { readingError, readingNote, readingWarning } from "../messages.js";
 import type { AxisOptions } from "./axes.js";
-import { countValues, type Axis, type StoredArray } from "./stored-array.js";
+import { countValues, type ArrayAxis, type StoredArray } from "./stored-array.js";
 
 /** Points whose times are off an even series by less than this share of a step have that step. */
 const EVEN_STEPS = 0.1;
 
 /** The part of the frames' axis that holds whole points. The run's first frame starts a point. */
 export function wholePoints(
-  { length, run }: Axis,
+  { length, run }: ArrayAxis,
   { framesPerPoint, axes, force }: AxisOptions & { force?: boolean },
   findings: Finding[],
 ): { skipped: number; length: number } {

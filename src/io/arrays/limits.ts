@@ -2,7 +2,7 @@
 import { LumitauError } from "../../core/errors.js";
 
 /** 16384 × 16384. */
-const MOST_PLANE_PIXELS = 2 ** 28;
+const MAX_PLANE_PIXELS = 2 ** 28;
 /** One point of a series, or one volume: 4096 × 4096 × 32 in double precision. */
 export const MAX_POINT_BYTES = 2 ** 32;
 export const MAX_PLANES = 2 ** 20;
@@ -15,13 +15,13 @@ export const MAX_TAGS = 2 ** 20;
 export const MAX_SCANS = 2 ** 20;
 export const MAX_SCAN_SIDE = 2 ** 14;
 export const MAX_LINE_RECORDS = 2 ** 24;
-export const MOST_ARRAYS = 10_000;
-export const MOST_REGIONS = 10_000;
-export const MOST_AXES = 8;
-export const MOST_NESTING = 16;
-export const MOST_METADATA_BYTES = 2 ** 27;
+export const MAX_ARRAYS = 10_000;
+export const MAX_REGIONS = 10_000;
+export const MAX_AXES = 8;
+export const MAX_NESTING = 16;
+export const MAX_METADATA_BYTES = 2 ** 27;
 /** Neither Deflate nor LZW can shrink data further, so a larger declared size is false. */
-export const MOST_COMPRESSION = 1400;
+export const MAX_COMPRESSION = 1400;
 
 /** `what` names the things counted, in the plural. */
 export function requireAtMost(limit: number, count: number, what: string): void {
@@ -33,7 +33,7 @@ export function requireAtMost(limit: number, count: number, what: string): void 
 }
 
 export function requirePlaneSize(width: number, height: number): void {
-  if (width * height <= MOST_PLANE_PIXELS) return;
+  if (width * height <= MAX_PLANE_PIXELS) return;
   throw new LumitauError(
     "too-large",
     `It declares a size of ${width}×${height} pixels, which is too large: the limit is 16384×16384, or as many pixels in another shape. If the file is sound, crop or bin it.`,

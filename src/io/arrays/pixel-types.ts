@@ -25,7 +25,7 @@ export function storedTypeOf(kind: NumberKind, bits: number): StoredType | undef
   return known.includes(bits) ? (`${kind}${bits}` as StoredType) : undefined;
 }
 
-export function widened(type: StoredType): PixelType {
+export function widenedType(type: StoredType): PixelType {
   if (type === "float16") return "float32";
   return type === "int64" || type === "uint64" ? "float64" : type;
 }

@@ -5,13 +5,13 @@ import { subBlock } from "../../wasm/arena.js";
 import { gatherPlane } from "../../wasm/codecs.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { allocatePixels, bytesPerValue } from "./pixel-types.js";
-import type { Axis, StoredArray } from "./stored-array.js";
+import type { ArrayAxis, StoredArray } from "./stored-array.js";
 
 const BAND_BYTES = 2 ** 24;
 
 export interface ImageAxes {
-  x: Axis;
-  y: Axis;
+  x: ArrayAxis;
+  y: ArrayAxis;
 }
 
 /** Whether other axes run between the rows or columns of a plane. */

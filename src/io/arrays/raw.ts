@@ -10,7 +10,7 @@ import {
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { bytesOf, readExactly } from "../binary.js";
 import type { Source } from "../source.js";
-import { bytesPerValue, PIXEL_ARRAYS, widened, type StoredType } from "./pixel-types.js";
+import { bytesPerValue, PIXEL_ARRAYS, widenedType, type StoredType } from "./pixel-types.js";
 
 /** Values that lie end to end in a file. */
 export interface RawValues {
@@ -41,7 +41,7 @@ export async function storeValues(
   bytes: Uint8Array,
   { type, littleEndian }: Pick<RawValues, "type" | "littleEndian">,
 ): Promise<void> {
-  if (littleEndian && type === widened(type) && target instanceof PIXEL_ARRAYS[type]) {
+  if (littleEndian && type === widenedType(type) && target instanceof PIXEL_ARRAYS[type]) {
     return bytesOf(target).set(bytes);
   }
   await withWorkspace((workspace) => {

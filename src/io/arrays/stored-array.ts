@@ -6,18 +6,18 @@ import type { PixelType } from "./pixel-types.js";
 /** What a file's metadata calls an axis. `frame` is phase or delay; `colour` is red, green, blue. */
 export type AxisName = "x" | "y" | "z" | "time" | "channel" | "frame" | "colour";
 
-export interface Axis {
+export interface ArrayAxis {
   length: number;
   /** Values from one step along the axis to the next. */
   stride: number;
   name?: AxisName;
   /** Its coordinate falls as its index rises. */
   descending?: boolean;
-  run?: Run;
+  run?: AxisRun;
 }
 
 /** What is known of the longer run that an axis is a part of. */
-export interface Run {
+export interface AxisRun {
   /** The index of its first step in that run. */
   first: number;
   /** The steps that the file's description counts. */
@@ -29,7 +29,7 @@ export interface Run {
 }
 
 /** What a file says about where and when its values were taken. */
-export interface Calibration {
+export interface Scales {
   pixelSize?: PixelSize;
   zStepMicrometres?: number;
   timeStepSeconds?: number;
@@ -42,7 +42,7 @@ export interface StoredArray {
   /** Its name inside the file; empty where a format holds only one. */
   name: string;
   /** In the order in which the program that wrote it shows its shape. */
-  axes: Axis[];
+  axes: ArrayAxis[];
   /**
    * How unnamed axes are usually meant: `pages` and `frames-first` end with rows and columns, the
    * first more surely; `frames-last` starts with them.
@@ -57,7 +57,7 @@ export interface StoredArray {
   bitDepth?: number;
   /** The last step of the `colour` axis is opacity. */
   hasOpacity?: boolean;
-  calibration?: Calibration;
+  calibration?: Scales;
   /** Of the axis named `frame`. */
   timing?: FrameTiming;
   /** When each page was taken, in stored order, by any one clock. NaN where it is not stated. */
@@ -80,32 +80,32 @@ export function withFinding(array: StoredArray, finding: Finding): StoredArray {
   };
 }
 
-export type Extent = Omit<Axis, "stride">;
+export type AxisExtent = Omit<ArrayAxis, "stride">;
 
-export function countValues(axes: readonly Extent[]): number {
+export function countValues(axes: readonly AxisExtent[]): number {
   return axes.reduce((count, { length }) => count * length, 1);
 }
 
 /** Axes of which the last runs fastest. */
-export function rowMajor(extents: readonly Extent[]): Axis[] {
+export function rowMajor(extents: readonly AxisExtent[]): ArrayAxis[] {
   return extents.map((extent, i) => ({ ...extent, stride: countValues(extents.slice(i + 1)) }));
 }
 
 /** Axes of which the first runs fastest. */
-export function columnMajor(extents: readonly Extent[]): Axis[] {
+export function columnMajor(extents: readonly AxisExtent[]): ArrayAxis[] {
   return rowMajor(extents.toReversed()).toReversed();
 }
 
-export function unnamed(shape: readonly number[]): Extent[] {
+export function unnamed(shape: readonly number[]): AxisExtent[] {
   return shape.map((length) => ({ length }));
 }
 
 /** The axes that are longer than 1, and rows and columns of any length. */
-export function longAxes({ axes }: Pick<StoredArray, "axes">): Axis[] {
+export function longAxes({ axes }: Pick<StoredArray, "axes">): ArrayAxis[] {
   return axes.filter(({ length, name }) => length !== 1 || name === "x" || name === "y");
 }
 
-export function shapeText(axes: readonly Extent[]): string {
+export function shapeText(axes: readonly AxisExtent[]): string {
   return axes.map(({ length }) => length).join("×") || "1";
 }
 

@@ -5,7 +5,7 @@ import { piecesOf } from "./raw.js";
 import type { StoredArray } from "./stored-array.js";
 
 /** The sum and the extremes are those of the finite values. */
-export interface Tally {
+export interface ValueTally {
   count: number;
   finite: number;
   sum: number;
@@ -16,7 +16,7 @@ export interface Tally {
 const PART_VALUES = 2 ** 24;
 
 /** Reads `count` of an array's values, a part at a time. */
-export function tally(array: StoredArray, count: number, first = 0): Promise<Tally> {
+export function tally(array: StoredArray, count: number, first = 0): Promise<ValueTally> {
   return withWorkspace(async (workspace) => {
     const totals = workspace.copyIn(Float64Array.of(0, Infinity, -Infinity, 0));
     const buffer = allocatePixels(array.pixelType, Math.min(count, PART_VALUES));

@@ -14,15 +14,15 @@ export function factsOf(channel: CounterChannel, curve?: Float64Array): ChannelF
 }
 
 /** A scaler runs only where phosphorescence is wanted, and curves beside an image are its by-products. */
-function rankOf({ clock, image }: CounterChannel): number {
+function preferenceOf({ clock, image }: CounterChannel): number {
   return 2 * ["scaler", "tcspc", "trace"].indexOf(clock) + (image ? 0 : 1);
 }
 
 /** The channel of that number, or else those of the kind that the file was recorded for. */
 export function likelyChannels({ channels }: CounterFile, wanted?: number): CounterChannel[] {
   if (wanted === undefined) {
-    const rank = rankOf(least(channels, rankOf) ?? channels[0]);
-    return channels.filter((channel) => rankOf(channel) === rank);
+    const rank = preferenceOf(least(channels, preferenceOf) ?? channels[0]);
+    return channels.filter((channel) => preferenceOf(channel) === rank);
   }
   const found = channels.filter(({ number }) => number === wanted);
   if (found.length > 0) return found;
@@ -103,13 +103,13 @@ export async function chooseResponse(file: CounterFile, decaysChannel?: number) 
   const wanted = file.channels.find(({ number }) => number === decaysChannel)?.number;
   const { read, lit } = await withPhotons(likelyChannels(file, wanted));
   const chosen = greatest(lit, ({ photons }) => photons) ?? lit[0];
-  const isInDoubt = chosen.photons < DOMINANT_SHARE * sum(lit, ({ photons }) => photons);
+  const isAmbiguous = chosen.photons < DOMINANT_SHARE * sum(lit, ({ photons }) => photons);
   const known = read.map(({ facts }) => facts);
   const remarks = choiceNotes(
     file,
     [chosen.facts],
     known,
-    isInDoubt ? counterWarning : counterNote,
+    isAmbiguous ? counterWarning : counterNote,
   );
   return { ...chosen, findings: [...file.findings, ...remarks] };
 }

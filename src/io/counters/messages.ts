@@ -1,7 +1,8 @@
 // What the readers say of photon counters' files.
 import { LumitauError, type ErrorCode } from "../../core/errors.js";
-import { findingIn, type Catalogue, type Entry } from "../../core/findings.js";
+import { findingIn, type Catalogue, type CatalogueEntry } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { listFirst } from "../../core/wording.js";
 import { formatTime } from "../../lifetime/wording.js";
 
 export interface ChannelFacts {
@@ -23,29 +24,26 @@ export function describeChannel(v: ChannelFacts): string {
   return `${shape}, ${v.bins} bins of ${formatTime(v.binWidthSeconds)}${photons}`;
 }
 
-function listChannels(channels: readonly ChannelFacts[]): string {
-  const listed = channels
-    .slice(0, MAX_LISTED)
-    .map((facts) => `channel ${facts.channel} (${describeChannel(facts)})`);
-  if (channels.length > MAX_LISTED) listed.push(`${channels.length - MAX_LISTED} more`);
-  return listed.join(", ");
+function wordChannels(channels: readonly ChannelFacts[]): string {
+  const names = channels.map((facts) => `channel ${facts.channel} (${describeChannel(facts)})`);
+  return listFirst(names, MAX_LISTED);
 }
 
 const CHOOSE = words`Choose one with ${option("channel")}.`;
 
 const MESSAGES = {
   "channel-missing": (v: { wanted: number; channels: ChannelFacts[] }) =>
-    words`${option("channel")} is ${v.wanted}, but its decays are in ${listChannels(v.channels)}.`,
+    words`${option("channel")} is ${v.wanted}, but its decays are in ${wordChannels(v.channels)}.`,
   "channels-empty": (v: { channels: number[] }) =>
     v.channels.length === 1
       ? `Its channel ${v.channels[0]} holds no photons.`
       : "None of its decays holds a photon.",
   "channel-ambiguous": (v: { channels: ChannelFacts[] }) =>
-    words`It has photons in ${listChannels(v.channels)}. ${CHOOSE}`,
+    words`It has photons in ${wordChannels(v.channels)}. ${CHOOSE}`,
   "curves-unlike": (v: { channels: ChannelFacts[] }) =>
-    words`Its curves differ in their bins: ${listChannels(v.channels)}. ${CHOOSE}`,
+    words`Its curves differ in their bins: ${wordChannels(v.channels)}. ${CHOOSE}`,
   "channels-chosen": (v: { chosen: ChannelFacts[]; others: ChannelFacts[] }) =>
-    `Read ${listChannels(v.chosen)}, and left out ${listChannels(v.others)}.`,
+    `Read ${wordChannels(v.chosen)}, and left out ${wordChannels(v.others)}.`,
   "option-not-for-counters": (v: { name: string }) =>
     words`${option(v.name)} does not apply to a photon counter's file, which states its own layout.`,
   "bins-summed": (v: { bins: number; summed: number; binWidthSeconds: number }) =>
@@ -68,7 +66,7 @@ const MESSAGES = {
     "The counter's buffer overflowed during this measurement, so photons and markers were lost.",
 } satisfies Catalogue;
 
-type CounterEntry = Entry<typeof MESSAGES>;
+type CounterEntry = CatalogueEntry<typeof MESSAGES>;
 
 export const counterNote = (...entry: CounterEntry) => findingIn(MESSAGES, "note", entry);
 

@@ -5,8 +5,8 @@ import { MAX_SCAN_SIDE, requireAtMost } from "../arrays/limits.js";
 import { damaged, partOf, requireBytes, unsupported } from "../binary.js";
 import type { Source } from "../source.js";
 import { counterError, counterNote, counterWarning } from "./messages.js";
-import type { Raster } from "./raster.js";
-import { histogramRecords, surveyRecords, type Records, type Survey } from "./records.js";
+import type { ScanMarkers } from "./raster.js";
+import { histogramRecords, surveyRecords, type Records, type RecordCounts } from "./records.js";
 import { readTags, type Tags } from "./tags.js";
 import type { CounterChannel, CounterFile, ScanRange } from "./types.js";
 
@@ -55,7 +55,7 @@ const STOPPED_BY_OVERRUN = 4;
 /** The bin width is stored in single precision. */
 const BIN_ROUNDING = 1e-6;
 
-function rasterOf(tags: Tags): Raster | undefined {
+function rasterOf(tags: Tags): ScanMarkers | undefined {
   const subMode = tags.find("Measurement_SubMode");
   const isScan = subMode === LINE_SCAN || subMode === IMAGE_SCAN;
   const dimensions = tags.find("ImgHdr_Dimensions") ?? (tags.find("ImgHdr_PixX") ? subMode : 1);
@@ -117,7 +117,7 @@ export async function readPtuHeader(source: Source) {
 }
 
 /** The scans that are whole. A measurement may start and stop in the middle of one. */
-function wholeScans({ scans, startsWithFrameMarker }: Survey, { height }: Raster) {
+function wholeScans({ scans, startsWithFrameMarker }: RecordCounts, { height }: ScanMarkers) {
   if (scans.length === 0) throw damaged("it is a scan, but its records mark no line");
   const lines = scans.map((scan) => scan.lines);
   const findings: Finding[] = [];
@@ -140,7 +140,7 @@ function wholeScans({ scans, startsWithFrameMarker }: Survey, { height }: Raster
   return { first, count: end - first, stepPulses, findings };
 }
 
-async function surveyOf(records: Records, raster?: Raster) {
+async function surveyOf(records: Records, raster?: ScanMarkers) {
   const survey = await surveyRecords(records, raster);
   const isUnmarked = raster?.frameMask && !survey.hasFrameMarker;
   if (!isUnmarked || (survey.scans.at(0)?.lines ?? 0) <= raster.height) return { survey, raster };

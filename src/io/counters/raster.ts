@@ -1,7 +1,7 @@
 // Follows a scanner's markers: which row of which scan each line is.
 
 /** How an image was scanned. Each mask is the bit of one marker input. */
-export interface Raster {
+export interface ScanMarkers {
   width: number;
   height: number;
   lineStartMask: number;
@@ -36,7 +36,7 @@ export interface ScanPosition {
 /** Returns the line that these markers end, if any. */
 export function passMarkers(
   position: ScanPosition,
-  raster: Raster,
+  raster: ScanMarkers,
   markers: number,
   pulse: number,
 ): Line | undefined {
@@ -62,7 +62,10 @@ export function passMarkers(
 }
 
 /** Whether a line is in progress that is a row of the image, as far as can be told before it ends. */
-export function isInImage({ row, linePulse, framePulse }: ScanPosition, raster: Raster): boolean {
+export function isInImage(
+  { row, linePulse, framePulse }: ScanPosition,
+  raster: ScanMarkers,
+): boolean {
   const wraps = raster.frameMask === 0 || framePulse !== undefined;
   return linePulse !== undefined && (wraps || row + 1 < raster.height);
 }
@@ -70,7 +73,7 @@ export function isInImage({ row, linePulse, framePulse }: ScanPosition, raster: 
 const STEPS_PER_COLUMN = 32;
 
 /** The column at each of many equal steps of a line's time. */
-export function columnsInTime({ width, sineShare }: Raster): Uint32Array {
+export function columnsInTime({ width, sineShare }: ScanMarkers): Uint32Array {
   const length = width * (sineShare > 0 ? STEPS_PER_COLUMN : 1);
   return Uint32Array.from({ length }, (_, step) => {
     if (sineShare === 0) return step;

@@ -6,7 +6,13 @@ import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
 import { MAX_LINE_RECORDS, MAX_SCANS, requireAtMost } from "../arrays/limits.js";
 import { readExactly } from "../binary.js";
 import type { Source } from "../source.js";
-import { columnsInTime, isInImage, passMarkers, type Raster, type ScanPosition } from "./raster.js";
+import {
+  columnsInTime,
+  isInImage,
+  passMarkers,
+  type ScanMarkers,
+  type ScanPosition,
+} from "./raster.js";
 import type { ScanRange } from "./types.js";
 
 export interface Records {
@@ -24,7 +30,7 @@ interface Checkpoint {
   position: ScanPosition;
 }
 
-export interface Survey {
+export interface RecordCounts {
   /** The counts in each bin, by the channel's number in the records, of those that have any. */
   curves: Map<number, Uint32Array>;
   scans: { lines: number; firstPulse: number }[];
@@ -83,12 +89,12 @@ function curvesIn(workspace: Workspace, counts: Counts, { binBits, photonKeys }:
 }
 
 /** With a `raster`, only the photons within its rows are counted. */
-export function surveyRecords(records: Records, raster?: Raster): Promise<Survey> {
+export function surveyRecords(records: Records, raster?: ScanMarkers): Promise<RecordCounts> {
   return withWorkspace(async (workspace) => {
     const cursor = new RecordCursor(workspace, records.layout);
     const counts = workspace.zeros(Uint32Array, records.layout.photonKeys + 1);
     const position: ScanPosition = { scan: -1, row: -1 };
-    const survey: Omit<Survey, "curves"> = {
+    const survey: Omit<RecordCounts, "curves"> = {
       scans: [],
       hasFrameMarker: false,
       startsWithFrameMarker: false,
@@ -139,8 +145,8 @@ export interface FrameRequest {
 /** A line's photons are kept until its end is known, and then spread evenly between its markers. */
 export function histogramRecords(
   records: Records,
-  raster: Raster,
-  { checkpoints, maxLineRecords }: Survey,
+  raster: ScanMarkers,
+  { checkpoints, maxLineRecords }: RecordCounts,
   { channel, bins, summed, scans }: FrameRequest,
 ): Promise<Uint32Array> {
   const { width, height } = raster;

@@ -29,7 +29,7 @@ interface Acquisition {
   sources: readonly Source[];
 }
 
-const patternOf = (name: string) => name.toLowerCase().replace(/\d+(?:[.,]\d+)?/g, "#");
+const numberedPattern = (name: string) => name.toLowerCase().replace(/\d+(?:[.,]\d+)?/g, "#");
 
 /** The files of a folder that are numbered alike. Those that differ only in their pair are one acquisition. */
 function findAcquisitions(sources: readonly Source[], findings: Finding[]): Acquisition[] {
@@ -40,7 +40,7 @@ function findAcquisitions(sources: readonly Source[], findings: Finding[]): Acqu
     name,
     sources: each,
   }));
-  const sets = groups(all, ({ name }) => patternOf(name)).filter(([, set]) => set.length > 1);
+  const sets = groups(all, ({ name }) => numberedPattern(name)).filter(([, set]) => set.length > 1);
   if (sets.length !== 1) {
     const fault =
       sets.length === 0
@@ -58,8 +58,8 @@ function findAcquisitions(sources: readonly Source[], findings: Finding[]): Acqu
 }
 
 function inOrder(given: readonly Acquisition[], findings: Finding[]): Acquisition[] {
-  const pattern = patternOf(given[0].name);
-  if (given.some(({ name }) => patternOf(name) !== pattern)) {
+  const pattern = numberedPattern(given[0].name);
+  if (given.some(({ name }) => numberedPattern(name) !== pattern)) {
     const sorted = given.toSorted((a, b) => compareNaturally(a.name, b.name));
     findings.push(readingWarning("files-unnumbered", { files: sorted.map(({ name }) => name) }));
     return sorted;

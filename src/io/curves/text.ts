@@ -1,6 +1,7 @@
 // Curves in text files: one table with a column for each pair, or one file for each pair.
 import { concerning, LumitauError } from "../../core/errors.js";
 import { about, type Finding } from "../../core/finding.js";
+import { significant } from "../../core/numbers.js";
 import { timesPowerOfTen, TIME, unitExponent } from "../../core/units.js";
 import { pairName, type Curves, type Pair } from "../../tomography/curves/types.js";
 import { readingNote } from "../messages.js";
@@ -147,7 +148,7 @@ export function formatCurves({ timesNs, pairs, values }: Curves, timeUnit = "ns"
   }
   const rows = Array.from(timesNs, (ns, bin) => [
     // The last digits of a time, as in 0.12000000000000001, are only rounding.
-    timesPowerOfTen(Number(ns.toPrecision(15)), TIME.exponents.ns - exponent),
+    timesPowerOfTen(significant(ns, 15), TIME.exponents.ns - exponent),
     ...pairs.map((_, pair) => values[pair * timesNs.length + bin]),
   ]);
   return formatCsv([[`time_${timeUnit}`, ...pairs.map(pairName)], ...rows]);

@@ -4,10 +4,10 @@ import { Pacer } from "../../core/run.js";
 import { damaged, readExactly } from "../binary.js";
 import type { Source } from "../source.js";
 import { startsBrokenHeap } from "./heap.js";
-import { loadLibrary, type Copy, type Step } from "./library.js";
+import { loadLibrary, type Copy, type WriteStep } from "./library.js";
 
 /** Smaller files are read whole, and larger ones in pages. */
-const MOST_WHOLE_BYTES = 2 ** 27;
+const MAX_WHOLE_BYTES = 2 ** 27;
 const PAGE_BYTES = 2 ** 20;
 
 /** The parts of a file that are in memory. HDF5 reads synchronously, and a source does not. */
@@ -21,7 +21,7 @@ class Pages {
 
   constructor(source: Source) {
     this.#source = source;
-    this.#pageBytes = source.size <= MOST_WHOLE_BYTES ? source.size : PAGE_BYTES;
+    this.#pageBytes = source.size <= MAX_WHOLE_BYTES ? source.size : PAGE_BYTES;
   }
 
   /** Fills `target` from `position`, or notes the missing page and returns false. */
@@ -69,7 +69,7 @@ export type Hdf5Reader = <T>(action: (root: Group) => T) => Promise<T>;
 /** For many reads of one file. A small file stays in memory between them. */
 export function hdf5Reader(source: Source, signal?: AbortSignal): Hdf5Reader {
   const pacer = new Pacer({ signal });
-  const whole = source.size <= MOST_WHOLE_BYTES ? new Pages(source) : undefined;
+  const whole = source.size <= MAX_WHOLE_BYTES ? new Pages(source) : undefined;
   return async (action) => {
     const library = await loadLibrary();
     const pages = whole ?? new Pages(source);
@@ -92,7 +92,10 @@ export function hdf5Reader(source: Source, signal?: AbortSignal): Hdf5Reader {
 }
 
 /** The bytes of a new HDF5 file, which `steps` fill in turn. It can be stopped between them. */
-export async function writeHdf5(steps: readonly Step[], signal?: AbortSignal): Promise<Uint8Array> {
+export async function writeHdf5(
+  steps: readonly WriteStep[],
+  signal?: AbortSignal,
+): Promise<Uint8Array> {
   const pacer = new Pacer({ signal });
   return (await loadLibrary()).write(steps, () => pacer.checkpoint());
 }

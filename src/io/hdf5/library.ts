@@ -19,12 +19,12 @@ interface Runtime {
 export type Copy = (target: Uint8Array, position: number) => boolean;
 
 /** Adds something to a new file. */
-export type Step = (root: Group) => unknown;
+export type WriteStep = (root: Group) => unknown;
 
 /** Both throw HDF5's own report if it meets any error. */
 interface Hdf5Library {
   read<T>(size: number, copy: Copy, action: (root: Group) => T): T;
-  write(steps: readonly Step[], pause: () => Promise<void>): Promise<Uint8Array>;
+  write(steps: readonly WriteStep[], pause: () => Promise<void>): Promise<Uint8Array>;
 }
 
 const PATH = "/lumitau.h5";

@@ -1,16 +1,21 @@
 // The numeric datasets of HDF5 files, which include MATLAB's of version 7.3.
 import type { Dataset, Group } from "h5wasm";
-import { MOST_ARRAYS, MOST_COMPRESSION, MOST_NESTING, requireAtMost } from "../arrays/limits.js";
-import { bytesPerValue, storedTypeOf, widened, type StoredType } from "../arrays/pixel-types.js";
+import { MAX_ARRAYS, MAX_COMPRESSION, MAX_NESTING, requireAtMost } from "../arrays/limits.js";
+import {
+  bytesPerValue,
+  storedTypeOf,
+  widenedType,
+  type StoredType,
+} from "../arrays/pixel-types.js";
 import { storeValues } from "../arrays/raw.js";
 import {
   axisNamed,
   countValues,
   rowMajor,
   shapeText,
-  type Axis,
+  type ArrayAxis,
   type AxisName,
-  type Calibration,
+  type Scales,
   type StoredArray,
 } from "../arrays/stored-array.js";
 import { bytesOf, damaged, unsupported } from "../binary.js";
@@ -20,14 +25,14 @@ import { hdf5Reader, type Hdf5Reader } from "./file.js";
 interface Description {
   path: string;
   /** Slowest first. */
-  axes: Axis[];
+  axes: ArrayAxis[];
   type: StoredType;
 
   /** Steps of the slowest axis that one chunk spans. */
   chunkSteps: number;
   /** A compression that h5wasm lacks. */
   foreignFilter?: string;
-  calibration?: Calibration;
+  calibration?: Scales;
 }
 
 const [INTEGER, FLOAT, ENUMERATION] = [0, 1, 8];
@@ -39,7 +44,7 @@ const PIECE_BYTES = 2 ** 26;
 export async function openHdf5(source: Source): Promise<StoredArray[]> {
   const read = hdf5Reader(source);
   return (await read((root) => describeGroup(root, [], []))).map((dataset) =>
-    arrayOf(source, read, dataset),
+    arrayOfDataset(source, read, dataset),
   );
 }
 
@@ -56,10 +61,10 @@ export async function openMatlabHdf5(source: Source): Promise<StoredArray[]> {
 
 /** `seen` counts every object, since links can make a small file a huge tree. */
 function describeGroup(group: Group, path: string[], seen: string[]): Description[] {
-  requireAtMost(MOST_NESTING, path.length, "levels of groups");
+  requireAtMost(MAX_NESTING, path.length, "levels of groups");
   return group.keys().flatMap((key) => {
     if (key === "#refs#" || key === "#subsystem#") return [];
-    requireAtMost(10 * MOST_ARRAYS, seen.push(key), "objects or more");
+    requireAtMost(10 * MAX_ARRAYS, seen.push(key), "objects or more");
     // Neither a group nor a dataset, such as a link that leads nowhere.
     const fullPath = `/${[...path, key].join("/")}`;
     if (group.get_type(fullPath) > 1) return [];
@@ -107,21 +112,21 @@ function nameOfLabel(label: unknown): AxisName | undefined {
 }
 
 /** Fiji's HDF5 plugin and ilastik give the steps along z, y and x. */
-function calibrationOf(steps: unknown): Calibration | undefined {
+function calibrationOf(steps: unknown): Scales | undefined {
   if (!Array.isArray(steps) || steps.length < 2) return undefined;
   const [xMicrometres, yMicrometres, zStepMicrometres] = steps.map(Number).toReversed();
   if (!(xMicrometres > 0 && yMicrometres > 0)) return undefined;
   return { pixelSize: { xMicrometres, yMicrometres }, zStepMicrometres };
 }
 
-function arrayOf(source: Source, read: Hdf5Reader, dataset: Description): StoredArray {
+function arrayOfDataset(source: Source, read: Hdf5Reader, dataset: Description): StoredArray {
   const { path, axes, type, foreignFilter, calibration } = dataset;
   return {
     name: path.slice(1),
     axes,
     convention: "frames-first",
     mayBeTransposed: !calibration && !axes.some(({ name }) => name === "x" || name === "y"),
-    pixelType: widened(type),
+    pixelType: widenedType(type),
     calibration,
     async fill(target, start) {
       if (foreignFilter || type === "float16") {
@@ -132,7 +137,7 @@ function arrayOf(source: Source, read: Hdf5Reader, dataset: Description): Stored
       // HDF5 makes up the values of chunks that were never written.
       if (
         countValues(axes) * bytesPerValue(type) >
-        Math.max(PIECE_BYTES, source.size * MOST_COMPRESSION)
+        Math.max(PIECE_BYTES, source.size * MAX_COMPRESSION)
       ) {
         throw damaged(
           `its ${source.size} bytes cannot hold the ${shapeText(axes)} values of ${path}`,

@@ -1,12 +1,18 @@
 import { maxIndex } from "d3-array";
 import { NIFTI1, NIFTI2 } from "nifti-reader-js";
 import type { NumericArray } from "../../core/images.js";
+import { significant } from "../../core/numbers.js";
 import { timesPowerOfTen } from "../../core/units.js";
 import { rescaleValues } from "../../wasm/codecs.js";
 import { withWorkspace } from "../../wasm/workspace.js";
-import { bytesPerValue, widened } from "../arrays/pixel-types.js";
+import { bytesPerValue, widenedType } from "../arrays/pixel-types.js";
 import { fillRaw, piecesOf } from "../arrays/raw.js";
-import { columnMajor, countValues, type Extent, type StoredArray } from "../arrays/stored-array.js";
+import {
+  columnMajor,
+  countValues,
+  type AxisExtent,
+  type StoredArray,
+} from "../arrays/stored-array.js";
 import { damaged, decoding, readExactly, requireBytes, unsupported } from "../binary.js";
 import { niftiHeaderBytes } from "../format.js";
 import { inflatedSource } from "../inflate.js";
@@ -16,7 +22,7 @@ import { DATA_TYPE_CODES } from "./data-types.js";
 
 type Header = NIFTI1 | NIFTI2;
 type Geometry = Pick<StoredArray, "calibration" | "findings"> & {
-  spatial: Omit<Extent, "length">[];
+  spatial: Omit<AxisExtent, "length">[];
 };
 
 const HEADER = "its header";
@@ -65,7 +71,10 @@ export async function openNifti(source: Source): Promise<StoredArray[]> {
   const axes = columnMajor(
     shape
       .slice(0, Math.max(3, rank))
-      .map((length, i): Extent => ({ length, ...(i === 3 ? { name: "time" } : spatial.at(i)) })),
+      .map((length, i): AxisExtent => ({
+        length,
+        ...(i === 3 ? { name: "time" } : spatial.at(i)),
+      })),
   );
   const raw = { source, offset, type, littleEndian: header.littleEndian };
   requireBytes(source, offset + countValues(axes) * bytesPerValue(type), "its values");
@@ -77,7 +86,7 @@ export async function openNifti(source: Source): Promise<StoredArray[]> {
       name: "",
       axes,
       convention: "frames-last",
-      pixelType: scaled ? "float64" : widened(type),
+      pixelType: scaled ? "float64" : widenedType(type),
       ...geometry,
       findings: [
         ...(geometry.findings ?? []),
@@ -132,10 +141,7 @@ function geometryOf(header: Header, shape: readonly number[], declared?: number[
 
   // Its numbers have single precision.
   const inUnits = (value: number, exponent: number) =>
-    timesPowerOfTen(
-      Number(value.toPrecision(7)),
-      (LENGTH_EXPONENTS.at(lengthCode) ?? 0) + exponent,
-    );
+    timesPowerOfTen(significant(value, 7), (LENGTH_EXPONENTS.at(lengthCode) ?? 0) + exponent);
   if (steps[2] === 0) along[2] = 3 - along[0] - along[1];
   const aligned =
     new Set(along).size === 3 &&
@@ -151,7 +157,7 @@ function geometryOf(header: Header, shape: readonly number[], declared?: number[
     timeStepSeconds:
       timeExponent === undefined
         ? undefined
-        : timesPowerOfTen(Number(header.pixDims[4].toPrecision(7)), timeExponent) || undefined,
+        : timesPowerOfTen(significant(header.pixDims[4], 7), timeExponent) || undefined,
   };
   if (!aligned) {
     return {

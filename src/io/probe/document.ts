@@ -2,6 +2,7 @@
 import { greatest } from "d3-array";
 import { stringify } from "yaml";
 import * as z from "zod";
+import { significant } from "../../core/numbers.js";
 import { refuseNewerFormat, validate } from "../../core/validate.js";
 import { checkProbe } from "../../lifetime/probes/check.js";
 import {
@@ -108,7 +109,7 @@ function writtenConstants(values: object): Fields {
   return Object.fromEntries(
     constants.map(([name, value]) => {
       const { key, quantity } = CONSTANTS[name];
-      const number = Number(inWrittenUnit(value as number, quantity).toPrecision(10));
+      const number = significant(inWrittenUnit(value as number, quantity), 10);
       return [key, quantity.unit ? `${number} ${quantity.unit}` : number];
     }),
   );

@@ -3,34 +3,34 @@ import { LumitauError } from "../../core/errors.js";
 import { parseHeading } from "../table/heading.js";
 import { quote } from "../text.js";
 import {
-  LIFETIME,
+  LIFETIME_QUANTITY,
   MODULATION,
   PLAIN,
   QUENCHING,
   SHARE,
   TEMPERATURE,
   TENSION,
-  type Quantity,
+  type ProbeQuantity,
 } from "./quantities.js";
 
 interface Constant {
   /** Its key in a file. */
   key: string;
-  quantity: Quantity;
+  quantity: ProbeQuantity;
   meaning: string;
 }
 
 /** By the library's name. */
 export const CONSTANTS: Readonly<Record<string, Constant>> = {
-  tau0Seconds: { key: "tau0", quantity: LIFETIME, meaning: "The lifetime with no oxygen" },
+  tau0Seconds: { key: "tau0", quantity: LIFETIME_QUANTITY, meaning: "The lifetime with no oxygen" },
   kq: { key: "kq", quantity: QUENCHING, meaning: "The quenching constant" },
   fraction: { key: "fraction", quantity: SHARE, meaning: "The first site's share" },
   kq1: { key: "kq1", quantity: QUENCHING, meaning: "The first site's quenching constant" },
   kq2: { key: "kq2", quantity: QUENCHING, meaning: "The second site's quenching constant" },
   a1MmHg: { key: "a1", quantity: TENSION, meaning: "The first exponential's height" },
-  t1Seconds: { key: "t1", quantity: LIFETIME, meaning: "Its time constant" },
+  t1Seconds: { key: "t1", quantity: LIFETIME_QUANTITY, meaning: "Its time constant" },
   a2MmHg: { key: "a2", quantity: TENSION, meaning: "The second exponential's height" },
-  t2Seconds: { key: "t2", quantity: LIFETIME, meaning: "Its time constant" },
+  t2Seconds: { key: "t2", quantity: LIFETIME_QUANTITY, meaning: "Its time constant" },
   y0MmHg: { key: "y0", quantity: TENSION, meaning: "The offset" },
   a: { key: "a", quantity: PLAIN, meaning: "The power law's factor, for lifetimes in seconds" },
   p: { key: "p", quantity: PLAIN, meaning: "The power law's exponent" },
@@ -41,7 +41,7 @@ export const CONSTANTS: Readonly<Record<string, Constant>> = {
   },
   fitAfterPulseSeconds: {
     key: "fit-from",
-    quantity: LIFETIME,
+    quantity: LIFETIME_QUANTITY,
     meaning: "How long after the pulse's end the calibration's fits started",
   },
   frequencyHz: {
@@ -51,7 +51,7 @@ export const CONSTANTS: Readonly<Record<string, Constant>> = {
   },
   lifetimeSeconds: {
     key: "lifetime",
-    quantity: LIFETIME,
+    quantity: LIFETIME_QUANTITY,
     meaning: "The lifetime that was measured",
   },
   po2MmHg: { key: "po2", quantity: TENSION, meaning: "The oxygen tension" },

@@ -3,12 +3,18 @@ import { concerning, LumitauError } from "../../core/errors.js";
 import { option, words, type Message } from "../../core/message.js";
 import { toCelsius } from "../../core/units.js";
 import { requirePositive } from "../../lifetime/check.js";
-import { CELSIUS, LIFETIME as LIFETIME_RULE } from "../../lifetime/probes/check.js";
+import { CELSIUS, LIFETIME_RULE } from "../../lifetime/probes/check.js";
 import type { CalibrationMeasurement } from "../../lifetime/probes/probe.js";
 import type { Source } from "../source.js";
 import { numberColumns, readTextTable, type TextTable } from "../table/index.js";
 import { quote } from "../text.js";
-import { ANGLE, LIFETIME, TEMPERATURE, TENSION, type Quantity } from "./quantities.js";
+import {
+  ANGLE,
+  LIFETIME_QUANTITY,
+  TEMPERATURE,
+  TENSION,
+  type ProbeQuantity,
+} from "./quantities.js";
 
 const TENSION_NAMES = ["po2", "p-o2", "oxygen", "o2", "oxygen-tension", "known-po2"];
 const LIFETIME_NAMES = ["lifetime", "tau", "τ", "life-time", "decay-time", "mean-lifetime"];
@@ -64,7 +70,7 @@ function requireColumn(
 /** The columns' values in the library's units. A unit stands in the header or in each cell. */
 function readColumns(
   table: TextTable,
-  wanted: readonly (readonly [index: number, Quantity])[],
+  wanted: readonly (readonly [index: number, ProbeQuantity])[],
 ): number[][] {
   const split = table.rows.map(({ cells }) =>
     cells.map((cell) => (cell.length > 40 ? null : UNIT_IN_CELL.exec(cell))),
@@ -95,7 +101,7 @@ function readColumns(
 }
 
 /** A second header row that holds the units belongs to the first. */
-function withUnitRow(table: TextTable, measured: number, quantity: Quantity): TextTable {
+function withUnitRow(table: TextTable, measured: number, quantity: ProbeQuantity): TextTable {
   const units = table.rows[0]?.cells.map((cell) => cell.replace(/^[([]|[)\]]$/g, ""));
   if (!units?.[measured] || Number.isNaN(quantity.convert(1, units[measured]))) return table;
   const columns = table.columns.map((column, index) =>
@@ -125,7 +131,7 @@ export interface CalibrationOptions {
 /** What a table gives for each point, and how that becomes a lifetime. */
 interface Measured {
   names: readonly string[];
-  quantity: Quantity;
+  quantity: ProbeQuantity;
   ifAbsent: Message;
   /** Completes "it must be". */
   possible: string;
@@ -135,7 +141,7 @@ interface Measured {
 
 const LIFETIMES: Measured = {
   names: LIFETIME_NAMES,
-  quantity: LIFETIME,
+  quantity: LIFETIME_QUANTITY,
   ifAbsent: words` For a column of phases, give ${option("frequencyHz")} to probe fit.`,
   possible: `${LIFETIME_RULE[1]}. Check its unit`,
   toSeconds: (seconds) => [seconds, 1],

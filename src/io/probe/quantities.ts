@@ -9,7 +9,7 @@ import {
   unitExponent,
 } from "../../core/units.js";
 
-export interface Quantity {
+export interface ProbeQuantity {
   /** Completes "it must be". */
   description: string;
   /** The unit that lumitau writes. */
@@ -39,7 +39,7 @@ const plain = (unit: string) =>
     .replace(/sec(ond)?s?/, "s")
     .trim();
 
-export const LIFETIME: Quantity = {
+export const LIFETIME_QUANTITY: ProbeQuantity = {
   description: "a time with its unit (such as 637 us)",
   unit: "us",
   convert(value, unit) {
@@ -48,14 +48,14 @@ export const LIFETIME: Quantity = {
   },
 };
 
-export const TENSION: Quantity = {
+export const TENSION: ProbeQuantity = {
   description: "a pressure (in mmHg, Torr, kPa, hPa or mbar)",
   unit: "mmHg",
   convert: (value, unit) => value * (MMHG_PER_UNIT.get(plain(unit) || "mmhg") ?? NaN),
 };
 
 /** Per pressure and time: `/(mmHg s)`, `1/(kPa·s)`, `Torr^-1 s^-1` and so on. */
-export const QUENCHING: Quantity = {
+export const QUENCHING: ProbeQuantity = {
   description: "a quenching constant (such as 381 /(mmHg s))",
   unit: "/(mmHg s)",
   convert(value, unit) {
@@ -66,29 +66,29 @@ export const QUENCHING: Quantity = {
       .filter(Boolean);
     const [time, pressure] = MMHG_PER_UNIT.has(words[0]) ? words.toReversed() : words;
     if (words.length !== 2) return NaN;
-    return value / (LIFETIME.convert(1, time) * TENSION.convert(1, pressure));
+    return value / (LIFETIME_QUANTITY.convert(1, time) * TENSION.convert(1, pressure));
   },
 };
 
-export const SHARE: Quantity = {
+export const SHARE: ProbeQuantity = {
   description: "a share (such as 0.8 or 80%)",
   unit: "",
   convert: (value, unit) => (unit === "" ? value : unit === "%" ? timesPowerOfTen(value, -2) : NaN),
 };
 
-export const PLAIN: Quantity = {
+export const PLAIN: ProbeQuantity = {
   description: "a number",
   unit: "",
   convert: (value, unit) => (unit === "" ? value : NaN),
 };
 
-export const TEMPERATURE: Quantity = {
+export const TEMPERATURE: ProbeQuantity = {
   description: "a temperature (in C, K or F)",
   unit: "C",
   convert: (value, unit) => toCelsius(value, unit || "C"),
 };
 
-export const MODULATION: Quantity = {
+export const MODULATION: ProbeQuantity = {
   description: "a frequency with its unit (such as 5 kHz)",
   unit: "Hz",
   convert(value, unit) {
@@ -97,7 +97,7 @@ export const MODULATION: Quantity = {
   },
 };
 
-export const ANGLE: Quantity = {
+export const ANGLE: ProbeQuantity = {
   description: "an angle (in deg or rad)",
   unit: "deg",
   convert(value, unit) {
@@ -109,7 +109,7 @@ export const ANGLE: Quantity = {
 const NUMBER_AND_UNIT = /^([+−-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)(.*)$/is;
 
 /** The value in the library's unit, or NaN if it is no such quantity. */
-export function readQuantity(written: number | string, quantity: Quantity): number {
+export function readQuantity(written: number | string, quantity: ProbeQuantity): number {
   if (typeof written === "number") return quantity.convert(written, "");
   const [, digits, unit] = NUMBER_AND_UNIT.exec(written.trim()) ?? [];
   if (digits === undefined) return NaN;
@@ -121,6 +121,6 @@ export function readQuantity(written: number | string, quantity: Quantity): numb
 }
 
 /** A value of the library's in the unit that lumitau writes. */
-export function inWrittenUnit(value: number, quantity: Quantity): number {
+export function inWrittenUnit(value: number, quantity: ProbeQuantity): number {
   return value / quantity.convert(1, quantity.unit);
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import {
   ANY,
   CELSIUS,
-  LIFETIME,
+  LIFETIME_RULE,
   MAX_POINTS,
   MAX_TEMPERATURES,
   PROTOCOL_RULES,
@@ -37,7 +37,7 @@ export function curveFields() {
     model: z.literal(model).optional(),
     ...constantFields(RULES[model]),
   });
-  const point = z.strictObject(constantFields({ po2MmHg: ANY, lifetimeSeconds: LIFETIME }));
+  const point = z.strictObject(constantFields({ po2MmHg: ANY, lifetimeSeconds: LIFETIME_RULE }));
   return {
     linear: curve("linear"),
     "two-site": curve("two-site"),

@@ -1,15 +1,10 @@
 // ImageJ's .roi file: a header of 64 big-endian bytes, coordinates, and a second header with the name.
+import type { PixelPoint } from "../../core/images.js";
 import { requireAtMost } from "../arrays/limits.js";
 import { damaged, decoding, requireBytes, viewOf } from "../binary.js";
-import {
-  flattenPath,
-  roundedRectangle,
-  splineThrough,
-  strokeOutlines,
-  type Point,
-} from "./outlines.js";
+import { flattenPath, roundedRectangle, splineThrough, strokeOutlines } from "./outlines.js";
 
-export interface Box {
+export interface RoiBounds {
   left: number;
   top: number;
   right: number;
@@ -17,20 +12,20 @@ export interface Box {
 }
 
 /** Pixel (x, y) covers x to x + 1 and y to y + 1. */
-export type Shape =
+export type RoiShape =
   /** What lies inside an odd number of the outlines. */
-  | { kind: "area"; outlines: Point[][] }
+  | { kind: "area"; outlines: PixelPoint[][] }
   /** What lies inside any of them. */
-  | { kind: "union"; outlines: Point[][] }
-  | { kind: "oval"; box: Box }
-  | { kind: "points"; points: Point[] };
+  | { kind: "union"; outlines: PixelPoint[][] }
+  | { kind: "oval"; box: RoiBounds }
+  | { kind: "points"; points: PixelPoint[] };
 
 export interface Roi {
   /** Empty if it has none. */
   name: string;
   /** As ImageJ calls it. */
   type: string;
-  shape: Shape;
+  shape: RoiShape;
 }
 
 export const TYPES = [
@@ -60,7 +55,7 @@ export const AT = {
 };
 export const SECOND_AT = { name: 16, nameLength: 20, strokeWidth: 36 };
 export const HEADER_BYTES = 64;
-const MOST_POINTS = 2 ** 18;
+const MAX_POINTS = 2 ** 18;
 const [SPLINE_FIT, SUB_PIXEL] = [1, 128];
 
 export function decodeRoi(bytes: Uint8Array): Roi {
@@ -87,7 +82,7 @@ export function decodeRoi(bytes: Uint8Array): Roi {
 
 function floatsAt(view: DataView, at: number, count: number): number[] {
   requireBytes({ size: view.byteLength }, at + 4 * count, "its outline");
-  requireAtMost(3 * MOST_POINTS, count, "coordinates");
+  requireAtMost(3 * MAX_POINTS, count, "coordinates");
   const values = Array.from({ length: count }, (_, i) => view.getFloat32(at + 4 * i));
   if (values.every((value) => Math.abs(value) < 2 ** 17)) return values;
   throw damaged("its outline has an impossible coordinate");
@@ -105,7 +100,7 @@ function typeOf(view: DataView) {
   throw damaged(`it has the unknown type ${view.getUint8(AT.type)}`);
 }
 
-function shapeOf(view: DataView, type: ReturnType<typeof typeOf>, strokeWidth: number): Shape {
+function shapeOf(view: DataView, type: ReturnType<typeof typeOf>, strokeWidth: number): RoiShape {
   if (type === "composite") {
     return {
       kind: "area",
@@ -140,10 +135,10 @@ function shapeOf(view: DataView, type: ReturnType<typeof typeOf>, strokeWidth: n
     : { kind: "union", outlines: strokeOutlines(path, strokeWidth) };
 }
 
-function pointsOf(view: DataView, { left, top }: Box): Point[] {
+function pointsOf(view: DataView, { left, top }: RoiBounds): PixelPoint[] {
   const count = view.getUint16(AT.count) || view.getUint32(AT.floats);
   requireBytes({ size: view.byteLength }, HEADER_BYTES + 4 * count, "its outline");
-  requireAtMost(MOST_POINTS, count, "points");
+  requireAtMost(MAX_POINTS, count, "points");
   if (view.getUint16(AT.version) >= 222 && view.getUint16(AT.options) & SUB_PIXEL) {
     const values = floatsAt(view, HEADER_BYTES + 4 * count, 2 * count);
     return Array.from({ length: count }, (_, i) => [values[i], values[count + i]]);

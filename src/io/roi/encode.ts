@@ -1,20 +1,20 @@
 // Writes the simplest of ImageJ's ROIs. Their layout is described in decode.ts.
 import { extent } from "d3-array";
 import { zipSync } from "fflate";
-import { AT, HEADER_BYTES, SECOND_AT, TYPES, type Box } from "./decode.js";
-import type { Point } from "./outlines.js";
+import type { PixelPoint } from "../../core/images.js";
+import { AT, HEADER_BYTES, SECOND_AT, TYPES, type RoiBounds } from "./decode.js";
 
 /** A shape on whole pixels. A rectangle or an oval fills the box around its points. */
 export interface PlainRoi {
   name: string;
   type: "rectangle" | "oval" | "polygon";
   /** Corners of pixels, none negative. */
-  points: readonly Point[];
+  points: readonly PixelPoint[];
 }
 
 const VERSION = 228;
 
-export function boxAround(points: readonly Point[]): Box {
+export function boxAround(points: readonly PixelPoint[]): RoiBounds {
   const [left = 0, right = 0] = extent(points, ([x]) => x);
   const [top = 0, bottom = 0] = extent(points, ([, y]) => y);
   return { left, top, right, bottom };

@@ -1,8 +1,7 @@
 // Curved and wide shapes as polygons.
 import { cumsum, pairs, range } from "d3-array";
+import type { PixelPoint } from "../../core/images.js";
 import { damaged } from "../binary.js";
-
-export type Point = readonly [x: number, y: number];
 
 const [MOVE, CLOSE] = [0, 4];
 const CURVE_STEPS = 32;
@@ -10,17 +9,20 @@ const WIDEST_STROKE = 2 ** 16;
 /** How far a cubic's handles reach when it draws a quarter of a circle. */
 const HANDLE = 0.5522847498307933;
 
-function distance([x1, y1]: Point, [x2, y2]: Point): number {
+function distance([x1, y1]: PixelPoint, [x2, y2]: PixelPoint): number {
   return Math.hypot(x2 - x1, y2 - y1);
 }
 
 /** The points of a Bézier curve of any degree, after its first. */
-function bezier(controls: readonly Point[]): Point[] {
-  const at = (points: readonly Point[], t: number): Point =>
+function bezier(controls: readonly PixelPoint[]): PixelPoint[] {
+  const at = (points: readonly PixelPoint[], t: number): PixelPoint =>
     points.length === 1
       ? points[0]
       : at(
-          pairs(points, ([x1, y1], [x2, y2]): Point => [x1 + t * (x2 - x1), y1 + t * (y2 - y1)]),
+          pairs(points, ([x1, y1], [x2, y2]): PixelPoint => [
+            x1 + t * (x2 - x1),
+            y1 + t * (y2 - y1),
+          ]),
           t,
         );
   return controls.length === 2
@@ -29,15 +31,15 @@ function bezier(controls: readonly Point[]): Point[] {
 }
 
 /** A Java path: each command (move, line, quadratic, cubic, close) is followed by its points. */
-export function flattenPath(path: readonly number[]): Point[][] {
-  const outlines: Point[][] = [];
+export function flattenPath(path: readonly number[]): PixelPoint[][] {
+  const outlines: PixelPoint[][] = [];
   for (let at = 0; at < path.length;) {
     const command = path[at++];
     const count = [1, 1, 2, 3, 0].find((_, code) => code === command);
     const outline = outlines.at(-1);
     if (count === undefined || at + 2 * count > path.length || (!outline && command !== MOVE))
       throw damaged("its path is invalid");
-    const points = range(count).map((i): Point => [path[at + 2 * i], path[at + 2 * i + 1]]);
+    const points = range(count).map((i): PixelPoint => [path[at + 2 * i], path[at + 2 * i + 1]]);
     at += 2 * count;
     if (command === MOVE) outlines.push(points);
     else
@@ -51,7 +53,7 @@ export function flattenPath(path: readonly number[]): Point[][] {
 export function roundedRectangle(
   { left, top, right, bottom }: Record<"left" | "top" | "right" | "bottom", number>,
   diameter: number,
-): Point[] {
+): PixelPoint[] {
   const [rx, ry] = [right - left, bottom - top].map((side) => Math.min(diameter, side) / 2);
   const corners = [
     [left, top, 1, 1],
@@ -61,7 +63,7 @@ export function roundedRectangle(
   ];
   return corners.flatMap(([x, y, xSign, ySign]) => {
     const [dx, dy] = [xSign * rx, ySign * ry];
-    const arc: Point[] = [
+    const arc: PixelPoint[] = [
       [x, y + dy],
       [x, y + dy * (1 - HANDLE)],
       [x + dx * (1 - HANDLE), y],
@@ -76,13 +78,13 @@ export function roundedRectangle(
  * A line as ImageJ's Line to Area covers it: a rectangle for each segment and a triangle at each
  * bend. Its points are the centres of pixels, and it reaches half a pixel past its ends.
  */
-export function strokeOutlines(points: readonly Point[], strokeWidth: number): Point[][] {
+export function strokeOutlines(points: readonly PixelPoint[], strokeWidth: number): PixelPoint[][] {
   const radius = (strokeWidth > 1 ? Math.min(strokeWidth, WIDEST_STROKE) : 1) / 2;
   const segments = pairs(points)
     .filter(([from, to]) => distance(from, to) > 0)
     .map(([from, to]) => {
       const [dx, dy] = [0, 1].map((axis) => (to[axis] - from[axis]) / distance(from, to));
-      const beside = ([x, y]: Point, across: number, along = 0): Point => [
+      const beside = ([x, y]: PixelPoint, across: number, along = 0): PixelPoint => [
         Math.fround(x + along * dx + across * radius * dy) + 0.5,
         Math.fround(y + along * dy - across * radius * dx) + 0.5,
       ];
@@ -97,7 +99,7 @@ export function strokeOutlines(points: readonly Point[], strokeWidth: number): P
       beside(to, 1, after),
     ];
   });
-  const bends = pairs(segments, (a, b): Point[] => {
+  const bends = pairs(segments, (a, b): PixelPoint[] => {
     const outside = b.dx * a.dy > a.dx * b.dy ? -1 : 1;
     const [[x1, y1], [x2, y2]] = [a, b].map(({ beside }) => beside(b.from, -outside));
     return [[(x1 + x2) / 2, (y1 + y2) / 2], a.beside(b.from, outside), b.beside(b.from, outside)];
@@ -137,7 +139,7 @@ function interpolate(
 }
 
 /** ImageJ's Fit Spline, whose knots lie apart by the root of the points' distance. */
-export function splineThrough(points: readonly Point[], closed: boolean): Point[] {
+export function splineThrough(points: readonly PixelPoint[], closed: boolean): PixelPoint[] {
   if (points.length < 2) return [...points];
   // A closed curve runs on past both ends, so that it joins smoothly.
   const overlap = closed ? Math.min(7, points.length) : 0;

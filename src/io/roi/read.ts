@@ -1,5 +1,5 @@
 import { concerning, LumitauError } from "../../core/errors.js";
-import { MOST_REGIONS, requireAtMost } from "../arrays/limits.js";
+import { MAX_REGIONS, requireAtMost } from "../arrays/limits.js";
 import { asciiOf, damaged, readExactly } from "../binary.js";
 import { compareNaturally } from "../frame-names.js";
 import { detectFormat } from "../format.js";
@@ -10,15 +10,15 @@ import { decodeRoi, type Roi } from "./decode.js";
 
 const ROI_ENDING = /\.roi$/i;
 /** Of all ROIs together. */
-const MOST_BYTES = 2 ** 25;
+const MAX_BYTES = 2 ** 25;
 
 /** The ROIs in a file, an archive or a folder. Undefined for one file of another kind. */
 export async function readRois(files: readonly Source[]): Promise<Roi[] | undefined> {
   const sources = await roiSources(files);
   if (!sources) return undefined;
-  requireAtMost(MOST_REGIONS, sources.length, "ROIs");
+  requireAtMost(MAX_REGIONS, sources.length, "ROIs");
   requireAtMost(
-    MOST_BYTES,
+    MAX_BYTES,
     sources.reduce((bytes, { size }) => bytes + size, 0),
     "bytes of ROIs",
   );

@@ -1,34 +1,27 @@
 // The pixels of a shape by ImageJ's rules, as runs along rows.
 import { pairs, range, sum } from "d3-array";
+import type { Size, PixelPoint } from "../../core/images.js";
 import { requireAtMost } from "../arrays/limits.js";
-import type { Box, Shape } from "./decode.js";
-import type { Point } from "./outlines.js";
+import type { RoiBounds, RoiShape } from "./decode.js";
 
 /** A row, a first column, and the column after the last. */
 type Span = readonly [y: number, from: number, to: number];
 
 interface Edge {
-  from: Point;
-  to: Point;
+  from: PixelPoint;
+  to: PixelPoint;
   first: number;
   end: number;
-}
-
-export interface Size {
-  /** In pixels. */
-  width: number;
-  /** In pixels. */
-  height: number;
 }
 
 /** A centre exactly on an outline belongs to the area on its left. */
 const NUDGE = 1e-8;
 /** As a share of the frame. */
 const SLIP = 0.05;
-const MOST_CROSSINGS = 2 ** 21;
+const MAX_CROSSINGS = 2 ** 21;
 
 /** Each run's first pixel and the one after its last, ascending and within the image. */
-export function runsOf(shape: Shape, { width, height }: Size): Uint32Array {
+export function runsOf(shape: RoiShape, { width, height }: Size): Uint32Array {
   const spans = spansOf(shape, height)
     .filter(([y]) => y >= 0 && y < height)
     .map(([y, from, to]) => [y * width + Math.max(0, from), y * width + Math.min(width, to)])
@@ -44,26 +37,26 @@ export function runsOf(shape: Shape, { width, height }: Size): Uint32Array {
 }
 
 /** Whether it ends well outside the frame. A hand's slip at the edge does not count. */
-export function reachesPast(shape: Shape, { width, height }: Size): boolean {
-  const isPast = ([x, y]: Point) => x > width * (1 + SLIP) || y > height * (1 + SLIP);
+export function reachesPast(shape: RoiShape, { width, height }: Size): boolean {
+  const isPast = ([x, y]: PixelPoint) => x > width * (1 + SLIP) || y > height * (1 + SLIP);
   if (shape.kind === "oval") return isPast([shape.box.right, shape.box.bottom]);
   return (shape.kind === "points" ? shape.points : shape.outlines.flat()).some(isPast);
 }
 
-function spansOf(shape: Shape, height: number): Span[] {
+function spansOf(shape: RoiShape, height: number): Span[] {
   if (shape.kind === "oval") return ovalSpans(shape.box, height);
   if (shape.kind === "points") {
     return shape.points.map(([x, y]) => [Math.floor(y), Math.floor(x), Math.floor(x) + 1]);
   }
   const edges = shape.outlines.map((outline) => edgesOf(outline, height));
   const crossings = sum(edges.flat(), ({ first, end }) => end - first);
-  requireAtMost(MOST_CROSSINGS, crossings, "crossings of rows by its outline");
+  requireAtMost(MAX_CROSSINGS, crossings, "crossings of rows by its outline");
   return shape.kind === "area" ? spansInside(edges.flat()) : edges.flatMap(spansInside);
 }
 
 /** The edges that cross the centre of a row, each with those rows. */
-function edgesOf(outline: readonly Point[], height: number): Edge[] {
-  const rowAt = ([, y]: Point) => Math.min(height, Math.max(0, Math.round(y)));
+function edgesOf(outline: readonly PixelPoint[], height: number): Edge[] {
+  const rowAt = ([, y]: PixelPoint) => Math.min(height, Math.max(0, Math.round(y)));
   return pairs([...outline, ...outline.slice(0, 1)], (a, b) => {
     const [from, to] = a[1] < b[1] ? [a, b] : [b, a];
     return { from, to, first: rowAt(from), end: rowAt(to) };
@@ -86,7 +79,7 @@ function spansInside(edges: readonly Edge[]): Span[] {
   });
 }
 
-function ovalSpans({ left, top, right, bottom }: Box, height: number): Span[] {
+function ovalSpans({ left, top, right, bottom }: RoiBounds, height: number): Span[] {
   const [a, b] = [(right - left) / 2, (bottom - top) / 2];
   return range(top, Math.min(bottom, height)).map((y) => {
     const reach = a * Math.sqrt(1 - ((y + 0.5 - top - b) / b) ** 2);

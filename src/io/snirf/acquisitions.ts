@@ -4,7 +4,7 @@ import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { FrameRange } from "../curves/types.js";
 import type { Hdf5Reader } from "../hdf5/file.js";
-import type { Block } from "./channels.js";
+import type { DataGroup } from "./channels.js";
 import { asNumbers } from "./fields.js";
 
 /** Where one pair's gates are in a block, and where their sums go. */
@@ -16,15 +16,18 @@ interface CurveColumns {
 const BAND_VALUES = 2 ** 20;
 const MAX_SUMMED_VALUES = 2 ** 31;
 
-export const countAcquisitions = (blocks: readonly Block[]) =>
+export const countAcquisitions = (blocks: readonly DataGroup[]) =>
   max(blocks, ({ framesBefore, frames }) => framesBefore + frames) ?? 0;
 
 /** The part of a recording's range that a block has, by its own count. It may be empty. */
-export function framesOf({ framesBefore, frames }: Block, { first, last }: FrameRange): FrameRange {
+export function rangeWithin(
+  { framesBefore, frames }: DataGroup,
+  { first, last }: FrameRange,
+): FrameRange {
   return { first: Math.max(first - framesBefore, 1), last: Math.min(last - framesBefore, frames) };
 }
 
-export function checkFrames(blocks: readonly Block[], chosen?: FrameRange): FrameRange {
+export function checkFrames(blocks: readonly DataGroup[], chosen?: FrameRange): FrameRange {
   const total = countAcquisitions(blocks);
   const { first, last } = chosen ?? { first: 1, last: total };
   if (![first, last].every(Number.isInteger) || first < 1 || last < first || last > total) {
@@ -38,9 +41,9 @@ export function checkFrames(blocks: readonly Block[], chosen?: FrameRange): Fram
   return { first, last };
 }
 
-export async function* rowsOf(
+export async function* readAcquisitions(
   read: Hdf5Reader,
-  { series, columns }: Block,
+  { series, columns }: DataGroup,
   { first, last }: FrameRange,
 ) {
   const bandRows = Math.ceil(BAND_VALUES / columns);
@@ -61,7 +64,7 @@ export async function* rowsOf(
  */
 export async function sumAcquisitions(
   read: Hdf5Reader,
-  block: Block,
+  block: DataGroup,
   frames: FrameRange,
   curves: readonly CurveColumns[],
   sums: Float64Array,
@@ -69,14 +72,14 @@ export async function sumAcquisitions(
   const { offsets } = block;
   // A gate that is blank throughout must not cost its pair every acquisition.
   const isLive = new Uint8Array(block.columns);
-  for await (const row of rowsOf(read, block, frames)) {
+  for await (const row of readAcquisitions(read, block, frames)) {
     for (let column = 0; column < block.columns; column++) {
       if (Number.isFinite(row[column])) isLive[column] = 1;
     }
     if (isLive.every(Boolean)) break;
   }
   let leftOut = 0;
-  for await (const row of rowsOf(read, block, frames)) {
+  for await (const row of readAcquisitions(read, block, frames)) {
     for (const { columns, targets } of curves) {
       if (columns.some((column) => isLive[column] && !Number.isFinite(row[column]))) {
         leftOut++;

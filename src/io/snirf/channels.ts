@@ -3,7 +3,7 @@ import type { Group } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
 import type { Pair } from "../../tomography/curves/types.js";
 import type { Hdf5Reader } from "../hdf5/file.js";
-import { datasetIn, groupIn, indexedNames, malformed, numbersIn, required } from "./fields.js";
+import { datasetIn, groupIn, indexedNames, malformedSnirf, numbersIn, required } from "./fields.js";
 
 export const GATED_AMPLITUDE = 201;
 const MOMENTS = 301;
@@ -21,7 +21,7 @@ export interface Channel extends Pair {
 }
 
 /** One of a recording's data groups. */
-export interface Block {
+export interface DataGroup {
   /** The path of its values, which are acquisitions by columns. */
   series: string;
   frames: number;
@@ -79,7 +79,7 @@ function fieldsOfArrays(lists: Group, length: number): Fields {
     if (array.length === 0 && name === ACTUAL_WAVELENGTH) return array;
     const each = array.length / length;
     if (each === 1 || each === 2) return array.subarray(column * each, (column + 1) * each);
-    throw malformed(`${lists.path}/${name} has ${array.length} values for ${length} channels`);
+    throw malformedSnirf(`${lists.path}/${name} has ${array.length} values for ${length} channels`);
   };
 }
 
@@ -87,7 +87,9 @@ function readChannel(field: Fields, column: number, type: number): Channel {
   const indices = (name: string) => {
     const values = field(name, column);
     if (values.length > 0 && values.every((n) => Number.isInteger(n) && n >= 1)) return values;
-    throw malformed(`channel ${column + 1} has the ${name} ${values[0]}, but indices count from 1`);
+    throw malformedSnirf(
+      `channel ${column + 1} has the ${name} ${values[0]}, but indices count from 1`,
+    );
   };
   // Some versions of the standard ask for two indices, the second for the gate's width.
   const [delayIndex, widthIndex = delayIndex] = indices("dataTypeIndex");
@@ -115,16 +117,18 @@ function describeBlock(data: Group) {
   const [frames, columns] = shape.length === 1 ? [1, shape[0]] : shape;
   if (shape.length > 2 || columns !== length || frames === 0) {
     const wanted = `a row for each acquisition and a column for each of the ${length} channels`;
-    throw malformed(`${series.path} is ${shape.join(" × ")}, but it must have ${wanted}`);
+    throw malformedSnirf(`${series.path} is ${shape.join(" × ")}, but it must have ${wanted}`);
   }
   const offsets = numbersIn(data, "dataOffset");
   if (offsets && offsets.length > 1 && offsets.length !== columns) {
-    throw malformed(`${data.path}/dataOffset has ${offsets.length} values for ${columns} channels`);
+    throw malformedSnirf(
+      `${data.path}/dataOffset has ${offsets.length} values for ${columns} channels`,
+    );
   }
   return { series: series.path, frames, columns, offsets, groups, times: numbersIn(data, "time") };
 }
 
-async function readBlock(read: Hdf5Reader, path: string, types: Set<number>): Promise<Block> {
+async function readBlock(read: Hdf5Reader, path: string, types: Set<number>): Promise<DataGroup> {
   const dataIn = (root: Group) => required(groupIn(root, path), root, path.slice(1));
   const { groups, ...block } = await read((root) => describeBlock(dataIn(root)));
   const bandColumns = groups.length > 0 ? BAND_GROUPS : block.columns;
@@ -148,15 +152,15 @@ async function readBlock(read: Hdf5Reader, path: string, types: Set<number>): Pr
 }
 
 /** The blocks that have such channels, with those alone. */
-export function withChannels(blocks: readonly Block[], test: (channel: Channel) => boolean) {
+export function withChannels(blocks: readonly DataGroup[], test: (channel: Channel) => boolean) {
   return blocks
     .map((block) => ({ ...block, channels: block.channels.filter(test) }))
     .filter(({ channels }) => channels.length > 0);
 }
 
 /** Blocks that share a channel follow each other, in the order of their times. Others were measured side by side. */
-function inSequence(blocks: readonly Block[]): Block[] {
-  const startOf = ({ times }: Block) => times?.at(0) ?? NaN;
+function inSequence(blocks: readonly DataGroup[]): DataGroup[] {
+  const startOf = ({ times }: DataGroup) => times?.at(0) ?? NaN;
   const areTimed = blocks.every((block) => Number.isFinite(startOf(block)));
   const counted = new Map<string, number>();
   return (areTimed ? blocks.toSorted((a, b) => startOf(a) - startOf(b)) : blocks).map((block) => {
@@ -172,7 +176,7 @@ function inSequence(blocks: readonly Block[]): Block[] {
 /** Those of the data groups at `paths` that have gated channels, or else moments. There must be one. */
 export async function readBlocks(read: Hdf5Reader, paths: readonly string[]) {
   const types = new Set<number>();
-  const blocks: Block[] = [];
+  const blocks: DataGroup[] = [];
   for (const path of paths) blocks.push(await readBlock(read, path, types));
   for (const [holds, type] of [
     ["gates", GATED_AMPLITUDE],
@@ -181,7 +185,7 @@ export async function readBlocks(read: Hdf5Reader, paths: readonly string[]) {
     const ofType = withChannels(blocks, (channel) => channel.type === type);
     if (ofType.length > 0) return { holds, blocks: inSequence(ofType) };
   }
-  if (types.size === 0) throw malformed("it has no channels");
+  if (types.size === 0) throw malformedSnirf("it has no channels");
   const held = [...types]
     .slice(0, 5)
     .map((type) => `${DATA_TYPES[type] ?? "unknown data"} (data type ${type})`);

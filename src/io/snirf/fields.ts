@@ -6,7 +6,7 @@ import { LumitauError } from "../../core/errors.js";
 /** The most values in one field other than the measurements, and the most channels. */
 export const MAX_VALUES = 4_000_000;
 
-export function malformed(fault: string): LumitauError {
+export function malformedSnirf(fault: string): LumitauError {
   return new LumitauError("unreadable-file", `This is not a sound SNIRF file: ${fault}.`);
 }
 
@@ -22,7 +22,7 @@ export function datasetIn(parent: Group, name: string): Dataset | undefined {
 
 export function required<Value>(value: Value | undefined, parent: Group, name: string): Value {
   if (value !== undefined) return value;
-  throw malformed(`${parent.path.replace(/\/$/, "")}/${name} is missing`);
+  throw malformedSnirf(`${parent.path.replace(/\/$/, "")}/${name} is missing`);
 }
 
 /** The names of an indexed group's entries, such as data1 and data2, in the order of their indices. */
@@ -36,7 +36,7 @@ export function indexedNames(parent: Group, stem: string): string[] {
 }
 
 /** Checks the size that a dataset declares, before it is read. */
-function valueOf(dataset: Dataset): unknown {
+function datasetValue(dataset: Dataset): unknown {
   const { total_size: count, size } = dataset.metadata;
   if (count * Math.max(1, size / 8) <= MAX_VALUES) return count === 0 ? [] : dataset.value;
   const fault = `${dataset.path} is past the limit of ${MAX_VALUES} values.`;
@@ -47,24 +47,24 @@ export function asNumbers(value: unknown, path: string): Float64Array {
   if (typeof value === "number" || typeof value === "bigint") return Float64Array.of(Number(value));
   if (Array.isArray(value) && value.length === 0) return new Float64Array(0);
   if (value instanceof Float64Array) return value;
-  if (!ArrayBuffer.isView(value)) throw malformed(`${path} does not hold numbers`);
+  if (!ArrayBuffer.isView(value)) throw malformedSnirf(`${path} does not hold numbers`);
   return Float64Array.from(value as unknown as ArrayLike<number | bigint>, Number);
 }
 
 export function numbersIn(parent: Group, name: string): Float64Array | undefined {
   const dataset = datasetIn(parent, name);
-  return dataset && asNumbers(valueOf(dataset), dataset.path);
+  return dataset && asNumbers(datasetValue(dataset), dataset.path);
 }
 
 export function textIn(parent: Group, name: string): string | undefined {
   const dataset = datasetIn(parent, name);
   if (!dataset) return undefined;
-  const parts = [valueOf(dataset)].flat();
+  const parts = [datasetValue(dataset)].flat();
   if (parts.every((part) => typeof part === "string")) return parts.join("").trim();
-  throw malformed(`${dataset.path} does not hold text`);
+  throw malformedSnirf(`${dataset.path} does not hold text`);
 }
 
 export function lookUp(values: Float64Array, index: number, name: string): number {
   if (index <= values.length) return values[index - 1];
-  throw malformed(`a channel points to entry ${index} of ${name}, which has ${values.length}`);
+  throw malformedSnirf(`a channel points to entry ${index} of ${name}, which has ${values.length}`);
 }

@@ -3,10 +3,10 @@ import { LumitauError } from "../../core/errors.js";
 import { LENGTH, TIME, timesPowerOfTen, unitExponent, type Dimension } from "../../core/units.js";
 import type { FibreLayout } from "../curves/types.js";
 import { quote } from "../text.js";
-import { datasetIn, groupIn, malformed, numbersIn, required, textIn } from "./fields.js";
+import { datasetIn, groupIn, malformedSnirf, numbersIn, required, textIn } from "./fields.js";
 
 /** What the channels' indices point to. */
-export interface Probe {
+export interface SnirfProbe {
   wavelengthsNm: Float64Array;
   /** The file's `TimeUnit`. */
   timeUnitNs: number;
@@ -25,7 +25,7 @@ const LATEST_GATE_NS = 1e4;
 function converter(tag: string, name: string, dimension: Dimension, unit: string) {
   const exponent = unitExponent(name, dimension);
   if (exponent === undefined) {
-    throw malformed(`its ${tag} is ${quote(name)}, which is no unit of ${dimension.name}`);
+    throw malformedSnirf(`its ${tag} is ${quote(name)}, which is no unit of ${dimension.name}`);
   }
   return (value: number) => timesPowerOfTen(value, exponent - dimension.exponents[unit]);
 }
@@ -36,7 +36,7 @@ function readPoints(probe: Group, name: string, axes: number, toMm: (value: numb
   if (!values?.length || !values.every(Number.isFinite)) return undefined;
   const shape = datasetIn(probe, name)?.shape ?? [];
   if (values.length !== axes && (shape.length !== 2 || shape[1] !== axes)) {
-    throw malformed(`${name} is ${shape.join(" × ")}, but it must have ${axes} columns`);
+    throw malformedSnirf(`${name} is ${shape.join(" × ")}, but it must have ${axes} columns`);
   }
   return Array.from({ length: values.length / axes }, (_, row) => [
     ...values.subarray(row * axes, (row + 1) * axes),
@@ -55,7 +55,7 @@ function readFibres(probe: Group, toMm: (value: number) => number): FibreLayout 
   return layouts.at(0);
 }
 
-export function readProbe(recording: Group, holds: "gates" | "moments"): Probe {
+export function readSnirfProbe(recording: Group, holds: "gates" | "moments"): SnirfProbe {
   const probe = required(groupIn(recording, "probe"), recording, "probe");
   const tags = required(groupIn(recording, "metaDataTags"), recording, "metaDataTags");
   if (numbersIn(probe, "useLocalIndex")?.[0]) {

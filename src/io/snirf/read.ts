@@ -6,19 +6,19 @@ import { option, words } from "../../core/message.js";
 import { pairName, type Pair } from "../../tomography/curves/types.js";
 import type { CurveFile, CurveReadingOptions } from "../curves/types.js";
 import { readingNote } from "../messages.js";
-import { checkFrames, countAcquisitions, framesOf, sumAcquisitions } from "./acquisitions.js";
-import type { Block, Channel } from "./channels.js";
-import { lookUp, malformed, MAX_VALUES } from "./fields.js";
+import { checkFrames, countAcquisitions, rangeWithin, sumAcquisitions } from "./acquisitions.js";
+import type { DataGroup, Channel } from "./channels.js";
+import { lookUp, malformedSnirf, MAX_VALUES } from "./fields.js";
 import { relativeWidths } from "./gates.js";
-import type { Probe } from "./probe.js";
-import type { Recording } from "./recording.js";
+import type { SnirfProbe } from "./probe.js";
+import type { SnirfRecording } from "./recording.js";
 import { chooseWavelength, wavelengthsOf } from "./wavelengths.js";
 
-const delayOf = (probe: Probe, { delayIndex }: Channel) =>
+const delayOf = (probe: SnirfProbe, { delayIndex }: Channel) =>
   lookUp(probe.delaysNs, delayIndex, "timeDelays");
 
 /** The gates that these channels use, by ascending delay. */
-function findGates(probe: Probe, channels: Channel[]) {
+function findGates(probe: SnirfProbe, channels: Channel[]) {
   const widths = new Map<number, number>();
   for (const channel of channels) {
     const { widthsNs } = probe;
@@ -27,7 +27,7 @@ function findGates(probe: Probe, channels: Channel[]) {
       widthsNs.length > 1
         ? lookUp(widthsNs, channel.widthIndex, "timeDelayWidths")
         : (widthsNs[0] ?? 0);
-    if (!(width >= 0 && width < Infinity)) throw malformed(`a gate is ${width} ns wide`);
+    if (!(width >= 0 && width < Infinity)) throw malformedSnirf(`a gate is ${width} ns wide`);
     if ((widths.get(delay) ?? width) !== width) {
       const fault = `It has gates of two widths at ${delay} ns. Export one width for each delay.`;
       throw new LumitauError("unsupported-format", fault);
@@ -39,19 +39,19 @@ function findGates(probe: Probe, channels: Channel[]) {
 }
 
 /** Where each channel's value goes among an acquisition's, which are `slots` for each pair. */
-export interface Layout {
+export interface ChannelSlots {
   pairs: Pair[];
   slots: number;
   /** −1 for a channel that has no slot. Ask once for each. */
-  targetOf(channel: Channel, block: Block): number;
+  targetOf(channel: Channel, block: DataGroup): number;
 }
 
 export function layOut(
-  { blocks }: Recording,
+  { blocks }: SnirfRecording,
   slots: number,
   slotOf: (channel: Channel) => number,
   describe: (channel: Channel) => string,
-): Layout {
+): ChannelSlots {
   const channels = blocks.flatMap((block) => block.channels);
   const pairs = [...group(channels, pairName).values()].map(([{ source, detector }]) => ({
     source,
@@ -63,7 +63,7 @@ export function layOut(
   }
   const starts = new Map(pairs.map((pair, index) => [pairName(pair), index * slots]));
   const taken = new Set<string>();
-  const targetOf = (channel: Channel, { framesBefore }: Block) => {
+  const targetOf = (channel: Channel, { framesBefore }: DataGroup) => {
     const [name, slot] = [pairName(channel), slotOf(channel)];
     if (slot < 0) return -1;
     const target = (starts.get(name) ?? 0) + slot;
@@ -76,7 +76,7 @@ export function layOut(
   return { pairs, slots, targetOf };
 }
 
-export function layOutGates(recording: Recording) {
+export function layOutGates(recording: SnirfRecording) {
   const { blocks, probe } = recording;
   const { timesNs, widthsNs } = findGates(
     probe,
@@ -94,7 +94,7 @@ export function layOutGates(recording: Recording) {
 }
 
 async function readGatedCurves(
-  recording: Recording,
+  recording: SnirfRecording,
   options: CurveReadingOptions,
   earlier: Finding[],
 ) {
@@ -110,7 +110,7 @@ async function readGatedCurves(
       columns: ofPair.map(({ column }) => column),
       targets: ofPair.map((channel) => layout.targetOf(channel, block)),
     }));
-    const leftOut = await sumAcquisitions(read, block, framesOf(block, frames), curves, sums);
+    const leftOut = await sumAcquisitions(read, block, rangeWithin(block, frames), curves, sums);
     if (leftOut > 0) findings.add([readingNote("blank-curves-left-out", { curves: leftOut })]);
   }
   const values = sums.map((sum, index) => sum / relative[index % timesNs.length]);
@@ -119,7 +119,7 @@ async function readGatedCurves(
 
 /** Reads one wavelength of a recording, summed over its acquisitions. */
 export async function readSnirf(
-  recording: Recording,
+  recording: SnirfRecording,
   options: CurveReadingOptions,
 ): Promise<CurveFile> {
   if (recording.holds === "moments") {

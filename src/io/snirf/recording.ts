@@ -2,16 +2,16 @@ import type { Group } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
 import { hdf5Reader, type Hdf5Reader } from "../hdf5/file.js";
 import type { Source } from "../source.js";
-import { readBlocks, type Block } from "./channels.js";
+import { readBlocks, type DataGroup } from "./channels.js";
 import { groupIn, indexedNames, required } from "./fields.js";
-import { readProbe, type Probe } from "./probe.js";
+import { readSnirfProbe, type SnirfProbe } from "./probe.js";
 
 /** A SNIRF file's one recording, with all but its values in memory. */
-export interface Recording {
+export interface SnirfRecording {
   read: Hdf5Reader;
   holds: "gates" | "moments";
-  blocks: Block[];
-  probe: Probe;
+  blocks: DataGroup[];
+  probe: SnirfProbe;
 }
 
 function findRecording(root: Group): Group {
@@ -26,7 +26,7 @@ export function holdsRecording(source: Source): Promise<boolean> {
   return hdf5Reader(source)((root) => indexedNames(root, "nirs").length > 0);
 }
 
-export async function openRecording(source: Source, signal?: AbortSignal): Promise<Recording> {
+export async function openRecording(source: Source, signal?: AbortSignal): Promise<SnirfRecording> {
   const read = hdf5Reader(source, signal);
   const paths = await read((root) => {
     const recording = findRecording(root);
@@ -37,6 +37,6 @@ export async function openRecording(source: Source, signal?: AbortSignal): Promi
     read,
     holds,
     blocks,
-    probe: await read((root) => readProbe(findRecording(root), holds)),
+    probe: await read((root) => readSnirfProbe(findRecording(root), holds)),
   };
 }

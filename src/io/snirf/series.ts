@@ -6,11 +6,11 @@ import { option, words } from "../../core/message.js";
 import { MOMENTS } from "../../tomography/series/types.js";
 import type { CurveReadingOptions, SeriesFile } from "../curves/types.js";
 import { readingNote } from "../messages.js";
-import { checkFrames, framesOf, rowsOf } from "./acquisitions.js";
-import type { Block, Channel } from "./channels.js";
+import { checkFrames, rangeWithin, readAcquisitions } from "./acquisitions.js";
+import type { DataGroup, Channel } from "./channels.js";
 import { lookUp } from "./fields.js";
-import { layOut, layOutGates, type Layout } from "./read.js";
-import type { Recording } from "./recording.js";
+import { layOut, layOutGates, type ChannelSlots } from "./read.js";
+import type { SnirfRecording } from "./recording.js";
 import { chooseWavelength, wavelengthsOf } from "./wavelengths.js";
 
 export const MAX_SERIES_VALUES = 2 ** 27;
@@ -21,8 +21,8 @@ const EARLIEST_MEAN_NS = 0.05;
 
 /** The values of each chosen acquisition, one after another, with NaN where the file has none. */
 async function readValues(
-  { read, blocks }: Recording,
-  layout: Layout,
+  { read, blocks }: SnirfRecording,
+  layout: ChannelSlots,
   options: CurveReadingOptions,
 ) {
   const frames = checkFrames(blocks, options.frames);
@@ -35,12 +35,12 @@ async function readValues(
   const values = new Float64Array(count * size).fill(NaN);
   const timesS = new Float64Array(count).fill(NaN);
   for (const block of blocks) {
-    const own = framesOf(block, frames);
+    const own = rangeWithin(block, frames);
     const targets = block.channels.map((channel) => layout.targetOf(channel, block));
     const columns = block.channels.map(({ column }) => column);
     const offsets = columns.map((column) => block.offsets?.[column] ?? block.offsets?.[0] ?? 0);
     let frame = own.first - 1;
-    for await (const row of rowsOf(read, block, own)) {
+    for await (const row of readAcquisitions(read, block, own)) {
       const at = block.framesBefore + frame - (frames.first - 1);
       for (let k = 0; k < targets.length; k++) {
         if (targets[k] >= 0) values[at * size + targets[k]] = row[columns[k]] + offsets[k];
@@ -52,7 +52,7 @@ async function readValues(
 }
 
 /** SNIRF gives a time for each acquisition, or else the first time and the step. */
-function timeOf({ frames, times }: Block, frame: number): number {
+function timeOf({ frames, times }: DataGroup, frame: number): number {
   if (times?.length === frames) return times[frame];
   return times?.length === 2 ? times[0] + frame * times[1] : NaN;
 }
@@ -83,7 +83,7 @@ function toNanoseconds(moments: Float64Array, statedUnitNs: number, findings: Fi
 }
 
 async function readWavelength(
-  recording: Recording,
+  recording: SnirfRecording,
   options: CurveReadingOptions,
   findings: Finding[],
 ) {
@@ -124,7 +124,7 @@ async function readWavelength(
 
 /** A series for each wavelength of a recording, or for the one that is chosen. */
 export async function readSnirfSeries(
-  recording: Recording,
+  recording: SnirfRecording,
   options: CurveReadingOptions,
 ): Promise<SeriesFile[]> {
   const held = wavelengthsOf(recording);

@@ -5,13 +5,13 @@ import type { Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
 import type { CurveFile, CurveReadingOptions } from "../curves/types.js";
 import { readingNote } from "../messages.js";
-import { withChannels, type Block, type Channel } from "./channels.js";
+import { withChannels, type DataGroup, type Channel } from "./channels.js";
 import { lookUp } from "./fields.js";
-import type { Recording } from "./recording.js";
+import type { SnirfRecording } from "./recording.js";
 
 /** One wavelength's part of a recording. It has no wavelength where the file gives 0. */
 export interface Wavelength extends Pick<CurveFile, "wavelengthNm" | "nominalWavelengthNm"> {
-  blocks: Block[];
+  blocks: DataGroup[];
   findings: Finding[];
 }
 
@@ -20,7 +20,7 @@ const SAME_WAVELENGTH_NM = 1;
 
 const rounded = (nm: number) => Number(nm.toFixed(2));
 
-export function wavelengthsOf({ blocks: all, probe }: Recording): Wavelength[] {
+export function wavelengthsOf({ blocks: all, probe }: SnirfRecording): Wavelength[] {
   const nominalOf = ({ wavelengthIndex }: Channel) =>
     lookUp(probe.wavelengthsNm, wavelengthIndex, "wavelengths") || 0;
   const nominals = new Set(all.flatMap(({ channels }) => channels.map(nominalOf)));

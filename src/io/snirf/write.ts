@@ -6,7 +6,7 @@ import type { Curves } from "../../tomography/curves/types.js";
 import type { Point } from "../../tomography/setup/types.js";
 import type { FibreLayout } from "../curves/types.js";
 import { writeHdf5 } from "../hdf5/file.js";
-import type { Step } from "../hdf5/library.js";
+import type { WriteStep } from "../hdf5/library.js";
 import { BAND_GROUPS, GATED_AMPLITUDE } from "./channels.js";
 import { relativeWidths } from "./gates.js";
 
@@ -42,7 +42,7 @@ function writePoints(probe: Group, role: string, points: Point[]): void {
   probe.create_dataset({ name: `${role}Labels`, data: labels });
 }
 
-function channelSteps({ timesNs, pairs, values }: Curves): Step[] {
+function channelSteps({ timesNs, pairs, values }: Curves): WriteStep[] {
   const pairOf = (channel: number) => pairs[Math.floor(channel / timesNs.length)];
   const fields = Object.entries({
     sourceIndex: (channel: number) => pairOf(channel).source,
@@ -52,7 +52,7 @@ function channelSteps({ timesNs, pairs, values }: Curves): Step[] {
     dataTypeIndex: (channel: number) => (channel % timesNs.length) + 1,
   });
   const writeGroups =
-    (start: number): Step =>
+    (start: number): WriteStep =>
     (root) => {
       for (const channel of range(start, Math.min(start + BAND_GROUPS, values.length))) {
         const list = root.create_group(`nirs/data1/measurementList${channel + 1}`);
@@ -75,7 +75,7 @@ export async function encodeSnirf(curves: Curves, options: SnirfOptions): Promis
   const relative = relativeWidths(widthsNs);
   const gathered = values.map((mean, index) => mean * relative[index % timesNs.length]);
   const toSeconds = (ns: number) => timesPowerOfTen(ns, -9);
-  const writeRecording: Step = (root) => {
+  const writeRecording: WriteStep = (root) => {
     root.create_dataset({ name: "formatVersion", data: "1.1" });
     const recording = root.create_group("nirs");
     const tags = recording.create_group("metaDataTags");

@@ -4,7 +4,7 @@ import type { Source } from "../source.js";
 import { quote } from "../text.js";
 import { parseHeading, type Heading } from "./heading.js";
 import { isMissing, isNumber, numberColumns } from "./numbers.js";
-import { checkLegible, SPACES, splitRows, widthError, type Row } from "./rows.js";
+import { checkLegible, SPACES, splitRows, widthError, type TableRow } from "./rows.js";
 import { readTableText, type TableText } from "./table-text.js";
 import { unescapeFormula } from "./write-csv.js";
 
@@ -47,19 +47,19 @@ function findSeparator(lines: string[]): string {
   return usual > 0 && isRegular ? "\t" : SPACES;
 }
 
-const filled = ({ cells }: Row) => cells.filter((cell) => !isMissing(cell));
+const filled = ({ cells }: TableRow) => cells.filter((cell) => !isMissing(cell));
 
-const startsWithNumber = ({ cells }: Row) => isNumber(cells.find(Boolean) ?? "");
+const startsWithNumber = ({ cells }: TableRow) => isNumber(cells.find(Boolean) ?? "");
 
 /** Whether a row under a header has numbers in all but its first cell, as in `#DIV/0!,5,7`. */
-function lostFirstNumber(row: Row, above: Row | undefined): boolean {
+function lostFirstNumber(row: TableRow, above: TableRow | undefined): boolean {
   const [first, ...others] = row.cells.filter(Boolean);
   const isUnderHeader = above?.cells.some((cell) => parseHeading(cell).unit) === true;
   return isUnderHeader && !parseHeading(first).unit && others.length > 0 && others.every(isNumber);
 }
 
 /** Takes out a column of remarks, and the rows that hold no value. */
-function withoutRemarks(rows: Row[]): Row[] {
+function withoutRemarks(rows: TableRow[]): TableRow[] {
   const isRemarks = (cell: string) => /^(remarks?|notes?|comments?)$/i.test(cell);
   const firstData = rows.findIndex((row) => startsWithNumber(row) && filled(row).length >= 2);
   const column = rows[firstData - 1]?.cells.findIndex(isRemarks) ?? -1;
@@ -68,8 +68,9 @@ function withoutRemarks(rows: Row[]): Row[] {
 }
 
 /** The rows from the first that is all numbers to the last that starts with one. */
-function findBody(rows: Row[], leastColumns: 1 | 2): Row[] {
-  const isData = (row: Row) => filled(row).length >= leastColumns && filled(row).every(isNumber);
+function findBody(rows: TableRow[], leastColumns: 1 | 2): TableRow[] {
+  const isData = (row: TableRow) =>
+    filled(row).length >= leastColumns && filled(row).every(isNumber);
   let start = rows.findIndex(isData);
   if (start < 0) {
     const near = rows.findLast(startsWithNumber);
@@ -88,10 +89,10 @@ function findBody(rows: Row[], leastColumns: 1 | 2): Row[] {
 }
 
 /** The number of cells up to the last that holds anything. */
-const usedWidth = ({ cells }: Row) => cells.findLastIndex(Boolean) + 1;
+const usedWidth = ({ cells }: TableRow) => cells.findLastIndex(Boolean) + 1;
 
 /** Joins a row of units, as Origin writes under the names, to those names. */
-function withUnitRow(above: Row[]): Row[] {
+function withUnitRow(above: TableRow[]): TableRow[] {
   const [names, units] = above.slice(-2);
   const bare = units?.cells.map((cell) => cell.replace(/^[([]|[)\]]$/g, ""));
   if (!bare || unitExponent(bare.find(Boolean) ?? "", TIME) === undefined) return above;
@@ -100,26 +101,26 @@ function withUnitRow(above: Row[]): Row[] {
 }
 
 /** The header is the row above the numbers, or a comment, which is how NumPy writes it. */
-function findHeader(above: Row[], comments: Row[], body: Row[], separator: string) {
+function findHeader(above: TableRow[], comments: TableRow[], body: TableRow[], separator: string) {
   const width = body.reduce((widest, row) => Math.max(widest, usedWidth(row)), 0);
   const plain = withUnitRow(above).slice(-1);
-  const fits = (row: Row) =>
+  const fits = (row: TableRow) =>
     separator === SPACES
       ? row.cells.length === width
       : row.cells.filter(Boolean).length >= Math.min(2, width);
   const candidates = [...plain, ...comments.filter((row) => usedWidth(row) === width)].filter(fits);
-  const hasUnit = ({ cells }: Row) => cells.some((cell) => parseHeading(cell).unit);
+  const hasUnit = ({ cells }: TableRow) => cells.some((cell) => parseHeading(cell).unit);
   return candidates.find(hasUnit) ?? candidates.at(0);
 }
 
 /** The comments above the numbers, nearest first, as rows. */
-function commentRows(preamble: string[], separator: string): Row[] {
+function commentRows(preamble: string[], separator: string): TableRow[] {
   const uncomment = (line: string) => line.replace(COMMENT, "").replaceAll('"', "");
   const comments = preamble.map((line) => (COMMENT.test(line) ? uncomment(line) : ""));
   return splitRows(comments, separator).reverse();
 }
 
-function checkWidths(body: Row[], header: Row | undefined, separator: string): void {
+function checkWidths(body: TableRow[], header: TableRow | undefined, separator: string): void {
   const model = header ?? body[0];
   for (const row of body) {
     if (!startsWithNumber(row) && !filled(row).every(isNumber)) {

@@ -1,7 +1,7 @@
 // Reads cells as numbers. Whether 1,234 is about one or about a thousand depends on the other cells.
 import { LumitauError } from "../../core/errors.js";
 import { quote } from "../text.js";
-import type { Row } from "./rows.js";
+import type { TableRow } from "./rows.js";
 
 type Mark = "." | ",";
 
@@ -51,7 +51,7 @@ function parseGrouped(cell: string): number {
   return group === undefined ? NaN : parseUngrouped(cell.replaceAll(group, ""));
 }
 
-function parseColumn(rows: readonly Row[], index: number, inFile: Set<unknown>): Float64Array {
+function parseColumn(rows: readonly TableRow[], index: number, inFile: Set<unknown>): Float64Array {
   const column = rows.map(({ cells }) => cells[index] ?? "");
   const decided: Partial<Record<Mark, boolean>> = {};
   const parse = (cell: string, row: number) => {
@@ -74,7 +74,7 @@ function parseColumn(rows: readonly Row[], index: number, inFile: Set<unknown>):
 
 /** The numbers in these columns of a table, with NaN for an empty cell. */
 export function numberColumns(
-  { rows, separator }: { rows: readonly Row[]; separator: string },
+  { rows, separator }: { rows: readonly TableRow[]; separator: string },
   indices: readonly number[],
 ): Float64Array[] {
   const inFile = new Set<unknown>();

@@ -4,7 +4,7 @@ import { LumitauError } from "../../core/errors.js";
 import { quote } from "../text.js";
 
 /** One row of a table. */
-export interface Row {
+export interface TableRow {
   /** The line of the file on which it starts, from 1. */
   line: number;
   /** Trimmed, and without their quotes. */
@@ -30,14 +30,14 @@ function checkCellCount(text: string, separator: string): void {
 // A unit in brackets belongs to the word before it, as in `Time (ns)`.
 const WORD = /"([^"]*)"(?!\S)|\S+(?:[ \t]+(?:\([^\s()]*\)|\[[^\s[\]]*\])(?!\S))?/g;
 
-function splitAtSpaces(lines: string[]): Row[] {
+function splitAtSpaces(lines: string[]): TableRow[] {
   return lines.map((text, index) => ({
     line: index + 1,
     cells: Array.from(text.matchAll(WORD), (word) => word[1] ?? word[0]),
   }));
 }
 
-function splitAt(text: string, delimiter: string): Row[] {
+function splitAt(text: string, delimiter: string): TableRow[] {
   // People type a space after the separator, which would hide a quote from the parser.
   const quotedCell = new RegExp(`(^|\\${delimiter}) *("[^"]*(?:""[^"]*)*")`, "gm");
   const tight = text.replace(quotedCell, "$1$2");
@@ -54,7 +54,7 @@ function splitAt(text: string, delimiter: string): Row[] {
 }
 
 /** The rows that hold anything. A ruler such as `-----` holds nothing. */
-export function splitRows(lines: string[], separator: string): Row[] {
+export function splitRows(lines: string[], separator: string): TableRow[] {
   const text = lines.join("\n");
   checkCellCount(text, separator);
   const rows = separator === SPACES ? splitAtSpaces(lines) : splitAt(text, separator);
@@ -62,7 +62,7 @@ export function splitRows(lines: string[], separator: string): Row[] {
 }
 
 /** Stops on a cell whose letters were lost, since it would name the wrong thing. */
-export function checkLegible({ line, cells }: Row): void {
+export function checkLegible({ line, cells }: TableRow): void {
   const damaged = cells.find((cell) => cell.includes("\uFFFD"));
   if (damaged === undefined) return;
   const fault = `Line ${line} has ${quote(damaged)}, in which a letter was lost.`;
@@ -70,7 +70,7 @@ export function checkLegible({ line, cells }: Row): void {
 }
 
 /** The error for a row that is wider or narrower than the one that sets the table's width. */
-export function widthError(row: Row, model: Row, separator: string): LumitauError {
+export function widthError(row: TableRow, model: TableRow, separator: string): LumitauError {
   const [found, wanted] = [row.cells.length, model.cells.length];
   const fault = `Line ${row.line} has ${found} cells, but line ${model.line} has ${wanted}.`;
   if (found < wanted) {

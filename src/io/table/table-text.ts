@@ -21,7 +21,7 @@ const MAX_LINES = 2_000_000;
 const opened = new WeakMap<Source, Sheet[]>();
 
 /** A sheet as CSV, so that one reader finds headers and units in both. */
-function textOf({ rows }: Sheet): TableText {
+function sheetAsText({ rows }: Sheet): TableText {
   const hasComma = (cell: SheetCell) =>
     typeof cell === "string" && cell.includes(",") && isNumber(cell);
   // Beside a number that was typed as text, such as 0,5, a true 1.234 must not pass for 1234.
@@ -41,7 +41,7 @@ async function readSheetText(source: Source, holdsTable: (text: TableText) => bo
   opened.set(source, sheets);
   const filled = sheets
     .filter(({ rows }) => rows.length > 0)
-    .map((sheet) => ({ name: sheet.name, ...textOf(sheet) }));
+    .map((sheet) => ({ name: sheet.name, ...sheetAsText(sheet) }));
   if (filled.length === 0) throw new LumitauError("unreadable-file", "The workbook is empty.");
   const fitting = filled.filter(holdsTable);
   if (fitting.length < 2) return fitting[0] ?? filled[0];

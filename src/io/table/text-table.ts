@@ -1,14 +1,14 @@
 import { concerning, LumitauError } from "../../core/errors.js";
 import type { Source } from "../source.js";
 import { parseHeading, type Heading } from "./heading.js";
-import { checkLegible, SPACES, splitRows, widthError, type Row } from "./rows.js";
+import { checkLegible, SPACES, splitRows, widthError, type TableRow } from "./rows.js";
 import { readTableText, type TableText } from "./table-text.js";
 import { unescapeFormula } from "./write-csv.js";
 
 /** A table of text cells. Every row has one cell for each column. */
 export interface TextTable {
   columns: Heading[];
-  rows: Row[];
+  rows: TableRow[];
   separator: string;
 }
 
@@ -27,7 +27,7 @@ const HEADER_SEARCH_LINES = 200;
 const LONGEST_HEADER = 100_000;
 
 // `#3` is more likely an animal than a remark, and `#REF!` is a spreadsheet's error.
-const isComment = ({ cells }: Row) => /^#(?!\d|N\/A$|[A-Z/0]+[!?]$)/.test(cells[0]);
+const isComment = ({ cells }: TableRow) => /^#(?!\d|N\/A$|[A-Z/0]+[!?]$)/.test(cells[0]);
 
 const withoutHash = (line: string) => line.replace(/^#+ +/, "");
 
@@ -56,7 +56,7 @@ function findHeader({ lines, declared }: TableText, keys: readonly string[]) {
   return undefined;
 }
 
-function tabulate(header: Row, body: Row[], separator: string): TextTable {
+function tabulate(header: TableRow, body: TableRow[], separator: string): TextTable {
   const width = header.cells.length;
   const rows = body.filter((row) => !isComment(row));
   for (const row of [header, ...rows]) {
@@ -68,7 +68,7 @@ function tabulate(header: Row, body: Row[], separator: string): TextTable {
   const used = [...header.cells.keys()].filter(
     (index) => header.cells[index] !== "" || rows.some(({ cells }) => cells[index]),
   );
-  const pick = ({ cells }: Row) => used.map((index) => unescapeFormula(cells[index] ?? ""));
+  const pick = ({ cells }: TableRow) => used.map((index) => unescapeFormula(cells[index] ?? ""));
   return {
     columns: pick(header).map(parseHeading),
     rows: rows.map((row) => ({ line: row.line, cells: pick(row) })),

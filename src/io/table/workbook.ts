@@ -3,6 +3,7 @@ import { sum } from "d3-array";
 import { zipSync } from "fflate";
 import readXlsxFile from "read-excel-file/universal";
 import { LumitauError, messageOf } from "../../core/errors.js";
+import { significant } from "../../core/numbers.js";
 import { damaged, readExactly } from "../binary.js";
 import type { Source } from "../source.js";
 import { MEBIBYTE } from "../text.js";
@@ -33,7 +34,7 @@ const STYLED_NUMBER =
 const BUILT_IN_PERCENT_FORMATS = ["9", "10"];
 const LITERALS_OF_A_FORMAT = /"[^"]*"|[\\_*].|\[[^\]]*\]/g;
 
-function tooLarge(fault: string): LumitauError {
+function workbookTooLarge(fault: string): LumitauError {
   return new LumitauError("too-large", `${fault} Save the table alone, or as CSV.`);
 }
 
@@ -75,7 +76,7 @@ function percentStyles(xml: string | undefined): boolean[] {
 function withPercentagesAsText(xml: string, isPercent: readonly boolean[]): string {
   return xml.replace(STYLED_NUMBER, (cell, address: string, style: string, value: string) =>
     isPercent[Number(style)]
-      ? `<c ${address} t="str"><v>${Number((100 * Number(value)).toPrecision(15))}%</v></c>`
+      ? `<c ${address} t="str"><v>${significant(100 * Number(value), 15)}%</v></c>`
       : cell,
   );
 }
@@ -86,7 +87,7 @@ async function checkedArchive(source: Source): Promise<Uint8Array> {
   const bytes = sum(entries, ({ size }) => size);
   if (bytes > MAX_XML_BYTES) {
     const [size, limit] = [bytes, MAX_XML_BYTES].map((each) => Math.ceil(each / MEBIBYTE));
-    throw tooLarge(`The workbook unpacks to ${size} MiB, and the limit is ${limit} MiB.`);
+    throw workbookTooLarge(`The workbook unpacks to ${size} MiB, and the limit is ${limit} MiB.`);
   }
   const parts = new Map<string, string>();
   let cells = 0;
@@ -95,7 +96,9 @@ async function checkedArchive(source: Source): Promise<Uint8Array> {
     const xml = new TextDecoder().decode(part);
     cells += spannedCells(xml);
     if (cells > MAX_SPANNED_CELLS) {
-      throw tooLarge(`From A1, its sheets span more than the limit of ${MAX_SPANNED_CELLS} cells.`);
+      throw workbookTooLarge(
+        `From A1, its sheets span more than the limit of ${MAX_SPANNED_CELLS} cells.`,
+      );
     }
     parts.set(entry.name, withFaultsAsText(xml));
   }

@@ -32,7 +32,7 @@ export function asRawValues(
     page.bits === 8 * bytesPerValue(page.type);
   const joined = segments.every(
     ({ offset, width }, i) =>
-      width === page.width && (i === 0 || offset === endOf(segments[i - 1])),
+      width === page.width && (i === 0 || offset === segmentEnd(segments[i - 1])),
   );
   const { source, littleEndian } = page.directory.file;
   return plain && joined
@@ -48,12 +48,12 @@ export async function decodePage(page: Page, target: NumericArray): Promise<void
   if (raw) return fillRaw(raw, target, 0);
 
   const samples = page.planar ? 1 : page.samples;
-  for (const run of runsOf(segments)) {
+  for (const run of adjacentSegments(segments)) {
     const start = run[0].offset;
     const bytes = await readExactly(
       page.directory.file.source,
       start,
-      endOf(run[run.length - 1]) - start,
+      segmentEnd(run[run.length - 1]) - start,
       "its pixels",
     );
     await withWorkspace((workspace) => {
@@ -66,7 +66,7 @@ export async function decodePage(page: Page, target: NumericArray): Promise<void
           stride: width * samples,
         };
         workspace.scope(() => {
-          const stored = bytes.subarray(segment.offset - start, endOf(segment) - start);
+          const stored = bytes.subarray(segment.offset - start, segmentEnd(segment) - start);
           const expanded = expand(
             workspace,
             stored,
@@ -86,16 +86,16 @@ export async function decodePage(page: Page, target: NumericArray): Promise<void
   }
 }
 
-function endOf({ offset, byteLength }: Segment): number {
+function segmentEnd({ offset, byteLength }: Segment): number {
   return offset + byteLength;
 }
 
-function runsOf(segments: readonly Segment[]): Segment[][] {
+function adjacentSegments(segments: readonly Segment[]): Segment[][] {
   const runs = [[segments[0]]];
   for (const segment of segments.slice(1)) {
     const run = runs[runs.length - 1];
-    const gap = segment.offset - endOf(run[run.length - 1]);
-    if (gap >= 0 && gap <= LARGEST_GAP_BYTES && endOf(segment) - run[0].offset <= RUN_BYTES)
+    const gap = segment.offset - segmentEnd(run[run.length - 1]);
+    if (gap >= 0 && gap <= LARGEST_GAP_BYTES && segmentEnd(segment) - run[0].offset <= RUN_BYTES)
       run.push(segment);
     else runs.push([segment]);
   }

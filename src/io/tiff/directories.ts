@@ -1,5 +1,5 @@
 // The chain of directories, each of which describes one page with tagged fields.
-import { MOST_METADATA_BYTES, MAX_PLANES, requireAtMost } from "../arrays/limits.js";
+import { MAX_METADATA_BYTES, MAX_PLANES, requireAtMost } from "../arrays/limits.js";
 import { damaged, readExactly, viewOf } from "../binary.js";
 import type { Source } from "../source.js";
 import { BIG, CLASSIC, FIELD_TYPE, TAG, type Flavour, type Tag } from "./tags.js";
@@ -13,7 +13,7 @@ interface TiffFile {
 /** By field type. */
 const VALUE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
 const FLOAT = 11;
-const MOST_ENTRIES = 4096;
+const MAX_ENTRIES = 4096;
 /** Enough for nearly any directory, so that one read gets it. */
 const USUAL_BYTES = 512;
 const DIRECTORY = "a page's directory";
@@ -74,8 +74,8 @@ export class Directory {
     return this.count(tag) === 0 ? fallback : (await this.integers(tag, 1))[0];
   }
 
-  async text(tag: Tag, mostBytes = Infinity): Promise<string> {
-    return new TextDecoder().decode((await this.#content(tag, mostBytes)).bytes).split("\0", 1)[0];
+  async text(tag: Tag, maxBytes = Infinity): Promise<string> {
+    return new TextDecoder().decode((await this.#content(tag, maxBytes)).bytes).split("\0", 1)[0];
   }
 
   #unsigned(at: number, bytes: number): number {
@@ -101,7 +101,7 @@ export class Directory {
     if (count * VALUE_BYTES[type] <= flavour.offset) {
       return { type, bytes: this.#bytes.subarray(valueAt, valueAt + length) };
     }
-    requireAtMost(MOST_METADATA_BYTES, length, "bytes of metadata");
+    requireAtMost(MAX_METADATA_BYTES, length, "bytes of metadata");
     const offset = this.#unsigned(valueAt, flavour.offset);
     return { type, bytes: await readExactly(source, offset, length, DIRECTORY) };
   }
@@ -136,7 +136,7 @@ async function readEntries(
   const usualBytes = Math.max(flavour.count, Math.min(USUAL_BYTES, source.size - at));
   const start = await readExactly(source, at, usualBytes, DIRECTORY);
   const entries = unsignedAt(viewOf(start), 0, flavour.count, littleEndian);
-  if (entries === 0 || entries > MOST_ENTRIES) throw damaged(`${DIRECTORY} has ${entries} entries`);
+  if (entries === 0 || entries > MAX_ENTRIES) throw damaged(`${DIRECTORY} has ${entries} entries`);
   const length = flavour.count + entries * flavour.entry + flavour.offset;
   const whole = length <= start.length ? start : await readExactly(source, at, length, DIRECTORY);
   return whole.subarray(flavour.count, length);

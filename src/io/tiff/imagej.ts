@@ -1,17 +1,15 @@
 // ImageJ describes a stack in lines of key=value.
-import { countValues, type Extent } from "../arrays/stored-array.js";
+import { countValues, type AxisExtent } from "../arrays/stored-array.js";
 import { damaged } from "../binary.js";
 import { readingNote } from "../messages.js";
-import { micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
+import { micrometresOf, pixelSizeOf, secondsOf, type PageLayout } from "./layout.js";
 
-const MOST_LINES = 1000;
+const MAX_LINES = 1000;
 
 /** `resolution` is in pixels for each of the description's units, along x and y. */
-export function imageJLayout(description: string, pages: number, resolution: number[]): Layout {
+export function imageJLayout(description: string, pages: number, resolution: number[]): PageLayout {
   const fields = new Map(
-    description
-      .split("\n", MOST_LINES)
-      .map((line) => line.trim().split("=", 2) as [string, string]),
+    description.split("\n", MAX_LINES).map((line) => line.trim().split("=", 2) as [string, string]),
   );
   const numberOf = (key: string, fallback: number) => Number(fields.get(key) ?? fallback);
   const countOf = (key: string, fallback = 1) => {
@@ -19,7 +17,7 @@ export function imageJLayout(description: string, pages: number, resolution: num
     if (Number.isSafeInteger(count) && count > 0) return count;
     throw damaged(`its ImageJ description has no valid number of ${key}`);
   };
-  const axes: Record<string, Extent> = {
+  const axes: Record<string, AxisExtent> = {
     c: { name: "channel", length: countOf("channels") },
     z: { name: "z", length: countOf("slices") },
     t: { name: "time", length: countOf("frames") },

@@ -1,16 +1,17 @@
 import { LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
+import { significant } from "../../core/numbers.js";
 import { timesPowerOfTen, unitExponent, LENGTH, TIME } from "../../core/units.js";
-import type { Calibration, Extent } from "../arrays/stored-array.js";
+import type { Scales, AxisExtent } from "../arrays/stored-array.js";
 import type { FrameTiming } from "../timing.js";
 
 /** How a file's metadata arranges pages into one array. */
-export interface Layout {
+export interface PageLayout {
   name?: string;
   /** The axes that run across pages, slowest first. */
-  extents: Extent[];
+  extents: AxisExtent[];
   /** All axes, a page's own included, where the pages are not the images. */
-  arrayExtents?: Extent[];
+  arrayExtents?: AxisExtent[];
   /** The page of each plane. Without this, the planes are the pages in order. */
   pageNumbers?: number[];
   /** The description says nothing of how the pages are arranged. */
@@ -19,7 +20,7 @@ export interface Layout {
   guessed?: boolean;
   /** ImageJ stores a signed 16-bit value as that plus 32768. */
   offsetBinary?: boolean;
-  calibration?: Calibration;
+  calibration?: Scales;
   timing?: FrameTiming;
   /** When each plane was taken. */
   pageTimesSeconds?: number[];
@@ -47,7 +48,7 @@ function inUnits(
   const power = unitExponent(UNIT_WORDS.find(([word]) => word.test(unit))?.[1] ?? unit, dimension);
   if (power === undefined || !(value > 0 && value < Infinity)) return undefined;
   // A resolution is stored as its reciprocal, which leaves noise in the last digits.
-  return timesPowerOfTen(Number(value.toPrecision(12)), power - exponent);
+  return timesPowerOfTen(significant(value, 12), power - exponent);
 }
 
 /** Undefined unless it is a positive length in a known unit. */
@@ -66,7 +67,7 @@ export function secondsOf(value: number, unit: string): number | undefined {
 export function pixelSizeOf(
   xMicrometres: number | undefined,
   yMicrometres = xMicrometres,
-): Calibration["pixelSize"] {
+): Scales["pixelSize"] {
   return xMicrometres && yMicrometres ? { xMicrometres, yMicrometres } : undefined;
 }
 

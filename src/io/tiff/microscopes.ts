@@ -3,7 +3,7 @@ import { min, pairs } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { AxisName } from "../arrays/stored-array.js";
 import { readingWarning } from "../messages.js";
-import { fewerPages, type Layout } from "./layout.js";
+import { fewerPages, type PageLayout } from "./layout.js";
 import type { Page } from "./page.js";
 import { arrangePlanes, type PlacedPlane } from "./places.js";
 
@@ -29,7 +29,7 @@ function numberAfter(key: string, text: string): number {
 }
 
 /** Undefined if nothing says that the pages are more than one run of frames. */
-export async function microscopeLayout(pages: readonly Page[]): Promise<Layout | undefined> {
+export async function microscopeLayout(pages: readonly Page[]): Promise<PageLayout | undefined> {
   return (await scanImageLayout(pages)) ?? microManagerLayout(pages);
 }
 
@@ -48,7 +48,7 @@ async function scanImageStamps(pages: readonly Page[], channels: number) {
 }
 
 /** The channels of each frame follow one another. */
-async function scanImageLayout(pages: readonly Page[]): Promise<Layout | undefined> {
+async function scanImageLayout(pages: readonly Page[]): Promise<PageLayout | undefined> {
   const { directory } = pages[0];
   const settings = `${await directory.text("software")}\n${await directory.text("description")}`;
   const saved =
@@ -85,7 +85,7 @@ async function scanImageLayout(pages: readonly Page[]): Promise<Layout | undefin
 }
 
 /** Pages are stored as they arrive, each with its place. */
-export async function microManagerLayout(pages: readonly Page[]): Promise<Layout | undefined> {
+export async function microManagerLayout(pages: readonly Page[]): Promise<PageLayout | undefined> {
   if (pages[0].directory.count("microManager") === 0) return undefined;
   const planes: PlacedPlane[] = [];
   for (const [page, { directory }] of pages.entries()) {

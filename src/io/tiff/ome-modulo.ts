@@ -1,16 +1,17 @@
 // OME has only five axes, so a modulo annotation folds phases or lifetime bins into one of those.
 import { least, range } from "d3-array";
 import type { Finding } from "../../core/finding.js";
+import { significant } from "../../core/numbers.js";
 import { TIME, timesPowerOfTen, unitExponent } from "../../core/units.js";
 import { MAX_PLANES } from "../arrays/limits.js";
-import type { Extent } from "../arrays/stored-array.js";
+import type { AxisExtent } from "../arrays/stored-array.js";
 import { readingNote, readingWarning } from "../messages.js";
 import type { FrameTiming } from "../timing.js";
 import { attribute, elements, type XmlElement } from "../xml.js";
 
 /** An axis that runs faster than the one that it is folded into. */
 export interface Fold {
-  extent: Extent;
+  extent: AxisExtent;
   /** Of `length` steps from `first` on. */
   timingOf?: (first: number, length: number) => FrameTiming;
 }
@@ -22,7 +23,7 @@ const DEGREES_PER_UNIT = new Map([
 /** The share of a bin by which its time may have been rounded. */
 const BIN_ROUNDING = 0.05;
 
-const tidy = (value: number) => Number(value.toPrecision(12));
+const tidy = (value: number) => significant(value, 12);
 
 /** Half a unit of a number's last digit. */
 function roundingOf(text: string): number {
@@ -72,7 +73,7 @@ export function readFold(modulo: XmlElement, size: number, findings: Finding[]):
   }
   const type = attribute(modulo, "Type")?.toLowerCase();
   if (type !== "phase" && type !== "lifetime") return { extent: { length } };
-  const extent: Extent = { length, name: "frame" };
+  const extent: AxisExtent = { length, name: "frame" };
   const unit = (attribute(modulo, "Unit") || parts.at(0)?.[2] || "").trim().toLowerCase();
   // tifffile and Bio-Formats write indices where they know no values.
   const areIndices =

@@ -1,6 +1,6 @@
 // A folder whose files one OME description arranges, whatever their names say.
 import { concerning } from "../../core/errors.js";
-import { MOST_METADATA_BYTES, requireAtMost } from "../arrays/limits.js";
+import { MAX_METADATA_BYTES, requireAtMost } from "../arrays/limits.js";
 import type { StoredArray } from "../arrays/stored-array.js";
 import { readExactly } from "../binary.js";
 import { detectFormat } from "../format.js";
@@ -21,7 +21,7 @@ function descriptionIn(source: Source): Promise<XmlElement | undefined> {
   return concerning(fileNameOf(source), async () => {
     if ((await detectFormat(source)) === "tiff")
       return readOme(await (await readDirectories(source))[0].text("description"));
-    requireAtMost(MOST_METADATA_BYTES, source.size, "bytes of metadata");
+    requireAtMost(MAX_METADATA_BYTES, source.size, "bytes of metadata");
     const bytes = await readExactly(source, 0, source.size, "its description");
     return readOme(new TextDecoder().decode(bytes));
   });

@@ -1,11 +1,11 @@
 // OME-TIFF describes its images in XML, and says which page of which file holds each plane.
 import type { Finding } from "../../core/finding.js";
-import { MOST_ARRAYS, requireAtMost } from "../arrays/limits.js";
-import { axisNamed, countValues, type Extent } from "../arrays/stored-array.js";
+import { MAX_ARRAYS, requireAtMost } from "../arrays/limits.js";
+import { axisNamed, countValues, type AxisExtent } from "../arrays/stored-array.js";
 import { damaged } from "../binary.js";
 import { readingNote, readingWarning } from "../messages.js";
 import { attribute, elements, localName, readXml, type XmlElement } from "../xml.js";
-import { micrometresOf, pixelSizeOf, secondsOf, type Layout } from "./layout.js";
+import { micrometresOf, pixelSizeOf, secondsOf, type PageLayout } from "./layout.js";
 import { readFold } from "./ome-modulo.js";
 import type { Page } from "./page.js";
 import { arrangePlanes, type PlacedPlane } from "./places.js";
@@ -57,13 +57,13 @@ export function pagesOfOneFile(ome: XmlElement, name: string, pages: readonly Pa
 }
 
 /** One layout for each image that has planes among these pages. */
-export function omeLayouts(ome: XmlElement, held: Pages): Layout[] {
+export function omeLayouts(ome: XmlElement, held: Pages): PageLayout[] {
   const images = elements(ome, "Image");
-  requireAtMost(MOST_ARRAYS, images.length, "images");
+  requireAtMost(MAX_ARRAYS, images.length, "images");
   const annotations = new Map(
     elements(ome, "XMLAnnotation").map((each) => [attribute(each, "ID"), elements(each)]),
   );
-  const layouts: Layout[] = [];
+  const layouts: PageLayout[] = [];
   let nextPage = 0;
   for (const image of images) {
     const linked = new Set(elements(image, "AnnotationRef").map((ref) => attribute(ref, "ID")));
@@ -152,7 +152,7 @@ function imageLayout(
   annotated: XmlElement[],
   held: Pages,
   firstPage: number,
-): Layout | undefined {
+): PageLayout | undefined {
   const { pages } = held;
   const block = elements(pixels, "TiffData").at(0);
   const page = pages.at(countOf(block, "IFD", block ? 0 : firstPage)) ?? pages[0];
@@ -168,7 +168,7 @@ function imageLayout(
     return modulo && readFold(modulo, size, findings);
   });
   // Each dimension becomes two axes, of which the second has one step unless it is folded.
-  const inner = folds.map((fold): Extent => fold?.extent ?? { length: 1 });
+  const inner = folds.map((fold): AxisExtent => fold?.extent ?? { length: 1 });
   const declared = dimensions.flatMap(({ letter, size }, i) => [
     { name: axisNamed(letter), length: size / inner[i].length },
     inner[i],
@@ -202,7 +202,7 @@ function imageLayout(
   };
 }
 
-function calibrationOf(pixels: XmlElement): Layout["calibration"] {
+function calibrationOf(pixels: XmlElement): PageLayout["calibration"] {
   const [x, y, z] = ["X", "Y", "Z"].map((letter) =>
     micrometresOf(
       Number(attribute(pixels, `PhysicalSize${letter}`)),

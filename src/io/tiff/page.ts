@@ -1,5 +1,5 @@
 // What a directory says about its page's pixels.
-import { MOST_COMPRESSION, MAX_PLANES, requireAtMost, requirePlaneSize } from "../arrays/limits.js";
+import { MAX_COMPRESSION, MAX_PLANES, requireAtMost, requirePlaneSize } from "../arrays/limits.js";
 import { storedTypeOf, type NumberKind, type StoredType } from "../arrays/pixel-types.js";
 import { damaged, requireBytes, unsupported } from "../binary.js";
 import type { Directory } from "./directories.js";
@@ -50,14 +50,14 @@ const FOREIGN_COMPRESSIONS: Readonly<Record<number, string | undefined>> = {
 };
 const PREDICTORS = [undefined, "none", "differences", "floating-point"] as const;
 const YCBCR = 6;
-const MOST_SAMPLES = 0xffff;
+const MAX_SAMPLES = 0xffff;
 const REMEDY = "Save it as a grey TIFF, uncompressed or with LZW or Deflate.";
 
 export async function describePage(directory: Directory): Promise<Page> {
   const width = await directory.integer("width", 0);
   const height = await directory.integer("height", 0);
   const samples = await directory.integer("samples", 1);
-  if (width * height * samples === 0 || samples > MOST_SAMPLES) {
+  if (width * height * samples === 0 || samples > MAX_SAMPLES) {
     throw damaged(`a page has ${width}×${height} pixels of ${samples} samples`);
   }
   requirePlaneSize(width, height);
@@ -135,7 +135,7 @@ export async function readSegments(page: Page, { compression }: Encoding): Promi
     };
     const needed = place.rows * rowBytes;
     const listed = byteLengths.at(i) ?? (compression === "none" ? needed : 0);
-    if (offset === 0 || needed > listed * (compression === "none" ? 1 : MOST_COMPRESSION)) {
+    if (offset === 0 || needed > listed * (compression === "none" ? 1 : MAX_COMPRESSION)) {
       throw damaged(
         `one of its ${parts} has ${listed} bytes, too few for ${width}×${place.rows} pixels`,
       );
@@ -147,7 +147,7 @@ export async function readSegments(page: Page, { compression }: Encoding): Promi
     return {
       offset,
       byteLength,
-      capacity: Math.min(rows * rowBytes, byteLength * MOST_COMPRESSION),
+      capacity: Math.min(rows * rowBytes, byteLength * MAX_COMPRESSION),
       ...place,
     };
   });

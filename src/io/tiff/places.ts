@@ -1,8 +1,8 @@
 // Planes that each state their own place. They are believed, and not the header's counts.
 import { extent, range, rollup } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { countValues, rowMajor, type Extent } from "../arrays/stored-array.js";
-import type { Layout } from "./layout.js";
+import { countValues, rowMajor, type AxisExtent } from "../arrays/stored-array.js";
+import type { PageLayout } from "./layout.js";
 
 export interface PlacedPlane {
   /** An index for each axis. No two planes have the same. */
@@ -22,7 +22,11 @@ interface Span {
  * A run may stop within a step, and a file may start within one. Such steps are left out, along
  * the one axis that leaves no other hole.
  */
-function wholeSpans(axes: readonly Extent[], seen: Span[], planes: readonly PlacedPlane[]): Span[] {
+function wholeSpans(
+  axes: readonly AxisExtent[],
+  seen: Span[],
+  planes: readonly PlacedPlane[],
+): Span[] {
   if (countValues(seen) === planes.length) return seen;
   const isTime = (axis: number) => Number(axes[axis].name === "time");
   for (const axis of [...axes.keys()].sort((a, b) => isTime(b) - isTime(a))) {
@@ -49,15 +53,15 @@ function wholeSpans(axes: readonly Extent[], seen: Span[], planes: readonly Plac
 
 /** The whole grid that `planes` form. `declared` has the lengths that were planned, or 0. */
 export function arrangePlanes(
-  declared: readonly Extent[],
+  declared: readonly AxisExtent[],
   planes: readonly PlacedPlane[],
-): Required<Pick<Layout, "extents" | "pageNumbers" | "pageTimesSeconds">> {
+): Required<Pick<PageLayout, "extents" | "pageNumbers" | "pageTimesSeconds">> {
   const seen = declared.map((_, axis) => {
     const [first = 0, last = 0] = extent(planes, ({ place }) => place[axis]);
     return { first, length: last - first + 1 };
   });
   const spans = wholeSpans(declared, seen, planes);
-  const extents = spans.map(({ first, length }, axis): Extent => {
+  const extents = spans.map(({ first, length }, axis): AxisExtent => {
     const planned = Math.max(declared[axis].length, seen[axis].length);
     if (length < planned) return { ...declared[axis], length, run: { first, planned } };
     // All the planes that were planned are a whole run, even if their writer counts from 1.

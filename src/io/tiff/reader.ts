@@ -3,14 +3,14 @@ import type { NumericArray } from "../../core/images.js";
 import { concerning, LumitauError } from "../../core/errors.js";
 import { copyBytesIn, flipBits } from "../../wasm/codecs.js";
 import { withWorkspace } from "../../wasm/workspace.js";
-import { MOST_COMPRESSION } from "../arrays/limits.js";
-import { allocatePixels, bytesPerValue, widened } from "../arrays/pixel-types.js";
+import { MAX_COMPRESSION } from "../arrays/limits.js";
+import { allocatePixels, bytesPerValue, widenedType } from "../arrays/pixel-types.js";
 import { fillRaw, piecesOf } from "../arrays/raw.js";
 import {
   countValues,
   fillFromPieces,
   rowMajor,
-  type Extent,
+  type AxisExtent,
   type StoredArray,
 } from "../arrays/stored-array.js";
 import { bytesOf, damaged, requireBytes } from "../binary.js";
@@ -20,7 +20,7 @@ import { fileNameOf } from "../sources.js";
 import { asRawValues, decodePage } from "./decode.js";
 import { readDirectories, type Directory } from "./directories.js";
 import { imageJLayout } from "./imagej.js";
-import { fewerPages, micrometresOf, pixelSizeOf, type Layout } from "./layout.js";
+import { fewerPages, micrometresOf, pixelSizeOf, type PageLayout } from "./layout.js";
 import { microManagerLayout, microscopeLayout } from "./microscopes.js";
 import { omeLayouts, pagesOfOneFile, readOme } from "./ome.js";
 import { describePage, pageText, readEncoding, readSegments, type Page } from "./page.js";
@@ -57,7 +57,7 @@ export async function openTiff(source: Source): Promise<StoredArray[]> {
 }
 
 /** Pages that OME's description leaves out go where their own tags say, or else earn a warning. */
-async function withAllPages(layouts: Layout[], pages: readonly Page[]): Promise<Layout[]> {
+async function withAllPages(layouts: PageLayout[], pages: readonly Page[]): Promise<PageLayout[]> {
   const [{ pageNumbers, extents, calibration, timing, findings = [] }] = layouts;
   if (!pageNumbers || extents.some(({ run }) => run)) return layouts;
   const placed = new Set(layouts.flatMap((layout) => layout.pageNumbers ?? []));
@@ -82,7 +82,7 @@ async function withoutThumbnails(directories: Directory[]): Promise<Directory[]>
   return kept.length > 0 ? kept : directories;
 }
 
-async function layoutsOf(description: string, pages: readonly Page[]): Promise<Layout[]> {
+async function layoutsOf(description: string, pages: readonly Page[]): Promise<PageLayout[]> {
   const { directory } = pages[0];
   if (description.startsWith("ImageJ="))
     return [imageJLayout(description, pages.length, await readResolution(directory))];
@@ -106,7 +106,7 @@ async function pixelSizeFromTags(directory: Directory) {
   return pixelSizeOf(micrometresOf(25.4 / x, "mm"), micrometresOf(25.4 / y, "mm"));
 }
 
-export async function arrayOf(layout: Layout, held: readonly Page[]): Promise<StoredArray> {
+export async function arrayOf(layout: PageLayout, held: readonly Page[]): Promise<StoredArray> {
   const pages = layout.pageNumbers?.map((page) => held[page]) ?? held;
   const [first] = pages;
   const odd = pages.findIndex((page) => pageText(page) !== pageText(first));
@@ -123,7 +123,7 @@ export async function arrayOf(layout: Layout, held: readonly Page[]): Promise<St
     name: layout.name ?? "",
     axes: rowMajor(layout.arrayExtents ?? [...layout.extents, ...extents]),
     convention: "pages",
-    pixelType: signed ? "int16" : widened(type),
+    pixelType: signed ? "int16" : widenedType(type),
     bitDepth: bits < 8 * bytesPerValue(type) ? bits : undefined,
     hasOpacity,
     timing: layout.timing,
@@ -141,9 +141,9 @@ export async function arrayOf(layout: Layout, held: readonly Page[]): Promise<St
 async function pageExtents(
   page: Page,
   guessed: boolean,
-): Promise<{ extents: Extent[]; hasOpacity?: boolean }> {
+): Promise<{ extents: AxisExtent[]; hasOpacity?: boolean }> {
   const { directory, width, height, samples, planar } = page;
-  const image: Extent[] = [
+  const image: AxisExtent[] = [
     { length: height, name: "y" },
     { length: width, name: "x" },
   ];
@@ -156,7 +156,7 @@ async function pageExtents(
   const extra = await directory.integers("extraSamples", 2);
   const hasOpacity = extra.length === 1 && extra[0] > 0;
   const isColour = hasOpacity || (await directory.integer("photometric", 1)) > 1;
-  const sample: Extent = { length: samples, name: isColour ? "colour" : "channel" };
+  const sample: AxisExtent = { length: samples, name: isColour ? "colour" : "channel" };
   return { extents: planar ? [sample, ...image] : [...image, sample], hasOpacity };
 }
 
@@ -171,9 +171,9 @@ async function fillOf(pages: readonly Page[], planes: number): Promise<StoredArr
   if (planes === pages.length) {
     const files = new Set(pages.map(({ directory }) => directory.file.source));
     const size = sum(files, (file) => file.size);
-    if (bytes > size * MOST_COMPRESSION)
+    if (bytes > size * MAX_COMPRESSION)
       throw damaged(`its ${size} bytes cannot hold ${planes} pages of ${pageText(last)}`);
-    const allocate = () => allocatePixels(widened(last.type), pageValues);
+    const allocate = () => allocatePixels(widenedType(last.type), pageValues);
     return fillFromPieces(pageValues, allocate, (target, page) => {
       const decode = () => decodePage(pages[page], target);
       return files.size > 1

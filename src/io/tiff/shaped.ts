@@ -1,19 +1,19 @@
 // Python's tifffile notes the shape of each array that it writes, as JSON, on that array's first page.
 import { range } from "d3-array";
-import { axisNamed, countValues, shapeText, type Extent } from "../arrays/stored-array.js";
-import { fewerPages, type Layout } from "./layout.js";
+import { axisNamed, countValues, shapeText, type AxisExtent } from "../arrays/stored-array.js";
+import { fewerPages, type PageLayout } from "./layout.js";
 import type { Page } from "./page.js";
 
 /** The shape comes first in a description. */
 const SHAPE_BYTES = 512;
 
 /** The axes that run across pages, if the description has a shape that ends with the page's. */
-async function readShape(page: Page, mostBytes?: number) {
-  const description = await page.directory.text("description", mostBytes);
+async function readShape(page: Page, maxBytes?: number) {
+  const description = await page.directory.text("description", maxBytes);
   const shape = /^\{.*?"shape": ?\[([\d, ]{1,400})\]/.exec(description)?.[1].split(",").map(Number);
   if (!shape) return undefined;
   const letters = /"axes": ?"(\w+)"/.exec(description)?.[1];
-  const extents: Extent[] = shape.map((length, i) => ({
+  const extents: AxisExtent[] = shape.map((length, i) => ({
     length,
     name: letters?.length === shape.length ? axisNamed(letters[i]) : undefined,
   }));
@@ -31,7 +31,7 @@ async function readShape(page: Page, mostBytes?: number) {
 }
 
 /** Undefined if the first page has no such description, or one that does not fit the pages. */
-export async function shapedLayouts(pages: readonly Page[]): Promise<Layout[] | undefined> {
+export async function shapedLayouts(pages: readonly Page[]): Promise<PageLayout[] | undefined> {
   const first = await readShape(pages[0]);
   if (!first) return undefined;
   const planes = countValues(first.extents);

@@ -36,7 +36,7 @@ export interface TiffPlan extends TiffOptions {
 /** A tag, a field type, a count, and the value or its offset. */
 type Entry = readonly [number, number, number, number];
 
-const MOST_ENTRIES = 14;
+const MAX_ENTRIES = 14;
 const HEADER_BYTES = 16;
 const RATIONAL_BYTES = 8;
 const LARGEST_LONG = 2 ** 32 - 1;
@@ -195,7 +195,7 @@ function alignedUp(offset: number): number {
 }
 
 function directoryBytes({ count, entry, offset }: Flavour): number {
-  return alignedUp(count + MOST_ENTRIES * entry + offset);
+  return alignedUp(count + MAX_ENTRIES * entry + offset);
 }
 
 function setUnsigned(view: DataView, at: number, bytes: number, value: number): void {

@@ -2,12 +2,12 @@
 import { greatest, range, sum } from "d3-array";
 import { Cholesky } from "../../fitting/cholesky.js";
 import { accumulate, Basis, dot, type Values } from "../../fitting/linear.js";
-import { diagnose, measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import { diagnose, measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
 import { kurtosisOf, studentFactor } from "../decays/tail.js";
 import type { LifetimeEntry } from "../messages.js";
 import { ERROR_STEP } from "./model.js";
 import { combine, joined, lifetimesOf, residualsOf, shapesOf } from "./solve.js";
-import type { Solved, State } from "./solve.js";
+import type { SolvedPools, ComponentState } from "./solve.js";
 
 /** A small change of a fit. */
 export interface Change {
@@ -22,14 +22,14 @@ const DIFFERENCE_STEP = 1e-6;
 const DAMPING = 1e-13;
 
 export class Linearised {
-  readonly solved: Solved;
+  readonly solved: SolvedPools;
   readonly #free: number[];
   /** The whitened derivatives of all pools' fits: by the free parameters, and then by each pool's terms. */
   readonly #columns: Float64Array[];
   readonly #roots: Float64Array;
   readonly #factor?: Cholesky;
 
-  constructor(solved: Solved) {
+  constructor(solved: SolvedPools) {
     const { parameters, values, stateAt, terms, weights } = solved;
     this.solved = solved;
     this.#free = range(parameters.length).filter((index) => parameters[index].prior?.sd !== 0);
@@ -43,7 +43,7 @@ export class Linearised {
   }
 
   /** The whitened change of all pools' fits on the way to another state, over the step to that. */
-  changeTo(state: State, step = ERROR_STEP): Float64Array {
+  changeTo(state: ComponentState, step = ERROR_STEP): Float64Array {
     const { design, terms } = this.solved;
     const changes = terms.map(({ coefficients, fitted }, pool) =>
       combine(shapesOf(design, state, pool), coefficients).map((each, k) => each - fitted[k]),
@@ -153,7 +153,7 @@ function byAnotherLifetime(fit: Linearised, residuals: Float64Array) {
 }
 
 export interface Assessed {
-  misfit: Misfit;
+  misfit: MisfitMeasure;
   cause?: LifetimeEntry;
   /** χ² less what noise would give. */
   beyondNoise: number;

@@ -16,18 +16,24 @@ import {
   type DecayOptions,
   type Timing,
 } from "../decays/timing.js";
-import { findWindow, liveGates } from "../decays/window.js";
+import { findDecayWindow, liveGates } from "../decays/window.js";
 import type { FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import type { Component, FittedResponse } from "../results.js";
 import { timedResponse } from "./given-response.js";
 import { DecayModel, spanSeconds, type Design } from "./model.js";
-import { fitOwn, sdOf, unitOf, type OwnFit } from "./own-fit.js";
-import { instantAt, pulseOf } from "./response.js";
-import { errorOf, fitShared, type Alternative, type SharedFit } from "./shared-fit.js";
-import { photonsIn, solve, type Pool, type Solved, type State } from "./solve.js";
-import { firstFit, innerGates, outerGates, pulseVariancesOf, riseOf } from "./start.js";
+import { fitOwn, sdOf, varianceUnit, type PoolFit } from "./own-fit.js";
+import { instantAt, responseShapeOf } from "./response.js";
+import { errorOf, fitShared, type DesignChange, type SharedFit } from "./shared-fit.js";
+import {
+  photonsIn,
+  solvePools,
+  type PooledDecay,
+  type SolvedPools,
+  type ComponentState,
+} from "./solve.js";
+import { firstFit, innerGates, outerGates, pulseVariancesOf, risingGates } from "./start.js";
 
 export interface DecayRecord {
   /** The sum of all pixels or points. */
@@ -62,7 +68,7 @@ export function needsComponents({ irf, components = 1 }: ComponentOptions): bool
 
 function measuredPulse({ irf, decay }: Options, frames: number, findings: LifetimeFindings) {
   if (!irf) return undefined;
-  const pulse = pulseOf(timedResponse(irf, { decay, frames }, findings));
+  const pulse = responseShapeOf(timedResponse(irf, { decay, frames }, findings));
   if (!pulse) throw findings.error("invalid-input", "response-empty");
   const { periodSeconds = Infinity } = decay;
   if (pulse.widthSeconds < periodSeconds) return pulse;
@@ -84,7 +90,7 @@ function gatesOf(
   const values = record.whole.sums;
   const live = liveGates(fitter, record.isEmpty);
   if (!options.irf) {
-    const { first, end, tail } = findWindow(fitter, { values, live }, decay, findings);
+    const { first, end, tail } = findDecayWindow(fitter, { values, live }, decay, findings);
     const isChosen = decay.fitFromSeconds !== undefined;
     const starts = isChosen ? [0] : startsBetween(first, tail.fit.first);
     return { first: starts[0], end, quiet: [first, end], laterStarts: starts.slice(1) };
@@ -97,7 +103,7 @@ function gatesOf(
     0,
   );
   const inner = innerGates(values, first, live);
-  const { peak, foot } = riseOf(values, first, live);
+  const { peak, foot } = risingGates(values, first, live);
   // Where the pulse comes late in the record, the earlier pulse's decay is the longer stretch.
   const isLate = 2 * foot - peak - inner.first > 3 * (inner.end - peak);
   const latest = inner.end - parameterCount(fitter.timing);
@@ -108,14 +114,14 @@ function gatesOf(
 }
 
 /** The fit of the summed decay over the gates that follow it. */
-function pilotFit(design: Design, whole: Pool, { decay, irf }: Options) {
+function pilotFit(design: Design, whole: PooledDecay, { decay, irf }: Options) {
   const { gates } = design.model.timing;
   if (!irf) return firstFit(design, whole, decay.periodSeconds);
   const inner = innerGates(whole.values, design.first, design.end);
   const { solved, unknowns } = firstFit({ ...design, ...inner }, whole, decay.periodSeconds);
-  const refit = (range: Pick<Design, "first" | "end">, earlier: Solved) => {
+  const refit = (range: Pick<Design, "first" | "end">, earlier: SolvedPools) => {
     const pulseVariances = pulseVariancesOf(earlier);
-    return solve({ ...design, ...range, pulseVariances }, [whole], earlier.state, unknowns);
+    return solvePools({ ...design, ...range, pulseVariances }, [whole], earlier.state, unknowns);
   };
   const weighed = refit(inner, solved);
   const outer = outerGates(weighed, design.first, design.end);
@@ -157,7 +163,7 @@ export function prepareField(
   }
   const tailOf = (values: Float64Array) => findTail(fitter, { values }, quiet[0], quiet[1]);
   const noiseOf = record.noiseFrom?.(tailOf(record.whole.sums));
-  const poolOf = ({ sums, pixels }: FrameSums, correlation?: number): Pool => ({
+  const poolOf = ({ sums, pixels }: FrameSums, correlation?: number): PooledDecay => ({
     values: sums,
     noise: noiseOf?.(pixels, correlation) ?? tailOf(sums).noise,
   });
@@ -173,14 +179,14 @@ export function prepareField(
     findings.note("decay-ends-early", { toSeconds });
   }
   const spare = pilot.design.end - pilot.design.first - needed;
-  const alternatives: Alternative[] = laterStarts
+  const alternatives: DesignChange[] = laterStarts
     .filter((start) => start - first <= spare)
     .map((start) => ({ first: start }));
   if (measured && spare > 0) {
     alternatives.push({ hasPrompt: true });
     const { periodSeconds = 0 } = decay;
     if (periodSeconds > MAX_USUAL_PERIOD * spanSeconds(pilot.design))
-      alternatives.push({ doubtsPeriod: true });
+      alternatives.push({ triesOwnPeriod: true });
   }
   return {
     whole,
@@ -191,19 +197,19 @@ export function prepareField(
   };
 }
 
-export interface Field {
+export interface FieldComponents {
   shared: SharedFit;
   /** The summed decay's own fit. */
-  own: OwnFit;
+  own: PoolFit;
   /** The same on the common clock, as each pixel is fitted. */
-  asPixels: OwnFit;
+  asPixels: PoolFit;
   /** The variance that the pools' misfit gives each result. Those of lifetimes are relative. */
   common: number[];
   components?: Component[];
   response?: FittedResponse;
 }
 
-const averaged = (shared: SharedFit, valueOf: (state: State) => number) =>
+const averaged = (shared: SharedFit, valueOf: (state: ComponentState) => number) =>
   average(shared, (each) => ({
     value: valueOf(each.solved.state),
     variance: errorOf(each, valueOf) ** 2,
@@ -212,7 +218,7 @@ const averaged = (shared: SharedFit, valueOf: (state: State) => number) =>
 /** Whether a variant's lifetimes stand apart. */
 const areApart = (variant: SharedFit[number]) =>
   pairs(range(variant.solved.design.components)).every(([a, b]) => {
-    const gapOf = ({ lifetimes }: State) => Math.log(lifetimes[b] / lifetimes[a]);
+    const gapOf = ({ lifetimes }: ComponentState) => Math.log(lifetimes[b] / lifetimes[a]);
     return gapOf(variant.solved.state) > RESOLVED_SIGMAS * errorOf(variant, gapOf);
   });
 
@@ -233,7 +239,7 @@ function describeResponse(shared: SharedFit, findings: LifetimeFindings): Fitted
     Math.abs(shiftSeconds) > MAX_DRIFT_WIDTHS * Math.max(widthSeconds, design.model.stepSeconds);
   if (isFar) findings.warn("response-far", { shiftSeconds, widthSeconds });
   else findings.note("response-shifted", { shiftSeconds });
-  if (design.doubtsPeriod)
+  if (design.triesOwnPeriod)
     findings.warn("period-differs", { periodSeconds: design.model.periodSeconds });
   if (promptShare > 0) findings.note("prompt-light-fitted", { share: promptShare });
   return {
@@ -246,13 +252,17 @@ function describeResponse(shared: SharedFit, findings: LifetimeFindings): Fitted
 }
 
 /** Describes the shared fit, and refuses components that the photons cannot tell apart. */
-export function concludeField(all: SharedFit, whole: Pool, findings: LifetimeFindings): Field {
+export function concludeField(
+  all: SharedFit,
+  whole: PooledDecay,
+  findings: LifetimeFindings,
+): FieldComponents {
   const shared = resolvedVariants(all);
   const [{ solved, misfit }] = shared;
   const { components: count, model } = solved.design;
   const [own, asPixels] = [fitOwn(shared, whole), fitOwn(shared, whole, 0)];
   const common = asPixels.noiseVariances.map((variance, index) => {
-    const unit = unitOf(asPixels, index);
+    const unit = varianceUnit(asPixels, index);
     return Math.min((misfit.inflation - 1) * variance, asPixels.modelVariances[index]) / unit || 0;
   });
   const field = { shared, own, asPixels, common };

@@ -11,11 +11,11 @@ import { reportClipping } from "../frames/clipping.js";
 import { byFrame } from "../frames/frames.js";
 import { meansOf } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
-import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
-import { poolField, type Pooled } from "../regions/pooled.js";
+import type { MeasuredStack, MeasureOptions, PooledFit } from "../model.js";
+import { poolField, type PooledPixels } from "../regions/pooled.js";
 import { concludeField, prepareField, withoutPadding, type DecayRecord } from "./field.js";
 import { projectOne, projectPhasors, projectShares, type Pixels } from "./planes.js";
-import { curvesOf, fitOwn, mixtureOf, ownSdOf, type OwnFit } from "./own-fit.js";
+import { gateCurvesOf, fitOwn, mixtureOf, ownSdOf, type PoolFit } from "./own-fit.js";
 import { phasorOf, phasorRows } from "./phasor.js";
 
 /** Beyond this factor on the variances, a misfit is worth a further pass over the stack. */
@@ -26,7 +26,7 @@ export async function measureComponents(
   stack: Stack,
   options: MeasureOptions & { decay: DecayOptions },
   findings: LifetimeFindings,
-): Promise<Measurement> {
+): Promise<MeasuredStack> {
   const { workspace } = compute;
   const { frames, survey, inflation } = await surveyDecays(compute, stack, options, findings);
   const frameMeans = byFrame(frames, meansOf(survey.field));
@@ -80,9 +80,9 @@ export async function measureComponents(
     timing.gates.forEach(({ frame }, k) => (all[frame] = values[k] / count));
     return all;
   };
-  const describe = (pooled: Pooled, fit: OwnFit): PooledFit => {
+  const describe = (pooled: PooledPixels, fit: PoolFit): PooledFit => {
     const [{ values }] = fit.solved.pools;
-    const curves = curvesOf(fit);
+    const curves = gateCurvesOf(fit);
     const isFound = !Number.isNaN(fit.values[0]);
     return {
       intensity: pooled.total(projection.planes.a0) / pooled.pixels,

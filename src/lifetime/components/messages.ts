@@ -1,6 +1,7 @@
 import { option, words } from "../../core/message.js";
+import { percent } from "../../core/wording.js";
 import type { Component } from "../results.js";
-import { formatTime, percent } from "../wording.js";
+import { formatTime } from "../wording.js";
 
 const irf = option("irf");
 const shift = (seconds: number) =>

@@ -5,10 +5,10 @@ import type { Doubles } from "../../wasm/arena.js";
 import { convolveDecay } from "../../wasm/lifetime/components.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { backgroundShapes, type DecayOptions, type Timing } from "../decays/timing.js";
-import type { Pulse } from "./response.js";
+import type { ResponseShape } from "./response.js";
 
 /** How the pulse reached the detector. */
-export interface Instrument {
+export interface PulseTiming {
   /** How much later the decays' clock reads than the response's. */
   shiftSeconds: number;
   /** The pulse's width over the response's, which a detector's colour or count rate may change. */
@@ -31,7 +31,7 @@ export interface Design {
   /** Whether scattered light or fluorescence comes with the pulse. */
   hasPrompt: boolean;
   /** Whether the period that was given is set aside. */
-  doubtsPeriod?: boolean;
+  triesOwnPeriod?: boolean;
   weighsEqually: boolean;
   /** For each gate, the variance that the pulse's noise gives a decay of one photon. */
   pulseVariances?: Float64Array;
@@ -55,7 +55,7 @@ export function evenStepSeconds(options: DecayOptions): number | undefined {
 /** Its blocks last as long as the caller's scope. */
 export class DecayModel {
   readonly timing: Timing;
-  readonly pulse: Pulse;
+  readonly pulse: ResponseShape;
   /** The least time from one gate's opening to the next. */
   readonly stepSeconds: number;
   /** As it was given. */
@@ -66,7 +66,7 @@ export class DecayModel {
   readonly #shares: Doubles;
   readonly #withErrors: Doubles[];
 
-  constructor(workspace: Workspace, timing: Timing, options: DecayOptions, pulse: Pulse) {
+  constructor(workspace: Workspace, timing: Timing, options: DecayOptions, pulse: ResponseShape) {
     const { gates } = timing;
     const { shares, errors, middleSeconds, binSeconds } = pulse;
     this.timing = timing;
@@ -95,7 +95,7 @@ export class DecayModel {
   }
 
   /** The share of a decay's photons that each gate collects. A lifetime of 0 is prompt light. */
-  shape(lifetimeSeconds: number, instrument: Instrument): Float64Array {
+  shape(lifetimeSeconds: number, instrument: PulseTiming): Float64Array {
     const { shiftSeconds, stretch, periodSeconds, pulseError } = instrument;
     const { middleSeconds, startSeconds } = this.pulse;
     const binSeconds = stretch * this.pulse.binSeconds;
@@ -109,7 +109,7 @@ export class DecayModel {
   }
 
   /** The derivative of that shape by the lifetime's logarithm, of any order. */
-  derivative(lifetimeSeconds: number, instrument: Instrument, order: number): Float64Array {
+  derivative(lifetimeSeconds: number, instrument: PulseTiming, order: number): Float64Array {
     const step = order > 1 ? 0.15 : 1e-3;
     let rows = range(order + 1).map((at) =>
       this.shape(lifetimeSeconds * Math.exp((at - order / 2) * step), instrument),
@@ -120,7 +120,7 @@ export class DecayModel {
 }
 
 /** The shapes of the light that is no decay. */
-export function otherShapes({ model, hasPrompt }: Design, instrument: Instrument): Values[] {
+export function otherShapes({ model, hasPrompt }: Design, instrument: PulseTiming): Values[] {
   return [...(hasPrompt ? [model.shape(0, instrument)] : []), ...model.backgrounds];
 }
 

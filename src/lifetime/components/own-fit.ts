@@ -5,14 +5,14 @@ import { dot } from "../../fitting/linear.js";
 import type { Mixture } from "../results.js";
 import { assess, Linearised, type Assessed, type Change } from "./errors.js";
 import { ERROR_STEP, lifetimeLimits } from "./model.js";
-import type { SharedFit, Variant } from "./shared-fit.js";
-import { combine, photonsIn, residualsOf, solve, termsAt } from "./solve.js";
-import type { Pool, Solved, State } from "./solve.js";
+import type { SharedFit, FittedDesign } from "./shared-fit.js";
+import { combine, photonsIn, residualsOf, solvePools, termsAt } from "./solve.js";
+import type { PooledDecay, SolvedPools, ComponentState } from "./solve.js";
 
 /** The results are the mean lifetime by photons, that by amplitudes, and then each component's share. */
-export interface OwnFit extends Assessed {
+export interface PoolFit extends Assessed {
   /** The best variant's. */
-  solved: Solved;
+  solved: SolvedPools;
   /** NaN if no decay stands clear of the noise. */
   values: number[];
   noiseVariances: number[];
@@ -33,7 +33,7 @@ function resultsOf(lifetimes: readonly number[], coefficients: Float64Array): nu
   return [dot(shares, lifetimes), 1 / sum(shares, (share, i) => share / lifetimes[i]), ...shares];
 }
 
-function isClear({ design, pools, terms, weights, state, chiSquare }: Solved): boolean {
+function hasClearDecay({ design, pools, terms, weights, state, chiSquare }: SolvedPools): boolean {
   // A very short decay is only a later pulse.
   const { model } = design;
   const delaySeconds = Math.min(Math.min(...state.lifetimes), model.pulse.widthSeconds);
@@ -48,21 +48,26 @@ function isClear({ design, pools, terms, weights, state, chiSquare }: Solved): b
   );
 }
 
-function fitVariant(variant: Variant, pool: Pool, driftWidths: number) {
+function fitVariant(variant: FittedDesign, pool: PooledDecay, driftWidths: number) {
   const { design, state: common } = variant.solved;
   const isSingle = design.components === 1;
   const typical = Math.exp(sum(common.lifetimes, Math.log) / common.lifetimes.length);
   const sdSeconds = driftWidths * design.model.pulse.widthSeconds;
-  const solved = solve(design, [pool], isSingle ? { ...common, lifetimes: [typical] } : common, {
-    shift: { meanSeconds: common.shiftSeconds, sdSeconds },
-    stretchSd: 0,
-    lifetimes: isSingle,
-    period: false,
-  });
+  const solved = solvePools(
+    design,
+    [pool],
+    isSingle ? { ...common, lifetimes: [typical] } : common,
+    {
+      shift: { meanSeconds: common.shiftSeconds, sdSeconds },
+      stretchSd: 0,
+      lifetimes: isSingle,
+      period: false,
+    },
+  );
   const { state, terms } = solved;
   const fit = new Linearised(solved);
   const values = resultsOf(state.lifetimes, terms[0].coefficients);
-  const effectOf = (change: Change, shared: State = state) => {
+  const effectOf = (change: Change, shared: ComponentState = state) => {
     const own = solved.stateAt(
       solved.values.map((each, i) => each + ERROR_STEP * change.values[i]),
     );
@@ -83,7 +88,11 @@ function fitVariant(variant: Variant, pool: Pool, driftWidths: number) {
 export const varianceIn = (errors: readonly (readonly number[])[], index: number) =>
   errors.reduce((total, error) => total + error[index] ** 2, 0);
 
-export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WIDTHS): OwnFit {
+export function fitOwn(
+  shared: SharedFit,
+  pool: PooledDecay,
+  driftWidths = OWN_DRIFT_WIDTHS,
+): PoolFit {
   const fits = shared.map((variant) => ({
     ...fitVariant(variant, pool, driftWidths),
     weight: variant.weight,
@@ -99,7 +108,7 @@ export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WI
   const noiseVariances = indices.map((index) => meanOver(fits, (fit) => fit.noiseVariances[index]));
   const [{ value: lifetime }] = averages;
   const variance = noiseVariances[0] + varianceIn(best.sharedErrors, 0);
-  const isFound = isClear(best.solved) && lifetime > 0 && !(variance > lifetime ** 2);
+  const isFound = hasClearDecay(best.solved) && lifetime > 0 && !(variance > lifetime ** 2);
   return {
     ...best,
     misfit: isFound ? best.misfit : { ...best.misfit, share: 0 },
@@ -113,24 +122,24 @@ export function fitOwn(shared: SharedFit, pool: Pool, driftWidths = OWN_DRIFT_WI
 }
 
 /** What a result's variance is measured in. The errors of lifetimes are in proportion to them. */
-export const unitOf = ({ values }: Pick<OwnFit, "values">, index: number) =>
+export const varianceUnit = ({ values }: Pick<PoolFit, "values">, index: number) =>
   index < 2 ? values[index] ** 2 : 1;
 
 /** A decay may be too dim to show a misfit that all have, so its variance from that is at least `common`. */
 export function ownSdOf(
-  { values, noiseVariances, modelVariances }: OwnFit,
+  { values, noiseVariances, modelVariances }: PoolFit,
   common: readonly number[],
   index: number,
 ) {
-  const least = common[index] * unitOf({ values }, index);
+  const least = common[index] * varianceUnit({ values }, index);
   const variance = noiseVariances[index] + Math.max(modelVariances[index], least);
   return Number.isNaN(values[index]) ? NaN : Math.sqrt(variance);
 }
 
-export const sdOf = (fit: OwnFit, common: readonly number[], index: number) =>
+export const sdOf = (fit: PoolFit, common: readonly number[], index: number) =>
   Math.hypot(ownSdOf(fit, common, index), Math.sqrt(varianceIn(fit.sharedErrors, index)));
 
-export function mixtureOf(fit: OwnFit, common: readonly number[]): Mixture | undefined {
+export function mixtureOf(fit: PoolFit, common: readonly number[]): Mixture | undefined {
   const [, amplitudeLifetimeSeconds, ...shares] = fit.values;
   if (shares.length < 2) return undefined;
   return {
@@ -142,7 +151,7 @@ export function mixtureOf(fit: OwnFit, common: readonly number[]): Mixture | und
 }
 
 /** For each gate, with NaN outside the fitted range. */
-export function curvesOf({ solved: { design, terms, weights } }: OwnFit) {
+export function gateCurvesOf({ solved: { design, terms, weights } }: PoolFit) {
   const [{ shapes, coefficients, fitted }] = terms;
   const [{ variances, pulseVariances, weights: used }] = weights;
   const { backgrounds } = design.model;

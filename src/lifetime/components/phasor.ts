@@ -6,7 +6,7 @@ import { dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import type { PooledFit } from "../model.js";
 import { DEGREE } from "../phases/steps.js";
 import { spanSeconds } from "./model.js";
-import { combine, photonsIn, type Solved } from "./solve.js";
+import { combine, photonsIn, type SolvedPools } from "./solve.js";
 
 /** The photons, and those times G and times S. */
 export type PhasorRows = Record<"a0" | "a1" | "b1", Float64Array>;
@@ -21,7 +21,7 @@ const FITTED_WEIGHT = 10;
 
 /** `field` is the fit of the summed decay, and `lifetimes` are those that were found in it. */
 export function phasorRows(
-  field: Solved,
+  field: SolvedPools,
   lifetimes: readonly number[],
   frequencyHz: number,
 ): PhasorRows {

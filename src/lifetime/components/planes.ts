@@ -13,15 +13,15 @@ import { sliceTiming, type DecayOptions, type Timing } from "../decays/timing.js
 import { scaledWeights } from "../decays/weights.js";
 import type { Frames } from "../frames/frames.js";
 import { Projection } from "../frames/projection.js";
-import type { Measurement, MeasureOptions } from "../model.js";
-import type { Pooled } from "../regions/pooled.js";
+import type { MeasuredStack, MeasureOptions } from "../model.js";
+import type { PooledPixels } from "../regions/pooled.js";
 import type { Component, Maps } from "../results.js";
 import { noiseImagesWanted, smooth, type SmoothingSettings } from "../smoothing/index.js";
-import type { Field } from "./field.js";
-import { curvesOf, unitOf, varianceIn, type OwnFit } from "./own-fit.js";
+import type { FieldComponents } from "./field.js";
+import { gateCurvesOf, varianceUnit, varianceIn, type PoolFit } from "./own-fit.js";
 import type { PhasorRows } from "./phasor.js";
 import { directionsOf } from "./shared-fit.js";
-import { combine, type Solved } from "./solve.js";
+import { combine, type SolvedPools } from "./solve.js";
 
 export interface Pixels {
   compute: Compute;
@@ -32,15 +32,15 @@ export interface Pixels {
 }
 
 type PixelMaps = Pick<
-  Measurement,
+  MeasuredStack,
   "projection" | "errorsNeedMean" | "finishPhasors" | "toLifetimes" | "furtherMaps"
 > & {
   /** The share of a sum's misfit that is the pixels' own. */
-  intrinsicShare(pooled: Pooled, fit: OwnFit): number;
+  intrinsicShare(pooled: PooledPixels, fit: PoolFit): number;
 };
 
 /** The gates, with the shapes of a fit's decays and of its prompt light. */
-function convolvedTiming({ design, state }: Solved): Timing {
+function convolvedTiming({ design, state }: SolvedPools): Timing {
   const { model, hasPrompt } = design;
   const places = new Map(model.timing.gates.map(({ frame }, gate) => [frame, gate]));
   const byFrame = (shape: Values) => (frame: number) => shape[places.get(frame) ?? NaN];
@@ -56,18 +56,18 @@ function fittedFrames(frames: Frames, { gates }: Timing): Frames {
 }
 
 /** One pixel's variance in each gate, which is taken from the field's. */
-const pixelVariances = ({ count }: Pixels, { weights }: Solved) =>
+const pixelVariances = ({ count }: Pixels, { weights }: SolvedPools) =>
   weights[0].weights.map((_, k) => weights[0].variances[k] / count);
 
 /** What the errors of the instrument and of the shared lifetimes add to a pixel's variance. */
-const sharedVariance = ({ asPixels, common }: Field, index: number) =>
-  varianceIn(asPixels.sharedErrors, index) + common[index] * unitOf(asPixels, index);
+const sharedVariance = ({ asPixels, common }: FieldComponents, index: number) =>
+  varianceIn(asPixels.sharedErrors, index) + common[index] * varianceUnit(asPixels, index);
 
 /** `solved` is the fit of the summed decay. */
 export async function projectOne(
   pixels: Pixels,
-  solved: Solved,
-  field?: Field,
+  solved: SolvedPools,
+  field?: FieldComponents,
 ): Promise<PixelMaps> {
   const { compute, frames, count, options } = pixels;
   const { design, state, weights } = solved;
@@ -96,7 +96,7 @@ export async function projectOne(
       const best = { first, end, rate: 1 / fit.solved.state.lifetimes[0], second: { sigmas } };
       const own = convolvedTiming(fit.solved);
       return misfit.share > 0
-        ? intrinsicShare(projected, own, pooled, { ...curvesOf(fit), best, misfit })
+        ? intrinsicShare(projected, own, pooled, { ...gateCurvesOf(fit), best, misfit })
         : 1;
     },
   };
@@ -104,7 +104,7 @@ export async function projectOne(
 
 export async function projectShares(
   pixels: Pixels,
-  field: Field,
+  field: FieldComponents,
   components: readonly Component[],
 ): Promise<PixelMaps> {
   const { compute, frames, options } = pixels;
@@ -177,7 +177,7 @@ export async function projectShares(
 /** The smoothed phasors. The `main` projection lends its noise images' weights. */
 export async function projectPhasors(
   pixels: Pixels,
-  solved: Solved,
+  solved: SolvedPools,
   rows: PhasorRows,
   main: Projection,
   smoothing: SmoothingSettings,

@@ -6,7 +6,7 @@ import type { DecayOptions, Timing } from "../decays/timing.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { ComponentOptions } from "../options.js";
 import { concludeField, prepareField } from "./field.js";
-import { curvesOf, fitOwn, mixtureOf, sdOf } from "./own-fit.js";
+import { gateCurvesOf, fitOwn, mixtureOf, sdOf } from "./own-fit.js";
 import { phasorOf, phasorRows } from "./phasor.js";
 
 export function componentFitter(
@@ -33,7 +33,7 @@ export function componentFitter(
     fit(set) {
       const pool = poolOf(set);
       const fit = fitOwn(shared, pool);
-      const curves = curvesOf(fit);
+      const curves = gateCurvesOf(fit);
       const hasPhasor = rows && fit.values[0] > 0 && pool.values.every(Number.isFinite);
       const phasor = hasPhasor
         ? phasorOf(rows, pool.values, fit.solved.weights[0].variances)

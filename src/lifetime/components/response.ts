@@ -12,7 +12,7 @@ export interface TimedResponse {
 }
 
 /** Light of unit area, which is constant within each bin. */
-export interface Pulse {
+export interface ResponseShape {
   shares: Float64Array;
   binSeconds: number;
   startSeconds: number;
@@ -27,7 +27,7 @@ export interface Pulse {
 const NOISE_SAMPLES = 20;
 const FIFTH_DIFFERENCE = [-1, 5, -10, 10, -5, 1];
 /** At a step, this gives the eighth of a bin's light that may be misplaced. */
-const DOUBT_OF_FIFTH = 0.02;
+const ERROR_OF_FIFTH = 0.02;
 /** The median square of the fourth differences of unit white noise. */
 const MEDIAN_ROUGHNESS = 0.455 * 70;
 /** In fewer bins, the pulse's own shape would pass for noise. */
@@ -39,7 +39,7 @@ const CLEAR_LIGHT = 5;
 const WIDTH_OVER_QUARTILES = 1.75;
 
 /** An instant, for decays that are fitted from after their pulse. */
-export const instantAt = (seconds: number, binSeconds: number): Pulse => ({
+export const instantAt = (seconds: number, binSeconds: number): ResponseShape => ({
   shares: Float64Array.of(1),
   binSeconds,
   startSeconds: seconds - binSeconds,
@@ -102,20 +102,20 @@ function lightIn(values: Float64Array, lifetimeBins?: number) {
  * The standard deviation of the light that may belong on the other side of each bin's start. The bins
  * do not show where an edge that is sharper than they are lies within them.
  */
-function shapeDoubts(light: Float64Array): Float64Array {
+function shapeErrors(light: Float64Array): Float64Array {
   const fifths = light.map((_, bin) =>
     FIFTH_DIFFERENCE.reduce((all, weight, k) => all + weight * (light[bin - 3 + k] ?? 0), 0),
   );
   // The differences change their sign at the very places that are in doubt.
   return fifths.map((_, bin) =>
     bin > 0 && (light[bin] || light[bin - 1])
-      ? DOUBT_OF_FIFTH * Math.hypot(...fifths.subarray(bin - 1, bin + 2))
+      ? ERROR_OF_FIFTH * Math.hypot(...fifths.subarray(bin - 1, bin + 2))
       : 0,
   );
 }
 
 /** Undefined if the response shows no pulse. */
-export function pulseOf(response: TimedResponse): Pulse | undefined {
+export function responseShapeOf(response: TimedResponse): ResponseShape | undefined {
   const { values, binSeconds, startSeconds, lifetimeSeconds } = response;
   const lifetimeBins = lifetimeSeconds && lifetimeSeconds / binSeconds;
   const { light, changed, offset } = lightIn(values, lifetimeBins);
@@ -125,9 +125,9 @@ export function pulseOf(response: TimedResponse): Pulse | undefined {
   const sampled = (sds: Float64Array) =>
     sds.map((sd) => (uniform() < 0.5 ? -sd : sd) / Math.sqrt(NOISE_SAMPLES));
   const noise = values.map((value) => Math.sqrt(gain * Math.max(value, 0)));
-  const doubts = shapeDoubts(light);
+  const misshapen = shapeErrors(light);
   const errors = range(NOISE_SAMPLES).map(() => {
-    const moved = sampled(doubts);
+    const moved = sampled(misshapen);
     return changed(sampled(noise)).map((each, bin) => each + moved[bin] - (moved[bin + 1] ?? 0));
   });
   // A dye's decay shows its pulse only by its rise.

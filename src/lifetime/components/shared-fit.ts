@@ -6,20 +6,20 @@ import { Basis, dot, varianceOfSum, type Values } from "../../fitting/linear.js"
 import { groupAlike, merge, type FrameSums } from "../frames/groups.js";
 import { assess, Linearised, type Assessed, type Change } from "./errors.js";
 import { ERROR_STEP, spanSeconds, type Design } from "./model.js";
-import { combine, roughWeights, solve, solveWeighted } from "./solve.js";
+import { combine, roughDecayWeights, solvePools, solveWeighted } from "./solve.js";
 import { pulseVariancesOf } from "./start.js";
-import type { Pool, Solved, State, Unknowns } from "./solve.js";
+import type { PooledDecay, SolvedPools, ComponentState, ComponentUnknowns } from "./solve.js";
 
 /** One choice of prompt light or of the first gate. */
-export interface Variant extends Assessed {
-  solved: Solved;
+export interface FittedDesign extends Assessed {
+  solved: SolvedPools;
   logEvidence: number;
   /** The state with `ERROR_STEP` of each of its independent errors. */
-  errors: State[];
+  errors: ComponentState[];
 }
 
 /** Best first. */
-export type SharedFit = Weighted<Variant>[];
+export type SharedFit = Weighted<FittedDesign>[];
 
 /** One lifetime needs more, since each pool of a range of lifetimes is itself a mixture. */
 const MAX_POOLS = { one: 8, several: 4 };
@@ -34,7 +34,7 @@ const PENALTY = { prompt: 5, pool: 2, period: 12, start: 3 };
  * Weights that measure the first pool's decay, and then each way in which others may differ from it.
  * All give 0 for light that is no decay.
  */
-export function directionsOf({ design, state, terms, weights }: Solved) {
+export function directionsOf({ design, state, terms, weights }: SolvedPools) {
   const { components, model } = design;
   const [{ shapes, coefficients }] = terms;
   const decays = shapes.slice(0, components);
@@ -51,7 +51,11 @@ export function directionsOf({ design, state, terms, weights }: Solved) {
 }
 
 /** The sets, pooled by their mean lifetime. */
-function poolAlike(pilot: Solved, sets: readonly FrameSums[], poolOf: (set: FrameSums) => Pool) {
+function poolAlike(
+  pilot: SolvedPools,
+  sets: readonly FrameSums[],
+  poolOf: (set: FrameSums) => PooledDecay,
+) {
   const directions = directionsOf(pilot);
   const [whole] = pilot.pools;
   if (!directions || sets.length < 2) return [whole];
@@ -69,15 +73,15 @@ function poolAlike(pilot: Solved, sets: readonly FrameSums[], poolOf: (set: Fram
   }));
   const pools = groups.map((group) => poolOf(merge(group, whole.values.length)));
   const lit = pools.filter((pool) => {
-    const { variances } = roughWeights(pilot.design, pool);
+    const { variances } = roughDecayWeights(pilot.design, pool);
     return dot(along, pool.values) > 5 * Math.sqrt(varianceOfSum(along, variances));
   });
   return lit.length > 0 ? lit : [whole];
 }
 
 /** Where a variant's fit may start, given the pilot's. */
-function startsOf(design: Design, start: State): State[] {
-  if (design.doubtsPeriod) return [{ ...start, periodSeconds: spanSeconds(design) }];
+function startsOf(design: Design, start: ComponentState): ComponentState[] {
+  if (design.triesOwnPeriod) return [{ ...start, periodSeconds: spanSeconds(design) }];
   if (!design.hasPrompt) return [start];
   // Prompt light passes for an earlier and narrower pulse, which may hold its own fit back.
   const later = PROMPT_DELAYS.map(
@@ -86,31 +90,46 @@ function startsOf(design: Design, start: State): State[] {
   return [0, ...later].map((shiftSeconds) => ({ ...start, shiftSeconds, stretch: 1 }));
 }
 
-function solveVariant(design: Design, pools: readonly Pool[], start: State, given: Unknowns) {
-  const unknowns = { ...given, period: given.period || Boolean(design.doubtsPeriod) };
+function solveVariant(
+  design: Design,
+  pools: readonly PooledDecay[],
+  start: ComponentState,
+  given: ComponentUnknowns,
+) {
+  const unknowns = { ...given, period: given.period || Boolean(design.triesOwnPeriod) };
   const starts = startsOf(design, start);
-  const rough = pools.map((pool) => roughWeights(design, pool));
+  const rough = pools.map((pool) => roughDecayWeights(design, pool));
   const nearest = least(
     starts.length > 1
       ? starts.map((each) => solveWeighted(design, pools, rough, { start: each, unknowns }))
       : [],
     ({ chiSquare }) => chiSquare,
   );
-  return settle(design, pools, nearest?.state ?? starts[0], unknowns);
+  return fitDesign(design, pools, nearest?.state ?? starts[0], unknowns);
 }
 
-function settle(design: Design, pools: readonly Pool[], start: State, unknowns: Unknowns): Solved {
-  const best = solve(design, pools, start, unknowns);
+function fitDesign(
+  design: Design,
+  pools: readonly PooledDecay[],
+  start: ComponentState,
+  unknowns: ComponentUnknowns,
+): SolvedPools {
+  const best = solvePools(design, pools, start, unknowns);
   const { lifetimes } = best.state;
   const ordered = design.components > 1 ? sort(lifetimes) : lifetimes;
   // The pulse's width would take up any misfit, so the data count for less against its prior.
   const inflation = unknowns.stretchSd > 0 ? assess(new Linearised(best)).misfit.inflation : 1;
   if (inflation === 1 && ordered.every((each, index) => each === lifetimes[index])) return best;
   const stretchSd = unknowns.stretchSd / Math.sqrt(inflation);
-  return solve(design, pools, { ...best.state, lifetimes: ordered }, { ...unknowns, stretchSd });
+  return solvePools(
+    design,
+    pools,
+    { ...best.state, lifetimes: ordered },
+    { ...unknowns, stretchSd },
+  );
 }
 
-function variantOf(solved: Solved): Omit<Variant, "logEvidence"> {
+function variantOf(solved: SolvedPools): Omit<FittedDesign, "logEvidence"> {
   const { state, values, stateAt, design } = solved;
   const fit = new Linearised(solved);
   const assessed = assess(fit);
@@ -127,17 +146,22 @@ function variantOf(solved: Solved): Omit<Variant, "logEvidence"> {
 }
 
 /** The standard error of some function of a variant's state. */
-export const errorOf = ({ solved, errors }: Variant, valueOf: (state: State) => number) =>
-  Math.hypot(...errors.map((state) => valueOf(state) - valueOf(solved.state))) / ERROR_STEP;
+export const errorOf = (
+  { solved, errors }: FittedDesign,
+  valueOf: (state: ComponentState) => number,
+) => Math.hypot(...errors.map((state) => valueOf(state) - valueOf(solved.state))) / ERROR_STEP;
 
 /** What to fit in turn, beside the pilot's own design. */
-export type Alternative = Partial<Pick<Design, "first" | "hasPrompt" | "doubtsPeriod">>;
+export type DesignChange = Partial<Pick<Design, "first" | "hasPrompt" | "triesOwnPeriod">>;
 
 export function fitShared(
-  pilot: Solved,
-  { unknowns, alternatives }: { unknowns: Unknowns; alternatives: readonly Alternative[] },
+  pilot: SolvedPools,
+  {
+    unknowns,
+    alternatives,
+  }: { unknowns: ComponentUnknowns; alternatives: readonly DesignChange[] },
   sets: readonly FrameSums[],
-  poolOf: (set: FrameSums) => Pool,
+  poolOf: (set: FrameSums) => PooledDecay,
 ): SharedFit {
   const pools = poolAlike(pilot, sets, poolOf);
   const { components, first } = pilot.design;
@@ -159,7 +183,7 @@ export function fitShared(
     const leftOut = pools.length * (design.first - first);
     const penalty = design.hasPrompt
       ? PENALTY.prompt + PENALTY.pool * (pools.length - 1)
-      : design.doubtsPeriod
+      : design.triesOwnPeriod
         ? PENALTY.period
         : PENALTY.start * index + Math.sqrt(2 * leftOut);
     return { ...variant, logEvidence: -(variant.beyondNoise / scale + penalty) / 2 };
@@ -171,6 +195,6 @@ export function fitShared(
     const { design, state } = variant.solved;
     if (!design.hasPrompt) return variant;
     const reweighed = { ...design, pulseVariances: pulseVariancesOf(variant.solved) };
-    return { ...variant, ...variantOf(settle(reweighed, pools, state, unknowns)) };
+    return { ...variant, ...variantOf(fitDesign(reweighed, pools, state, unknowns)) };
   });
 }

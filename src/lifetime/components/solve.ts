@@ -5,22 +5,28 @@ import type { Parameter } from "../../fitting/least-squares.js";
 import { accumulate, fitColumns, type Values } from "../../fitting/linear.js";
 import { weightingVariances, type DecayNoise } from "../decays/fitter.js";
 import { COUNTS } from "../decays/tail.js";
-import { lifetimeLimits, otherShapes, spanSeconds, type Design, type Instrument } from "./model.js";
+import {
+  lifetimeLimits,
+  otherShapes,
+  spanSeconds,
+  type Design,
+  type PulseTiming,
+} from "./model.js";
 
 /** The sum of some pixels, or one point's decay. */
-export interface Pool {
+export interface PooledDecay {
   /** For each gate; NaN where it was not measured. */
   values: Float64Array;
   noise: DecayNoise;
 }
 
-export interface State extends Instrument {
+export interface ComponentState extends PulseTiming {
   /** In seconds: each component's, or with one component each pool's. */
   lifetimes: readonly number[];
 }
 
 /** What may depart from the start. */
-export interface Unknowns {
+export interface ComponentUnknowns {
   shift: { meanSeconds: number; sdSeconds: number };
   /** Of the prior of the stretch's logarithm. With 0, it stays as it starts. */
   stretchSd: number;
@@ -28,7 +34,7 @@ export interface Unknowns {
   period: boolean;
 }
 
-export interface Weights {
+export interface DecayWeights {
   /** 0 outside the fitted range. */
   weights: Float64Array;
   /** From the decay's own noise, and from the pulse's. */
@@ -37,22 +43,22 @@ export interface Weights {
 }
 
 /** One pool's linear terms: each component's photons, then any prompt light's, then the backgrounds. */
-export interface Terms {
+export interface LinearTerms {
   shapes: Values[];
   coefficients: Float64Array;
   fitted: Float64Array;
 }
 
-export interface Solved {
+export interface SolvedPools {
   design: Design;
-  pools: readonly Pool[];
-  weights: Weights[];
-  terms: Terms[];
-  state: State;
+  pools: readonly PooledDecay[];
+  weights: DecayWeights[];
+  terms: LinearTerms[];
+  state: ComponentState;
   parameters: Parameter[];
   /** The parameters' values, and the state for any others. */
   values: Float64Array;
-  stateAt: (values: Float64Array) => State;
+  stateAt: (values: Float64Array) => ComponentState;
   chiSquare: number;
 }
 
@@ -64,10 +70,10 @@ const MAX_LOG_STRETCH = 0.3;
 const ROUGH_ERROR = 0.05;
 const REWEIGHINGS = 2;
 
-export const lifetimesOf = ({ components }: Design, { lifetimes }: State, pool: number) =>
+export const lifetimesOf = ({ components }: Design, { lifetimes }: ComponentState, pool: number) =>
   components > 1 ? lifetimes : [lifetimes[pool]];
 
-export function shapesOf(design: Design, state: State, pool: number): Values[] {
+export function shapesOf(design: Design, state: ComponentState, pool: number): Values[] {
   const decays = lifetimesOf(design, state, pool).map((each) => design.model.shape(each, state));
   return [...decays, ...otherShapes(design, state)];
 }
@@ -82,10 +88,15 @@ export function combine(
   return total;
 }
 
-export const photonsIn = ({ components }: Design, { coefficients }: Terms) =>
+export const photonsIn = ({ components }: Design, { coefficients }: LinearTerms) =>
   sum(coefficients.subarray(0, components));
 
-function weightsAt(design: Design, pool: Pool, levels: Float64Array, extra: Float64Array): Weights {
+function weightsAt(
+  design: Design,
+  pool: PooledDecay,
+  levels: Float64Array,
+  extra: Float64Array,
+): DecayWeights {
   const noise = Number.isNaN(pool.noise.line.floor) ? COUNTS : pool.noise;
   const { actual, assumed } = weightingVariances(noise, levels);
   const common = design.weighsEqually && (mean(assumed) ?? 1);
@@ -97,7 +108,7 @@ function weightsAt(design: Design, pool: Pool, levels: Float64Array, extra: Floa
   return { weights, variances: actual, pulseVariances: extra };
 }
 
-export function roughWeights(design: Design, pool: Pool): Weights {
+export function roughDecayWeights(design: Design, pool: PooledDecay): DecayWeights {
   const { values } = pool;
   const levels = values.map((_, k) => mean(values.subarray(Math.max(k - 1, 0), k + 2)) ?? 0);
   const least = (ROUGH_ERROR ** 2 * (max(levels) ?? 0)) ** 2;
@@ -106,19 +117,27 @@ export function roughWeights(design: Design, pool: Pool): Weights {
 }
 
 /** They follow the fitted curve and never the noisy values, so they cause no bias. */
-export function weightsBy(design: Design, pool: Pool, terms: Terms): Weights {
+export function weightsBy(design: Design, pool: PooledDecay, terms: LinearTerms): DecayWeights {
   const photons = photonsIn(design, terms);
   const extra = terms.fitted.map((_, k) => photons ** 2 * (design.pulseVariances?.[k] ?? 0));
   return weightsAt(design, pool, terms.fitted, extra);
 }
 
-export function termsAt(shapes: Values[], { values }: Pool, { weights }: Weights): Terms {
+export function termsAt(
+  shapes: Values[],
+  { values }: PooledDecay,
+  { weights }: DecayWeights,
+): LinearTerms {
   const coefficients = fitColumns(shapes, values, weights);
   return { shapes, coefficients, fitted: combine(shapes, coefficients) };
 }
 
 /** Data less fit, in standard deviations; 0 outside the fitted range. */
-export function residualsOf({ values }: Pool, { fitted }: Terms, { weights }: Weights) {
+export function residualsOf(
+  { values }: PooledDecay,
+  { fitted }: LinearTerms,
+  { weights }: DecayWeights,
+) {
   const residuals = new Float64Array(values.length);
   for (let k = 0; k < values.length; k++) {
     if (weights[k] > 0) residuals[k] = (values[k] - fitted[k]) * Math.sqrt(weights[k]);
@@ -134,7 +153,7 @@ export function joined(parts: readonly Float64Array[]): Float64Array {
 }
 
 /** The shift, the stretch, the period and the lifetimes, on scales where a change of 1 is large. */
-function parametrise(design: Design, start: State, unknowns: Unknowns) {
+function parametrise(design: Design, start: ComponentState, unknowns: ComponentUnknowns) {
   const { pulse, stepSeconds } = design.model;
   const unitSeconds = Math.max(pulse.widthSeconds, stepSeconds);
   const [shortest, longest] = lifetimeLimits(design).map(Math.log);
@@ -162,7 +181,7 @@ function parametrise(design: Design, start: State, unknowns: Unknowns) {
       prior: { mean, sd: unknowns.lifetimes ? LOG_LIFETIME_SD : 0 },
     })),
   ];
-  const stateAt = ([shift, stretch, share, ...logs]: Float64Array): State => ({
+  const stateAt = ([shift, stretch, share, ...logs]: Float64Array): ComponentState => ({
     shiftSeconds: shift * unitSeconds,
     stretch: Math.exp(stretch),
     periodSeconds: unknowns.period
@@ -175,14 +194,14 @@ function parametrise(design: Design, start: State, unknowns: Unknowns) {
 
 export function solveWeighted(
   design: Design,
-  pools: readonly Pool[],
-  weights: Weights[],
-  { start, unknowns }: { start: State; unknowns: Unknowns },
-): Solved {
+  pools: readonly PooledDecay[],
+  weights: DecayWeights[],
+  { start, unknowns }: { start: ComponentState; unknowns: ComponentUnknowns },
+): SolvedPools {
   const { parameters, stateAt } = parametrise(design, start, unknowns);
   // A step of one pool's lifetime leaves the other pools as they were.
-  const known = pools.map(() => new Map<string, Terms>());
-  const termsOf = (state: State) =>
+  const known = pools.map(() => new Map<string, LinearTerms>());
+  const termsOf = (state: ComponentState) =>
     pools.map((pool, index) => {
       const key = [
         state.shiftSeconds,
@@ -215,11 +234,16 @@ export function solveWeighted(
 }
 
 /** Lets the weights follow the fit, which for counts makes it that of maximum likelihood. */
-export function solve(design: Design, pools: readonly Pool[], start: State, unknowns: Unknowns) {
-  const weightsFor = (terms: readonly Terms[]) =>
+export function solvePools(
+  design: Design,
+  pools: readonly PooledDecay[],
+  start: ComponentState,
+  unknowns: ComponentUnknowns,
+) {
+  const weightsFor = (terms: readonly LinearTerms[]) =>
     pools.map((pool, index) => weightsBy(design, pool, terms[index]));
   const rough = pools.map((pool, index) =>
-    termsAt(shapesOf(design, start, index), pool, roughWeights(design, pool)),
+    termsAt(shapesOf(design, start, index), pool, roughDecayWeights(design, pool)),
   );
   return range(REWEIGHINGS).reduce(
     ({ terms, state }) =>

@@ -6,12 +6,19 @@ import {
   combine,
   photonsIn,
   residualsOf,
-  roughWeights,
+  roughDecayWeights,
   shapesOf,
-  solve,
+  solvePools,
   solveWeighted,
 } from "./solve.js";
-import { termsAt, weightsBy, type Pool, type Solved, type State, type Unknowns } from "./solve.js";
+import {
+  termsAt,
+  weightsBy,
+  type PooledDecay,
+  type SolvedPools,
+  type ComponentState,
+  type ComponentUnknowns,
+} from "./solve.js";
 
 /** A response may have drifted by this share of its width, and changed its width by this share. */
 const DRIFT_WIDTHS = 0.5;
@@ -30,7 +37,7 @@ function smoothed(values: Float64Array): Float64Array {
 }
 
 /** The brightest gate, and the last ones before it that are under a half and a twentieth of its rise. */
-export function riseOf(values: Float64Array, first: number, end: number) {
+export function risingGates(values: Float64Array, first: number, end: number) {
   const levels = smoothed(values.subarray(first, end));
   // Counters may spike in their last bins.
   const top = maxIndex(levels.subarray(0, Math.ceil((1 - EDGE_SHARE / 3) * levels.length)));
@@ -45,9 +52,9 @@ export function riseOf(values: Float64Array, first: number, end: number) {
 }
 
 /** The best of a scan over one lifetime, with the response where it is and where the decay rises. */
-function scan(design: Design, pool: Pool, periodSeconds: number): State {
+function scan(design: Design, pool: PooledDecay, periodSeconds: number): ComponentState {
   const { pulse, timing } = design.model;
-  const { half } = riseOf(pool.values, design.first, design.end);
+  const { half } = risingGates(pool.values, design.first, design.end);
   const risesSeconds = half >= design.first && timing.gates[half + 1].opensSeconds;
   const shifts =
     risesSeconds === false || pulse.widthSeconds === 0
@@ -59,12 +66,12 @@ function scan(design: Design, pool: Pool, periodSeconds: number): State {
           ),
         ];
   const [shortest, longest] = lifetimeLimits(design);
-  const weights = roughWeights(design, pool);
+  const weights = roughDecayWeights(design, pool);
   const states = range(1, SCANNED_LIFETIMES + 1).flatMap((step) => {
     const lifetimes = [shortest * (longest / shortest) ** (step / (SCANNED_LIFETIMES + 2))];
     return shifts.map((shiftSeconds) => ({ shiftSeconds, stretch: 1, periodSeconds, lifetimes }));
   });
-  const chiSquareOf = (state: State) => {
+  const chiSquareOf = (state: ComponentState) => {
     const residuals = residualsOf(
       pool,
       termsAt(shapesOf(design, state, 0), pool, weights),
@@ -76,7 +83,10 @@ function scan(design: Design, pool: Pool, periodSeconds: number): State {
 }
 
 /** The fit with one more lifetime, from the best of several ways to add it. */
-function withAnother({ design, pools, weights, state }: Solved, unknowns: Unknowns): Solved {
+function withAnother(
+  { design, pools, weights, state }: SolvedPools,
+  unknowns: ComponentUnknowns,
+): SolvedPools {
   const { lifetimes } = state;
   const starts = [
     ...lifetimes.map((each, index) => lifetimes.toSpliced(index, 1, each / 2, 1.4 * each)),
@@ -88,31 +98,44 @@ function withAnother({ design, pools, weights, state }: Solved, unknowns: Unknow
     solveWeighted(next, pools, weights, { start: { ...state, lifetimes: each }, unknowns }),
   );
   const best = least(fits, ({ chiSquare }) => chiSquare) ?? fits[0];
-  return solve(next, pools, { ...best.state, lifetimes: sort(best.state.lifetimes) }, unknowns);
+  return solvePools(
+    next,
+    pools,
+    { ...best.state, lifetimes: sort(best.state.lifetimes) },
+    unknowns,
+  );
 }
 
 /** Fits one lifetime after another. Without `periodSeconds`, the period is fitted too. */
-export function firstFit(design: Design, pool: Pool, periodSeconds?: number) {
+export function firstFit(design: Design, pool: PooledDecay, periodSeconds?: number) {
   const { widthSeconds } = design.model.pulse;
   const single = { ...design, components: 1 };
   const start = scan(single, pool, periodSeconds ?? Infinity);
   const sdSeconds = DRIFT_WIDTHS * widthSeconds;
   // A shift that is plainly larger than a drift is another delay of the instrument.
   const meanSeconds = Math.abs(start.shiftSeconds) > 2 * sdSeconds ? start.shiftSeconds : 0;
-  const unknowns: Unknowns = {
+  const unknowns: ComponentUnknowns = {
     shift: { meanSeconds, sdSeconds },
     stretchSd: widthSeconds > 0 ? STRETCH_SD : 0,
     lifetimes: true,
     period: periodSeconds === undefined && widthSeconds > 0,
   };
-  const rough = solveWeighted(single, [pool], [roughWeights(single, pool)], { start, unknowns });
-  let solved = solve(single, [pool], rough.state, unknowns);
+  const rough = solveWeighted(single, [pool], [roughDecayWeights(single, pool)], {
+    start,
+    unknowns,
+  });
+  let solved = solvePools(single, [pool], rough.state, unknowns);
   while (solved.design.components < design.components) solved = withAnother(solved, unknowns);
   return { solved, unknowns };
 }
 
 /** What the pulse's errors do to each gate of a fit, beyond its amplitudes, as a variance for one photon. */
-export function pulseVariancesOf({ design, state, terms: [terms], weights }: Solved): Float64Array {
+export function pulseVariancesOf({
+  design,
+  state,
+  terms: [terms],
+  weights,
+}: SolvedPools): Float64Array {
   const { shapes, coefficients, fitted } = terms;
   const scale = ERROR_STEP * photonsIn(design, terms);
   const variances = new Float64Array(fitted.length);
@@ -128,7 +151,7 @@ export function pulseVariancesOf({ design, state, terms: [terms], weights }: Sol
 /** The live gates without those that a window's opening or closing may spoil. It keeps the rise. */
 export function innerGates(values: Float64Array, first: number, end: number) {
   const margin = Math.floor(EDGE_SHARE * (end - first));
-  const { foot, peak } = riseOf(values, first, end);
+  const { foot, peak } = risingGates(values, first, end);
   return {
     first: Math.max(Math.min(first + margin, 2 * foot - peak), first),
     end: Math.min(Math.max(end - margin, 2 * peak - foot), end),
@@ -136,7 +159,7 @@ export function innerGates(values: Float64Array, first: number, end: number) {
 }
 
 /** The fitted gates, with as many of those out to `first` and `end` as follow the fit. */
-export function outerGates(solved: Solved, first: number, end: number) {
+export function outerGates(solved: SolvedPools, first: number, end: number) {
   const { design, pools, terms, weights, chiSquare } = solved;
   const all = weightsBy({ ...design, first, end, weighsEqually: false }, pools[0], terms[0]);
   const residuals = residualsOf(pools[0], terms[0], all);

@@ -1,11 +1,11 @@
 // The lifetime of one decay, whether a point's, a region's or the field's: an average over its first gate.
 import { mean } from "d3-array";
 import { average, meanOver } from "../../fitting/evidence.js";
-import { diagnose, type Misfit } from "../../fitting/misfit.js";
+import { diagnose, type MisfitMeasure } from "../../fitting/misfit.js";
 import type { LifetimeEntry } from "../messages.js";
 import type { DecayFitter, DecayNoise, RangeFit } from "./fitter.js";
 import { scanStarts, startsBetween, weighStarts, type StartFit } from "./ranges.js";
-import { findTail, isClear, misfitOf, studentFactor, type Decay, type Tail } from "./tail.js";
+import { findTail, isClear, decayMisfit, studentFactor, type Decay, type Tail } from "./tail.js";
 import type { DecayOptions } from "./timing.js";
 
 export interface DecayFit {
@@ -25,7 +25,7 @@ export interface DecayFit {
   fitted: number[];
   sds: number[];
   noise: DecayNoise;
-  misfit: Misfit;
+  misfit: MisfitMeasure;
   cause?: LifetimeEntry;
 }
 
@@ -37,7 +37,7 @@ export interface DecayRange {
   latest?: number;
 }
 
-function explain(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise, later?: RangeFit) {
+function findCause(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise, later?: RangeFit) {
   const { sigmas } = fit.second;
   const causes: { finding: LifetimeEntry; removes: number }[] = [
     {
@@ -50,7 +50,7 @@ function explain(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise, later?: 
     const removes = fit.chiSquare - fit.freedom - (later.chiSquare - later.freedom);
     causes.push({ finding: ["start-too-early", { fromSeconds }], removes });
   }
-  return diagnose(misfitOf(fitter, fit, noise), causes);
+  return diagnose(decayMisfit(fitter, fit, noise), causes);
 }
 
 /** A start that the user chose stands, and the weights follow the fit from there. */
@@ -91,11 +91,11 @@ export function fitOneDecay(
       : fromChosenStart(fitter, tail, first);
   const weighing = weighStarts(fits);
   let { weighted } = weighing;
-  const plain = explain(fitter, weighted[0], noise, later);
+  const plain = findCause(fitter, weighted[0], noise, later);
   const { misfit } = plain;
   const mixtures = asMixtures(fits);
   const hidden =
-    mixtures[0].first === weighted[0].first ? plain : explain(fitter, mixtures[0], noise, later);
+    mixtures[0].first === weighted[0].first ? plain : findCause(fitter, mixtures[0], noise, later);
   const told = hidden.misfit.share > misfit.share && hidden.cause ? hidden : plain;
   const isFound = isClear(
     fitter,
@@ -148,5 +148,5 @@ export function fitOneDecay(
 export const lifetimeSdOf = ({ lifetimeSeconds, noiseVariance, modelVariance }: DecayFit) =>
   lifetimeSeconds * Math.sqrt(noiseVariance + modelVariance);
 
-export const backgroundOf = ({ fitted, signal }: DecayFit) =>
+export const fittedBackground = ({ fitted, signal }: DecayFit) =>
   mean(fitted, (level, k) => level - signal[k]) ?? NaN;

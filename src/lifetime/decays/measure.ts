@@ -10,8 +10,8 @@ import { reportClipping } from "../frames/clipping.js";
 import { byFrame, type Frames } from "../frames/frames.js";
 import { meansOf, type FrameSums } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
-import type { Measurement, MeasureOptions, PooledFit } from "../model.js";
-import { poolField, type Pooled } from "../regions/pooled.js";
+import type { MeasuredStack, MeasureOptions, PooledFit } from "../model.js";
+import { poolField, type PooledPixels } from "../regions/pooled.js";
 import { sumByLifetime, typicalMisfit } from "./classes.js";
 import { fitOneDecay, lifetimeSdOf, type DecayFit } from "./fit.js";
 import { DecayFitter, weightingVariances, type DecayNoise } from "./fitter.js";
@@ -21,7 +21,7 @@ import { withStartAfterPulse } from "./pulse.js";
 import { COUNTS, type Decay } from "./tail.js";
 import { endOf, parameterCount, resolvableRates, sliceTiming, timingOf } from "./timing.js";
 import type { DecayOptions, Timing } from "./timing.js";
-import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
+import { findDecayWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
 export const NO_CALIBRATION = {
   kind: "none",
@@ -60,7 +60,7 @@ export function oneLifetimeMaps(
   { projection, curve, logLifetimePerRadian }: Projected,
   timing: Timing,
   sharedVariance: number,
-): Pick<Measurement, "errorsNeedMean" | "finishPhasors" | "toLifetimes"> {
+): Pick<MeasuredStack, "errorsNeedMean" | "finishPhasors" | "toLifetimes"> {
   const { workspace } = projection.compute;
   return {
     errorsNeedMean: false,
@@ -81,7 +81,7 @@ export async function measureDecays(
   stack: Stack,
   options: MeasureOptions & { decay: DecayOptions },
   findings: LifetimeFindings,
-): Promise<Measurement> {
+): Promise<MeasuredStack> {
   const { workspace } = compute;
   const { frames, survey, inflation } = await surveyDecays(compute, stack, options, findings);
   const frameMeans = byFrame(frames, meansOf(survey.field));
@@ -101,7 +101,7 @@ export async function measureDecays(
       return noiseOf(whole.pixels);
     },
   };
-  const window = findWindow(fitter, record, decay, findings);
+  const window = findDecayWindow(fitter, record, decay, findings);
   const { end } = window;
   const fitField = () =>
     fitOneDecay(fitter, { values: whole.sums, noise: noiseOf(whole.pixels) }, window, decay);
@@ -163,7 +163,7 @@ export async function measureDecays(
     freedom: Infinity,
   };
 
-  const describe = (pooled: Pooled, { pixels, sums }: FrameSums, fit: DecayFit) => {
+  const describe = (pooled: PooledPixels, { pixels, sums }: FrameSums, fit: DecayFit) => {
     const intrinsic = fit.modelVariance > 0 ? intrinsicShare(projected, timing, pooled, fit) : 1;
     const perFrame = (values: ArrayLike<number>) => {
       const all = Array<number>(stack.frames).fill(NaN);

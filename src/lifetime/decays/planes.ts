@@ -10,7 +10,7 @@ import { framesOf, type Frames } from "../frames/frames.js";
 import { Projection } from "../frames/projection.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { MeasureOptions } from "../model.js";
-import { secondMoments, type Pooled } from "../regions/pooled.js";
+import { secondMoments, type PooledPixels } from "../regions/pooled.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
 import type { DecayFit } from "./fit.js";
 import { decayShape, sliceTiming, type Timing } from "./timing.js";
@@ -107,7 +107,7 @@ export type Projected = Awaited<ReturnType<typeof projectDecays>>;
 export function intrinsicShare(
   { projection, logLifetimePerRadian }: Projected,
   timing: Timing,
-  pooled: Pooled,
+  pooled: PooledPixels,
   {
     best,
     signal,

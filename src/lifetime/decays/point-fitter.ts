@@ -1,13 +1,13 @@
 // How each of many point decays is fitted, once what they share has been found.
-import type { Misfit } from "../../fitting/misfit.js";
+import type { MisfitMeasure } from "../../fitting/misfit.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { FrameSums } from "../frames/groups.js";
 import type { LifetimeEntry, LifetimeFindings } from "../messages.js";
 import type { DecayModelFit, Mixture } from "../results.js";
-import { backgroundOf, fitOneDecay, lifetimeSdOf } from "./fit.js";
+import { fittedBackground, fitOneDecay, lifetimeSdOf } from "./fit.js";
 import { DecayFitter, type DecayNoise } from "./fitter.js";
 import type { DecayOptions, Timing } from "./timing.js";
-import { findWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
+import { findDecayWindow, liveGates, poolByLifetime, sharedStart } from "./window.js";
 
 /** All points, in the order of the gates. */
 export interface PointSums {
@@ -32,7 +32,7 @@ export interface FittedPoint {
   /** Whether its own data rule out a start at the first gate. */
   startsLater: boolean;
   noise: DecayNoise;
-  misfit: Misfit;
+  misfit: MisfitMeasure;
   cause?: LifetimeEntry;
   further?: Partial<Mixture> & { phaseDegrees?: number; modulation?: number };
 }
@@ -54,7 +54,7 @@ export function tailFitter(
 ): PointFitter {
   const fitter = new DecayFitter(workspace, timing);
   const record = { values: whole.sums, live: liveGates(fitter, isEmpty) };
-  const window = findWindow(fitter, record, decay, findings);
+  const window = findDecayWindow(fitter, record, decay, findings);
   const isShared = decay.fitFromSeconds === undefined && complete.length > 1;
   const shared = isShared
     ? sharedStart(fitter, poolByLifetime(fitter, complete, window), window)
@@ -68,7 +68,7 @@ export function tailFitter(
         ...fit,
         lifetimeSeSeconds: lifetimeSdOf(fit),
         amplitude: fit.signal.find((value) => !Number.isNaN(value)) ?? NaN,
-        background: backgroundOf(fit),
+        background: fittedBackground(fit),
         first: fit.best.first,
         end: fit.best.end,
       };

@@ -83,7 +83,7 @@ function fallOf(fitter: DecayFitter, first: number, end: number) {
 }
 
 /** The scale of the noise's variance that the fit's own residuals suggest, where it is not known. */
-export const scaleOf = (fit: RangeFit, isKnown: boolean) =>
+export const varianceScaleOf = (fit: RangeFit, isKnown: boolean) =>
   isKnown || !(fit.freedom > 0) ? 1 : fit.chiSquare / fit.freedom;
 
 /** Whether a decay stands clear of the noise, at a rate that the gates can measure. */
@@ -120,7 +120,7 @@ export function kurtosisOf(weights: Float64Array, variances: Float64Array, noise
   return { kurtosis: (squares / shares) * noiseError, noiseError };
 }
 
-export function misfitOf(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise) {
+export function decayMisfit(fitter: DecayFitter, fit: RangeFit, noise: DecayNoise) {
   if (Number.isNaN(noise.line.floor)) return NO_MISFIT;
   const inRange = (all: Float64Array) => all.subarray(fit.first, fit.end);
   const { residuals, signalPower } = fitter.compare(fit);
@@ -191,7 +191,7 @@ export function findTail(fitter: DecayFitter, decay: Decay, first: number, end: 
     fitter.fitReweighing(decay.noise ?? COUNTS, start, end, rate);
   let fit = fitFrom(Math.min(halfHeight + Math.ceil((end - halfHeight) / 8), last));
   for (;;) {
-    const scale = scaleOf(fit, isKnown);
+    const scale = varianceScaleOf(fit, isKnown);
     const isMeasured =
       isClear(fitter, fit, scale, Infinity) && scale * fit.logRateVariance < MAX_TAIL_ERROR ** 2;
     const start = isMeasured ? latestFor(fit.rate) : Math.ceil((first + fit.first) / 2);

@@ -2,7 +2,13 @@
 import { mean, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
-import { Basis, dot, varianceOfSum, type Component, type Values } from "../../fitting/linear.js";
+import {
+  Basis,
+  dot,
+  varianceOfSum,
+  type OrthogonalColumn,
+  type Values,
+} from "../../fitting/linear.js";
 import type { CubicPiece } from "../../wasm/conversion.js";
 import { hermiteCurve, type Knot } from "../curve.js";
 import { backgroundShapes, decayShape, resolvableRates, type Timing } from "./timing.js";
@@ -21,8 +27,8 @@ export interface GateWeights {
 export interface Directions {
   basis: Basis;
   shape: Values;
-  along: Component;
-  across: readonly Component[];
+  along: OrthogonalColumn;
+  across: readonly OrthogonalColumn[];
 }
 
 interface NoiseRows {

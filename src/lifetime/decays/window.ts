@@ -68,7 +68,7 @@ function refuseSecondPulse(
 }
 
 /** `noiseOf` may know the noise better than the field's own tail shows it. */
-export function findWindow(
+export function findDecayWindow(
   fitter: DecayFitter,
   field: { values: Float64Array; live: number; noiseOf?: (tail: Tail) => DecayNoise | undefined },
   options: DecayOptions,

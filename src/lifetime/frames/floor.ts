@@ -4,7 +4,7 @@ import type { Stack } from "../../core/images.js";
 
 const SAMPLES = 1 << 14;
 /** Fewer zeros than this share do no harm, and zeros with more beside them are a black area. */
-const ZEROS = { least: 0.01, mostBeside: 0.7 };
+const ZEROS = { least: 0.01, maxBeside: 0.7 };
 /** Photon counts have zeros too, but beside them lie only the first few steps. */
 const MIN_SD_STEPS = 2.5;
 /** In standard deviations: with this in place of each zero, the mean is right to 0.04 at any level. */
@@ -26,7 +26,7 @@ function meanCutOff({ data, width, height }: Stack, stride: number): number {
   const positive = sort(beside.filter((value) => value > 0));
   const zeros = 1 - positive.length / beside.length;
   const isCommon = beside.length > (ZEROS.least * data.length) / step && positive.length > 100;
-  if (!isCommon || !(zeros > ZEROS.least && zeros < ZEROS.mostBeside)) return 0;
+  if (!isCommon || !(zeros > ZEROS.least && zeros < ZEROS.maxBeside)) return 0;
   // The middle half is clear of the bright pixels that border on dim ones.
   const middle = mean(positive.slice(positive.length >> 2, (3 * positive.length) >> 2)) ?? 0;
   const [smallest] = positive;

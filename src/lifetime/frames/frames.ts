@@ -1,6 +1,7 @@
 // A stack with its corrections, read a window at a time, so that no corrected copy is ever held.
 import type { NumericArray, Stack } from "../../core/images.js";
 import { option } from "../../core/message.js";
+import { clamp } from "../../core/numbers.js";
 import { subBlock, type Floats } from "../../wasm/arena.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import {
@@ -15,7 +16,7 @@ import { badOption } from "../bad-option.js";
 import { checkStack, requireSameSize, usedFrames } from "../check.js";
 import type { AcquisitionOptions } from "../options.js";
 import type { Corrections, Shift } from "../results.js";
-import { interpolation, spreadOf } from "./interpolation.js";
+import { interpolation, shiftVariance } from "./interpolation.js";
 
 export interface Frames extends Pick<Corrections, "fading" | "shifts" | "softening"> {
   stack: Stack;
@@ -28,7 +29,7 @@ export interface Frames extends Pick<Corrections, "fading" | "shifts" | "softeni
 }
 
 /** A rectangle of pixels. */
-export interface Window {
+export interface PixelWindow {
   column: number;
   row: number;
   width: number;
@@ -92,13 +93,11 @@ export function byFrame({ stack, used }: Frames, values: ArrayLike<number>): num
   return all;
 }
 
-const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
-
 /** Copies a window of an image. Beyond its borders, the edge pixels repeat. */
 export function copyWindow(
   target: Float32Array,
   { data, width, height }: Omit<Stack, "frames">,
-  window: Window,
+  window: PixelWindow,
 ): void {
   const start = window.row * width;
   const inside = window.row >= 0 && window.row + window.height <= height;
@@ -120,7 +119,7 @@ function readUnmoved(
   workspace: Workspace,
   frames: Frames,
   frame: number,
-  window: Window,
+  window: PixelWindow,
   out: Floats,
 ) {
   const { stack, dark, ceiling, fading } = frames;
@@ -138,7 +137,7 @@ function readUnmoved(
 }
 
 /** Makes NaN the pixels that the shift has taken out of the frame. */
-function blankOutside(values: Float32Array, stack: Stack, window: Window, shift: Shift): void {
+function blankOutside(values: Float32Array, stack: Stack, window: PixelWindow, shift: Shift): void {
   const [column, row] = [window.column + Math.round(shift.x), window.row + Math.round(shift.y)];
   const first = clamp(-column, 0, window.width);
   const end = clamp(stack.width - column, first, window.width);
@@ -156,7 +155,7 @@ export function readWindow(
   workspace: Workspace,
   frames: Frames,
   frame: number,
-  window: Window,
+  window: PixelWindow,
   out: Floats = allocatePlane(workspace, window.width * window.height),
 ): Patch {
   const { width, height } = window;
@@ -164,7 +163,7 @@ export function readWindow(
   const { shifts = [], softening } = frames;
   const shift = shifts[frame] ?? { x: 0, y: 0 };
   const [x, y] = (["x", "y"] as const).map((axis) => {
-    const spreads = softening ? shifts.map((other) => spreadOf(other[axis])) : [];
+    const spreads = softening ? shifts.map((other) => shiftVariance(other[axis])) : [];
     return interpolation(shift[axis], softening, Math.max(0, ...spreads));
   });
   const wider = {
@@ -190,7 +189,7 @@ export function readWindow(
 const BAND_PIXELS = 1 << 15;
 
 /** Windows of whole rows that cover the stack, from the top down. */
-export function rowBands({ width, height }: Stack, pixels = BAND_PIXELS): Window[] {
+export function rowBands({ width, height }: Stack, pixels = BAND_PIXELS): PixelWindow[] {
   // Eight rows keep every band's start on a vector.
   const rows = 8 * Math.ceil(pixels / width / 8);
   return Array.from({ length: Math.ceil(height / rows) }, (_, band) => ({

@@ -24,7 +24,7 @@ interface Keyed {
 const centreOf = (members: readonly Keyed[]) =>
   sum(members, ({ key, weight }) => key * weight) / sum(members, ({ weight }) => weight);
 
-function scatterOf(members: readonly Keyed[]): number {
+function keyScatter(members: readonly Keyed[]): number {
   const centre = centreOf(members);
   return sum(members, ({ key, weight }) => weight * (key - centre) ** 2);
 }
@@ -45,7 +45,7 @@ export function groupAlike<Set extends FrameSums>(
     );
   let found = all.length > 0 ? [all] : [];
   for (let made = 1; made < count && found.length > 0; made++) {
-    const widest = maxIndex(found, scatterOf);
+    const widest = maxIndex(found, keyScatter);
     const centre = centreOf(found[widest]);
     const halves = groups(found[widest], ({ key }) => key > centre).map(([, members]) => members);
     found = byNearest(found.toSpliced(widest, 1, ...halves).map(centreOf));

@@ -1,6 +1,6 @@
 // The taps that move a frame by part of a pixel.
 
-export interface Taps {
+export interface ShiftTaps {
   /** How many pixels on the first tap lies. */
   first: number;
   taps: number[];
@@ -12,7 +12,7 @@ const REACH = 3;
 const sinc = (x: number) => (x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x));
 
 /** The variance, in pixels squared, by which a shift spreads a pixel's light if it is shared linearly. */
-export function spreadOf(shift: number): number {
+export function shiftVariance(shift: number): number {
   const part = shift - Math.floor(shift);
   return part * (1 - part);
 }
@@ -22,8 +22,8 @@ export function spreadOf(shift: number): number {
  * taps undo it. A sharper image is softened by it, in the measure `softening`: then every frame is
  * made as soft as the one with `largestSpread`, or edges would flicker from frame to frame.
  */
-export function interpolation(shift: number, softening = 0, largestSpread = 0): Taps {
-  const evening = softening * (largestSpread - spreadOf(shift));
+export function interpolation(shift: number, softening = 0, largestSpread = 0): ShiftTaps {
+  const evening = softening * (largestSpread - shiftVariance(shift));
   const isWhole = Number.isInteger(shift);
   const first = isWhole ? shift : Math.floor(shift) - REACH + 1;
   const distances = Array.from(

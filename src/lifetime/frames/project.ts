@@ -12,17 +12,17 @@ import {
   tallyPixels,
   TILE_UNIT,
   type FrameBand,
-  type Tally,
+  type PixelTally,
 } from "../../wasm/lifetime/project.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Compute } from "../../workers/compute.js";
 import type { PhasorPlanes } from "../smoothing/index.js";
-import { readWindow, rowBands, type Frames, type Window } from "./frames.js";
+import { readWindow, rowBands, type Frames, type PixelWindow } from "./frames.js";
 import { merge, type FrameSums } from "./groups.js";
 import type { FrameWeights } from "./weights.js";
 
 /** What a pass counts. */
-export interface Survey extends Tally {
+export interface PixelSurvey extends PixelTally {
   /** The usable pixels of each square tile that has any, and of all together. */
   tiles: FrameSums[];
   field: FrameSums;
@@ -61,7 +61,7 @@ class Bands {
     this.ceiling = this.#corrected ? Infinity : frames.ceiling;
   }
 
-  load(window: Window): FrameBand {
+  load(window: PixelWindow): FrameBand {
     const [workspace, values, stride] = [this.#workspace, this.#values, this.#stride];
     const { stack, used, dark } = this.#frames;
     const [start, count] = [window.row * window.width, window.height * window.width];
@@ -88,7 +88,7 @@ class Bands {
   }
 }
 
-function addTally(total: Tally, band: Tally): void {
+function addTally(total: PixelTally, band: PixelTally): void {
   total.usable += band.usable;
   total.clipped += band.clipped;
   if (band.top > total.top) Object.assign(total, { top: band.top, pixelsAtTop: 0 });
@@ -107,7 +107,7 @@ export function project(
   frames: Frames,
   { weights, mask }: { weights: FrameWeights; mask?: NumericArray },
   planes: PhasorPlanes,
-): Promise<Survey> {
+): Promise<PixelSurvey> {
   const { stack, used } = frames;
   const windows = rowBands(stack, BAND_VALUES / used.length);
   const pixels = windows[0].height * stack.width;

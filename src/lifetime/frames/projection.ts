@@ -3,9 +3,9 @@ import { dot } from "../../fitting/linear.js";
 import { varianceAt } from "../../fitting/noise.js";
 import { allocatePlane } from "../../wasm/lifetime/project.js";
 import type { Compute } from "../../workers/compute.js";
-import { estimateNoise, type NoiseModel, type PhasorPlanes } from "../smoothing/index.js";
+import { estimatePixelNoise, type NoiseModel, type PhasorPlanes } from "../smoothing/index.js";
 import { holdsIntegers, typicalDark, type Frames } from "./frames.js";
-import { project, type Survey } from "./project.js";
+import { project, type PixelSurvey } from "./project.js";
 import { noiseGain, type FrameWeights } from "./weights.js";
 
 /** Noise of this variance makes rounding random. */
@@ -35,7 +35,7 @@ export class Projection {
   mask?: NumericArray;
   readonly planes: PhasorPlanes;
   frames: Frames;
-  survey!: Survey;
+  survey!: PixelSurvey;
   noise!: NoiseModel;
 
   private constructor(compute: Compute, frames: Frames, plan: ProjectionPlan) {
@@ -66,7 +66,7 @@ export class Projection {
       );
       const planes = { ...this.planes, noiseImages };
       this.survey = await project(this.compute, this.frames, this, planes);
-      this.noise = estimateNoise(workspace, planes);
+      this.noise = estimatePixelNoise(workspace, planes);
       // Subtracting the dark level leaves rounding, which is all there is where a clean frame is dark.
       const rounding = (ROUNDING_SHARE * typicalDark(this.frames)) ** 2;
       if (this.noise.least < rounding) this.noise.least = rounding;

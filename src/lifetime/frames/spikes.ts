@@ -35,7 +35,11 @@ function residualWeights({ frames, weights }: Projection, radians: readonly numb
 }
 
 /** Whether a pixel has light that its neighbours lack and the sinusoid does not explain. */
-function isSpike({ compute, planes }: Projection, residuals: Float32Array, pixel: number): boolean {
+function isSpikyPixel(
+  { compute, planes }: Projection,
+  residuals: Float32Array,
+  pixel: number,
+): boolean {
   const { width, height } = planes;
   const [a0, a1] = [planes.a0, planes.a1].map((plane) => compute.workspace.view(plane));
   const [column, row] = [pixel % width, Math.floor(pixel / width)];
@@ -71,7 +75,7 @@ function findSpikes(projection: Projection, radians: readonly number[]): Promise
     for (const pixel of loudPixels(workspace, { residual, a0: planes.a0 }, line, SIGNIFICANT)) {
       if (loud.push(pixel) > MAX_LOUD.pixels + MAX_LOUD.share * length) return [];
     }
-    return loud.filter((pixel) => isSpike(projection, workspace.view(residual), pixel));
+    return loud.filter((pixel) => isSpikyPixel(projection, workspace.view(residual), pixel));
   });
 }
 

@@ -15,7 +15,7 @@ interface Fault {
   isGrave: boolean;
 }
 
-function faultOf(mismatch: number): Fault | undefined {
+function mismatchFault(mismatch: number): Fault | undefined {
   if (!(mismatch > MISMATCH.notable)) return undefined;
   return { finding: ["edges-disagree", { share: mismatch }], isGrave: mismatch > MISMATCH.grave };
 }
@@ -39,7 +39,7 @@ export async function correctMovement(
   if (lost !== undefined)
     return { finding: ["frame-moved-too-far", { frame: lost + 1 }], isGrave: true };
   const largest = Math.max(...shifts.map(({ x, y }) => Math.hypot(x, y)));
-  if (largest === 0) return faultOf(mismatch);
+  if (largest === 0) return mismatchFault(mismatch);
 
   await projection.correct({ shifts, softening });
   const left = inspectEdges(projection, radians)?.mismatch ?? 0;
@@ -47,9 +47,9 @@ export async function correctMovement(
   const isWorse = left > mismatch + MISMATCH.suspect;
   if (shifted ? isWorse : !isMended) {
     await projection.correct({ shifts: undefined, softening: undefined });
-    return faultOf(mismatch);
+    return mismatchFault(mismatch);
   }
   findings.note("frames-aligned", { distancePixels: largest });
   if (softening) findings.note("frames-softened");
-  return faultOf(isMended ? left : Math.max(left, mismatch));
+  return mismatchFault(isMended ? left : Math.max(left, mismatch));
 }

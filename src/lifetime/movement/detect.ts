@@ -10,7 +10,7 @@ import type { Projection } from "../frames/projection.js";
 import { noiseGain } from "../frames/weights.js";
 import { harmonicBasis, spanOf } from "../phases/steps.js";
 import { pixelLine } from "../smoothing/index.js";
-import { RUN, Sample, type Axis } from "./sample.js";
+import { RUN, Sample, type BasisPlane } from "./sample.js";
 
 /** What the steep pixels show. */
 export interface Edges {
@@ -51,7 +51,7 @@ interface Residuals {
   each: Floats[];
 }
 
-function residualsOf(
+function frameResiduals(
   { compute, frames }: Projection,
   sample: Sample,
   [a0, a1, b1]: Floats[],
@@ -108,8 +108,8 @@ function inflationOf({ noise, planes }: Projection, starts: Uint32Array, weights
 function followSlope(
   sample: Sample,
   residuals: Floats[],
-  others: Axis[],
-  { plane, squares }: Axis,
+  others: BasisPlane[],
+  { plane, squares }: BasisPlane,
   inflation: number,
 ): boolean {
   const spare = residuals.length - 3;
@@ -201,14 +201,15 @@ export function inspectEdges(
     const total = sample.sum(steepness);
     if (!(total > 0)) return undefined;
     const [brightness, x, y] = fit.map((plane) => sample.sum(steepness, plane) / total);
-    const residuals = residualsOf(projection, sample, fit, radians);
+    const residuals = frameResiduals(projection, sample, fit, radians);
 
     // Fading, flicker and harmonics leave residuals that mostly follow the brightness.
-    const axes: Axis[] = [];
+    const axes: BasisPlane[] = [];
     for (const plane of [sample.filled(1), fit[0]]) sample.extend(axes, plane);
     const others = [...axes];
     for (const slopes of [slopesX, slopesY]) sample.extend(axes, slopes, total);
-    const inflation = ({ plane }: Axis) => inflationOf(projection, starts, workspace.view(plane));
+    const inflation = ({ plane }: BasisPlane) =>
+      inflationOf(projection, starts, workspace.view(plane));
     const flat = (SMALLEST_SLOPE * Math.hypot(x, y)) ** 2 + projection.roundingVariance(brightness);
     const shifted = axes
       .slice(others.length)

@@ -1,12 +1,12 @@
 // Each frame's shift: to the nearest pixel against the first frame, then finer against all the others.
-import type { Frames, Window } from "../frames/frames.js";
-import { spreadOf } from "../frames/interpolation.js";
+import type { Frames, PixelWindow } from "../frames/frames.js";
+import { shiftVariance } from "../frames/interpolation.js";
 import type { Projection } from "../frames/projection.js";
 import type { Shift } from "../results.js";
 import type { Edges } from "./detect.js";
 import { RUN } from "./sample.js";
 import { pyramid, wholeShift } from "./search.js";
-import { blurred, compareFrames, type Comparison } from "./template.js";
+import { blurred, compareFrames, type TemplateProducts } from "./template.js";
 
 type Shifted = Frames & { shifts: Shift[] };
 
@@ -31,7 +31,7 @@ const MAX_WINDOWS = 128;
 const BLURRED_PIXELS = 5;
 
 /** The window that holds the most steep pixels. */
-function steepestWindow({ width, height }: Frames["stack"], edges: Edges): Window {
+function steepestWindow({ width, height }: Frames["stack"], edges: Edges): PixelWindow {
   const runs = Array.from(edges.starts, (pixel, run) => ({
     x: pixel % width,
     y: Math.floor(pixel / width),
@@ -58,7 +58,7 @@ function steepestWindow({ width, height }: Frames["stack"], edges: Edges): Windo
 }
 
 /** One Newton step towards the shift at which the frame no longer follows the template's slopes. */
-function fineStep(slopes: Comparison, shift: Shift): Shift & { error: number } {
+function fineStep(slopes: TemplateProducts, shift: Shift): Shift & { error: number } {
   const curvatureOf = (along: [number, number], across = along) =>
     slopes.between("template", along, "frame", across);
   const mixed = curvatureOf([1, 0], [0, 1]) + curvatureOf([0, 1], [1, 0]);
@@ -94,7 +94,7 @@ function snap(shift: number, error: number): number {
 }
 
 /** Takes the shifts, in place, from whole pixels to their best values. */
-async function refine(projection: Projection, frames: Shifted, window: Window): Promise<void> {
+async function refine(projection: Projection, frames: Shifted, window: PixelWindow): Promise<void> {
   const { used, shifts } = frames;
   const errors = shifts.map(() => 0);
   for (let round = 0, largest = Infinity; round < MAX_ROUNDS && largest > SETTLED; round++) {
@@ -120,18 +120,22 @@ async function refine(projection: Projection, frames: Shifted, window: Window): 
 async function findSoftening(
   projection: Projection,
   frames: Shifted,
-  window: Window,
+  window: PixelWindow,
 ): Promise<number> {
   const { used, shifts } = frames;
   const [meanX, meanY] = (["x", "y"] as const).map(
-    (axis) => used.reduce((sum, frame) => sum + spreadOf(shifts[frame][axis]), 0) / used.length,
+    (axis) =>
+      used.reduce((sum, frame) => sum + shiftVariance(shifts[frame][axis]), 0) / used.length,
   );
   if (meanX + meanY === 0) return 0;
   const others = used.length / (used.length - 1);
   let [found, expected] = [0, 0];
   await compareFrames(projection, { frames, window, taps: CURVATURE }, (frame, curvatures) => {
     const { x, y } = shifts[frame];
-    const excess = [others * (spreadOf(x) - meanX), others * (spreadOf(y) - meanY)] as const;
+    const excess = [
+      others * (shiftVariance(x) - meanX),
+      others * (shiftVariance(y) - meanY),
+    ] as const;
     found += curvatures.withFrame(excess);
     expected += curvatures.between("template", excess, "frame");
   });

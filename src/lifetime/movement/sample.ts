@@ -10,7 +10,7 @@ import { readWindow, type Frames } from "../frames/frames.js";
 export const RUN = 4;
 
 /** One of a set of orthogonal planes. */
-export interface Axis {
+export interface BasisPlane {
   plane: Floats;
   squares: number;
 }
@@ -103,7 +103,7 @@ export class Sample {
   }
 
   /** Appends what is left of `plane` outside the axes, unless that is next to nothing beside `scale`. */
-  extend(axes: Axis[], plane: Floats, scale = this.sum(plane, plane)): void {
+  extend(axes: BasisPlane[], plane: Floats, scale = this.sum(plane, plane)): void {
     for (const axis of axes)
       this.add(plane, axis.plane, -this.sum(plane, axis.plane) / axis.squares);
     const squares = this.sum(plane, plane);

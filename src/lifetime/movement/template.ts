@@ -8,7 +8,7 @@ import {
   type Patch,
 } from "../../wasm/lifetime/resample.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { copyWindow, readWindow, type Frames, type Window } from "../frames/frames.js";
+import { copyWindow, readWindow, type Frames, type PixelWindow } from "../frames/frames.js";
 import type { Projection } from "../frames/projection.js";
 import { cutAt, scatterOf } from "./search.js";
 
@@ -19,7 +19,7 @@ export function blurred(
   workspace: Workspace,
   frames: Frames,
   frame: number,
-  window: Window,
+  window: PixelWindow,
 ): Patch {
   const result = allocatePatch(workspace, window.width - 2, window.height - 2);
   workspace.scope(() => {
@@ -32,7 +32,7 @@ export function blurred(
 }
 
 /** A blurred window that is 0 inside the mask and NaN outside it. */
-function blank({ compute: { workspace }, frames, mask }: Projection, window: Window): Patch {
+function blank({ compute: { workspace }, frames, mask }: Projection, window: PixelWindow): Patch {
   const inner = {
     column: window.column + 1,
     row: window.row + 1,
@@ -49,7 +49,7 @@ function blank({ compute: { workspace }, frames, mask }: Projection, window: Win
 }
 
 /** Inner products, once the template's own share, which is the frame's gain, is taken out. */
-export interface Comparison {
+export interface TemplateProducts {
   pixels: number;
   /** Of the template's derivative along a direction, with the frame. */
   withFrame(direction: Direction): number;
@@ -62,12 +62,12 @@ export interface Comparison {
 type Direction = readonly [x: number, y: number];
 type Side = "template" | "frame";
 
-function compare(
+function compareWithTemplate(
   workspace: Workspace,
   template: Patch,
   frame: Patch,
   taps: readonly number[],
-): Comparison {
+): TemplateProducts {
   const filters: Filter[] = [
     cutAt(1, 1),
     { axis: "x", taps, row: 1 },
@@ -97,8 +97,8 @@ function compare(
  */
 export function compareFrames(
   projection: Projection,
-  { frames, window, taps }: { frames: Frames; window: Window; taps: readonly number[] },
-  visit: (frame: number, comparison: Comparison) => void,
+  { frames, window, taps }: { frames: Frames; window: PixelWindow; taps: readonly number[] },
+  visit: (frame: number, comparison: TemplateProducts) => void,
 ): Promise<void> {
   const { workspace, pacer } = projection.compute;
   return workspace.scopeAsync(async () => {
@@ -113,7 +113,9 @@ export function compareFrames(
       await pacer.checkpoint();
     }
     for (const frame of frames.used) {
-      workspace.scope(() => visit(frame, compare(workspace, sum, add(frame, -1), taps)));
+      workspace.scope(() =>
+        visit(frame, compareWithTemplate(workspace, sum, add(frame, -1), taps)),
+      );
       workspace.scope(() => add(frame, 1));
       await pacer.checkpoint();
     }

@@ -12,7 +12,7 @@ export interface Faults {
 }
 
 /** A frame as a camera sees it from elsewhere: each pixel collects the light that falls on it. */
-function moved({ data, width, height }: Image, shift: Shift): Float32Array {
+function shiftedFrame({ data, width, height }: Image, shift: Shift): Float32Array {
   const at = (x: number, y: number) =>
     data[Math.min(Math.max(y, 0), height - 1) * width + Math.min(Math.max(x, 0), width - 1)];
   const [left, top] = [Math.floor(-shift.x), Math.floor(-shift.y)];
@@ -35,7 +35,7 @@ export function renderFaultyStack(
   const pixels = stack.width * stack.height;
   for (let frame = 0; frame < stack.frames; frame++) {
     const data = clean.data.subarray(frame * pixels, (frame + 1) * pixels);
-    const seen = shift ? moved({ ...clean, data }, shift(frame)) : data;
+    const seen = shift ? shiftedFrame({ ...clean, data }, shift(frame)) : data;
     const gain = brightness?.(frame) ?? 1;
     for (let i = 0; i < pixels; i++) stack.data[frame * pixels + i] += gain * seen[i] - data[i];
   }

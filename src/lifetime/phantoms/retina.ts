@@ -38,7 +38,7 @@ interface Tip {
 }
 
 /** Paints a round piece of vessel, which is brightest along its middle. */
-function paint(phantom: OxygenPhantom, { x, y, radius, label }: Tip, mmHg: number): void {
+function paintVessel(phantom: OxygenPhantom, { x, y, radius, label }: Tip, mmHg: number): void {
   const { width, height, data: labels } = phantom.labels;
   const [left, right] = [Math.max(Math.ceil(x - radius), 0), Math.min(x + radius, width - 1)];
   const [top, bottom] = [Math.max(Math.ceil(y - radius), 0), Math.min(y + radius, height - 1)];
@@ -68,7 +68,7 @@ function grow(phantom: OxygenPhantom, trunk: Tip, disc: number[], random: () => 
       const distance = Math.hypot(tip.x - discX, tip.y - discY);
       const fall = Math.min(Math.max(distance - discRadius, 0) / reach, 1);
       const artery = ARTERY_MMHG.atDisc + fall * (ARTERY_MMHG.atCorner - ARTERY_MMHG.atDisc);
-      paint(phantom, tip, tip.label === RETINA_LABELS.artery ? artery : VEIN_MMHG);
+      paintVessel(phantom, tip, tip.label === RETINA_LABELS.artery ? artery : VEIN_MMHG);
       if (distance > 1.2 * reach) break;
       const outward = Math.atan2(tip.y - discY, tip.x - discX);
       bend = 0.95 * bend + 0.014 * (random() - 0.5);

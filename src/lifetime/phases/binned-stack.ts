@@ -2,10 +2,10 @@
 import { mean, range, sort, sum } from "d3-array";
 import type { GroupedFrames } from "../results.js";
 import { sinusoidOf, type Sinusoid } from "./steps.js";
-import { samplingAt, type Spectrum } from "./waveforms.js";
+import { samplingAt, type Harmonics } from "./waveforms.js";
 
 /** More frames than this are averaged in order of phase, which bounds the cost of a fit. */
-export const MAX_BINS = 32;
+export const MAX_PHASE_BINS = 32;
 export const FADING_ORDERS = 6;
 
 /** Legendre's polynomials from the first order on. */
@@ -19,17 +19,17 @@ export function fadingShapes(time: number): number[] {
 
 /** The frames that each of the fit's data points averages. */
 function binsOf(radians: readonly number[]): number[][] {
-  if (radians.length <= MAX_BINS) return radians.map((_, frame) => [frame]);
+  if (radians.length <= MAX_PHASE_BINS) return radians.map((_, frame) => [frame]);
   const turns = radians.map((angle) => (((angle / (2 * Math.PI) + 1e-9) % 1) + 1) % 1);
   const order = sort(radians.keys(), (frame) => turns[frame].toFixed(6));
-  const edge = (bin: number) => Math.round((bin * order.length) / MAX_BINS);
-  return range(MAX_BINS).map((bin) => order.slice(edge(bin), edge(bin + 1)));
+  const edge = (bin: number) => Math.round((bin * order.length) / MAX_PHASE_BINS);
+  return range(MAX_PHASE_BINS).map((bin) => order.slice(edge(bin), edge(bin + 1)));
 }
 
 /** One stack, binned, with the place of each of its parameters. */
 export interface StackModel {
   bins: number[][];
-  sampling: Spectrum[];
+  sampling: Harmonics[];
   shapes: number[][];
   /** `share` is of the stack's light. */
   groups: { at: number; share: number; values: number[]; sds: number[]; start: Sinusoid }[];

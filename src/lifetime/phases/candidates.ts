@@ -4,16 +4,16 @@ import { explore, weigh, type ModelSpace, type Weighted } from "../../fitting/ev
 import {
   effectiveParameters,
   fitLeastSquares,
-  type Problem,
+  type LeastSquaresProblem,
   type Solution,
 } from "../../fitting/least-squares.js";
-import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import { measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
 import type { GroupedFrames } from "../results.js";
-import { InstrumentModel, type Imperfections, type Observations } from "./model.js";
+import { InstrumentModel, type Imperfections, type ObservedStacks } from "./model.js";
 import type { Waveform } from "./waveforms.js";
 
 export type InstrumentFit = Imperfections &
-  Solution & { problem: Problem; choices: readonly number[] };
+  Solution & { problem: LeastSquaresProblem; choices: readonly number[] };
 
 /** The probable candidates for one set of observations. */
 export interface Posterior {
@@ -23,7 +23,7 @@ export interface Posterior {
   /** That of all candidates together. */
   logEvidence: number;
   /** That of the best. */
-  misfit: Misfit;
+  misfit: MisfitMeasure;
 }
 
 const CHANGING_RATE = [0.12, 0.04, 0.012, 0.005, 0.002, 0.001];
@@ -71,7 +71,7 @@ export interface SearchOptions {
 
 /** Fits the candidates. Three frames can show no change of the light, so it is taken to be steady. */
 export function fitCandidates(
-  observed: Observations,
+  observed: ObservedStacks,
   waveforms: readonly Waveform[],
   { noiseScale = 1, toBeat }: SearchOptions = {},
 ): Posterior {

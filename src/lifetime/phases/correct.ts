@@ -4,7 +4,7 @@ import { LumitauError } from "../../core/errors.js";
 import type { Stack } from "../../core/images.js";
 import { findingIn } from "../../core/findings.js";
 import { meanOver } from "../../fitting/evidence.js";
-import type { Misfit } from "../../fitting/misfit.js";
+import type { MisfitMeasure } from "../../fitting/misfit.js";
 import type { Compute } from "../../workers/compute.js";
 import { subtractBlank } from "../frames/blank.js";
 import { findCeiling, reportClipping, withFloorRestored } from "../frames/clipping.js";
@@ -18,9 +18,9 @@ import { correctMovement } from "../movement/correct.js";
 import type { Corrections, GroupedFrames } from "../results.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
 import { fitCandidates, relativeNoise, type InstrumentFit, type Posterior } from "./candidates.js";
-import { averageInstrument, emptyState, type Instrument } from "./instrument.js";
-import type { Observations } from "./model.js";
-import { observe, offsetOf, type Known } from "./observe.js";
+import { averageInstrument, emptyState, type PhaseInstrument } from "./instrument.js";
+import type { ObservedStacks } from "./model.js";
+import { observeStack, offsetOf, type Known } from "./observe.js";
 import { findSeries, findSlip } from "./slips.js";
 import { DEGREE, distinctPhases, framePhases, phaseWeights } from "./steps.js";
 import { waveformsOf } from "./waveforms.js";
@@ -30,10 +30,10 @@ export interface PhaseStack {
   phasesDegrees: number[];
   /** The used frames before their gains were taken out. */
   grouped: GroupedFrames;
-  instrument: Instrument;
+  instrument: PhaseInstrument;
   /** Whether the planes have had the instrument's gains taken out. */
   isCorrected: boolean;
-  misfit: Misfit;
+  misfit: MisfitMeasure;
   corrections: Omit<Corrections, "calibration">;
 }
 
@@ -49,7 +49,7 @@ const MAX_BLIND_PHASES = 4;
 
 /** Fits the instrument, and refuses frames that a slip explains better than their phases do. */
 function fitInstrument(
-  observed: Observations,
+  observed: ObservedStacks,
   { stack, used }: Projection["frames"],
   options: MeasureOptions,
   findings: LifetimeFindings,
@@ -82,7 +82,7 @@ function fitInstrument(
 
 function describeInstrument(
   { fits }: Posterior,
-  instrument: Instrument,
+  instrument: PhaseInstrument,
   { fading }: MeasureOptions,
   findings: LifetimeFindings,
 ): Pick<Corrections, "flickerPercent" | "waveform"> {
@@ -116,7 +116,7 @@ function describeInstrument(
 /** Divides the gains out, unless they are within the noise. What is left in goes into the errors. */
 async function correctGains(
   projection: Projection,
-  instrument: Instrument,
+  instrument: PhaseInstrument,
   grouped: GroupedFrames,
   { fading }: MeasureOptions,
 ): Promise<boolean> {
@@ -164,7 +164,7 @@ export async function correctPhaseStack(
     : await correctMovement(projection, turned, options, findings);
   const spikedPixels = options.dropsSpikes ? await dropSpikes(projection, turned, findings) : 0;
 
-  const observed = observe(projection, radians, known, (options.dark ?? blank) !== undefined);
+  const observed = observeStack(projection, radians, known, (options.dark ?? blank) !== undefined);
   // Wrong phases spoil edges too, so slips are named first.
   const { posterior, instrument, misfit } = fitInstrument(observed, frames, options, findings);
   if (movement?.isGrave) findings.refuse(...movement.finding);

@@ -6,7 +6,7 @@ import type { GroupedFrames } from "../results.js";
 import { FADING_ORDERS, fadingShapes } from "./binned-stack.js";
 import type { InstrumentFit, Posterior } from "./candidates.js";
 import { InstrumentModel } from "./model.js";
-import type { Spectrum } from "./waveforms.js";
+import type { Harmonics } from "./waveforms.js";
 
 /**
  * What the instrument does to a pixel, in parts that can be averaged and that a phase follows
@@ -17,12 +17,12 @@ export interface InstrumentState {
   additions: Float64Array;
   /** One entry. */
   phase: Float64Array;
-  harmonics: Spectrum;
+  harmonics: Harmonics;
   /** All of those, one after another. */
   all: Float64Array;
 }
 
-export interface Instrument {
+export interface PhaseInstrument {
   /** The used frames that each bin holds. */
   bins: number[][];
   /** For each used frame, relative to the fading's value at the first. */
@@ -34,7 +34,7 @@ export interface Instrument {
   /** The most by which that differs in a part of the field. */
   unevenLoss: number;
   phaseRadians: number;
-  harmonics: Spectrum;
+  harmonics: Harmonics;
   /** The modulation that a sample with no lifetime would have; 1 without a reference. */
   depth: number;
   mean: InstrumentState;
@@ -59,7 +59,7 @@ export function emptyState(bins: number, harmonicCount: number): InstrumentState
 export function averageInstrument(
   { model, fits }: Posterior,
   { times }: GroupedFrames,
-): Instrument {
+): PhaseInstrument {
   const { bins, fadingAt, flickerAt } = model.subject;
   const harmonicCount = Math.max(
     ...fits.map(({ waveform, values }) => model.harmonics(waveform, values).length / 2),

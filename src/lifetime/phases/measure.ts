@@ -16,7 +16,7 @@ import { requireSameSize } from "../check.js";
 import { byFrame } from "../frames/frames.js";
 import { meansOf } from "../frames/groups.js";
 import type { LifetimeFindings } from "../messages.js";
-import type { Measurement, MeasureOptions } from "../model.js";
+import type { MeasuredStack, MeasureOptions } from "../model.js";
 import { poolField } from "../regions/pooled.js";
 import type { Calibration, CalibrationSummary } from "../results.js";
 import { correctPhaseStack, type PhaseStack } from "./correct.js";
@@ -75,7 +75,7 @@ export async function measurePhases(
   options: MeasureOptions,
   calibration: Calibration | undefined,
   findings: LifetimeFindings,
-): Promise<Measurement> {
+): Promise<MeasuredStack> {
   const { workspace } = compute;
   const { frequencyHz = NaN, phaseOffsetDegrees: offsetDegrees = 0, reverse } = options;
   const known = calibration ?? { offsetDegrees };

@@ -1,6 +1,8 @@
 import { option, words } from "../../core/message.js";
+import { significant } from "../../core/numbers.js";
+import { percent } from "../../core/wording.js";
 import type { CalibrationSummary, WaveformKind } from "../results.js";
-import { formatTime, listNames, percent, significant } from "../wording.js";
+import { formatTime, listNames } from "../wording.js";
 
 const [phases, delay, reverse] = ["phasesDegrees", "delaySeconds", "reverse"].map(option);
 

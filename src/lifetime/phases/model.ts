@@ -3,17 +3,21 @@
 // a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's, but for a tilt. The
 // harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
 import { min, range, sum } from "d3-array";
-import { differentiate, type Parameter, type Problem } from "../../fitting/least-squares.js";
+import {
+  differentiate,
+  type Parameter,
+  type LeastSquaresProblem,
+} from "../../fitting/least-squares.js";
 import { pooledZeros } from "../../fitting/pool.js";
 import type { GroupedFrames } from "../results.js";
-import { binStack, FADING_ORDERS, MAX_BINS, type StackModel } from "./binned-stack.js";
+import { binStack, FADING_ORDERS, MAX_PHASE_BINS, type StackModel } from "./binned-stack.js";
 import {
   byInstrumentPhase,
   multiplySpectra,
   sampleResponse,
   squareHarmonics,
-  valueAt,
-  type Spectrum,
+  waveformAt,
+  type Harmonics,
   type Waveform,
 } from "./waveforms.js";
 
@@ -29,7 +33,7 @@ export interface Imperfections {
 }
 
 /** The stacks that one instrument took. */
-export interface Observations {
+export interface ObservedStacks {
   /** A stack of known lifetime has a `phase`, atan ωτ. */
   subject: GroupedFrames & { phase?: number };
   reference?: GroupedFrames & { phase: number };
@@ -69,7 +73,7 @@ export class InstrumentModel {
   readonly harmonicCount: number;
   readonly subject: StackModel;
   readonly reference: StackModel | undefined;
-  readonly #observed: Observations;
+  readonly #observed: ObservedStacks;
   readonly #stacks: StackModel[];
   /** Harmonics from the second to this one may deviate from their family's. */
   readonly #freeOrders: number;
@@ -77,11 +81,11 @@ export class InstrumentModel {
   #size: number;
 
   /** `noiseScale` multiplies every variance. */
-  constructor(observed: Observations, noiseScale = 1) {
+  constructor(observed: ObservedStacks, noiseScale = 1) {
     const { subject, reference, radians = subject.radians } = observed;
-    const bins = Math.min(MAX_BINS, subject.radians.length);
+    const bins = Math.min(MAX_PHASE_BINS, subject.radians.length);
     this.harmonicCount = Math.max(2 * bins + 1, MIN_HARMONICS);
-    this.#freeOrders = Math.min(bins + 1, MAX_BINS / 2);
+    this.#freeOrders = Math.min(bins + 1, MAX_PHASE_BINS / 2);
     this.#observed = observed;
     this.#size = DEVIATIONS + 2 * (this.#freeOrders - 1);
     const reserve = (count: number) => (this.#size += count) - count;
@@ -93,7 +97,10 @@ export class InstrumentModel {
   }
 
   /** The problem of fitting one candidate. It starts from the `earlier` values, if there are any. */
-  problem(allowed: Imperfections, earlier?: { values: Float64Array; waveform: Waveform }): Problem {
+  problem(
+    allowed: Imperfections,
+    earlier?: { values: Float64Array; waveform: Waveform },
+  ): LeastSquaresProblem {
     const { waveform } = allowed;
     const parameters = this.#parameters(allowed).map((parameter, index) => {
       const isWaveform = index >= SQUARES && index < this.subject.groups[0].at;
@@ -148,7 +155,7 @@ export class InstrumentModel {
     ];
   }
 
-  harmonics(waveform: Waveform, values: Float64Array): Spectrum {
+  harmonics(waveform: Waveform, values: Float64Array): Harmonics {
     const count = waveform.squares ? this.harmonicCount : waveform.spread ? this.#freeOrders : 1;
     const spectrum = pooledZeros(2 * count);
     const real = waveform.squares ? squareHarmonics(values.subarray(SQUARES), count) : [1];
@@ -243,7 +250,7 @@ export class InstrumentModel {
         }
         for (let bin = 0; bin < data.length; bin++, row++) {
           const sampling = stack.sampling[bin];
-          const wave = valueAt(spectrum, sampling);
+          const wave = waveformAt(spectrum, sampling);
           const light = values[at + MEAN] - steadyCounts + values[at + AMPLITUDE] * wave;
           const own = 1 + (values[at + RATE] - meanRate) * times[bin];
           const gain = gains[bin] * own;
@@ -263,7 +270,7 @@ export class InstrumentModel {
           for (const other of stack.groups) add(other.at + RATE, -other.share * byRate);
           const amplitude = gain * values[at + AMPLITUDE];
           for (const { index, change } of changes)
-            add(index, amplitude * valueAt(change, sampling));
+            add(index, amplitude * waveformAt(change, sampling));
           for (let k = 2; k < deviations; k += 2) {
             const [x, y] = [amplitude * response[k], amplitude * response[k + 1]];
             add(DEVIATIONS + k - 2, x * sampling[k] + y * sampling[k + 1]);

@@ -2,7 +2,7 @@
 import type { Projection } from "../frames/projection.js";
 import type { LifetimeFindings } from "../messages.js";
 import type { PooledFit } from "../model.js";
-import { poolField, secondMoments, type Pooled } from "../regions/pooled.js";
+import { poolField, secondMoments, type PooledPixels } from "../regions/pooled.js";
 import type { Calibration } from "../results.js";
 import { DEGREE } from "./steps.js";
 
@@ -21,7 +21,7 @@ const DIRECTION_TOLERANCE = 0.08;
  * Pixels of different lifetimes lower their sum's modulation, but not each their own. This gives the
  * factor that takes the sum's to a typical pixel's, and its relative error.
  */
-function unmixing(projection: Projection, pooled: Pooled): { factor: number; sd: number } {
+function unmixing(projection: Projection, pooled: PooledPixels): { factor: number; sd: number } {
   const { a0, a1, b1 } = projection.planes;
   const [mean, x, y] = [a0, a1, b1].map((plane) => pooled.total(plane));
   const { a1a1, b1b1, a0a1, noise } = secondMoments(projection, pooled);
@@ -36,7 +36,7 @@ function unmixing(projection: Projection, pooled: Pooled): { factor: number; sd:
  */
 export function promptLightTurn(
   projection: Projection,
-  pooled: Pooled,
+  pooled: PooledPixels,
   { phase, modulation, phaseSd }: Record<"phase" | "modulation" | "phaseSd", number>,
   { tolerance, sigmas }: typeof SHORTFALL,
 ): { radians: number; variance: number } | undefined {

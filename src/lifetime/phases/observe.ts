@@ -59,7 +59,12 @@ function groupedFrames(
   };
 }
 
-export function observe(projection: Projection, radians: number[], known: Known, hasDark: boolean) {
+export function observeStack(
+  projection: Projection,
+  radians: number[],
+  known: Known,
+  hasDark: boolean,
+) {
   const { usable, field } = projection.survey;
   // With no usable pixel, a dark one stands in, so that the result has every part.
   const whole = usable > 0 ? field : { pixels: 1, sums: field.sums };

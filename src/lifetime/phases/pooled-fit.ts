@@ -7,7 +7,7 @@ import { byFrame, typicalDark } from "../frames/frames.js";
 import { meansOf } from "../frames/groups.js";
 import { ROUNDING_SHARE } from "../frames/projection.js";
 import type { PooledFit } from "../model.js";
-import type { Pooled } from "../regions/pooled.js";
+import type { PooledPixels } from "../regions/pooled.js";
 import type { PhaseStack } from "./correct.js";
 import { emptyState } from "./instrument.js";
 import { promptLightTurn, SHORTFALL } from "./modulation.js";
@@ -77,7 +77,7 @@ export class PhaseFitter {
   }
 
   /** The pixels' frames as they were measured, beside the model's. */
-  #compare(pooled: Pooled) {
+  #compare(pooled: PooledPixels) {
     const { projection, instrument, isCorrected } = this.#stack;
     const { gains, steadyCounts } = instrument;
     const scaled = (values: number[], power: number) =>
@@ -106,7 +106,7 @@ export class PhaseFitter {
   }
 
   /** The variance of the sums' angle, and their squared length over the noise along it. */
-  #noiseOf({ pixels, correlation }: Pooled, a0: number, a1: number, b1: number) {
+  #noiseOf({ pixels, correlation }: PooledPixels, a0: number, a1: number, b1: number) {
     const { projection } = this.#stack;
     const spread = projection.planes.covariance;
     const rounding = ROUNDING_SHARE * (Math.abs(a0) + Math.abs(typicalDark(projection.frames)));
@@ -118,7 +118,7 @@ export class PhaseFitter {
     };
   }
 
-  fit(pooled: Pooled): PooledFit {
+  fit(pooled: PooledPixels): PooledFit {
     const { projection, instrument } = this.#stack;
     const { planes } = projection;
     const { pixels, total } = pooled;

@@ -18,7 +18,7 @@ import { instrumentMaps } from "./variation.js";
 
 const SUBJECT = "The reference";
 
-async function calibrate(
+async function calibrateReference(
   compute: Compute,
   { stack, lifetimeSeconds }: Reference,
   options: AcquisitionOptions,
@@ -77,7 +77,7 @@ export async function calibrationFrom(
   }
   checkStack(stack, SUBJECT);
   return concerning(SUBJECT, () =>
-    compute.workspace.scopeAsync(() => calibrate(compute, reference, options)),
+    compute.workspace.scopeAsync(() => calibrateReference(compute, reference, options)),
   );
 }
 

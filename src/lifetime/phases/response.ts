@@ -6,7 +6,7 @@ import {
   multiplySpectra,
   sampleResponse,
   samplingAt,
-  type Spectrum,
+  type Harmonics,
 } from "./waveforms.js";
 
 type Sums = Record<"a0" | "a1" | "b1", number>;
@@ -20,14 +20,14 @@ const turnBetween = (from: number, to: number) =>
   Math.atan2(Math.sin(to - from), Math.cos(to - from));
 
 export class PhaseResponse {
-  readonly #harmonics: Spectrum;
+  readonly #harmonics: Harmonics;
   readonly #instrumentPhase: number;
-  readonly #sums: Record<keyof Sums, Spectrum>;
-  readonly #frames: Spectrum[];
+  readonly #sums: Record<keyof Sums, Harmonics>;
+  readonly #frames: Harmonics[];
 
   /** `radians` and the weights have an entry for each used frame. */
   constructor(
-    { harmonics, phaseRadians }: { harmonics: Spectrum; phaseRadians: number },
+    { harmonics, phaseRadians }: { harmonics: Harmonics; phaseRadians: number },
     radians: readonly number[],
     weights: Record<keyof Sums, ArrayLike<number>>,
   ) {
@@ -41,7 +41,7 @@ export class PhaseResponse {
     this.#frames = radians.map((angle) => samplingAt([angle], [1], count));
   }
 
-  #response(phase: number): Spectrum {
+  #response(phase: number): Harmonics {
     return sampleResponse(this.#harmonics.length / 2, phase, this.#instrumentPhase);
   }
 
@@ -80,7 +80,7 @@ export class PhaseResponse {
   }
 
   /** The squared size, summed over the harmonics, that their parts' `variances` have in a sample. */
-  powerOf(variances: Spectrum, phase: number): number {
+  powerOf(variances: Harmonics, phase: number): number {
     const response = this.#response(phase);
     return dot(
       variances,
@@ -89,7 +89,7 @@ export class PhaseResponse {
   }
 
   /** How the sums' angle follows the instrument's phase, and each part of each harmonic. */
-  sensitivity(phase: number): { byPhase: number; byHarmonics: Spectrum } {
+  sensitivity(phase: number): { byPhase: number; byHarmonics: Harmonics } {
     const { a1, b1 } = this.sumsAt(phase);
     const across = this.#sums.b1.map(
       (value, at) => (a1 * value - b1 * this.#sums.a1[at]) / (a1 ** 2 + b1 ** 2),

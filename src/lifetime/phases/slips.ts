@@ -1,13 +1,13 @@
 // Slips of acquisition, each as an alternative to the phases that were declared.
 import { greatest, least, mean, range, sum } from "d3-array";
-import type { Entry } from "../../core/findings.js";
+import type { CatalogueEntry } from "../../core/findings.js";
 import { fitLeastSquares, separable } from "../../fitting/least-squares.js";
 import { Basis, type Values } from "../../fitting/linear.js";
 import { chanceLimit } from "../../fitting/misfit.js";
 import type { GroupedFrames } from "../results.js";
 import { fitCandidates, type Posterior } from "./candidates.js";
 import type { PHASE_MESSAGES } from "./messages.js";
-import type { Observations } from "./model.js";
+import type { ObservedStacks } from "./model.js";
 import { DEGREE, harmonicBasis, sinusoidOf } from "./steps.js";
 import type { Waveform } from "./waveforms.js";
 
@@ -19,9 +19,9 @@ export interface Declared {
   source: "default" | "phasesDegrees" | "delaySeconds";
 }
 
-type Named = Entry<typeof PHASE_MESSAGES>;
+type Named = CatalogueEntry<typeof PHASE_MESSAGES>;
 
-interface Slip extends Pick<Observations, "radians" | "outlier"> {
+interface Slip extends Pick<ObservedStacks, "radians" | "outlier"> {
   /** Before the data are seen. */
   probability: number;
   finding: Named;
@@ -170,7 +170,7 @@ function robustEvidence({ logEvidence, fits: [{ chiSquare, residuals }] }: Poste
 
 /** The slip that is most probable beside the declared phases, and how far it would turn the field. */
 export function findSlip(
-  observed: Observations,
+  observed: ObservedStacks,
   waveforms: readonly Waveform[],
   asDeclared: Posterior,
   declared: Declared,

@@ -108,10 +108,10 @@ export function squareHarmonics([light, gain, edges]: Float64Array, count: numbe
 }
 
 /** Complex numbers for the harmonics from the first on: a real part, then an imaginary part. */
-export type Spectrum = Float64Array;
+export type Harmonics = Float64Array;
 
 /** A waveform's value where `sampling` takes it. */
-export function valueAt(spectrum: Spectrum, sampling: Spectrum): number {
+export function waveformAt(spectrum: Harmonics, sampling: Harmonics): number {
   let sum = 0;
   for (let at = 0; at < spectrum.length; at += 2) {
     sum += spectrum[at] * sampling[at] + spectrum[at + 1] * sampling[at + 1];
@@ -129,7 +129,7 @@ export function sampleResponse(
   phase: number,
   instrumentPhase: number,
   mixing = 0,
-): Spectrum {
+): Harmonics {
   const response = pooledZeros(2 * count);
   const [cos, sin] = [Math.cos(phase), Math.sin(phase)];
   const [stepX, stepY] = [Math.cos(instrumentPhase), -Math.sin(instrumentPhase)];
@@ -153,7 +153,7 @@ export function sampleResponse(
   return response;
 }
 
-export function multiplySpectra(a: Spectrum, b: Spectrum): Spectrum {
+export function multiplySpectra(a: Harmonics, b: Harmonics): Harmonics {
   const product = pooledZeros(Math.min(a.length, b.length));
   for (let at = 0; at < product.length; at += 2) {
     product[at] = a[at] * b[at] - a[at + 1] * b[at + 1];
@@ -163,7 +163,7 @@ export function multiplySpectra(a: Spectrum, b: Spectrum): Spectrum {
 }
 
 /** The change in a spectrum for each radian of the instrument's phase: −ik times each harmonic. */
-export function byInstrumentPhase(spectrum: Spectrum): Spectrum {
+export function byInstrumentPhase(spectrum: Harmonics): Harmonics {
   const change = pooledZeros(spectrum.length);
   for (let at = 0, k = 1; at < spectrum.length; at += 2, k++) {
     change[at] = k * spectrum[at + 1];
@@ -177,7 +177,7 @@ export function samplingAt(
   radians: readonly number[],
   weights: ArrayLike<number>,
   count: number,
-): Spectrum {
+): Harmonics {
   const sampling = pooledZeros(2 * count);
   for (const [frame, angle] of radians.entries()) {
     for (let k = 1; k <= count; k++) {

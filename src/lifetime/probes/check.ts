@@ -19,9 +19,9 @@ export const MAX_TEMPERATURES = 100;
 export const ANY: Rule = [() => true, "a number"];
 const POSITIVE: Rule = [(value) => value > 0, "above 0"];
 const NOT_NEGATIVE: Rule = [(value) => value >= 0, "0 or more"];
-const SHARE: Rule = [(value) => value > 0 && value <= 1, "above 0 and at most 1"];
+const SHARE_RULE: Rule = [(value) => value > 0 && value <= 1, "above 0 and at most 1"];
 // No probe glows for a second, so a larger number is in another unit.
-export const LIFETIME: Rule = [(value) => value > 0 && value < 1, "above 0 and below 1 s"];
+export const LIFETIME_RULE: Rule = [(value) => value > 0 && value < 1, "above 0 and below 1 s"];
 
 // A larger number is in kelvin.
 export const CELSIUS: Rule = [(value) => value > -100 && value < 150, "between −100 and 150 °C"];
@@ -34,16 +34,21 @@ export const PROTOCOL_RULES: Record<string, Rule> = {
 
 /** Each curve's constants, and the values that they may have. */
 export const RULES = {
-  linear: { tau0Seconds: LIFETIME, kq: POSITIVE },
-  "two-site": { tau0Seconds: LIFETIME, fraction: SHARE, kq1: POSITIVE, kq2: NOT_NEGATIVE },
+  linear: { tau0Seconds: LIFETIME_RULE, kq: POSITIVE },
+  "two-site": {
+    tau0Seconds: LIFETIME_RULE,
+    fraction: SHARE_RULE,
+    kq1: POSITIVE,
+    kq2: NOT_NEGATIVE,
+  },
   "two-exponential": {
     a1MmHg: POSITIVE,
-    t1Seconds: LIFETIME,
+    t1Seconds: LIFETIME_RULE,
     a2MmHg: NOT_NEGATIVE,
-    t2Seconds: LIFETIME,
+    t2Seconds: LIFETIME_RULE,
     y0MmHg: ANY,
   },
-  power: { a: POSITIVE, p: POSITIVE, tau0Seconds: LIFETIME, kq: POSITIVE },
+  power: { a: POSITIVE, p: POSITIVE, tau0Seconds: LIFETIME_RULE, kq: POSITIVE },
 };
 
 const EXAMPLE = "{ tau0Seconds: 637e-6, kq: 381 }";
@@ -82,7 +87,11 @@ export function checkPoints(points: unknown, path: string): CalibrationPoint[] {
   }
   for (const [i, point] of points.entries()) {
     const name = `${path}[${i}]`;
-    checkNumbers(fieldsOf(point, name, example), { lifetimeSeconds: LIFETIME, po2MmHg: ANY }, name);
+    checkNumbers(
+      fieldsOf(point, name, example),
+      { lifetimeSeconds: LIFETIME_RULE, po2MmHg: ANY },
+      name,
+    );
     checkGiven(point as Fields, { temperatureCelsius: CELSIUS }, name);
   }
   return (points as CalibrationPoint[]).toSorted((a, b) => a.po2MmHg - b.po2MmHg);
@@ -103,7 +112,7 @@ function checkFalling(points: readonly CalibrationPoint[]): void {
 
 function checkPower(probe: PowerProbe): void {
   const seconds = unquenchedSeconds(probe);
-  if (LIFETIME[0](seconds)) return;
+  if (LIFETIME_RULE[0](seconds)) return;
   fail(
     `The power law gives 0 mmHg at a lifetime of ${seconds.toPrecision(3)} s. Check a and p, which are for lifetimes in seconds.`,
   );

@@ -7,7 +7,7 @@ import type { CalibrationMeasurement } from "./probe.js";
 export type CurveModel = keyof typeof FAMILIES;
 export type Points = readonly CalibrationMeasurement[];
 
-export interface Candidate extends Solution {
+export interface FittedProbeModel extends Solution {
   model: CurveModel;
   /** Points less parameters. */
   freedom: number;
@@ -23,7 +23,7 @@ const SETTLED = 1e-13;
 export const countTensions = (points: Points) => new Set(points.map(({ po2MmHg }) => po2MmHg)).size;
 
 /** The lifetime is what was measured, so the residuals are in lifetime and not in pO2. */
-function residualsOf(
+function lifetimeResiduals(
   model: CurveModel,
   points: Points,
 ): (parameters: Float64Array) => Float64Array {
@@ -42,10 +42,10 @@ function residualsOf(
   };
 }
 
-export function fitCurve(model: CurveModel, points: Points): Candidate | undefined {
+export function fitCurve(model: CurveModel, points: Points): FittedProbeModel | undefined {
   const { bounds, starts } = FAMILIES[model];
   if (countTensions(points) < bounds.length) return undefined;
-  const residuals = residualsOf(model, points);
+  const residuals = lifetimeResiduals(model, points);
   const solutions = starts(points).map((values) => {
     const parameters = bounds.map(([lower, upper], i) => ({ start: values[i], lower, upper }));
     return fitLeastSquares({ parameters, residuals }, { tolerance: SETTLED * points.length });
@@ -56,13 +56,17 @@ export function fitCurve(model: CurveModel, points: Points): Candidate | undefin
 }
 
 /** The F test, in its closed form for two added parameters. */
-export function isClearlyBetter(rival: Candidate, fit: Candidate, points: Points): boolean {
+export function isClearlyBetter(
+  rival: FittedProbeModel,
+  fit: FittedProbeModel,
+  points: Points,
+): boolean {
   if (fit.chiSquare < points.length * CLOSE_ENOUGH ** 2) return false;
   return (rival.chiSquare / fit.chiSquare) ** (rival.freedom / 2) < SIGNIFICANCE;
 }
 
 /** The simplest curve that no other clearly beats. */
-export function chooseCurve(points: Points): Candidate | undefined {
+export function chooseCurve(points: Points): FittedProbeModel | undefined {
   const candidates = (["linear", "two-site", "two-exponential"] as const).flatMap(
     (model) => fitCurve(model, points) ?? [],
   );
@@ -72,7 +76,7 @@ export function chooseCurve(points: Points): Candidate | undefined {
 }
 
 /** From the scatter about the curve, by each constant's name. NaN where the points do not tell. */
-export function standardErrorsOf(fit: Candidate): Record<string, number> {
+export function standardErrorsOf(fit: FittedProbeModel): Record<string, number> {
   const { model, values, chiSquare, freedom } = fit;
   const constants = (at: Float64Array) =>
     Object.entries(FAMILIES[model].probeAt(at)).filter(

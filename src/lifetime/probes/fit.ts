@@ -12,7 +12,7 @@ import {
   fitCurve,
   isClearlyBetter,
   standardErrorsOf,
-  type Candidate,
+  type FittedProbeModel,
   type Points,
 } from "./choose.js";
 import { FAMILIES, predictedLifetime } from "./families.js";
@@ -151,7 +151,7 @@ function judgeScatter(
 }
 
 function judgeConstants(
-  { model, freedom }: Candidate,
+  { model, freedom }: FittedProbeModel,
   { probe, standardErrors, residuals }: CalibrationFit,
   findings: ProbeFindings,
 ): void {
@@ -237,7 +237,7 @@ function fitAtTemperature(
   }
 }
 
-function combine(temperatures: ReturnType<typeof fitAtTemperature>[]) {
+function combineTemperatures(temperatures: ReturnType<typeof fitAtTemperature>[]) {
   if (temperatures.length === 1) return temperatures[0];
   const residuals = temperatures.flatMap((fit) => fit.residuals);
   return {
@@ -272,7 +272,7 @@ export function fitProbe(
   const result =
     groups.length === 0
       ? fitOneCurve(points, model, findings)
-      : combine(groups.map((group) => fitAtTemperature(group, options, findings)));
+      : combineTemperatures(groups.map((group) => fitAtTemperature(group, options, findings)));
   const probe = checkProbe({ ...result.probe, ...protocolOf(options) });
   return { ...result, probe, ...findings.remarks() };
 }

@@ -19,7 +19,7 @@ export const repeatsTension = (points: Points) =>
     others.some((point) => point.temperatureCelsius !== first.temperatureCelsius),
   );
 
-function curveOf(points: Points) {
+function meanCurveOf(points: Points) {
   const readings = points.flatMap((point) => point.temperatureCelsius ?? []);
   const temperatureCelsius = Number(mean(readings)?.toFixed(3));
   return {
@@ -38,7 +38,7 @@ export function byTemperature(points: Points) {
   const all = points.flatMap((point) => point.temperatureCelsius ?? []).sort((a, b) => a - b);
   if (all.length === 0) return [];
   if (all[all.length - 1] - all[0] <= MAX_DRIFT_CELSIUS && !repeatsTension(points))
-    return [curveOf(points)];
+    return [meanCurveOf(points)];
   const lacking = points.find((point) => point.temperatureCelsius === undefined);
   if (lacking) {
     const fault = `Some points lack a temperature, as does one at ${lacking.po2MmHg} mmHg.`;
@@ -46,7 +46,7 @@ export function byTemperature(points: Points) {
   }
   const starts = all.filter((celsius, i) => !(celsius - all[i - 1] < MIN_STEP_CELSIUS));
   return starts.map((from, i) =>
-    curveOf(
+    meanCurveOf(
       points.filter(({ temperatureCelsius: at = NaN }) => at >= from && !(at >= starts[i + 1])),
     ),
   );

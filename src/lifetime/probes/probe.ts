@@ -1,3 +1,5 @@
+import { significant } from "../../core/numbers.js";
+
 /** The Stern-Volmer relation, 1/τ = 1/τ0 + kq · pO2. */
 export interface LinearProbe {
   model?: "linear";
@@ -115,37 +117,37 @@ export function protocolOf({ fitAfterPulseSeconds, weighting, frequencyHz }: Pro
 }
 
 /** Four significant digits, for messages. */
-export const rounded = (value: number): number => Number(value.toPrecision(4));
+export const fourDigits = (value: number): number => significant(value, 4);
 
-export const inMicroseconds = (seconds: number): string => `${rounded(seconds * 1e6)} µs`;
+export const inMicroseconds = (seconds: number): string => `${fourDigits(seconds * 1e6)} µs`;
 
-export const inCelsius = (celsius: number): string => `${rounded(celsius)} °C`;
+export const inCelsius = (celsius: number): string => `${fourDigits(celsius)} °C`;
 
 function describeCurve(probe: ProbeCurve): string {
   if (probe.model === "power") {
-    const law = `a ${rounded(probe.a)}, p ${rounded(probe.p)}`;
-    return `power law, ${law}, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${rounded(probe.kq)} /(mmHg s)`;
+    const law = `a ${fourDigits(probe.a)}, p ${fourDigits(probe.p)}`;
+    return `power law, ${law}, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${fourDigits(probe.kq)} /(mmHg s)`;
   }
   if (isLinear(probe)) {
-    return `Stern-Volmer, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${rounded(probe.kq)} /(mmHg s)`;
+    return `Stern-Volmer, τ0 ${inMicroseconds(probe.tau0Seconds)}, kq ${fourDigits(probe.kq)} /(mmHg s)`;
   }
   if (probe.model === "two-site") {
-    const sites = `fraction ${rounded(probe.fraction)}, kq ${rounded(probe.kq1)} and ${rounded(probe.kq2)} /(mmHg s)`;
+    const sites = `fraction ${fourDigits(probe.fraction)}, kq ${fourDigits(probe.kq1)} and ${fourDigits(probe.kq2)} /(mmHg s)`;
     return `two-site Stern-Volmer, τ0 ${inMicroseconds(probe.tau0Seconds)}, ${sites}`;
   }
   if (probe.model === "two-exponential") {
-    const first = `A1 ${rounded(probe.a1MmHg)} mmHg, t1 ${inMicroseconds(probe.t1Seconds)}`;
-    const second = `A2 ${rounded(probe.a2MmHg)} mmHg, t2 ${inMicroseconds(probe.t2Seconds)}`;
-    return `two exponentials, ${first}, ${second}, y0 ${rounded(probe.y0MmHg)} mmHg`;
+    const first = `A1 ${fourDigits(probe.a1MmHg)} mmHg, t1 ${inMicroseconds(probe.t1Seconds)}`;
+    const second = `A2 ${fourDigits(probe.a2MmHg)} mmHg, t2 ${inMicroseconds(probe.t2Seconds)}`;
+    return `two exponentials, ${first}, ${second}, y0 ${fourDigits(probe.y0MmHg)} mmHg`;
   }
-  const tensions = probe.points.map(({ po2MmHg }) => rounded(po2MmHg));
+  const tensions = probe.points.map(({ po2MmHg }) => fourDigits(po2MmHg));
   return `a table of ${tensions.length} points from ${Math.min(...tensions)} to ${Math.max(...tensions)} mmHg`;
 }
 
 /** The calibration in one line, with units. */
 export function describeProbe(probe: Probe): string {
   if (probe.model === "by-temperature") {
-    const temperatures = probe.calibrations.map((each) => rounded(each.temperatureCelsius));
+    const temperatures = probe.calibrations.map((each) => fourDigits(each.temperatureCelsius));
     return `calibrations at ${temperatures.join(", ")} °C`;
   }
   const { temperatureCelsius: celsius } = probe;

@@ -3,7 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import { findingIn, type Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
 import { formatTime } from "../wording.js";
-import { inCelsius, rounded, type TemperatureProbe } from "./probe.js";
+import { inCelsius, fourDigits, type TemperatureProbe } from "./probe.js";
 
 type Span = Record<"fromCelsius" | "toCelsius", number>;
 type AtSpan = Span & { celsius: number };
@@ -13,7 +13,7 @@ const temperature = option("temperatureCelsius");
 const span = ({ fromCelsius, toCelsius }: Span) =>
   fromCelsius === toCelsius
     ? `at ${inCelsius(toCelsius)}`
-    : `from ${rounded(fromCelsius)} to ${inCelsius(toCelsius)}`;
+    : `from ${fourDigits(fromCelsius)} to ${inCelsius(toCelsius)}`;
 
 export const PROBE_USE_MESSAGES = {
   "temperature-missing": (v: Span) =>
@@ -23,7 +23,7 @@ export const PROBE_USE_MESSAGES = {
   "temperature-unused": () =>
     words`${temperature} has no effect, since the probe has only one calibration.`,
   "temperature-interpolated": (v: AtSpan) =>
-    `The probe's calibration at ${inCelsius(v.celsius)} is interpolated between those at ${rounded(v.fromCelsius)} and ${inCelsius(v.toCelsius)}.`,
+    `The probe's calibration at ${inCelsius(v.celsius)} is interpolated between those at ${fourDigits(v.fromCelsius)} and ${inCelsius(v.toCelsius)}.`,
   "calibration-temperature": (v: { celsius: number }) =>
     `The probe's calibration at ${inCelsius(v.celsius)} is used.`,
   "probe-weighting": (v: { weighting: string }) =>
@@ -33,7 +33,7 @@ export const PROBE_USE_MESSAGES = {
   "probe-start-overridden": (v: { name: string; afterPulseSeconds: number }) =>
     words`${option(v.name)} overrides the start of the probe's calibration, ${formatTime(v.afterPulseSeconds)} after the pulse, which may then not hold.`,
   "probe-method-differs": (v: { frequencyHz?: number }) =>
-    `The probe was calibrated ${v.frequencyHz === undefined ? "on decays" : `by phases at ${rounded(v.frequencyHz)} Hz`}, unlike this measurement. That holds only if its decay is one exponential.`,
+    `The probe was calibrated ${v.frequencyHz === undefined ? "on decays" : `by phases at ${fourDigits(v.frequencyHz)} Hz`}, unlike this measurement. That holds only if its decay is one exponential.`,
 };
 
 export type ProbeUseFindings = Findings<typeof PROBE_USE_MESSAGES>;

@@ -8,14 +8,14 @@ import type { Projection } from "../frames/projection.js";
 import { pixelLine } from "../smoothing/index.js";
 
 /** The usable pixels of a region or of the field. */
-export interface Pooled extends FrameSums {
+export interface PooledPixels extends FrameSums {
   /** The variance of their sum over the sum of their variances. */
   correlation: number;
   /** The sum of x · y over them, with 1 in place of a missing plane. */
   total: (x?: Floats, y?: Floats) => number;
 }
 
-export function poolField({ compute, planes, noise, survey }: Projection): Pooled {
+export function poolField({ compute, planes, noise, survey }: Projection): PooledPixels {
   return {
     ...survey.field,
     correlation: Math.min(noise.inflation, survey.usable),
@@ -26,7 +26,7 @@ export function poolField({ compute, planes, noise, survey }: Projection): Poole
 export async function poolRegions(
   { compute, frames, planes, noise }: Projection,
   regions: readonly Uint32Array[],
-): Promise<Pooled[]> {
+): Promise<PooledPixels[]> {
   const { workspace } = compute;
   const sums = await sumRegions(compute, frames, planes.a1, regions);
   return regions.map((indices, region) => {
@@ -40,7 +40,7 @@ export async function poolRegions(
 }
 
 /** The sums of the pixels' products of a0, a1 and b1, less what their noise adds to those. */
-export function secondMoments(projection: Projection, { pixels, total }: Pooled) {
+export function secondMoments(projection: Projection, { pixels, total }: PooledPixels) {
   const { a0, a1, b1, covariance } = projection.planes;
   const noise = pixels * varianceAt(pixelLine(projection.noise), total(a0) / pixels);
   return {

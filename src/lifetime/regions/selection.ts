@@ -12,7 +12,7 @@ export interface Selection extends Region {
 const SIDES = ["arteries", "veins"] as const;
 const MAX_NAMES_LISTED = 12;
 
-function listOf<T extends { name: string }>(
+function namedItems<T extends { name: string }>(
   optionName: string,
   items: readonly T[] = [],
 ): readonly T[] {
@@ -66,21 +66,25 @@ export function selections(
   options: LifetimeOptions<OxygenMapName> & Pick<OxygenOptions, "arteriovenous">,
   count: number,
 ): Selection[] {
-  const regions = listOf("regions", options.regions).map((region) => checkedRegion(region, count));
-  const groups = listOf("groups", options.groups).map(({ name, regions: members }): Selection => {
-    if (!Array.isArray(members) || members.length === 0) {
-      throw badOption(
-        "groups",
-        `without regions for ${name}`,
-        "List the names of each group's regions.",
-      );
-    }
-    // A group that is one side of the difference may have been made for it.
-    const side = SIDES.find((key) => options.arteriovenous?.[key] === name && name === key);
-    const optionName = side ? `arteriovenous.${side}` : "groups";
-    const pixels = union(members.flatMap((member: string) => named(regions, member, optionName)));
-    return { name, kind: "group", pixels };
-  });
+  const regions = namedItems("regions", options.regions).map((region) =>
+    checkedRegion(region, count),
+  );
+  const groups = namedItems("groups", options.groups).map(
+    ({ name, regions: members }): Selection => {
+      if (!Array.isArray(members) || members.length === 0) {
+        throw badOption(
+          "groups",
+          `without regions for ${name}`,
+          "List the names of each group's regions.",
+        );
+      }
+      // A group that is one side of the difference may have been made for it.
+      const side = SIDES.find((key) => options.arteriovenous?.[key] === name && name === key);
+      const optionName = side ? `arteriovenous.${side}` : "groups";
+      const pixels = union(members.flatMap((member: string) => named(regions, member, optionName)));
+      return { name, kind: "group", pixels };
+    },
+  );
   return [...regions, ...groups];
 }
 

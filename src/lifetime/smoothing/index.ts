@@ -3,7 +3,7 @@ import { smoothKeepingEdges } from "./edge/index.js";
 import { smoothLinearly } from "./linear.js";
 import type { Extras, NoiseModel, PhasorPlanes, Smoothed, SmoothingSettings } from "./types.js";
 
-export { estimateNoise, noiseImagesWanted } from "./noise.js";
+export { estimatePixelNoise, noiseImagesWanted } from "./noise.js";
 export { pixelLine } from "./noise-spot.js";
 export { smoothingSettings, unusedOptions } from "./settings.js";
 export type * from "./types.js";

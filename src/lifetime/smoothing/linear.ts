@@ -1,6 +1,6 @@
 // The methods that are linear in the data: `ls` and the `rls` family.
 import type { Floats } from "../../wasm/arena.js";
-import { allocatePlane, prepareConvolution, type Quadrant } from "../../wasm/smoothing/linear.js";
+import { allocateImage, prepareConvolution, type Quadrant } from "../../wasm/smoothing/linear.js";
 import {
   hasGaps,
   keepSignal,
@@ -75,9 +75,9 @@ async function phaseSdOf(
   smoothed: Phasor,
 ): Promise<Floats> {
   const { workspace } = compute;
-  const phaseSd = allocatePlane(workspace, planes);
+  const phaseSd = allocateImage(workspace, planes);
   await workspace.scopeAsync(async () => {
-    const variance = allocatePlane(workspace, planes);
+    const variance = allocateImage(workspace, planes);
     zeroGaps(
       workspace,
       { out: variance, source: planes.a0, a1: planes.a1 },
@@ -108,10 +108,10 @@ export async function smoothLinearly(
   const { window, filter } = rlsFilter(compute, planes, pooling);
   const gaps = hasGaps(workspace, planes.a1);
   const pool = async (source: Floats): Promise<Floats> => {
-    const out = allocatePlane(workspace, planes);
+    const out = allocateImage(workspace, planes);
     await workspace.scopeAsync(() => {
       if (!gaps) return filter(out, source);
-      const filled = allocatePlane(workspace, planes);
+      const filled = allocateImage(workspace, planes);
       zeroGaps(workspace, { out: filled, source, a1: planes.a1 });
       return filter(out, filled);
     });
@@ -137,7 +137,7 @@ export async function smoothLinearly(
     result.phaseSd = await phaseSdOf(compute, planes, noise, unpooled ? [[1]] : window, result);
   }
   if (extras.a0 && unpooled) {
-    result.a0 = allocatePlane(workspace, planes);
+    result.a0 = allocateImage(workspace, planes);
     zeroGaps(workspace, { out: result.a0, source: planes.a0, a1: planes.a1 });
   } else if (extras.a0) result.a0 = await pool(planes.a0);
   return result;

@@ -6,7 +6,7 @@ import type { Workspace } from "../../wasm/workspace.js";
 import type { Covariance, PhasorPlanes } from "./types.js";
 
 /** A second difference along one axis, between square bins that are `bin` pixels wide and `lag` apart. */
-export interface Scale {
+export interface DifferenceScale {
   axis: "x" | "y";
   bin: number;
   lag: number;
@@ -20,7 +20,7 @@ export interface Difference {
   leak: number;
 }
 
-export interface ScaleSample extends Scale {
+export interface ScaleSample extends DifferenceScale {
   differences: Difference[];
   /** The share of them that are independent, since those of a small image overlap. */
   independence: number;
@@ -28,7 +28,7 @@ export interface ScaleSample extends Scale {
 
 export const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-const onBothAxes = (...sizes: [bin: number, lag: number][]): Scale[] =>
+const onBothAxes = (...sizes: [bin: number, lag: number][]): DifferenceScale[] =>
   sizes.flatMap(([bin, lag]) => (["x", "y"] as const).map((axis) => ({ axis, bin, lag })));
 
 /** A first look is for signs of correlation, and the full one measures it. */
@@ -45,7 +45,11 @@ const UNEXPLAINED_LEAK = 0.05;
 const LEAK_PASSES = 4;
 
 /** Places for up to `wanted` differences, spread evenly over the image. */
-function placesFor({ width, height }: PhasorPlanes, { axis, bin, lag }: Scale, wanted: number) {
+function placesFor(
+  { width, height }: PhasorPlanes,
+  { axis, bin, lag }: DifferenceScale,
+  wanted: number,
+) {
   const columns = Math.max(width - bin + 1 - (axis === "x" ? 2 * lag : 0), 0);
   const rows = Math.max(height - bin + 1 - (axis === "y" ? 2 * lag : 0), 0);
   const separate = (columns * rows) / bin ** 2;

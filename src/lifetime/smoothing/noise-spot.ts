@@ -3,7 +3,7 @@
 import { extent, least, max, mean } from "d3-array";
 import { fitLeastSquares, type Parameter } from "../../fitting/least-squares.js";
 import { MIN_SHARE, varianceAt, type VarianceLine } from "../../fitting/noise.js";
-import type { Difference, Scale, ScaleSample } from "./noise-scales.js";
+import type { Difference, DifferenceScale, ScaleSample } from "./noise-scales.js";
 import type { NoiseModel } from "./types.js";
 
 /** The spot's standard deviations, in pixels. */
@@ -100,7 +100,7 @@ const correlationAt = (distance: number, sd: number) =>
   distance === 0 ? 1 : Math.exp(-((distance / (2 * sd)) ** 2));
 
 /** The variance of a scale's differences, over that of a pixel, for noise that a spot has spread. */
-function gainAt({ axis, bin, lag }: Scale, spot: Spot): number {
+function gainAt({ axis, bin, lag }: DifferenceScale, spot: Spot): number {
   const between = (distance: number, sd: number) => {
     let sum = 0;
     for (let offset = 1 - bin; offset < bin; offset++)
@@ -116,7 +116,7 @@ function gainAt({ axis, bin, lag }: Scale, spot: Spot): number {
  * The white and the spread noise, each by its variance at the darkest and at the brightest group's
  * level, and then the logarithms of the spot's width and of its aspect.
  */
-function fitParts(scales: Scale[], groups: Group[], startWidth?: number) {
+function fitNoiseParts(scales: DifferenceScale[], groups: Group[], startWidth?: number) {
   const [darkest = 0, brightest = 0] = extent(groups, ({ a0 }) => a0);
   const unit = mean(groups, ({ variance }) => variance) ?? 1;
   const lineOf = (dark: number, rise: number) => {
@@ -167,10 +167,10 @@ function correlationOf(sd: number): number[] {
 export function fitSpot(scales: ScaleSample[]): NoiseModel | undefined {
   const groups = scales.flatMap(groupsOf);
   const best = least(
-    [0.8, 2.4].map((width) => fitParts(scales, groups, width)),
+    [0.8, 2.4].map((width) => fitNoiseParts(scales, groups, width)),
     (fit) => fit.chiSquare,
   );
-  const plain = fitParts(scales, groups);
+  const plain = fitNoiseParts(scales, groups);
   if (!best || !(plain.chiSquare > best.chiSquare + 2 * SIGNIFICANT ** 2)) return undefined;
 
   /** The white part's line times one factor, plus the spread part's times another. */

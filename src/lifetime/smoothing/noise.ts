@@ -28,7 +28,7 @@ export function noiseImagesWanted(pixels: number): number {
 const countOf = (samples: NoiseSample[]) => samples.reduce((sum, { freedom }) => sum + freedom, 0);
 
 /** Samples of the pixels themselves, and of their second differences. */
-function measure(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseImage[]) {
+function sampleNoise(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseImage[]) {
   const total = Math.ceil(planes.width / PATCH_SIDE) * Math.ceil(planes.height / PATCH_SIDE);
   const images = noiseImages.length > 0 ? noiseImages : [undefined];
   for (let count = Math.min(PIXELS / PATCH_SIDE ** 2, total); ;) {
@@ -64,7 +64,7 @@ function measure(workspace: Workspace, planes: PhasorPlanes, noiseImages: NoiseI
  * Fits the noise model to second differences, which leave out most of the scene where there is no
  * noise image. Those of neighbours give white noise's variance. Those of bins show whether it is white.
  */
-export function estimateNoise(workspace: Workspace, planes: PhasorPlanes): NoiseModel {
+export function estimatePixelNoise(workspace: Workspace, planes: PhasorPlanes): NoiseModel {
   const white = (line: VarianceLine) => ({
     ...line,
     correlationX: [],
@@ -72,7 +72,7 @@ export function estimateNoise(workspace: Workspace, planes: PhasorPlanes): Noise
     inflation: 1,
   });
   const { images, scales } = measureScales(workspace, planes, "first");
-  const { pixels, differences } = measure(workspace, planes, images);
+  const { pixels, differences } = sampleNoise(workspace, planes, images);
   if (countOf(differences) < MIN_DIFFERENCES) {
     return white(fitNoise(images.length > 0 ? pixels : differences, EVEN_NOISE));
   }

@@ -1,12 +1,13 @@
 // Solutions of L x = data on the whole mirrored map, where L = I + β A² and A = I − K.
+import type { Size } from "../../core/images.js";
 import type { Floats } from "../../wasm/arena.js";
-import { stencilStep, type Size, type Stencil } from "../../wasm/smoothing/linear.js";
+import { stencilStep, type PixelStencil } from "../../wasm/smoothing/linear.js";
 import { clear, copy } from "../../wasm/vector.js";
 import type { Compute } from "../../workers/compute.js";
 
-export interface Problem extends Size {
+export interface SmoothingSystem extends Size {
   /** A. */
-  stencil: Stencil;
+  stencil: PixelStencil;
   beta: number;
 }
 
@@ -16,12 +17,12 @@ const SERIES_TOLERANCE = 1e-7;
 const DESCENT_TOLERANCE = 1e-4;
 
 /** A's spectrum runs from 0 to this, which it reaches on stripes or on a chequerboard. */
-function largestEigenvalue({ beside, over, corner }: Stencil): number {
+function largestEigenvalue({ beside, over, corner }: PixelStencil): number {
   return -4 * Math.min(beside + over, beside + 2 * corner, over + 2 * corner);
 }
 
 /** The stencil of `shift * I + scale * A`. */
-function combined({ centre, beside, over, corner }: Stencil, shift: number, scale: number) {
+function combined({ centre, beside, over, corner }: PixelStencil, shift: number, scale: number) {
   return {
     centre: shift + scale * centre,
     beside: scale * beside,
@@ -48,7 +49,7 @@ function inverseSeries(beta: number, top: number): number[] {
 /** Applies L⁻¹ as a Chebyshev series in A, summed by Clenshaw's rule: one stencil pass a term. */
 export async function solveExactly(
   { workspace, pacer }: Compute,
-  problem: Problem,
+  problem: SmoothingSystem,
   out: Floats,
   data: Floats,
 ): Promise<void> {
@@ -71,7 +72,7 @@ export async function solveExactly(
 /** The paper's baseline: gradient steps from the data, until the slowest error has died away. */
 export async function solveByDescent(
   { workspace, pacer }: Compute,
-  problem: Problem,
+  problem: SmoothingSystem,
   out: Floats,
   data: Floats,
 ): Promise<void> {

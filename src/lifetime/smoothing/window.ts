@@ -1,12 +1,12 @@
 import { assembleRegularised, solveBanded } from "../../wasm/banded.js";
-import type { Quadrant, Stencil } from "../../wasm/smoothing/linear.js";
+import type { Quadrant, PixelStencil } from "../../wasm/smoothing/linear.js";
 import type { Workspace } from "../../wasm/workspace.js";
 
 /**
  * I − K, where K is the 3×3 mean with weights l, p, q. Along the axis whose pixels are farther
  * apart, K gives up enough of its reach to spread as far in micrometres as along the other.
  */
-export function roughness([, side, corner]: readonly number[], pixelAspect: number): Stencil {
+export function roughness([, side, corner]: readonly number[], pixelAspect: number): PixelStencil {
   const alongY = Math.min(pixelAspect ** -2, 1);
   const alongX = Math.min(pixelAspect ** 2, 1);
   const beside = alongX * (side + 2 * corner * (1 - alongY));
@@ -26,7 +26,7 @@ let latest: { key: string; quadrant: Quadrant } | undefined;
 /** The middle row of the inverse of L on a map of `side` × `side` pixels. It is not normalised. */
 export function rlsWindow(
   workspace: Workspace,
-  { centre, beside, over, corner }: Stencil,
+  { centre, beside, over, corner }: PixelStencil,
   beta: number,
   side: number,
 ): Quadrant {

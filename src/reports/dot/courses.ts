@@ -4,13 +4,13 @@ import type { HaemoglobinChanges } from "../../tomography/absorbers/changes.js";
 import { pairName } from "../../tomography/curves/types.js";
 import type { Course } from "../../tomography/series/changes.js";
 import type { TimeCourse } from "../../tomography/series/course.js";
-import type { Layout } from "./geometry.js";
+import type { ReportedGeometry } from "./geometry.js";
 
 /** One wavelength's result. */
 export interface WavelengthCourse {
   wavelengthNm?: number;
   timesS: Float64Array;
-  layout: Layout;
+  layout: ReportedGeometry;
   course: TimeCourse;
 }
 

@@ -13,8 +13,8 @@ const MODEL = "#e69f00";
 export const UNFITTED_COLOUR = "#9aa0a6";
 /** The least share of its peak that a curve's panel shows, unless fainter gates were fitted. */
 const FAINTEST = 1e-3;
-const LEAST_RESIDUAL_REACH = 3;
-const MOST_RESIDUAL_COLUMNS = 1024;
+const MIN_RESIDUAL_REACH = 3;
+const MAX_RESIDUAL_COLUMNS = 1024;
 
 export const timeLabel = (units: Units) => `Time (${printed(units.time)})`;
 const distanceLabel = (units: Units) => `Distance between the fibres (${printed(units.length)})`;
@@ -74,7 +74,7 @@ function residualMap(pairs: readonly RatedPair[], units: Units): MapPanel {
   const from = min(pairs, ({ range }) => range.fromNs) ?? 0;
   const to = max(pairs, ({ range }) => range.toNs) ?? 0;
   const closest = min(pairs[0].timesNs, (ns, gate) => ns - pairs[0].timesNs[gate - 1]) ?? 1;
-  const step = Math.max(closest, (to - from) / MOST_RESIDUAL_COLUMNS);
+  const step = Math.max(closest, (to - from) / MAX_RESIDUAL_COLUMNS);
   const width = Math.round((to - from) / step) + 1;
   const data = new Float32Array(width * pairs.length).fill(NaN);
   const columnAt = (ns: number) => Math.min(width, Math.max(0, Math.ceil((ns - from) / step)));
@@ -86,7 +86,7 @@ function residualMap(pairs: readonly RatedPair[], units: Units): MapPanel {
       data.fill(residual, row * width + start, row * width + end);
     }
   }
-  const reach = Math.max(LEAST_RESIDUAL_REACH, 2 * (worstPair(pairs)?.misfit ?? 0));
+  const reach = Math.max(MIN_RESIDUAL_REACH, 2 * (worstPair(pairs)?.misfit ?? 0));
   const unitNs = timeUnitNs({ units });
   return {
     kind: "map",

@@ -32,16 +32,16 @@ export function fibresOf({ optodes = [], sources, detectors }: Setup<unknown>): 
   return { sources: sources ?? optodes, detectors: detectors ?? optodes };
 }
 
-export function distance(from: Point, to: Point): number {
+export function pointDistance(from: Point, to: Point): number {
   return Math.hypot(...from.map((value, axis) => value - to[axis]));
 }
 
 export function separationOf(fibres: Fibres | undefined, { source, detector }: Pair): number {
-  return fibres ? distance(fibres.sources[source - 1], fibres.detectors[detector - 1]) : NaN;
+  return fibres ? pointDistance(fibres.sources[source - 1], fibres.detectors[detector - 1]) : NaN;
 }
 
 /** What outputs say of the geometry. */
-export interface Layout {
+export interface ReportedGeometry {
   units: Units;
   fibres: Fibres;
   /** In the unit of length. */

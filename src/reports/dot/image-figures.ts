@@ -8,7 +8,7 @@ import { limitsRange } from "./slices.js";
 
 const SENSITIVITY_DECADES = 3;
 
-export type MapName = "mua" | "musp" | "diffusion";
+export type CoefficientName = "mua" | "musp" | "diffusion";
 
 /** What the summary keeps of a map. */
 export interface MapRecord {
@@ -28,7 +28,7 @@ export interface MapRecord {
 export interface ImageRecord extends MapGeometry {
   wavelengthNm: number | null;
   /** The maps that have a figure, the most telling first. */
-  maps: Partial<Record<MapName, MapRecord>>;
+  maps: Partial<Record<CoefficientName, MapRecord>>;
 }
 
 interface Quantity {
@@ -38,7 +38,7 @@ interface Quantity {
   unit: (units: Units) => string;
 }
 
-export const QUANTITIES: Record<MapName, Quantity> = {
+export const COEFFICIENT_LOOKS: Record<CoefficientName, Quantity> = {
   mua: { title: "Absorption", symbol: "μa", colourMap: "inferno", unit: perLength },
   musp: { title: "Reduced scattering", symbol: "μs′", colourMap: "viridis", unit: perLength },
   diffusion: {
@@ -49,22 +49,23 @@ export const QUANTITIES: Record<MapName, Quantity> = {
   },
 };
 
-export const shownMaps = ({ maps }: ImageRecord) => Object.entries(maps) as [MapName, MapRecord][];
+export const shownMaps = ({ maps }: ImageRecord) =>
+  Object.entries(maps) as [CoefficientName, MapRecord][];
 
-export const labelOf = (name: MapName, units: Units) =>
-  `${QUANTITIES[name].symbol} (${QUANTITIES[name].unit(units)})`;
+export const coefficientLabel = (name: CoefficientName, units: Units) =>
+  `${COEFFICIENT_LOOKS[name].symbol} (${COEFFICIENT_LOOKS[name].unit(units)})`;
 
 export function lookOf(
-  [name, map]: [MapName, MapRecord],
+  [name, map]: [CoefficientName, MapRecord],
   { units, grid, wavelengthNm }: ImageRecord,
   subtitle: string,
   sensitivity: Volume,
 ): SliceLook {
-  const { title, colourMap } = QUANTITIES[name];
+  const { title, colourMap } = COEFFICIENT_LOOKS[name];
   return {
     title: wavelengthNm === null ? title : `${title} at ${wavelengthNm} nm`,
     subtitle,
-    label: labelOf(name, units),
+    label: coefficientLabel(name, units),
     colourMap,
     range: map.range,
     through: map.strongestAt.map((at, axis) => Math.round((at - grid.origin[axis]) / grid.spacing)),
@@ -79,7 +80,7 @@ export function coefficientMaps(
 ): ShownMap[] {
   return shownMaps(record).map((entry) => ({
     name: entry[0],
-    symbol: QUANTITIES[entry[0]].symbol,
+    symbol: COEFFICIENT_LOOKS[entry[0]].symbol,
     volume: image[entry[0]],
     look: lookOf(entry, record, subtitle, image.sensitivity),
   }));
@@ -90,11 +91,11 @@ export function limitMaps(image: Reconstruction, record: ImageRecord, subtitle: 
   const maps = shownMaps(record).flatMap(([of, map]) => (of === "diffusion" ? [] : [{ of, map }]));
   return Promise.all(
     maps.map(async ({ of, map }): Promise<ShownMap & { of: typeof of }> => {
-      const [volume, { symbol }] = [image.detectable[of], QUANTITIES[of]];
+      const [volume, { symbol }] = [image.detectable[of], COEFFICIENT_LOOKS[of]];
       const look: SliceLook = {
         ...lookOf([of, map], record, subtitle, image.sensitivity),
         title: `Smallest detectable change in ${symbol}`,
-        label: `Limit of ${labelOf(of, record.units)}`,
+        label: `Limit of ${coefficientLabel(of, record.units)}`,
         colourMap: "cividis",
         range: await limitsRange(volume, image.bulk[of]),
       };

@@ -16,17 +16,17 @@ import { convergenceFigure } from "./fit-figures.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import {
   coefficientMaps,
-  labelOf,
+  coefficientLabel,
   limitMaps,
-  QUANTITIES,
+  COEFFICIENT_LOOKS,
   sensitivityMap,
   type ImageRecord,
 } from "./image-figures.js";
-import { LEAST_SENSITIVITY } from "./planes.js";
+import { MIN_SENSITIVITY } from "./planes.js";
 import type { RegionRecord, Exhibit } from "./results.js";
 import { layersFigure, sliceFigure } from "./slice-figures.js";
 
-const LEAST_PERCENT = `${100 * LEAST_SENSITIVITY}%`;
+const MIN_PERCENT = `${100 * MIN_SENSITIVITY}%`;
 
 const sideBySide = (figures: Html[]) =>
   html`<div style="display: flex; flex-wrap: wrap; column-gap: 1rem">${figures}</div>`;
@@ -67,7 +67,7 @@ export async function detectionExhibit(
 ): Promise<Exhibit> {
   const [files, figures]: [Exhibit["files"], Html[]] = [[], []];
   for (const { of, name, volume, look } of await limitMaps(image, record, subtitle)) {
-    const [level, { symbol, unit }] = [image.bulk[of], QUANTITIES[of]];
+    const [level, { symbol, unit }] = [image.bulk[of], COEFFICIENT_LOOKS[of]];
     const detectable = record.maps[of]?.detectable ?? NaN;
     const png = await renderFigure(sliceFigure(volume, record, look));
     files.push({ name: `${name}.png`, content: png });
@@ -89,7 +89,7 @@ export async function sensitivityExhibit(
 ): Promise<Exhibit> {
   const { volume, look } = sensitivityMap(image, record, subtitle);
   const png = await renderFigure(sliceFigure(volume, record, look));
-  const caption = `How much of the fitted light passes each place. Below ${LEAST_PERCENT} (−2, dashed) the data say next to nothing, and the maps show the prior.`;
+  const caption = `How much of the fitted light passes each place. Below ${MIN_PERCENT} (−2, dashed) the data say next to nothing, and the maps show the prior.`;
   return {
     files: [{ name: "sensitivity.png", content: png }],
     section: section("Where the data say nothing", embeddedFigure(png, caption)),
@@ -118,7 +118,13 @@ export function regionsSection(
 ): Html {
   const length = printed(units.length);
   const size = grid.shape.length === 3 ? `Volume (${length}³)` : `Area (${length}²)`;
-  const headings = ["Region", size, labelOf("mua", units), labelOf("musp", units), "Sensitivity"];
+  const headings = [
+    "Region",
+    size,
+    coefficientLabel("mua", units),
+    coefficientLabel("musp", units),
+    "Sensitivity",
+  ];
   const rows = regions.map((region) => [
     region.name,
     region.size,

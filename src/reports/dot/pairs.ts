@@ -1,7 +1,7 @@
 import { greatest, mean, sort } from "d3-array";
 import { pairName } from "../../tomography/curves/types.js";
 import type { CurveFit, PairFit } from "../../tomography/fit/results.js";
-import type { Layout } from "./geometry.js";
+import type { ReportedGeometry } from "./geometry.js";
 
 /** A pair's fit, with what figures and tables say about it. */
 export interface RatedPair extends CurveFit {
@@ -13,7 +13,7 @@ export interface RatedPair extends CurveFit {
 }
 
 /** The pairs from the nearest to the farthest. */
-export function ratePairs(layout: Layout, pairs: readonly CurveFit[]): RatedPair[] {
+export function ratePairs(layout: ReportedGeometry, pairs: readonly CurveFit[]): RatedPair[] {
   const rated = pairs.map((pair) => ({
     ...pair,
     name: pairName(pair),
@@ -26,7 +26,7 @@ export function ratePairs(layout: Layout, pairs: readonly CurveFit[]): RatedPair
 /** A pair's own fit, with the distance between its fibres. */
 export type PlacedFit = PairFit & { distance: number };
 
-export function placeFits(layout: Layout, fits: readonly PairFit[]): PlacedFit[] {
+export function placeFits(layout: ReportedGeometry, fits: readonly PairFit[]): PlacedFit[] {
   return fits.map((fit) => ({ ...fit, distance: layout.distanceOf(fit) }));
 }
 

@@ -13,9 +13,9 @@ export interface Plane {
 }
 
 /** Below this share of the greatest sensitivity, a map shows the prior and not the data. */
-export const LEAST_SENSITIVITY = 0.01;
+export const MIN_SENSITIVITY = 0.01;
 
-const MOST_LABELS = 32;
+const MAX_LABELS = 32;
 const IN_PLANE = "#ffffff";
 const PROJECTED = "#9aa0a6";
 
@@ -51,7 +51,7 @@ export function fibreMarkers({ grid, fibres }: MapGeometry, plane: Plane): Marke
     ? describe(fibres.sources, "", "circle")
     : [...describe(fibres.sources, "S", "triangle"), ...describe(fibres.detectors, "D", "square")];
   const places = [...group(all, ({ marker }) => `${marker.x} ${marker.y}`).values()];
-  const canLabel = all.length <= MOST_LABELS && places.length === all.length;
+  const canLabel = all.length <= MAX_LABELS && places.length === all.length;
   return places.map((here) => ({
     ...here[0].marker,
     colour: here.some(({ isInPlane }) => isInPlane) ? IN_PLANE : PROJECTED,
@@ -61,7 +61,7 @@ export function fibreMarkers({ grid, fibres }: MapGeometry, plane: Plane): Marke
 
 /** Whether the data say next to nothing about all of a plane, which then has no outline. */
 export function isBlind(sensitivity: Volume, plane: Plane): boolean {
-  return !cut(sensitivity, plane).data.some((share) => share >= LEAST_SENSITIVITY);
+  return !cut(sensitivity, plane).data.some((share) => share >= MIN_SENSITIVITY);
 }
 
 /** Dashed lines around the parts of a plane about which the data say next to nothing. */
@@ -71,7 +71,7 @@ export function blindOutlines(sensitivity: Volume, { grid }: MapGeometry, plane:
   const blindness = Array.from(data, (share) => -Math.log(Math.max(share, Number.EPSILON)));
   const { coordinates } = contours()
     .size([width, height])
-    .contour(blindness, -Math.log(LEAST_SENSITIVITY));
+    .contour(blindness, -Math.log(MIN_SENSITIVITY));
   const [across, along] = axesOf(plane);
   // Rings close along the picture's frame, where no line is wanted.
   const place = (at: number, count: number, axis: number) =>

@@ -2,7 +2,7 @@
 import type { Html } from "../../figures/index.js";
 import type { Absorber, BulkHaemoglobin, UnmixOptions } from "../../tomography/absorbers/index.js";
 import type { Tissue } from "../../tomography/absorbers/model.js";
-import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import type { Concentration } from "../../tomography/absorbers/quantities.js";
 import type { RegionStatistics } from "../../tomography/domain/regions.js";
 import type { OutputFile } from "../output-file.js";
 
@@ -27,7 +27,7 @@ export interface Unmixed<Result = UnmixedResult> {
   options: UnmixOptions<Absorber>;
   tissue: Tissue;
   /** Those that were fitted, which are all that `bulk` holds. */
-  quantities: Quantity[];
+  quantities: Concentration[];
   bulk: BulkHaemoglobin<Absorber>;
 }
 

@@ -1,4 +1,4 @@
-import type { Figure, PlotPanel, Series } from "../../figures/figure.js";
+import type { Figure, PlotPanel, PlotSeries } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
 import { namedCourses, unmixCourses, type TimedCourse, type Unmix } from "./courses.js";
 
@@ -34,7 +34,7 @@ export function courseFigure(
     isTimed ? timesS : timesS.map((_, frame) => course.firstFrame + frame);
   const { joint, baseline } = all[0].course;
   const panels = joint.layers.flatMap((_, layer) => {
-    const panel = (title: string, label: string, series: Series[]): PlotPanel => ({
+    const panel = (title: string, label: string, series: PlotSeries[]): PlotPanel => ({
       kind: "plot",
       title: [layerName(layer, joint.layers.length), title].filter(Boolean).join(": "),
       x: { label: isTimed ? "Time (s)" : "Acquisition" },

@@ -5,7 +5,7 @@ import type { Figure, MapAxis, MapPanel, Range } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
 import { printed, type MapGeometry } from "./geometry.js";
 import { axesOf, blindOutlines, cut, fibreMarkers, isBlind, type Plane } from "./planes.js";
-import { AXIS_NAMES, positionOf } from "./slices.js";
+import { AXIS_NAMES, samplePosition } from "./slices.js";
 
 const MAX_LAYERS = 8;
 const LAYER_COLUMNS = 4;
@@ -47,7 +47,7 @@ export function planePanel(
     origin: origin[axis],
     spacing,
   }));
-  const level = positionOf(geometry, Array<number>(3).fill(plane.index)).at(plane.normal);
+  const level = samplePosition(geometry, Array<number>(3).fill(plane.index)).at(plane.normal);
   const name = AXIS_NAMES[plane.normal];
   const remark = look.sensitivity && isBlind(look.sensitivity, plane) ? ", out of reach" : "";
   return {

@@ -4,7 +4,7 @@ import { spreadOf } from "../../figures/statistics.js";
 import type { MapGeometry } from "./geometry.js";
 
 /** What stands out in a map. */
-export interface Survey {
+export interface MapExtremes {
   minimum: number;
   maximum: number;
   /** A colour range that shows all of it. */
@@ -16,14 +16,14 @@ export interface Survey {
 export const AXIS_NAMES = ["x", "y", "z"];
 
 /** Colours span at least this share to each side of the baseline, so that a flat map looks flat. */
-const LEAST_REACH = 0.05;
+const MIN_REACH = 0.05;
 
-export async function surveyMap(volume: Volume, baseline: number): Promise<Survey> {
+export async function surveyMap(volume: Volume, baseline: number): Promise<MapExtremes> {
   const { data, width, height } = volume;
   const { minimum, maximum } = await spreadOf(data);
   const extreme = maximum - baseline >= baseline - minimum ? maximum : minimum;
   const at = Math.max(0, data.indexOf(extreme));
-  const reach = LEAST_REACH * Math.abs(baseline);
+  const reach = MIN_REACH * Math.abs(baseline);
   return {
     minimum,
     maximum,
@@ -45,7 +45,7 @@ export async function limitsRange({ data }: Volume, level: number): Promise<Rang
 }
 
 /** A sample's position, from its indices. */
-export function positionOf({ grid }: MapGeometry, indices: readonly number[]): number[] {
+export function samplePosition({ grid }: MapGeometry, indices: readonly number[]): number[] {
   return grid.origin.map((start, axis) =>
     Number((start + indices[axis] * grid.spacing).toFixed(9)),
   );

@@ -3,14 +3,14 @@ import type { Volume } from "../../core/images.js";
 import { INK } from "../../figures/drawing/surface.js";
 import type { Figure } from "../../figures/figure.js";
 import { assumedWaterMgPerCm3 } from "../../tomography/absorbers/model.js";
-import type { Quantity } from "../../tomography/absorbers/quantities.js";
+import type { Concentration } from "../../tomography/absorbers/quantities.js";
 import { MAX_COST } from "../../tomography/absorbers/separation.js";
 import { FIRST_NM, LAST_NM } from "../../tomography/absorbers/spectra.js";
-import type { Component } from "../../tomography/absorbers/types.js";
+import type { Chromophore } from "../../tomography/absorbers/types.js";
 import type { Unmixed } from "./results.js";
 import type { ShownMap } from "./slice-figures.js";
-import { surveyMap, type Survey } from "./slices.js";
-import { QUANTITIES } from "./unmix-quantities.js";
+import { surveyMap, type MapExtremes } from "./slices.js";
+import { CONCENTRATION_LOOKS } from "./unmix-quantities.js";
 
 /** A bulk μa beside what the absorbers give, all per mm. */
 export interface SpectrumPoint {
@@ -24,7 +24,7 @@ export interface SpectrumPoint {
 /** How far the spectra reach past the wavelengths that were measured. */
 const MARGIN_NM = 30;
 
-const LINES: Record<Component, { name: string; colour: number }> = {
+const LINES: Record<Chromophore, { name: string; colour: number }> = {
   hbo: { name: "HbO₂", colour: 1 },
   hbr: { name: "Hb", colour: 0 },
   water: { name: "Water", colour: 2 },
@@ -42,7 +42,7 @@ export function spectrumFigure(
     Math.max(Math.min(...measuredNm) - MARGIN_NM, FIRST_NM),
     Math.min(Math.max(...measuredNm) + MARGIN_NM, LAST_NM) + 1,
   ).map((nm) => Math.min(nm, LAST_NM));
-  const line = (component: Component, amount: number) => ({
+  const line = (component: Chromophore, amount: number) => ({
     x,
     y: x.map((nm) => amount * tissue.spectraAt(nm)[component]),
     style: "dashed" as const,
@@ -78,17 +78,17 @@ export function spectrumFigure(
 /** Colours span this share of the total to each side of the bulk, so that noise looks like no structure. */
 const MIN_REACH = 0.12;
 
-function reachOf(name: Quantity, hbt: number): number {
+function reachOf(name: Concentration, hbt: number): number {
   if (name === "sto2") return MIN_REACH * 100;
   const isHaemoglobin = name === "hbo" || name === "hbr" || name === "hbt";
   return isHaemoglobin ? MIN_REACH * Math.abs(hbt) : MAX_COST[name];
 }
 
-export type UnmixedMap = ShownMap & { name: Quantity; survey: Survey };
+export type UnmixedMap = ShownMap & { name: Concentration; survey: MapExtremes };
 
 /** Each quantity's map, the most telling first. */
 export async function concentrationMaps(
-  volumes: Record<Quantity, Volume>,
+  volumes: Record<Concentration, Volume>,
   sensitivity: Volume,
   { results, bulk, quantities }: Unmixed,
 ): Promise<UnmixedMap[]> {
@@ -98,7 +98,7 @@ export async function concentrationMaps(
   const subtitle = `From ${results.map(({ wavelengthNm }) => wavelengthNm).join(", ")} nm`;
   const maps: UnmixedMap[] = [];
   for (const name of new Set([...ofBlood, ...quantities])) {
-    const { title, symbol, unit, colourMap } = QUANTITIES[name];
+    const { title, symbol, unit, colourMap } = CONCENTRATION_LOOKS[name];
     // A bulk with no haemoglobin has no saturation.
     const baseline = Number.isNaN(bulk[name]) ? 50 : bulk[name];
     const survey = await surveyMap(volumes[name], baseline);

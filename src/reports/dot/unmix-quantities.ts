@@ -1,7 +1,7 @@
 // How each result of unmixing is named and shown.
 import { formatWithError } from "../../figures/format.js";
 import type { ColourMapName } from "../../figures/index.js";
-import type { ByQuantity, Quantity } from "../../tomography/absorbers/quantities.js";
+import type { ByQuantity, Concentration } from "../../tomography/absorbers/quantities.js";
 
 interface Look {
   title: string;
@@ -15,7 +15,7 @@ interface Look {
 const MOLAR = { unit: "µM", plainUnit: "uM", colourMap: "inferno" } as const;
 const MASS = { unit: "mg/cm³", plainUnit: "mg/cm3", colourMap: "inferno" } as const;
 
-export const QUANTITIES: Record<Quantity, Look> = {
+export const CONCENTRATION_LOOKS: Record<Concentration, Look> = {
   hbo: { title: "Oxyhaemoglobin", symbol: "HbO₂", ...MOLAR },
   hbr: { title: "Deoxyhaemoglobin", symbol: "Hb", ...MOLAR },
   hbt: { title: "Total haemoglobin", symbol: "HbT", ...MOLAR },
@@ -32,12 +32,15 @@ export const QUANTITIES: Record<Quantity, Look> = {
 };
 
 /** The concentrations in one part of the medium, with standard errors if its μa had any. */
-export interface Estimate extends ByQuantity {
+export interface Concentrations extends ByQuantity {
   errors?: ByQuantity;
 }
 
 /** For the summary: `hbo`, `hboSd` and so on. */
-export function recordOf(estimate: Estimate, quantities: readonly Quantity[]) {
+export function concentrationRecord(
+  estimate: Concentrations,
+  quantities: readonly Concentration[],
+) {
   const { errors } = estimate;
   const entries = quantities.flatMap((name) => [
     [name, estimate[name]] as const,
@@ -46,5 +49,5 @@ export function recordOf(estimate: Estimate, quantities: readonly Quantity[]) {
   return Object.fromEntries(entries);
 }
 
-export const formatEstimate = (estimate: Estimate, name: Quantity) =>
+export const formatEstimate = (estimate: Concentrations, name: Concentration) =>
   formatWithError(estimate[name] ?? NaN, estimate.errors?.[name] ?? NaN);

@@ -4,20 +4,26 @@ import { formatNumber } from "../../figures/index.js";
 import { componentLines } from "./components.js";
 import type { FigureRecord } from "./main-figure.js";
 import { describeEstimate, displayFor, valueOf, type Display } from "./quantity.js";
-import { type MapSource, type MapRecords, type PointRecord, rowsOf, type Row } from "./results.js";
+import {
+  type MapSource,
+  type MapRecords,
+  type PointRecord,
+  regionRows,
+  type RegionRow,
+} from "./results.js";
 
 const MAX_LINES = 8;
 
 export const TITLES = { po2: "Oxygen tension", lifetime: "Lifetime" };
 
 /** A region's name, in a form that stands alone even if it is only a label's number. */
-export function rowName({ name, kind }: Row): string {
+export function rowName({ name, kind }: RegionRow): string {
   if (kind === "field") return "whole field";
   return /^\d+$/.test(name) ? `region ${name}` : name;
 }
 
 /** The rows' indices, with the difference and the groups first, for when not all can be shown. */
-export function leadingRows(rows: readonly Row[], most: number): number[] {
+export function leadingRows(rows: readonly RegionRow[], most: number): number[] {
   const rank = (index: number) => ["group", "difference"].indexOf(rows[index].kind);
   const ranked = [...rows.keys()].sort((a, b) => rank(b) - rank(a));
   return ranked.slice(0, most).sort((a, b) => a - b);
@@ -62,7 +68,7 @@ export function figureRecord(acquisition: MapSource, records: MapRecords): Figur
 }
 
 /** One row at every point: its value, or over a series its lowest and highest. */
-export function describeOverPoints(display: Display, rows: readonly Row[]): string {
+export function describeOverPoints(display: Display, rows: readonly RegionRow[]): string {
   const values = rows.map((row) => valueOf(display, row)[0]).filter(Number.isFinite);
   if (rows.length === 1 || values.length === 0) return describeEstimate(display, rows[0]);
   values.sort((a, b) => a - b);
@@ -71,7 +77,7 @@ export function describeOverPoints(display: Display, rows: readonly Row[]): stri
 }
 
 /** A line for each of the leading rows. `byPoint` has the same rows for each point. */
-export function rowLines(display: Display, byPoint: readonly (readonly Row[])[]): string[] {
+export function rowLines(display: Display, byPoint: readonly (readonly RegionRow[])[]): string[] {
   const [rows] = byPoint;
   const shown = leadingRows(rows, MAX_LINES);
   const width = Math.max(...shown.map((index) => rowName(rows[index]).length));
@@ -94,7 +100,7 @@ export function resultLines(acquisition: MapSource, records: MapRecords): string
   const share = coverage(acquisition, records.estimated);
   return [
     `${TITLES[display.quantity]}: ${maps} by ${method}, ${share} with an estimate`,
-    ...rowLines(display, records.estimated.map(rowsOf)),
+    ...rowLines(display, records.estimated.map(regionRows)),
     ...(points > 1 ? [] : componentLines(records.shown.result.components)),
   ];
 }

@@ -1,6 +1,6 @@
 // Measured frames or bins with their fit, above the residuals.
 import { extent, max, mean, range, sum, tickStep } from "d3-array";
-import type { Axis, Figure, PlotPanel, Series } from "../../figures/figure.js";
+import type { PlotAxis, Figure, PlotPanel, PlotSeries } from "../../figures/figure.js";
 import { formatNumber } from "../../figures/format.js";
 import { fitScale } from "../../figures/panels/scale.js";
 import { displayOf, toMicroseconds } from "./quantity.js";
@@ -83,7 +83,7 @@ function dotsOf(
   });
 }
 
-function countsAxis(used: readonly Dot[], dots: readonly Dot[], isTime: boolean): Axis {
+function countsAxis(used: readonly Dot[], dots: readonly Dot[], isTime: boolean): PlotAxis {
   const shown = used.filter(({ value }) => value > 0);
   const [low = NaN, high = NaN] = extent(shown, ({ value }) => value);
   const hidesFew = shown.length >= (1 - LOG_AXIS.maxHiddenShare) * used.length;
@@ -95,7 +95,7 @@ function countsAxis(used: readonly Dot[], dots: readonly Dot[], isTime: boolean)
 }
 
 /** It is even about 0, and reaches a labelled tick. */
-function residualAxis(used: readonly Dot[]): Axis {
+function residualAxis(used: readonly Dot[]): PlotAxis {
   const largest = max(used, ({ residual }) => Math.abs(residual)) ?? 0;
   const needed = 1.1 * Math.max(MIN_RESIDUAL_SDS, largest);
   const reach = Math.max(needed, 1.1 * tickStep(-needed, needed, 2));
@@ -109,7 +109,7 @@ export function fitPanel(fit: ShownFit, axis: FrameAxis, among: readonly ShownFi
   const used = dots.filter(({ fitted }) => !Number.isNaN(fitted));
   const x = dots.map(({ position }) => position);
   // Each series has every position, so that all get dots of one size.
-  const series = (valueOf: (dot: Dot) => number, look: Partial<Series>): Series => ({
+  const series = (valueOf: (dot: Dot) => number, look: Partial<PlotSeries>): PlotSeries => ({
     x,
     y: dots.map(valueOf),
     style: "points",

@@ -2,7 +2,7 @@
 import type { PixelSize } from "../../core/images.js";
 
 /** The size of a job's maps, and how they lie in space and time. */
-export interface Geometry {
+export interface SeriesGeometry {
   width: number;
   height: number;
   /** One for each map of a series. */
@@ -14,7 +14,7 @@ export interface Geometry {
   pointSpacingMicrometres?: number;
 }
 
-export function pixelAspectOf({ pixelSize }: Pick<Geometry, "pixelSize">): number {
+export function pixelAspectOf({ pixelSize }: Pick<SeriesGeometry, "pixelSize">): number {
   return pixelSize ? pixelSize.yMicrometres / pixelSize.xMicrometres : 1;
 }
 
@@ -27,7 +27,7 @@ export interface PointAxis {
 }
 
 /** Where the points of a series lie, if that is known. */
-export function pointAxisOf(geometry: Geometry): PointAxis | undefined {
+export function pointAxisOf(geometry: SeriesGeometry): PointAxis | undefined {
   const { points, pointSpacingMicrometres: micrometres } = geometry;
   const seconds = geometry.pointTimesSeconds ?? geometry.pointStepSeconds;
   if (points === 1) return undefined;
@@ -36,5 +36,5 @@ export function pointAxisOf(geometry: Geometry): PointAxis | undefined {
   return undefined;
 }
 
-export const positionOf = ({ spacing }: PointAxis, point: number) =>
+export const pointPosition = ({ spacing }: PointAxis, point: number) =>
   typeof spacing === "number" ? point * spacing : spacing[point];

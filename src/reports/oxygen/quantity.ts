@@ -5,7 +5,7 @@ import { formatWithError } from "../../figures/format.js";
 export type Quantity = "po2" | "lifetime";
 
 /** What is known of a region or of one decay. */
-export interface Estimate {
+export interface OxygenEstimate {
   lifetimeSeconds: number;
   lifetimeSeSeconds: number;
   po2MmHg?: number;
@@ -36,13 +36,16 @@ export function displayOf(quantity: Quantity, typical: number): Display {
 }
 
 /** The display that suits the first of these estimates that has a value. */
-export function displayFor(quantity: Quantity, estimates: readonly Partial<Estimate>[]): Display {
+export function displayFor(
+  quantity: Quantity,
+  estimates: readonly Partial<OxygenEstimate>[],
+): Display {
   const known = estimates.find(({ lifetimeSeconds }) => Number.isFinite(lifetimeSeconds));
   return displayOf(quantity, toMicroseconds(known?.lifetimeSeconds ?? NaN));
 }
 
 /** A value and its standard error, in the unit shown. */
-export function valueOf(display: Display, estimate: Partial<Estimate>): [number, number] {
+export function valueOf(display: Display, estimate: Partial<OxygenEstimate>): [number, number] {
   const { po2MmHg = NaN, po2SeMmHg = NaN } = estimate;
   if (display.quantity === "po2")
     return [display.unitFactor * po2MmHg, display.unitFactor * po2SeMmHg];
@@ -50,7 +53,7 @@ export function valueOf(display: Display, estimate: Partial<Estimate>): [number,
   return [show(estimate.lifetimeSeconds), show(estimate.lifetimeSeSeconds)];
 }
 
-export function describeEstimate(display: Display, estimate: Partial<Estimate>): string {
+export function describeEstimate(display: Display, estimate: Partial<OxygenEstimate>): string {
   const [value, error] = valueOf(display, estimate);
   return Number.isFinite(value) ? `${formatWithError(value, error)} ${display.unit}` : "no signal";
 }

@@ -13,20 +13,26 @@ import {
 import { openingTimes } from "../../lifetime/decays/timing.js";
 import { shareMaps } from "../../lifetime/maps.js";
 import { phasorMarker } from "./components.js";
-import { coursePanel, type Course } from "./course-figure.js";
+import { coursePanel, type SeriesRows } from "./course-figure.js";
 import { displayOfRecords, rowName } from "./describe.js";
 import { phaseAxis, timeAxis, type FrameAxis, type ShownFit } from "./fit-figure.js";
-import { pointAxisOf, positionOf } from "./geometry.js";
+import { pointAxisOf, pointPosition } from "./geometry.js";
 import { mapAxes, type FigureRecord } from "./main-figure.js";
 import { displayFor } from "./quantity.js";
-import { type MapSource, type MapRecords, rowsOf, mainMap, type PointResult } from "./results.js";
+import {
+  type MapSource,
+  type MapRecords,
+  regionRows,
+  mainMap,
+  type PointResult,
+} from "./results.js";
 
 const MAX_FITS = 6;
 const MAX_MARKED_REGIONS = 16;
 const MAX_PHASOR_PIXELS = 2 ** 20;
 
 /** What a report is about. */
-export interface Subject {
+export interface ReportSubject {
   acquisition: MapSource;
   records: MapRecords;
   figure: FigureRecord;
@@ -48,7 +54,7 @@ function regionMarkers({ options, geometry }: MapSource): Marker[] {
 
 type Shown = [Image | undefined, Omit<MapPanel, "kind" | "image">];
 
-export function furtherMaps({ acquisition, records }: Subject): Figure {
+export function furtherMaps({ acquisition, records }: ReportSubject): Figure {
   const { result } = records.shown;
   const { unit, unitFactor } = displayOfRecords(acquisition, records);
   const lifetime = displayFor("lifetime", [result.field]);
@@ -97,7 +103,7 @@ export function furtherMaps({ acquisition, records }: Subject): Figure {
   return { columns: 2, panelWidth: 340, panels };
 }
 
-function histograms({ acquisition, records }: Subject): HistogramPanel[] {
+function histograms({ acquisition, records }: ReportSubject): HistogramPanel[] {
   const { label, unitFactor } = displayOfRecords(acquisition, records);
   const values = mainMap(records.shown.result).data;
   const common = { kind: "histogram", label, unitFactor } as const;
@@ -161,7 +167,7 @@ export function shownFits(
   }));
 }
 
-export async function distributions(subject: Subject): Promise<Figure> {
+export async function distributions(subject: ReportSubject): Promise<Figure> {
   const { result } = subject.records.shown;
   const phasor = await phasorPlot(result);
   const panels = [...histograms(subject), ...(phasor ? [phasor] : [])];
@@ -172,26 +178,29 @@ export async function distributions(subject: Subject): Promise<Figure> {
   return { ...size, panels };
 }
 
-export function courseOf(acquisition: MapSource, records: MapRecords): Course {
+export function seriesRowsOf(acquisition: MapSource, records: MapRecords): SeriesRows {
   const axis = pointAxisOf(acquisition.geometry);
-  const x = records.all.map((_, point) => (axis ? positionOf(axis, point) : point + 1));
-  const byPoint = records.all.map((record) => ("refusal" in record ? [] : rowsOf(record)));
+  const x = records.all.map((_, point) => (axis ? pointPosition(axis, point) : point + 1));
+  const byPoint = records.all.map((record) => ("refusal" in record ? [] : regionRows(record)));
   const label = axis ? `${axis.label} (${axis.unit})` : "Point";
   return { x, label, byPoint, warnedPoints: records.warnedPoints };
 }
 
-export function timeCourse({ acquisition, records }: Subject): Figure {
-  const panel = coursePanel(displayOfRecords(acquisition, records), courseOf(acquisition, records));
+export function timeCourse({ acquisition, records }: ReportSubject): Figure {
+  const panel = coursePanel(
+    displayOfRecords(acquisition, records),
+    seriesRowsOf(acquisition, records),
+  );
   return { panelWidth: 760, panelHeight: 280, panels: [panel] };
 }
 
-export function previews({ acquisition, records, figure }: Subject): Figure {
+export function previews({ acquisition, records, figure }: ReportSubject): Figure {
   const { label, unitFactor } = displayOfRecords(acquisition, records);
   const axis = pointAxisOf(acquisition.geometry);
   const columns = Math.min(records.previews.length, 4);
   const panels = records.previews.map(({ point, image }, index): MapPanel => ({
     kind: "map",
-    title: `Point ${point + 1}${axis ? `, ${formatNumber(positionOf(axis, point))} ${axis.unit}` : ""}`,
+    title: `Point ${point + 1}${axis ? `, ${formatNumber(pointPosition(axis, point))} ${axis.unit}` : ""}`,
     image,
     range: figure.range,
     colourMap: figure.colourMap,

@@ -30,17 +30,17 @@ import {
   previews,
   shownFits,
   timeCourse,
-  type Subject,
+  type ReportSubject,
 } from "./report-figures.js";
 import { drawn, findingsSection, settingsSection } from "./report-parts.js";
-import { rowsOf, type Row } from "./results.js";
+import { regionRows, type RegionRow } from "./results.js";
 
 const MAX_KEY_FIGURES = 4;
 const MAX_TABLE_ROWS = 500;
 
-function headline({ acquisition, records }: Subject): Html {
+function headline({ acquisition, records }: ReportSubject): Html {
   const display = displayOfRecords(acquisition, records);
-  const byPoint = records.estimated.map(rowsOf);
+  const byPoint = records.estimated.map(regionRows);
   const figures = leadingRows(byPoint[0], MAX_KEY_FIGURES).map((index) => ({
     label: rowName(byPoint[0][index]),
     value: describeOverPoints(
@@ -52,12 +52,13 @@ function headline({ acquisition, records }: Subject): Html {
   return keyFigures([...figures, { label: "pixels with an estimate", value: covered }]);
 }
 
-function regionsSection({ acquisition, records }: Subject, where: string): Html {
+function regionTableSection({ acquisition, records }: ReportSubject, where: string): Html {
   const { record } = records.shown;
-  const rows = record.regions.length > 0 ? [...rowsOf(record), record.field] : rowsOf(record);
+  const rows =
+    record.regions.length > 0 ? [...regionRows(record), record.field] : regionRows(record);
   const estimate = (display: Display) =>
-    [display.label, (row: Row) => formatWithError(...valueOf(display, row))] as const;
-  const phasor: (readonly [string, (row: Row) => Content])[] = [
+    [display.label, (row: RegionRow) => formatWithError(...valueOf(display, row))] as const;
+  const phasor: (readonly [string, (row: RegionRow) => Content])[] = [
     ["Phase (°)", (row) => formatWithError(row.phaseDegrees ?? NaN, row.phaseSeDegrees ?? NaN)],
     ["Modulation", (row) => row.modulation?.toFixed(3).replace("NaN", "–") ?? NaN],
   ];
@@ -93,7 +94,7 @@ function regionsSection({ acquisition, records }: Subject, where: string): Html 
   );
 }
 
-async function fitsSection({ records }: Subject, where: string): Promise<Html> {
+async function fitsSection({ records }: ReportSubject, where: string): Promise<Html> {
   const { result } = records.shown;
   const fits = shownFits(result);
   const { figure, caption } = fitFigure(fits, frameAxisOf(result));
@@ -104,7 +105,7 @@ async function fitsSection({ records }: Subject, where: string): Promise<Html> {
   return section(`Fits${where}`, await drawn(figure, `${lead} ${caption}`));
 }
 
-async function seriesSection(subject: Subject): Promise<Content> {
+async function seriesSection(subject: ReportSubject): Promise<Content> {
   if (subject.acquisition.geometry.points === 1) return undefined;
   const figures = [
     await drawn(
@@ -119,7 +120,7 @@ async function seriesSection(subject: Subject): Promise<Content> {
   return section("The series", figures);
 }
 
-function distributionCaption({ records }: Subject): string {
+function distributionCaption({ records }: ReportSubject): string {
   const { phase, corrections, settings } = records.shown.result;
   const phasor =
     !settings.decay && ["none", "offset"].includes(corrections.calibration.kind)
@@ -129,7 +130,7 @@ function distributionCaption({ records }: Subject): string {
 }
 
 export async function mapReport(
-  subject: Subject,
+  subject: ReportSubject,
   mainFigure: Uint8Array,
   { settings, remarks }: { settings: object; remarks: Remarks },
 ): Promise<string> {
@@ -150,7 +151,7 @@ export async function mapReport(
       series,
       section(`Maps${where}`, embeddedFigure(mainFigure, "Grey pixels have no estimate."), further),
       componentsSection(records.shown.result.components, where),
-      regionsSection(subject, where),
+      regionTableSection(subject, where),
       await fitsSection(subject, where),
       section(`Distributions${where}`, spread),
       settingsSection(settings),

@@ -13,10 +13,10 @@ import type {
   Maps,
 } from "../../lifetime/index.js";
 import { componentsRecord } from "./components.js";
-import type { Geometry } from "./geometry.js";
-import type { Quantity, Estimate } from "./quantity.js";
+import type { SeriesGeometry } from "./geometry.js";
+import type { Quantity, OxygenEstimate } from "./quantity.js";
 
-export type Statistics = LifetimeStatistics & Estimate;
+export type Statistics = LifetimeStatistics & OxygenEstimate;
 
 /** The library's result for one point, of either command. */
 export interface PointResult extends Analysis<Statistics>, Partial<Maps> {
@@ -38,15 +38,15 @@ export function mainMap({ po2, lifetime }: PointResult): Image {
 export const DIFFERENCE_NAME = "arteriovenous difference";
 
 /** The figures of one row, of which a difference has only some. */
-export type Row = Partial<Omit<Statistics, "kind">> & { name: string; kind: string };
+export type RegionRow = Partial<Omit<Statistics, "kind">> & { name: string; kind: string };
 
 /** The regions, groups and their difference, or the whole field where there are no regions. */
-export function rowsOf({
+export function regionRows({
   field,
   regions,
   arteriovenous,
-}: Pick<PointResult, "field" | "regions" | "arteriovenous">): Row[] {
-  const rows: Row[] = regions.length > 0 ? [...regions] : [field];
+}: Pick<PointResult, "field" | "regions" | "arteriovenous">): RegionRow[] {
+  const rows: RegionRow[] = regions.length > 0 ? [...regions] : [field];
   if (!arteriovenous) return rows;
   const { differenceMmHg: po2MmHg, seMmHg: po2SeMmHg } = arteriovenous;
   return [...rows, { name: DIFFERENCE_NAME, kind: "difference", po2MmHg, po2SeMmHg }];
@@ -79,7 +79,7 @@ export interface Place {
   y: number;
 }
 
-export interface Survey {
+export interface SurveyImage {
   image: Image<NumericArray>;
   pixelSize?: PixelSize;
   /** Each point's, in the image's pixels. */
@@ -90,7 +90,7 @@ export interface PlacedDecays {
   decays: readonly PointDecay[];
   /** One for each decay, as the file gives them. */
   positions?: Pick<Positions, "unit"> & { places: Place[] };
-  survey?: Survey;
+  survey?: SurveyImage;
   findings: Finding[];
 }
 
@@ -98,7 +98,7 @@ export interface PlacedDecays {
 export interface MapSource {
   path: string;
   quantity: Quantity;
-  geometry: Geometry;
+  geometry: SeriesGeometry;
   options: Pick<LifetimeOptions, "regions" | "decay" | "reference">;
   values: { enFace?: DepthBand; colourMap?: ColourMapName; colourRange?: Range };
 }

@@ -5,7 +5,7 @@ import type { PointFit } from "../../lifetime/decays/index.js";
 import { TITLES } from "./describe.js";
 import { mapAxes } from "./main-figure.js";
 import { valueOf, type Display } from "./quantity.js";
-import type { Survey } from "./results.js";
+import type { SurveyImage } from "./results.js";
 
 const MAX_LABELS = 24;
 const PANEL_SIDE = 560;
@@ -24,7 +24,7 @@ export interface SurveyLook {
 export function surveyFigure(
   display: Display,
   points: readonly PointFit[],
-  { image, pixelSize, places }: Survey,
+  { image, pixelSize, places }: SurveyImage,
   { subtitle, colourRange, colourMap }: SurveyLook,
 ): Figure {
   const values = points.map((point) => valueOf(display, point)[0]);

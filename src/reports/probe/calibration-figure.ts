@@ -1,5 +1,5 @@
 import { extent, range } from "d3-array";
-import type { Figure, PlotPanel, Series } from "../../figures/index.js";
+import type { Figure, PlotPanel, PlotSeries } from "../../figures/index.js";
 import type { CalibrationFit, ProbeFit, ProbeResidual } from "../../lifetime/probes/fit.js";
 import { describeProbe, oxygenFromLifetime } from "../../lifetime/probes/index.js";
 import { inCelsius } from "../../lifetime/probes/probe.js";
@@ -12,11 +12,14 @@ export const temperatureLabel = ({ probe }: CalibrationFit) =>
 function measured(
   { residuals }: CalibrationFit,
   valueOf: (point: ProbeResidual) => number,
-): Series {
+): PlotSeries {
   return { x: residuals.map(({ po2MmHg }) => po2MmHg), y: residuals.map(valueOf), style: "points" };
 }
 
-function fitted({ probe, residuals }: CalibrationFit, show: (seconds: number) => number): Series {
+function fitted(
+  { probe, residuals }: CalibrationFit,
+  show: (seconds: number) => number,
+): PlotSeries {
   const [shortest = 0, longest = 0] = extent(residuals, (point) => point.fittedLifetimeSeconds);
   const lifetimes = range(CURVE_STEPS + 1).map(
     (i) => shortest * (longest / shortest) ** (i / CURVE_STEPS),

@@ -7,16 +7,16 @@ import {
   spectralModel,
   tissueOf,
   varianceOf,
-  wavelengthsOf,
+  listWavelengths,
   type SpectralModel,
 } from "./model.js";
 import { judgeComposition } from "./plausibility.js";
-import type { ByQuantity, Quantity } from "./quantities.js";
+import type { ByQuantity, Concentration } from "./quantities.js";
 import { judgeSeparation, MAX_COST, MUA_ACCURACY } from "./separation.js";
 import { PURE_WATER_MG_PER_CM3 } from "./spectra.js";
 import { judgeSpectrum, widenedVariances } from "./spectrum-misfit.js";
 import type { Absorber, BulkAbsorption, BulkHaemoglobin, UnmixOptions } from "./types.js";
-import { propagate, solve, weightsFor, type Weights } from "./unmixing.js";
+import { propagate, solveConcentrations, weightsFor, type UnmixingWeights } from "./unmixing.js";
 
 /** As in a breast, or under a layer of fat. */
 const COMMON_MG_PER_CM3 = { lipid: 500, collagen: 50 };
@@ -32,7 +32,7 @@ function muaPerMm(entry: BulkAbsorption): number {
 /** Says what a tenth less water would change. */
 function noteWater(
   model: SpectralModel,
-  weights: Weights,
+  weights: UnmixingWeights,
   mua: readonly number[],
   values: ByQuantity,
   findings: HaemoglobinFindings,
@@ -40,12 +40,12 @@ function noteWater(
   const { waterShare, wavelengthsNm, spectraAt } = model;
   if (waterShare === undefined) return;
   const tenth = wavelengthsNm.map((nm) => 0.1 * PURE_WATER_MG_PER_CM3 * spectraAt(nm).water);
-  const drier = solve(
+  const drier = solveConcentrations(
     model,
     weights,
     mua.map((value, i) => value + tenth[i]),
   );
-  const change = (key: string, name: Quantity) => {
+  const change = (key: string, name: Concentration) => {
     const difference = (drier[name] ?? NaN) - (values[name] ?? NaN);
     return Number.isFinite(difference) && { [key]: difference };
   };
@@ -61,7 +61,7 @@ function noteWater(
 /** Warns of lipid and collagen that are not fitted, if as much as tissue often holds would matter. */
 function judgeUnfitted(
   model: SpectralModel,
-  weights: Weights,
+  weights: UnmixingWeights,
   { hbo = NaN, hbr = NaN }: ByQuantity,
   findings: HaemoglobinFindings,
 ): void {
@@ -93,12 +93,12 @@ export function unmixHaemoglobin<Fitted extends Absorber = "haemoglobin">(
   options: UnmixOptions<Fitted> = {},
 ): BulkHaemoglobin<Fitted> {
   const findings = new HaemoglobinFindings(options.force);
-  const model = spectralModel(tissueOf(options), wavelengthsOf(absorptions));
+  const model = spectralModel(tissueOf(options), listWavelengths(absorptions));
   judgeSeparation(model, findings);
   const [mua, stated] = [absorptions.map(muaPerMm), absorptions.map(varianceOf)];
   const variances = widenedVariances(model, mua, stated);
   const weights = weightsFor(model, variances);
-  const values = solve(model, weights, mua);
+  const values = solveConcentrations(model, weights, mua);
   const errors = propagate(weights, values, variances);
   const fitted = model.assumedPerMm.map(
     (water, i) => water + sum(model.components, (name, k) => values[name]! * model.columns[k][i]),

@@ -5,10 +5,16 @@ import type { Floats } from "../../wasm/arena.js";
 import { saturationPlanes, unmixPlanes } from "../../wasm/conversion.js";
 import { withWorkspace } from "../../wasm/workspace.js";
 import { HaemoglobinFindings } from "./messages.js";
-import { perMmFactor, spectralModel, tissueOf, varianceOf, wavelengthsOf } from "./model.js";
+import { perMmFactor, spectralModel, tissueOf, varianceOf, listWavelengths } from "./model.js";
 import { byMass, type ByQuantity } from "./quantities.js";
 import { judgeSeparation, MAX_COST } from "./separation.js";
-import type { Absorber, AbsorptionMap, Component, HaemoglobinMaps, UnmixOptions } from "./types.js";
+import type {
+  Absorber,
+  AbsorptionMap,
+  Chromophore,
+  HaemoglobinMaps,
+  UnmixOptions,
+} from "./types.js";
 import { weightsFor } from "./unmixing.js";
 
 function shapeOf({ mua, wavelengthNm }: AbsorptionMap): string {
@@ -45,7 +51,7 @@ export async function unmixHaemoglobinMaps<Fitted extends Absorber = "haemoglobi
   options: UnmixOptions<Fitted> = {},
 ): Promise<HaemoglobinMaps<Fitted>> {
   const findings = new HaemoglobinFindings(options.force);
-  const model = spectralModel(tissueOf(options), wavelengthsOf(maps));
+  const model = spectralModel(tissueOf(options), listWavelengths(maps));
   judgeSeparation(model, findings);
   requireOneShape(maps);
   const weights = weightsFor(model, maps.map(varianceOf));
@@ -58,7 +64,7 @@ export async function unmixHaemoglobinMaps<Fitted extends Absorber = "haemoglobi
     const planes = maps.map(({ mua }) => workspace.copyIn(new Float32Array(mua.data)));
     const allocate = () => workspace.allocate(Float32Array, width * height * depth);
     const volume = (block: Floats) => ({ data: workspace.copyOut(block), width, height, depth });
-    const unmix = (name: Component, floor = -Infinity) => {
+    const unmix = (name: Chromophore, floor = -Infinity) => {
       const [row, block] = [weights[name]!, allocate()];
       const terms = planes.map((mua, i) => ({ mua, weight: row[i] * perMmFactor(maps[i]) }));
       const offset = -dot(row, model.assumedPerMm);

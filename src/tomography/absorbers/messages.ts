@@ -1,6 +1,6 @@
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
-import type { Absorber, Component } from "./types.js";
+import type { Absorber, Chromophore } from "./types.js";
 
 const MASS = "mg/cm³";
 
@@ -20,7 +20,7 @@ const NEAR_NM = 15;
 
 interface Separation {
   wavelengthsNm: number[];
-  confounded: Component[];
+  confounded: Chromophore[];
   /** The result that 1% of error in μa costs most, beside its limit, and that cost. */
   worst?: { quantity: keyof typeof RESULTS; cost: number };
   /** That cost, if the result is the saturation. */
@@ -30,9 +30,9 @@ interface Separation {
 const listed = (items: readonly string[]) =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join();
 
-const named = (components: readonly Component[]) => listed(components.map((name) => NAMES[name]));
+const named = (components: readonly Chromophore[]) => listed(components.map((name) => NAMES[name]));
 
-function remedy(components: readonly Component[], wavelengthsNm: readonly number[]) {
+function remedy(components: readonly Chromophore[], wavelengthsNm: readonly number[]) {
   if (components.every((name) => name === "hbo" || name === "hbr"))
     return "Use one on each side of 800 nm and well away from it, such as 690 and 830 nm.";
   const missing = components
@@ -95,7 +95,7 @@ function spectrumMisfit(v: {
 const COUNTS = ["no", "one", "two", "three", "four", "five"];
 
 const MESSAGES = {
-  "wavelengths-too-few": (v: { wavelengthsNm: number[]; components: Component[] }) =>
+  "wavelengths-too-few": (v: { wavelengthsNm: number[]; components: Chromophore[] }) =>
     `Fitting ${named(v.components)} needs μa at ${COUNTS[v.components.length]} or more wavelengths, but it is given at ${v.wavelengthsNm.length}.`,
   "wavelengths-unsuitable": (v: Separation) => separation(v, false),
   "wavelengths-poor": (v: Separation) => separation(v, true),

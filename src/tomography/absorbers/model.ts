@@ -4,14 +4,14 @@ import { option, words } from "../../core/message.js";
 import { LENGTH, unitExponent } from "../../core/units.js";
 import { ABSORBERS, componentsOf } from "./quantities.js";
 import { bloodSpectraAt, PURE_WATER_MG_PER_CM3, tissueSpectraAt, type Spectra } from "./spectra.js";
-import type { Absorber, BulkAbsorption, Component, UnmixOptions } from "./types.js";
+import type { Absorber, BulkAbsorption, Chromophore, UnmixOptions } from "./types.js";
 
 export const DEFAULT_WATER = 0.7;
 
 /** What is fitted and what is assumed. */
 export interface Tissue {
   absorbers: Absorber[];
-  components: Component[];
+  components: Chromophore[];
   /** The share of the tissue that is taken to be water. Undefined if water is fitted. */
   waterShare: number | undefined;
   /** Such fits use Prahl's and Segelstein's spectra, and weigh all wavelengths alike. */
@@ -92,7 +92,7 @@ export const lessAssumed = ({ assumedPerMm }: SpectralModel, muaPerMm: readonly 
 
 type Entry = Omit<BulkAbsorption, "mua">;
 
-export const wavelengthsOf = (entries: readonly Entry[]) =>
+export const listWavelengths = (entries: readonly Entry[]) =>
   Array.from(entries ?? [], (entry) => entry?.wavelengthNm);
 
 /** What an entry's values are multiplied by to be per mm. */

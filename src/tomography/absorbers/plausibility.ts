@@ -22,9 +22,9 @@ function judgeHaemoglobin(
 ): void {
   const isWaterAssumed = waterShare !== undefined;
   // Among other absorbers there may be next to none, and then its saturation is only noise.
-  const isBeyondDoubt =
+  const isSignificant =
     isHaemoglobinAlone || hbo < -SIGMAS * errors.hbo! || hbr < -SIGMAS * errors.hbr!;
-  if (isBeyondDoubt && !(Math.abs(sto2 - 50) <= 50 + SATURATION_SLACK)) {
+  if (isSignificant && !(Math.abs(sto2 - 50) <= 50 + SATURATION_SLACK)) {
     findings.refuse("haemoglobin-impossible", {
       hboMicromolar: hbo,
       hbrMicromolar: hbr,

@@ -1,18 +1,18 @@
 // The absorbers, and the results that each one gives.
-import type { Absorber, Component, Composition } from "./types.js";
+import type { Absorber, Chromophore, Composition } from "./types.js";
 
 export const ABSORBERS: readonly Absorber[] = ["haemoglobin", "water", "lipid", "collagen"];
 
-export type Quantity = keyof Composition<Absorber>;
+export type Concentration = keyof Composition<Absorber>;
 
 /** A value for each quantity of the absorbers that were fitted. */
-export type ByQuantity<Value = number> = Partial<Record<Quantity, Value>>;
+export type ByQuantity<Value = number> = Partial<Record<Concentration, Value>>;
 
-export const componentsOf = (absorbers: readonly Absorber[]): Component[] =>
-  absorbers.flatMap((name): Component[] => (name === "haemoglobin" ? ["hbo", "hbr"] : [name]));
+export const componentsOf = (absorbers: readonly Absorber[]): Chromophore[] =>
+  absorbers.flatMap((name): Chromophore[] => (name === "haemoglobin" ? ["hbo", "hbr"] : [name]));
 
-export const quantitiesOf = (absorbers: readonly Absorber[]): Quantity[] =>
-  absorbers.flatMap((name): Quantity[] =>
+export const quantitiesOf = (absorbers: readonly Absorber[]): Concentration[] =>
+  absorbers.flatMap((name): Concentration[] =>
     name === "haemoglobin" ? ["hbo", "hbr", "hbt", "sto2"] : [name],
   );
 

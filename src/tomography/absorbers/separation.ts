@@ -4,9 +4,9 @@ import { greatest } from "d3-array";
 import { dot, pseudoInverse } from "../../fitting/linear.js";
 import type { HaemoglobinFindings } from "./messages.js";
 import { assumedWaterMgPerCm3, DEFAULT_WATER, type SpectralModel } from "./model.js";
-import { quantitiesOf, type Quantity } from "./quantities.js";
+import { quantitiesOf, type Concentration } from "./quantities.js";
 import { PURE_WATER_MG_PER_CM3 } from "./spectra.js";
-import type { Component } from "./types.js";
+import type { Chromophore } from "./types.js";
 import { leastSquares, propagate } from "./unmixing.js";
 
 /** The share of μa to which neither a fit nor the spectra can be trusted. */
@@ -17,7 +17,7 @@ export const MAX_COST = { sto2: 5, hbt: 20, water: 100, lipid: 100, collagen: 50
 
 export type Judged = keyof typeof MAX_COST;
 
-const isJudged = (name: Quantity): name is Judged => name in MAX_COST;
+const isJudged = (name: Concentration): name is Judged => name in MAX_COST;
 
 /** µM. */
 const TYPICAL = { hbo: 42, hbr: 18 };
@@ -52,8 +52,9 @@ export function isSeparable(model: SpectralModel): boolean {
 }
 
 /** The components behind a result, and those whose spectra imitate theirs. */
-function confoundedWith({ columns, components }: SpectralModel, quantity: Judged): Component[] {
-  const own: Component[] = quantity === "sto2" || quantity === "hbt" ? ["hbo", "hbr"] : [quantity];
+function confoundedWith({ columns, components }: SpectralModel, quantity: Judged): Chromophore[] {
+  const own: Chromophore[] =
+    quantity === "sto2" || quantity === "hbt" ? ["hbo", "hbr"] : [quantity];
   const size = (k: number) => Math.sqrt(dot(columns[k], columns[k]));
   const imitators = own.flatMap((name) => {
     const index = components.indexOf(name);

@@ -2,7 +2,7 @@
 import { LumitauError } from "../../core/errors.js";
 import * as blood from "./haemoglobin-tables.js";
 import * as tissue from "./tissue-tables.js";
-import type { Component } from "./types.js";
+import type { Chromophore } from "./types.js";
 
 export const FIRST_NM = 600;
 export const LAST_NM = 1100;
@@ -13,7 +13,7 @@ const STEP_NM = 2;
 const JOIN_NM = 20;
 
 /** What a µM of each haemoglobin, and a mg/cm³ of each other component, absorb per mm. */
-export type Spectra = Record<Component, number>;
+export type Spectra = Record<Chromophore, number>;
 
 function interpolate(table: readonly number[], wavelengthNm: number, firstNm = FIRST_NM): number {
   const position = (wavelengthNm - firstNm) / STEP_NM;
@@ -25,9 +25,9 @@ function fromBloodTables(wavelengthNm: number) {
   const perMm = (perCm: number[]) => interpolate(perCm, wavelengthNm) / 10;
   const micromolar = Math.LN10 * 1e-6;
   return {
-    hbo: micromolar * perMm(blood.OXYHAEMOGLOBIN),
-    hbr: micromolar * perMm(blood.DEOXYHAEMOGLOBIN),
-    water: perMm(blood.WATER) / PURE_WATER_MG_PER_CM3,
+    hbo: micromolar * perMm(blood.HBO2_EXTINCTION),
+    hbr: micromolar * perMm(blood.HB_EXTINCTION),
+    water: perMm(blood.WATER_PER_CM) / PURE_WATER_MG_PER_CM3,
   };
 }
 
@@ -43,11 +43,11 @@ export function tissueSpectraAt(wavelengthNm: number): Spectra {
   const { hbo, hbr } =
     wavelengthNm <= fromNm
       ? fromBloodTables(wavelengthNm)
-      : { hbo: at(tissue.OXYHAEMOGLOBIN, fromNm), hbr: at(tissue.DEOXYHAEMOGLOBIN, fromNm) };
+      : { hbo: at(tissue.HBO2_INFRARED, fromNm), hbr: at(tissue.HB_INFRARED, fromNm) };
   return {
     hbo,
     hbr,
-    water: at(tissue.WATER),
+    water: at(tissue.WATER_PER_M),
     lipid: at(tissue.LIPID),
     collagen: at(tissue.COLLAGEN),
   };
@@ -56,9 +56,13 @@ export function tissueSpectraAt(wavelengthNm: number): Spectra {
 /** Prahl's and Segelstein's set, for haemoglobin alone. Milan's continues it with no step. */
 export function bloodSpectraAt(wavelengthNm: number): Spectra {
   const spectra = tissueSpectraAt(wavelengthNm);
-  if (wavelengthNm <= blood.LAST_NM) return { ...spectra, ...fromBloodTables(wavelengthNm) };
-  const [end, start] = [fromBloodTables(blood.LAST_NM), tissueSpectraAt(blood.LAST_NM)];
-  const share = Math.max(1 - (wavelengthNm - blood.LAST_NM) / JOIN_NM, 0);
+  if (wavelengthNm <= blood.LAST_EXTINCTION_NM)
+    return { ...spectra, ...fromBloodTables(wavelengthNm) };
+  const [end, start] = [
+    fromBloodTables(blood.LAST_EXTINCTION_NM),
+    tissueSpectraAt(blood.LAST_EXTINCTION_NM),
+  ];
+  const share = Math.max(1 - (wavelengthNm - blood.LAST_EXTINCTION_NM) / JOIN_NM, 0);
   for (const name of ["hbo", "hbr", "water"] as const)
     spectra[name] *= 1 + share * (end[name] / start[name] - 1);
   return spectra;

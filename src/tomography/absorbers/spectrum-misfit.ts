@@ -1,7 +1,7 @@
 // What the spectra leave unexplained of μa. It widens the errors, and more of it earns a warning.
 import { maxIndex, mean, range, sum } from "d3-array";
 import { Basis } from "../../fitting/linear.js";
-import { diagnose, judge, measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import { diagnose, judge, measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
 import type { HaemoglobinFindings } from "./messages.js";
 import { lessAssumed, spectralModel, tissueOf, type SpectralModel } from "./model.js";
 import { ABSORBERS } from "./quantities.js";
@@ -16,7 +16,7 @@ const freedomOf = ({ wavelengthsNm, columns }: SpectralModel) =>
 const chiSquareOf = (model: SpectralModel, mua: PerMm, variances?: PerMm) =>
   new Basis(model.columns, variances).chiSquare(lessAssumed(model, mua));
 
-function misfitOf(model: SpectralModel, mua: PerMm, variances: PerMm): Misfit {
+function misfitOf(model: SpectralModel, mua: PerMm, variances: PerMm): MisfitMeasure {
   const { wavelengthsNm, columns } = model;
   const residuals = new Basis(columns, variances).residual(lessAssumed(model, mua));
   const order = range(mua.length).sort((a, b) => wavelengthsNm[a] - wavelengthsNm[b]);

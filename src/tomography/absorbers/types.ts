@@ -5,7 +5,7 @@ import type { NumericArray, Volume } from "../../core/images.js";
 export type Absorber = "haemoglobin" | "water" | "lipid" | "collagen";
 
 /** What has a spectrum and a concentration of its own. */
-export type Component = "hbo" | "hbr" | Exclude<Absorber, "haemoglobin">;
+export type Chromophore = "hbo" | "hbr" | Exclude<Absorber, "haemoglobin">;
 
 /** The absorption coefficient μa at one wavelength. */
 export interface Absorption<Value = number> {

@@ -2,16 +2,16 @@
 import { max } from "d3-array";
 import { dot, pseudoInverse, varianceOfSum, type Values } from "../../fitting/linear.js";
 import { lessAssumed, type SpectralModel } from "./model.js";
-import type { ByQuantity, Quantity } from "./quantities.js";
+import type { ByQuantity, Concentration } from "./quantities.js";
 
 /** For each component, its concentration for a unit of each wavelength's μa per mm. */
-export type Weights = ByQuantity<Float64Array>;
+export type UnmixingWeights = ByQuantity<Float64Array>;
 
 function mapValues<From, To>(
   values: ByQuantity<From>,
   change: (value: From) => To,
 ): ByQuantity<To> {
-  const names = Object.keys(values) as Quantity[];
+  const names = Object.keys(values) as Concentration[];
   return Object.fromEntries(names.map((name) => [name, change(values[name]!)]));
 }
 
@@ -25,7 +25,7 @@ export function completeVariances(variances: readonly number[]): number[] | unde
 export function leastSquares(
   { columns, components }: SpectralModel,
   variances?: readonly number[],
-): Weights {
+): UnmixingWeights {
   const whiten = (values: Values) =>
     Float64Array.from(values, (value, i) => value / Math.sqrt(variances?.[i] ?? 1));
   const rows = pseudoInverse(columns.map(whiten))!;
@@ -36,14 +36,14 @@ export function leastSquares(
  * The weights for absolute values of μa. With haemoglobin alone, what the model leaves out usually
  * outweighs the noise, so the noise does not weigh the wavelengths.
  */
-export function weightsFor(model: SpectralModel, variances: readonly number[]): Weights {
+export function weightsFor(model: SpectralModel, variances: readonly number[]): UnmixingWeights {
   return leastSquares(model, model.isHaemoglobinAlone ? undefined : completeVariances(variances));
 }
 
 /** Every quantity, from μa per mm. */
-export function solve(
+export function solveConcentrations(
   model: SpectralModel,
-  weights: Weights,
+  weights: UnmixingWeights,
   muaPerMm: readonly number[],
 ): ByQuantity {
   const toExplain = lessAssumed(model, muaPerMm);
@@ -56,7 +56,7 @@ export function solve(
 
 /** The standard error of every quantity, at these concentrations, from the variances of μa per mm. */
 export function propagate(
-  weights: Weights,
+  weights: UnmixingWeights,
   { hbo = NaN, hbr = NaN }: ByQuantity,
   variances: Values,
 ): ByQuantity {

@@ -98,7 +98,7 @@ export function checkResponse(
   const values = checkValues(response.values, pairs?.length ?? 1, timesNs.length, subject);
   const checked = { timesNs, pairs, values };
   for (const pair of pairs ? wanted : wanted.slice(0, 1)) {
-    const area = responseOf(checked, pair).reduce((sum, count) => sum + count, 0);
+    const area = responseForPair(checked, pair).reduce((sum, count) => sum + count, 0);
     if (area > 0 && area < Infinity) continue;
     const whose = pairs ? ` of ${pairName(pair)}` : "";
     throw fault(
@@ -109,7 +109,7 @@ export function checkResponse(
 }
 
 /** The counts of the response that serves a pair. */
-export function responseOf(
+export function responseForPair(
   { timesNs, pairs, values }: InstrumentResponse,
   pair: Pair,
 ): Float64Array {

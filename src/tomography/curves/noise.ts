@@ -15,7 +15,7 @@ export interface NoiseOptions {
 
 /** 99% of a normal distribution lies within this many standard deviations. */
 const SD_AT_99_PERCENT = 2.576;
-const MOST_PHOTONS = 1e15;
+const MAX_PHOTONS = 1e15;
 
 export function checkNoiseOptions({ noisePercent, photons, seed }: NoiseOptions): void {
   const check = (
@@ -39,7 +39,7 @@ export function checkNoiseOptions({ noisePercent, photons, seed }: NoiseOptions)
   check(
     "photons",
     photons,
-    (value) => value > 0 && value <= MOST_PHOTONS,
+    (value) => value > 0 && value <= MAX_PHOTONS,
     "a number above 0, up to 1e15",
   );
   check(

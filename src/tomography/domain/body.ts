@@ -33,7 +33,7 @@ const LIGHT_MM_PER_NS = 299.792458;
 /** Fibres are moved onto the surface, so this is only rounding. */
 const ON_FACE_MM = 1e-3;
 /** A face cuts the medium if its section there is this share of that a few pixels in. A tangent's is under 0.6. */
-const LEAST_SECTION_SHARE = 0.75;
+const MIN_SECTION_SHARE = 0.75;
 const SECTION_PIXELS = 3;
 
 /** The speed of light, and A of the partial-current boundary condition by Keijzer's formula. */
@@ -71,7 +71,7 @@ function cutsMedium({ setup, grid, declared, cells }: Problem, { axis, side }: F
       (node) => cells.apertures[3 * node + axis],
     );
   const inside = sectionAt(Math.min(Math.round(SECTION_PIXELS * pixelSpacings), last));
-  return sectionAt(0) > LEAST_SECTION_SHARE * inside;
+  return sectionAt(0) > MIN_SECTION_SHARE * inside;
 }
 
 /** Whether `walls` has something to decide. */

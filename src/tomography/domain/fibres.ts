@@ -5,7 +5,7 @@ import { distance } from "./vectors.js";
 import type { TomographyFindings } from "../findings.js";
 import type { Fibre, Problem } from "./problem.js";
 import type { Point } from "../setup/types.js";
-import { unitOf, wordLength } from "../setup/wording.js";
+import { lengthUnitOf, wordLength } from "../setup/wording.js";
 
 type Stage = Pick<Problem, "setup" | "lengthUnitMm" | "grid" | "background">;
 
@@ -64,7 +64,7 @@ function placeList(
     if (!contact) {
       throw new LumitauError(
         "invalid-input",
-        `${role} ${i + 1} at [${point.join(", ")}] is more than ${wordLength(unitOf(stage), reachMm)} from the domain's surface. Put it on the surface, and check domain.origin and the units.`,
+        `${role} ${i + 1} at [${point.join(", ")}] is more than ${wordLength(lengthUnitOf(stage), reachMm)} from the domain's surface. Put it on the surface, and check domain.origin and the units.`,
       );
     }
     const positionMm = toMillimetres(grid, contact.position);
@@ -79,7 +79,7 @@ function placeList(
       fibre: farthest.number,
       movedMm: farthest.mm,
       count: moves.length,
-      ...unitOf(stage),
+      ...lengthUnitOf(stage),
     });
   }
   return fibres;

@@ -1,16 +1,16 @@
 import { cross, range } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { nodesAlong, type Extent } from "../../wasm/diffusion/domain.js";
-import type { Layout } from "../../wasm/stencil.js";
+import { nodesAlong, type BoxSides } from "../../wasm/diffusion/domain.js";
+import type { NodeLayout } from "../../wasm/stencil.js";
 import type { Grid, Vector } from "./problem.js";
 import type { Point, Setup } from "../setup/types.js";
 import { brief } from "../setup/wording.js";
 import { AXES, moved, vector } from "./vectors.js";
 
-const FEWEST_SPACINGS = 2;
+const MIN_SPACINGS = 2;
 
 /** Takes out the rounding of a quotient that should be whole, or a half. */
-function tidy(spacings: number): number {
+function snapToHalf(spacings: number): number {
   const nearest = Math.round(2 * spacings) / 2;
   return Math.abs(spacings - nearest) < 1e-7 ? nearest : spacings;
 }
@@ -21,13 +21,13 @@ export function toVector(point: Point, unitMm: number): Vector {
 }
 
 /** The box's sides in spacings. */
-export function extentOf({ sizeMm, spacingMm }: Pick<Grid, "sizeMm" | "spacingMm">): Extent {
-  return vector((axis) => tidy(sizeMm[axis] / spacingMm));
+export function extentOf({ sizeMm, spacingMm }: Pick<Grid, "sizeMm" | "spacingMm">): BoxSides {
+  return vector((axis) => snapToHalf(sizeMm[axis] / spacingMm));
 }
 
 export function makeGrid({ size, spacing, origin = [] }: Setup["domain"], unitMm: number): Grid {
   const thinnest = Math.min(...size);
-  if (tidy(thinnest / spacing) < FEWEST_SPACINGS) {
+  if (snapToHalf(thinnest / spacing) < MIN_SPACINGS) {
     throw new LumitauError(
       "invalid-input",
       `The setup gives domain.spacing as ${spacing}, but the domain's shortest side is ${thinnest}. Use a spacing of ${brief(thinnest / 10)} or so.`,
@@ -58,13 +58,13 @@ export function layerNodes({ shape }: Grid, axis: number, layer: number): number
   );
 }
 
-export function layoutOf({ shape: [x, y], dimensions, nodeCount }: Grid): Layout {
+export function nodeLayoutOf({ shape: [x, y], dimensions, nodeCount }: Grid): NodeLayout {
   return { row: x, layer: dimensions === 2 ? x : x * y, count: nodeCount };
 }
 
 /** A position in spacings from the first node. */
 export function toSpacings({ originMm, spacingMm }: Grid, positionMm: Vector): Vector {
-  return vector((axis) => tidy((positionMm[axis] - originMm[axis]) / spacingMm));
+  return vector((axis) => snapToHalf((positionMm[axis] - originMm[axis]) / spacingMm));
 }
 
 export function toMillimetres({ originMm, spacingMm }: Grid, position: Vector): Vector {

@@ -8,7 +8,7 @@ import { AXES, moved, vector } from "./vectors.js";
 const SLACK = { constant: 1e-12, linear: 1e-8, quadratic: 1e-4 };
 
 /** Nodes are taken around a point this many spacings deep or more, so that three layers take part. */
-const LEAST_DEPTH = 1;
+const MIN_DEPTH = 1;
 const ROUNDING = 1e-6;
 
 interface Neighbour extends Corner {
@@ -74,7 +74,7 @@ export function weightsBelow(
   if (corners.length === 0) return undefined;
   if (corners[0].weight === 1) return corners;
 
-  const sinking = Math.max(LEAST_DEPTH - depthMm / grid.spacingMm, 0);
+  const sinking = Math.max(MIN_DEPTH - depthMm / grid.spacingMm, 0);
   const neighbours = neighboursOf(problem, point, moved(point, inward, sinking));
   const shortfall = termsOf([0, 0, 0], grid.dimensions);
   const slackOf = (term: number) =>

@@ -5,30 +5,30 @@ import type { Doubles } from "../../wasm/arena.js";
 import { resampleAxis, type AxisFilter } from "../../wasm/diffusion/domain.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { TomographyFindings } from "../findings.js";
-import { describeMap, type MapName } from "../messages/setup.js";
+import { describeMap, type MapKey } from "../messages/setup.js";
 import type { Grid, Vector } from "./problem.js";
 import type { SampledMap } from "../setup/types.js";
 import { extentOf, toSpacings } from "./grid.js";
 import { AXES } from "./vectors.js";
 
 /** Where a map's samples lie along one axis, in grid spacings from the first node. */
-export interface MapAxis {
+export interface SampleAxis {
   length: number;
   first: number;
   step: number;
 }
 
 /** The stretch of an axis that one new sample draws on, and the weight of a sample at each place. */
-export interface Window {
+export interface ResamplingKernel {
   from: number;
   to: number;
   weightAt(position: number): number;
 }
 
 /** A map takes several f64 copies of itself on its way to the grid. */
-const MOST_SAMPLES = 2 ** 26;
+const MAX_SAMPLES = 2 ** 26;
 /** Pixels whose sides differ by more than this are probably from a transposed or cropped map. */
-const MOST_STRETCH = 1.1;
+const MAX_STRETCH = 1.1;
 
 /**
  * Lays a map over `grid`. It has a sample at each node of the `declared` grid, which is the one
@@ -37,14 +37,14 @@ const MOST_STRETCH = 1.1;
 export function placeMap(
   { width, height, depth = 1, data }: SampledMap,
   { grid, declared, findings }: { grid: Grid; declared: Grid; findings: TomographyFindings },
-  map: MapName,
-): MapAxis[] {
+  map: MapKey,
+): SampleAxis[] {
   const lengths: Vector = [width, height, depth];
   const size = { map, samples: lengths.slice(0, depth > 1 ? 3 : 2) };
-  if (data.length > MOST_SAMPLES) {
+  if (data.length > MAX_SAMPLES) {
     throw new LumitauError(
       "too-large",
-      words`${describeMap(size)}, and the limit is ${MOST_SAMPLES}. Bin it first.`,
+      words`${describeMap(size)}, and the limit is ${MAX_SAMPLES}. Bin it first.`,
     );
   }
   if (grid.dimensions === 2 && depth > 1) {
@@ -64,14 +64,14 @@ export function placeMap(
     return { length, step, first: corner[axis] + (isNodal ? 0 : step / 2) };
   });
   const stretch = axes[0].step / axes[1].step;
-  if (Math.min(width, height) > 1 && Math.max(stretch, 1 / stretch) > MOST_STRETCH) {
+  if (Math.min(width, height) > 1 && Math.max(stretch, 1 / stretch) > MAX_STRETCH) {
     findings.warn("map-stretched-unevenly", size);
   }
   return axes;
 }
 
 /** Windows that reach past the map's ends see its edge samples continued. */
-function makeFilter({ length, first, step }: MapAxis, windows: Window[]): AxisFilter {
+function makeFilter({ length, first, step }: SampleAxis, windows: ResamplingKernel[]): AxisFilter {
   const clamp = (sample: number) => Math.min(Math.max(sample, 0), length - 1);
   const spans = windows.map(({ from, to }) =>
     length === 1
@@ -99,8 +99,8 @@ function makeFilter({ length, first, step }: MapAxis, windows: Window[]): AxisFi
 export function resampleMap(
   workspace: Workspace,
   values: Doubles,
-  axes: MapAxis[],
-  windowsAlong: (axis: 0 | 1 | 2) => Window[],
+  axes: SampleAxis[],
+  windowsAlong: (axis: 0 | 1 | 2) => ResamplingKernel[],
 ): Doubles {
   let inner = 1;
   for (const axis of AXES) {
@@ -112,7 +112,7 @@ export function resampleMap(
 }
 
 /** Each pixel counts by how much of it lies in the cell. */
-function cellWindow(node: number, side: number, pixel: number): Window {
+function cellWindow(node: number, side: number, pixel: number): ResamplingKernel {
   const [from, to] = [Math.max(node - 0.5, 0), Math.min(node + 0.5, side)];
   const weightAt = (centre: number) =>
     Math.max(Math.min(to, centre + pixel / 2) - Math.max(from, centre - pixel / 2), 0);
@@ -123,7 +123,7 @@ function cellWindow(node: number, side: number, pixel: number): Window {
 export function averageOverCells(
   workspace: Workspace,
   values: Doubles,
-  axes: MapAxis[],
+  axes: SampleAxis[],
   grid: Grid,
 ): Doubles {
   const extent = extentOf(grid);

@@ -8,7 +8,7 @@ import type { Grid } from "./problem.js";
 import { isShape } from "../setup/consistency.js";
 import type { SampledMap, Shape } from "../setup/types.js";
 import { extentOf } from "./grid.js";
-import { placeMap, resampleMap, type Window } from "./maps.js";
+import { placeMap, resampleMap, type ResamplingKernel } from "./maps.js";
 import { packShape } from "./shapes.js";
 
 /** What a setup's shapes and maps are laid on. */
@@ -24,10 +24,10 @@ export interface Site {
 /** A mask's blur in its own pixels: enough to leave the true surface, and not their staircase. */
 const BLUR_PIXELS = 1.2;
 /** The least blur in spacings, so that the levels are nearly linear between lattice points. */
-const LEAST_BLUR = 0.4;
+const MIN_BLUR = 0.4;
 const BLUR_REACH = 3;
 
-function gaussianWindow(centre: number, sigma: number): Window {
+function gaussianWindow(centre: number, sigma: number): ResamplingKernel {
   return {
     from: centre - BLUR_REACH * sigma,
     to: centre + BLUR_REACH * sigma,
@@ -52,7 +52,7 @@ export function layMask(site: Site, mask: Shape | SampledMap): LaidMask {
   const axes = placeMap(mask, site, "domain.mask");
   const values = workspace.allocate(Float64Array, mask.data.length);
   workspace.view(values).set(mask.data);
-  const blurs = axes.map(({ step }) => Math.max(BLUR_PIXELS * step, LEAST_BLUR));
+  const blurs = axes.map(({ step }) => Math.max(BLUR_PIXELS * step, MIN_BLUR));
   const filled = resampleMap(workspace, markValid(workspace, values, 0), axes, (axis) => {
     return range(latticePoints(extent[axis])).map((i) =>
       gaussianWindow(Math.min(i / 2, extent[axis]), blurs[axis]),

@@ -25,7 +25,7 @@ function surfaceOverVolume(cells: number, { dimensions }: Grid): number {
   return dimensions / (cells / unitBall) ** (1 / dimensions);
 }
 
-export interface Part {
+export interface PartitionRegion {
   label: number;
   /** Its area in 2D, or its volume in 3D, within the setup's box and in its units. */
   size: number;
@@ -35,7 +35,7 @@ export interface Part {
 
 export class Partition {
   /** The labels that lie in the medium, largest first. */
-  readonly parts: Part[];
+  readonly parts: PartitionRegion[];
   readonly #workspace: Workspace;
   readonly #map: Volume<Int32Array>;
   readonly #shares = new WeakMap<Problem, Float64Array[]>();

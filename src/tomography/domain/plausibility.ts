@@ -4,16 +4,16 @@ import { SETUP_MESSAGES } from "../messages/setup.js";
 import type { Pair } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import { separationMm, type Coefficients, type Problem } from "./problem.js";
-import { unitOf } from "../setup/wording.js";
+import { lengthUnitOf } from "../setup/wording.js";
 
 /** Tissues and phantoms scatter within this range, per mm, in the red and near infrared. */
 const USUAL_MUSP = { least: 0.2, most: 4.5 };
 /** The diffusion equation needs scattering to outweigh absorption. */
-export const MOST_MUA_OVER_MUSP = 0.2;
+export const MAX_MUA_OVER_MUSP = 0.2;
 /** Fewer spacings between two fibres leave more than about a tenth of the peak in error. */
-const FEWEST_SPACINGS_APART = 6;
+const MIN_SPACINGS_APART = 6;
 /** The same for the spacings in one attenuation length. */
-const FEWEST_SPACINGS_PER_ATTENUATION = 1.5;
+const MIN_SPACINGS_PER_ATTENUATION = 1.5;
 const NOTABLE_GRID_ERROR = 0.03;
 const LONGEST_USUAL_NS = 200;
 const MAX_HORIZON_NS = 1e6;
@@ -34,10 +34,10 @@ export function warnOfOddCoefficients(problem: Problem, findings: TomographyFind
     findings.warn("setup-scattering-implausible", {
       muspPerMm: musp,
       likelyUnit: meant?.[0],
-      ...unitOf(problem),
+      ...lengthUnitOf(problem),
     });
   }
-  if (mua > MOST_MUA_OVER_MUSP * musp) {
+  if (mua > MAX_MUA_OVER_MUSP * musp) {
     findings.warn("setup-absorption-high", { muaOverMusp: mua / musp });
   }
 }
@@ -55,23 +55,23 @@ export function warnOfCoarseGrid(
 ): void {
   if (errorShare !== undefined && errorShare < NOTABLE_GRID_ERROR) return;
   const { spacingMm } = problem.grid;
-  const grid = { spacingMm, ...unitOf(problem) };
+  const grid = { spacingMm, ...lengthUnitOf(problem) };
   const apart = pairs.filter((pair) => separationMm(problem, pair) > 0);
   const nearest = least(apart, (pair) => separationMm(problem, pair));
   const nearestMm = nearest ? separationMm(problem, nearest) : Infinity;
   const attenuationMm = 1 / Math.sqrt(3 * mua * (mua + musp));
-  if (nearest && nearestMm < FEWEST_SPACINGS_APART * spacingMm) {
+  if (nearest && nearestMm < MIN_SPACINGS_APART * spacingMm) {
     findings.warn("grid-coarse-for-pair", {
       ...grid,
       pair: nearest,
       separationMm: nearestMm,
-      wantedSpacingMm: nearestMm / (2 * FEWEST_SPACINGS_APART),
+      wantedSpacingMm: nearestMm / (2 * MIN_SPACINGS_APART),
     });
-  } else if (attenuationMm < FEWEST_SPACINGS_PER_ATTENUATION * spacingMm) {
+  } else if (attenuationMm < MIN_SPACINGS_PER_ATTENUATION * spacingMm) {
     findings.warn("grid-coarse-for-medium", {
       ...grid,
       attenuationMm,
-      wantedSpacingMm: attenuationMm / (2 * FEWEST_SPACINGS_PER_ATTENUATION),
+      wantedSpacingMm: attenuationMm / (2 * MIN_SPACINGS_PER_ATTENUATION),
     });
   } else if (errorShare !== undefined) {
     const wantedSpacingMm = (spacingMm / 2) * Math.sqrt(NOTABLE_GRID_ERROR / errorShare);

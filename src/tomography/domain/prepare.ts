@@ -16,7 +16,7 @@ import { layMedium } from "./medium.js";
 import { warnOfOddCoefficients } from "./plausibility.js";
 import { checkSetup } from "../setup/schema.js";
 import type { Setup } from "../setup/types.js";
-import { lengthUnitMm as lengthUnitOf } from "../setup/units.js";
+import { lengthUnitMm as unitInMm } from "../setup/units.js";
 
 function timesInNs({ units, time = {} }: Setup): Problem["time"] {
   const exponent = (unitExponent(units.time, TIME) ?? NaN) + 9;
@@ -38,7 +38,7 @@ export function prepareProblem(
 ): Problem {
   const setup = checkSetup(given);
   checkConsistency(setup);
-  const lengthUnitMm = lengthUnitOf(setup);
+  const lengthUnitMm = unitInMm(setup);
   const declared = makeGrid(setup.domain, lengthUnitMm);
   const grid =
     spacingMm === undefined

@@ -11,7 +11,7 @@ import {
   type Labels,
 } from "../../wasm/inverse.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { placeMap, type MapAxis } from "./maps.js";
+import { placeMap, type SampleAxis } from "./maps.js";
 import { vector } from "./vectors.js";
 import { TomographyFindings } from "../findings.js";
 import type { Grid, Problem, Vector } from "./problem.js";
@@ -131,7 +131,7 @@ export function checkLabels({ data, width, height, depth = 1 }: SampledMap): Vol
 }
 
 /** Along each axis, where in the labels the sample starts that is nearest to each node plus `shift`. */
-function offsetsOf(axes: readonly MapAxis[], { shape }: Grid, shift: Vector): number[][] {
+function offsetsOf(axes: readonly SampleAxis[], { shape }: Grid, shift: Vector): number[][] {
   const strides = [1, axes[0].length, axes[0].length * axes[1].length];
   return axes.map(({ length, first, step }, axis) =>
     range(shape[axis]).map(

@@ -1,9 +1,9 @@
 // The domain's surface near a point. Positions and distances are in spacings from the first node.
 import { cross } from "d3-array";
-import { latticePoints, type Extent } from "../../wasm/diffusion/domain.js";
+import { latticePoints, type BoxSides } from "../../wasm/diffusion/domain.js";
 import type { Vector } from "./problem.js";
 import { cornersAround } from "./grid.js";
-import { AXES, distance, dot, moved, unit, vector } from "./vectors.js";
+import { AXES, distance, dot3, moved, unit, vector } from "./vectors.js";
 
 /** A point of the surface, and the direction into the medium there. */
 export interface Contact {
@@ -22,13 +22,13 @@ const PATCH = [-2.4, -1.6, -0.8, 0, 0.8, 1.6, 2.4];
 
 /** A box, less the part where a mask's levels are not negative. */
 export class Surface {
-  readonly #extent: Extent;
+  readonly #extent: BoxSides;
   readonly #lattice: Vector;
   readonly #levels: Float64Array | undefined;
   readonly #blur: number;
 
   /** `blur` is that of the mask's pixels. Its directions are averaged over a patch in proportion. */
-  constructor(extent: Extent, levels?: Float64Array, blur = 0) {
+  constructor(extent: BoxSides, levels?: Float64Array, blur = 0) {
     this.#blur = blur;
     this.#extent = extent;
     this.#lattice = vector((axis) => latticePoints(extent[axis]));
@@ -54,7 +54,7 @@ export class Surface {
         1 - distance(side.position, position) / rounding,
       );
     }
-    return dot(inward, inward) > 0 ? { position, inward: unit(inward) } : undefined;
+    return dot3(inward, inward) > 0 ? { position, inward: unit(inward) } : undefined;
   }
 
   /** The nearest point of each of the box's sides and of the mask's surface, within `reach`. */
@@ -117,7 +117,7 @@ export class Surface {
       y,
       z,
     ])) {
-      const weight = Math.exp(-dot(offset, offset) / 2);
+      const weight = Math.exp(-dot3(offset, offset) / 2);
       slope = moved(
         slope,
         this.#slopeAt(this.#clamp(moved(position, offset, PATCH_BLURS * this.#blur))),
@@ -134,16 +134,16 @@ export class Surface {
     let best: Vector | undefined;
     for (let i = 0; i < REFINEMENTS; i++) {
       const slope = this.#slopeAt(position);
-      if (dot(slope, slope) === 0) break;
+      if (dot3(slope, slope) === 0) break;
       const inward = unit(moved([0, 0, 0], slope, -1));
-      const outside = this.#levelAt(position) / Math.sqrt(dot(slope, slope));
+      const outside = this.#levelAt(position) / Math.sqrt(dot3(slope, slope));
       position = this.#clamp(moved(position, inward, Math.min(Math.max(outside, -0.5), 0.5)));
       if (Math.abs(outside) < 0.05) best = position;
       if (i >= REFINEMENTS / 2) continue;
       const towards = moved(point, position, -1);
-      const along = moved(towards, inward, -dot(towards, inward));
+      const along = moved(towards, inward, -dot3(towards, inward));
       position = this.#clamp(
-        moved(position, along, Math.min(1, 0.5 / Math.sqrt(dot(along, along)))),
+        moved(position, along, Math.min(1, 0.5 / Math.sqrt(dot3(along, along)))),
       );
     }
     return best;

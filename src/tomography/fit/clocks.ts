@@ -1,5 +1,5 @@
 // What is believed of the curves' clock before they are fitted.
-import type { Subject } from "./subject.js";
+import type { FitSubject } from "./subject.js";
 import type { Clock } from "./unknowns.js";
 
 /** A clock drifts by about this much between a response and its curves. Now and then it is plainly wrong. */
@@ -11,7 +11,7 @@ const WRONG_CLOCK = { withResponse: 0.01, without: 0.2, sdNs: 0.3 };
 export type Belief = Clock & { probability: number };
 
 /** The chance that each pair's clock has a drift of its own too, as those of two detectors do. */
-export function ownClocksProbability({ recording: { response, pairs } }: Subject): number {
+export function ownClocksProbability({ recording: { response, pairs } }: FitSubject): number {
   if (!response || pairs.length < 2) return 0;
   return response.pairs ? OWN_CLOCKS.ownResponses : OWN_CLOCKS.oneResponse;
 }
@@ -20,7 +20,7 @@ export function clocksOf({
   instrument,
   recording,
   shiftNs,
-}: Subject): Record<"drifting" | "free", Belief> {
+}: FitSubject): Record<"drifting" | "free", Belief> {
   const { givenShiftNs: meanNs, reachNs } = instrument;
   const limitsNs = [meanNs - 0.99 * reachNs, meanNs + 0.99 * reachNs] as const;
   // Curves with no response and no offset are ideal ones, whose pulse is at time 0.

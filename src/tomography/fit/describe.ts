@@ -12,12 +12,12 @@ import { CurveMap } from "../measurements/sampling/curve-map.js";
 import type { Traces } from "../solvers/solver.js";
 import type { CurveOptions, FitRange } from "./options.js";
 import type { Bulk, CurveFit, CurvesFit, FitSettings, Misfit } from "./results.js";
-import { diffuseAt, leakAt, type FittedCurve } from "./terms.js";
+import { diffuseAt, leakAt, type ModelCurve } from "./terms.js";
 import { leftoverOf, MIN_MODEL_ERROR, type RangedWeights } from "./weights.js";
 
 /** How a fit ended for one pair. */
-export interface Outcome {
-  fitted: FittedCurve;
+export interface PairOutcome {
+  fitted: ModelCurve;
   /** (measured − fitted) in standard deviations; NaN in gates that were not fitted. */
   residuals: Float64Array;
   /** For a model that is not the uniform one: its light over `fitted`'s, in the fitted gates. */
@@ -37,9 +37,9 @@ export function bulkOf(medium: Coefficients, errors: Coefficients, lengthUnitMm:
 /** The residuals within a curve's range, against its noise. */
 export function outcomeOf(
   { values }: GatedCurve,
-  fitted: FittedCurve,
+  fitted: ModelCurve,
   weights: RangedWeights,
-): Outcome {
+): PairOutcome {
   const { first, last, noise, signal } = weights;
   const residuals = values.map((value, gate) =>
     gate < first || gate > last
@@ -50,9 +50,9 @@ export function outcomeOf(
   return { fitted, residuals };
 }
 
-export function misfitOf(
+export function curvesMisfit(
   curves: readonly GatedCurve[],
-  fitted: readonly FittedCurve[],
+  fitted: readonly ModelCurve[],
   weights: readonly RangedWeights[],
 ): Misfit {
   const all = curves.map((curve, row) => outcomeOf(curve, fitted[row], weights[row]).residuals);
@@ -75,11 +75,11 @@ function interpolator(xs: readonly number[], ys: readonly number[]): (x: number)
 }
 
 /** The fitted curves beside the measured ones, in their gates and on their own bins. */
-export function describeCurves(
+export function describeFittedCurves(
   workspace: Workspace,
   recording: Recording,
   { traces, shiftNs }: { traces: Traces; shiftNs: number },
-  outcomes: readonly Outcome[],
+  outcomes: readonly PairOutcome[],
 ): Pick<CurvesFit, "pairs" | "fitted" | "deadPairs"> {
   const { bins, response, gates, pairs, subject } = recording;
   const { centresNs } = gates;
@@ -107,7 +107,7 @@ export function describeCurves(
       light: rowOf(values, timesNs.length, row),
       leaks: leaksAt(shiftNs, row),
     };
-    const above = (curve: FittedCurve, times: Float64Array) =>
+    const above = (curve: ModelCurve, times: Float64Array) =>
       times.map((time, i) => diffuseAt(curve, i) * factorAt(time) + leakAt(curve, i));
     const { background } = fitted;
     onBins.light.set(above(onBins, timesNs).map((value) => value + background));

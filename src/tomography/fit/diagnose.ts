@@ -1,11 +1,11 @@
 // What is to be said of a fit once it is made. Nothing here changes a result.
 import { greatest, maxIndex, median, minIndex, range, sort, sum } from "d3-array";
-import type { Entry } from "../../core/findings.js";
+import type { CatalogueEntry } from "../../core/findings.js";
 import { judge } from "../../fitting/misfit.js";
-import { MOST_MUA_OVER_MUSP } from "../domain/plausibility.js";
+import { MAX_MUA_OVER_MUSP } from "../domain/plausibility.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "../measurements/gates.js";
-import { riseOf } from "../measurements/instrument.js";
+import { riseTimesOf } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { Cause, FIT_MESSAGES } from "../messages/fit.js";
 import { LayerModel } from "../models/layers.js";
@@ -13,19 +13,19 @@ import type { Model } from "../models/model.js";
 import type { LengthUnit } from "../setup/wording.js";
 import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
 import { probabilityOf, type MediumFit } from "./fit-medium.js";
-import { predictor, solve, type Predict } from "./solve.js";
-import { gateStepNs, type Subject } from "./subject.js";
-import type { FittedCurve } from "./terms.js";
-import type { State } from "./unknowns.js";
-import { leftoverOf, type Leftover } from "./weights.js";
+import { predictor, solveCurves, type Predict } from "./solve.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
+import type { ModelCurve } from "./terms.js";
+import type { MediumState } from "./unknowns.js";
+import { leftoverOf, type RangeMisfit } from "./weights.js";
 
 export interface Remark {
   severity: "note" | "warn" | "refuse";
-  entry: Entry<typeof FIT_MESSAGES>;
+  entry: CatalogueEntry<typeof FIT_MESSAGES>;
 }
 
 /** Another model, which would be the right one if `cause` were the fault. */
-export interface Alternative {
+export interface AlternativeModel {
   cause: Cause;
   model: Model;
   parts: number;
@@ -34,8 +34,8 @@ export interface Alternative {
 /** What a cause would leave of the misfit, and the medium that the curves would then give. */
 interface Explanation {
   cause: Cause;
-  left: Leftover;
-  state?: State;
+  left: RangeMisfit;
+  state?: MediumState;
 }
 
 const USUAL_MUSP_PER_MM = { least: 0.1, most: 8 };
@@ -62,7 +62,10 @@ export function report(findings: TomographyFindings, remarks: readonly Remark[])
 }
 
 /** How many times 1/μs′ the typical pair's light has come when it peaks. */
-function scatteringLengths({ basis, speedMmPerNs }: Subject, { model, state }: MediumFit): number {
+function scatteringLengths(
+  { basis, speedMmPerNs }: FitSubject,
+  { model, state }: MediumFit,
+): number {
   const { values } = model.traces(state.parts);
   const peakNs = median(
     range(values.length / basis.length),
@@ -72,7 +75,7 @@ function scatteringLengths({ basis, speedMmPerNs }: Subject, { model, state }: M
 }
 
 /** A slip that the curves' shapes show without any model. */
-function slipOf({ measurement: { curves }, recording }: Subject) {
+function slipOf({ measurement: { curves }, recording }: FitSubject) {
   const fallOverRise = ({ values, floor, peakGate }: GatedCurve) => {
     const isLow = (value: number) => value - floor < FLANK * (values[peakGate] - floor);
     const fall = values.subarray(peakGate).findIndex(isLow);
@@ -80,14 +83,14 @@ function slipOf({ measurement: { curves }, recording }: Subject) {
   };
   if ((median(curves, fallOverRise) ?? NaN) < MIN_FALL_OVER_RISE) return "curves-reversed";
   const { distancesMm } = recording;
-  const delayAt = (row: number) => riseOf(curves[row], recording).delayNs;
+  const delayAt = (row: number) => riseTimesOf(curves[row], recording).delayNs;
   const isSwapped =
     delayAt(maxIndex(distancesMm)) < CLEARLY_SOONER * delayAt(minIndex(distancesMm));
   return isSwapped ? "distances-disordered" : undefined;
 }
 
 /** Whether the medium is one that tissue could be. A refusal names a slip that is plain, if there is one. */
-export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
+export function judgeMedium(subject: FitSubject, fit: MediumFit, unit: LengthUnit): Remark[] {
   const remarks = judgeCoefficients(subject, fit, unit);
   const isImpossible = ({ severity, entry }: Remark) =>
     severity === "refuse" && entry[0] !== "curves-like-response";
@@ -97,7 +100,7 @@ export function judgeMedium(subject: Subject, fit: MediumFit, unit: LengthUnit):
   return [{ severity: "refuse", entry: [slip, { measurement }] }, ...remarks];
 }
 
-function judgeCoefficients(subject: Subject, fit: MediumFit, unit: LengthUnit): Remark[] {
+function judgeCoefficients(subject: FitSubject, fit: MediumFit, unit: LengthUnit): Remark[] {
   const { name: measurement } = subject.measurement;
   const hasResponse = subject.recording.response !== undefined;
   const [{ mua, musp }] = fit.state.parts;
@@ -119,7 +122,7 @@ function judgeCoefficients(subject: Subject, fit: MediumFit, unit: LengthUnit): 
       },
     ];
   }
-  if (!fails && mua > MOST_MUA_OVER_MUSP * musp) {
+  if (!fails && mua > MAX_MUA_OVER_MUSP * musp) {
     return [{ severity: "warn", entry: ["fitted-absorption-high", { muaOverMusp: mua / musp }] }];
   }
   return fails
@@ -132,7 +135,7 @@ function judgeCoefficients(subject: Subject, fit: MediumFit, unit: LengthUnit): 
     : [];
 }
 
-export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
+export function judgeClock(subject: FitSubject, fit: MediumFit): Remark[] {
   const offsetNs = fit.state.shiftNs - subject.instrument.givenShiftNs;
   const isOff =
     (probabilityOf(fit, ({ isClockWrong }) => isClockWrong) > 0.5 &&
@@ -156,10 +159,10 @@ export function judgeClock(subject: Subject, fit: MediumFit): Remark[] {
 
 /** Fits each possible cause, with the weights by which the misfit was measured. */
 export async function explain(
-  subject: Subject,
+  subject: FitSubject,
   fit: MediumFit,
-  alternatives: readonly Alternative[],
-  own: readonly FittedCurve[],
+  alternatives: readonly AlternativeModel[],
+  own: readonly ModelCurve[],
 ): Promise<Explanation[]> {
   const {
     recording,
@@ -168,13 +171,13 @@ export async function explain(
   const { drifting, free } = clocksOf(subject);
   const clock = fit.candidates[0].isClockWrong ? free : drifting;
   const [near] = fit.state.parts;
-  const leftBy = (fitted: readonly FittedCurve[]) => leftoverOf(curves, fitted, fit.weights);
+  const leftBy = (fitted: readonly ModelCurve[]) => leftoverOf(curves, fitted, fit.weights);
   const tried = (
     cause: Cause,
     predict: Predict,
-    plan: Omit<Parameters<typeof solve>[3], "tolerance">,
+    plan: Omit<Parameters<typeof solveCurves>[3], "tolerance">,
   ) => {
-    const { state, fitted } = solve(curves, fit.weights, predict, { ...plan, tolerance: 1 });
+    const { state, fitted } = solveCurves(curves, fit.weights, predict, { ...plan, tolerance: 1 });
     return { cause, state, left: leftBy(fitted) };
   };
   const explanations: Explanation[] = [
@@ -200,7 +203,7 @@ export async function explain(
 
 /** The one rule for misfit, with the causes that would remove most of it, and nearly as much as any. */
 export function judgeMisfit(
-  subject: Subject,
+  subject: FitSubject,
   fit: MediumFit,
   explanations: readonly Explanation[],
 ): Remark[] {
@@ -245,7 +248,10 @@ export function judgeMisfit(
   return [{ severity: values.isGross ? "refuse" : "warn", entry: ["curves-misfit", values] }];
 }
 
-export function judgePairs({ measurement, recording }: Subject, { weights }: MediumFit): Remark[] {
+export function judgePairs(
+  { measurement, recording }: FitSubject,
+  { weights }: MediumFit,
+): Remark[] {
   const pairs = recording.pairs.filter((_, row) => weights[row].trust < MIN_TRUST);
   return pairs.length > 0
     ? [
@@ -257,7 +263,7 @@ export function judgePairs({ measurement, recording }: Subject, { weights }: Med
     : [];
 }
 
-export function judgeErrors(subject: Subject, { state, errors }: MediumFit): Remark[] {
+export function judgeErrors(subject: FitSubject, { state, errors }: MediumFit): Remark[] {
   const shares = state.parts.flatMap((part, index) =>
     (["musp", "mua"] as const).map((key) => ({
       key,
@@ -280,7 +286,7 @@ export function judgeErrors(subject: Subject, { state, errors }: MediumFit): Rem
 }
 
 /** What was fitted beside the medium. */
-export function noteTerms(subject: Subject, { fitted, weights }: MediumFit): Remark[] {
+export function noteTerms(subject: FitSubject, { fitted, weights }: MediumFit): Remark[] {
   const { name: measurement } = subject.measurement;
   const peakOf = (row: number) => Math.max(...weights[row].signal);
   const shareOfPeak = median(fitted, ({ background }, row) => background / peakOf(row)) ?? 0;
@@ -293,6 +299,6 @@ export function noteTerms(subject: Subject, { fitted, weights }: MediumFit): Rem
   return remarks;
 }
 
-export function leakShareOf({ leakAreas, amplitude, light }: FittedCurve, gateNs: number): number {
+export function leakShareOf({ leakAreas, amplitude, light }: ModelCurve, gateNs: number): number {
   return sum(leakAreas) / (amplitude * gateNs * sum(light));
 }

@@ -8,7 +8,13 @@ import { LayerModel } from "../models/layers.js";
 import { uniformModel } from "../models/uniform.js";
 import type { Setup, Walls } from "../setup/types.js";
 import { checkFitOptions } from "./check-options.js";
-import { bulkOf, describeCurves, describeSettings, misfitOf, outcomeOf } from "./describe.js";
+import {
+  bulkOf,
+  describeFittedCurves,
+  describeSettings,
+  curvesMisfit,
+  outcomeOf,
+} from "./describe.js";
 import {
   explain,
   judgeClock,
@@ -20,15 +26,15 @@ import {
   MIN_TRUST,
   noteTerms,
   report,
-  type Alternative,
+  type AlternativeModel,
 } from "./diagnose.js";
 import { fitParts, fitUniform, type MediumFit } from "./fit-medium.js";
-import { geometryOfSetup, geometryOfSurface, withWalls, type Geometry } from "./geometry.js";
+import { geometryOfSetup, geometryOfSurface, withWalls, type MediumGeometry } from "./geometry.js";
 import type { FitOptions, FlatGeometry } from "./options.js";
-import { fitEachPair, type OwnFit } from "./pairs.js";
+import { fitEachPair, type PairSolution } from "./pairs.js";
 import { prepareFit, type Prepared } from "./prepare.js";
 import type { BulkFit, PairFit } from "./results.js";
-import { gateStepNs, type Subject } from "./subject.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
 import { chooseWalls } from "./walls.js";
 
 /** The top layers by which a misfit is tried. */
@@ -51,18 +57,18 @@ export async function fitBulk(
   checkFitOptions(options);
   return withCompute(options, async (compute) => {
     const findings = new TomographyFindings(options.force);
-    const geometry = geometryOf(compute, setup, curves, findings);
+    const geometry = mediumGeometryOf(compute, setup, curves, findings);
     const fits = await fitCurves(compute, geometry, curves, options, findings);
     return describeFits(compute, geometry, fits, options, findings);
   });
 }
 
-export function geometryOf(
+export function mediumGeometryOf(
   compute: Compute,
   setup: Setup | FlatGeometry,
   curves: Pick<Curves, "pairs">,
   findings: TomographyFindings,
-): Geometry {
+): MediumGeometry {
   const isFlat = (it: Setup | FlatGeometry): it is FlatGeometry =>
     "distancesMm" in Object(it) || "index" in Object(it);
   return isFlat(setup)
@@ -74,14 +80,14 @@ export interface Fits extends Prepared {
   uniform: MediumFit;
   /** The layers' if they were asked for, and otherwise `uniform`. */
   final: MediumFit;
-  own: OwnFit[];
+  own: PairSolution[];
   walls?: Walls;
 }
 
 /** Prepares, fits and diagnoses. */
 export async function fitCurves(
   compute: Compute,
-  geometry: Geometry,
+  geometry: MediumGeometry,
   curves: Curves,
   options: FitOptions,
   findings: TomographyFindings,
@@ -130,7 +136,7 @@ export async function fitCurves(
 
 function layerModel(
   { workspace }: Compute,
-  geometry: Geometry,
+  geometry: MediumGeometry,
   { subject }: Prepared,
   topThicknessMm: number,
 ) {
@@ -144,8 +150,12 @@ function layerModel(
   );
 }
 
-function alternativesTo(compute: Compute, geometry: Geometry, prepared: Prepared): Alternative[] {
-  const alternatives = TRIED_LAYERS_MM.flatMap((mm): Alternative[] => {
+function alternativesTo(
+  compute: Compute,
+  geometry: MediumGeometry,
+  prepared: Prepared,
+): AlternativeModel[] {
+  const alternatives = TRIED_LAYERS_MM.flatMap((mm): AlternativeModel[] => {
     const model = layerModel(compute, geometry, prepared, mm);
     return model ? [{ cause: "layers", model, parts: 2 }] : [];
   });
@@ -158,7 +168,7 @@ function alternativesTo(compute: Compute, geometry: Geometry, prepared: Prepared
 }
 
 export function pairFitsOf(
-  subject: Subject,
+  subject: FitSubject,
   { uniform, own }: Pick<Fits, "uniform" | "own">,
   lengthUnitMm: number,
 ): PairFit[] {
@@ -168,7 +178,7 @@ export function pairFitsOf(
     return {
       ...curve.pair,
       ...bulkOf(state.parts[0], errors.parts[0], lengthUnitMm),
-      misfit: misfitOf([curve], fitted, weights),
+      misfit: curvesMisfit([curve], fitted, weights),
       leakShare: leakShareOf(fitted[0], gateStepNs(subject)),
     };
   });
@@ -176,7 +186,7 @@ export function pairFitsOf(
 
 export function describeFits(
   { workspace }: Compute,
-  { unit: { lengthUnitMm } }: Geometry,
+  { unit: { lengthUnitMm } }: MediumGeometry,
   fits: Fits,
   options: FitOptions,
   findings: TomographyFindings,
@@ -192,7 +202,7 @@ export function describeFits(
     return outcome;
   });
   const { model, state } = final.candidates[0];
-  const described = describeCurves(
+  const described = describeFittedCurves(
     workspace,
     recording,
     { traces: model.traces(state.parts), shiftNs: state.shiftNs },
@@ -206,7 +216,7 @@ export function describeFits(
     shiftNs: final.state.shiftNs,
     ...described,
     pairFits: pairFitsOf(subject, fits, lengthUnitMm),
-    misfit: misfitOf(
+    misfit: curvesMisfit(
       measurement.curves.filter(isUsed),
       fitted.filter(isUsed),
       weights.filter(isUsed),

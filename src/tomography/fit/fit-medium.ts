@@ -5,12 +5,12 @@ import { average, weigh, type Weighted } from "../../fitting/evidence.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { Model } from "../models/model.js";
 import { clocksOf, DRIFT_SD_NS, ownClocksProbability, type Belief } from "./clocks.js";
-import { compare, predictor, solve, type Solved } from "./solve.js";
+import { compareCurves, predictor, solveCurves, type SolvedCurves } from "./solve.js";
 import { startUniform } from "./start.js";
-import { gateStepNs, type Subject } from "./subject.js";
-import type { FittedCurve, Weights } from "./terms.js";
-import type { State, Unknowns } from "./unknowns.js";
-import { leftoverOf, trustIn, weightsOf, type Leftover, type RangedWeights } from "./weights.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
+import type { ModelCurve, CurveWeights } from "./terms.js";
+import type { MediumState, MediumUnknowns } from "./unknowns.js";
+import { leftoverOf, trustIn, weightsOf, type RangeMisfit, type RangedWeights } from "./weights.js";
 
 /** The telegraph equation has −1, and the diffusion equation 0. */
 const TRANSPORT_SD = 1;
@@ -23,42 +23,42 @@ const MAX_ROUNDS = 10;
 const ROUGH_TOLERANCE = 1;
 
 /** What a medium of several parts adds to the unknowns. */
-export type Parts = Pick<Unknowns, "near" | "sharesScattering">;
+export type Parts = Pick<MediumUnknowns, "near" | "sharesScattering">;
 
 /** A model whose weights have settled, with the clock free. */
-export interface Settled extends Solved {
+export interface Settled extends SolvedCurves {
   model: Model;
   weights: RangedWeights[];
-  leftover: Leftover;
-  byPair: Leftover[];
+  leftover: RangeMisfit;
+  byPair: RangeMisfit[];
 }
 
 /** One model with one belief about the clock. */
-export interface Candidate extends Solved {
+export interface MediumCandidate extends SolvedCurves {
   model: Model;
   isClockWrong: boolean;
   /** Whether each pair has a delay of its own. */
   hasOwnClocks: boolean;
 }
 
-export interface MediumFit extends Pick<Solved, "state" | "errors" | "fitted"> {
+export interface MediumFit extends Pick<SolvedCurves, "state" | "errors" | "fitted"> {
   /** Best first. `model` and `fitted` are the best one's. */
-  candidates: Weighted<Candidate>[];
+  candidates: Weighted<MediumCandidate>[];
   /** Each model's best candidate, however poor. */
-  byModel: Candidate[];
+  byModel: MediumCandidate[];
   model: Model;
   /** Those by which misfit is measured. */
   weights: RangedWeights[];
-  leftover: Leftover;
+  leftover: RangeMisfit;
 }
 
 /** Curves with no response are ideal ones. */
-const nuisancesOf = ({ recording }: Subject) =>
+const nuisancesOf = ({ recording }: FitSubject) =>
   recording.response ? { transportSd: TRANSPORT_SD } : {};
 
-function weightsFor(
-  subject: Subject,
-  fitted: readonly FittedCurve[],
+function curveWeightsFor(
+  subject: FitSubject,
+  fitted: readonly ModelCurve[],
   modelErrorOf: (row: number) => number,
   trusts: number[],
 ) {
@@ -73,10 +73,10 @@ function weightsFor(
 }
 
 /** Fits in turn the medium, and the weights to what it leaves, until neither changes. */
-export async function settle(
-  subject: Subject,
+export async function fitAndReweigh(
+  subject: FitSubject,
   model: Model,
-  start: Pick<Solved, "state" | "fitted">,
+  start: Pick<SolvedCurves, "state" | "fitted">,
   parts: Parts = {},
 ): Promise<Settled> {
   const { curves } = subject.measurement;
@@ -86,9 +86,9 @@ export async function settle(
   await model.adapt?.(state.parts);
   for (let round = 1; ; round++) {
     await subject.pacer.checkpoint({ stage: "fitting the curves", done: round, total: MAX_ROUNDS });
-    const weights = weightsFor(subject, fitted, () => modelError, trusts);
+    const weights = curveWeightsFor(subject, fitted, () => modelError, trusts);
     const predict = predictor(subject, model);
-    const solved = solve(curves, weights, predict, {
+    const solved = solveCurves(curves, weights, predict, {
       start: state,
       unknowns,
       tolerance: ROUGH_TOLERANCE,
@@ -111,9 +111,9 @@ export async function settle(
 }
 
 const withOwnClocks = (
-  subject: Subject,
-  weights: readonly Weights[],
-  fitted: readonly FittedCurve[],
+  subject: FitSubject,
+  weights: readonly CurveWeights[],
+  fitted: readonly ModelCurve[],
 ) =>
   weights.map((each, row) => ({
     ...each,
@@ -122,16 +122,16 @@ const withOwnClocks = (
 
 /** A model's fits with a clock that drifted, a wrong one, and one for each pair. Their evidence includes the clocks'. */
 async function candidatesOf(
-  subject: Subject,
+  subject: FitSubject,
   { model, state, fitted }: Settled,
-  weights: readonly Weights[],
+  weights: readonly CurveWeights[],
   parts: Parts,
-): Promise<Candidate[]> {
+): Promise<MediumCandidate[]> {
   const { drifting, free } = clocksOf(subject);
   const ofOwn = ownClocksProbability(subject);
-  const fit = (clock: Belief, start: State, hasOwnClocks = false) => {
+  const fit = (clock: Belief, start: MediumState, hasOwnClocks = false) => {
     const predict = predictor(subject, model);
-    const solved = solve(
+    const solved = solveCurves(
       subject.measurement.curves,
       hasOwnClocks ? withOwnClocks(subject, weights, fitted) : weights,
       predict,
@@ -144,7 +144,7 @@ async function candidatesOf(
       solved.logEvidence + Math.log(clock.probability * (hasOwnClocks ? ofOwn : 1 - ofOwn));
     return { ...solved, model, logEvidence, isClockWrong: clock === free, hasOwnClocks };
   };
-  const all = (start?: State) => {
+  const all = (start?: MediumState) => {
     const wrong = fit(free, state);
     if (subject.shiftNs === "fit") return [wrong];
     const drifted = fit(drifting, start ?? { ...state, shiftNs: drifting.meanNs });
@@ -157,7 +157,7 @@ async function candidatesOf(
 
 /** Weighs settled models against each other, and averages those that count. */
 export async function conclude(
-  subject: Subject,
+  subject: FitSubject,
   models: readonly Settled[],
   parts: Parts = {},
 ): Promise<MediumFit> {
@@ -167,18 +167,18 @@ export async function conclude(
   const errorOf = (row: number) =>
     modelError * Math.max(closest.byPair[row].gateError / gateError, 1);
   const trusts = closest.weights.map(({ trust }) => trust);
-  const shared = weightsFor(subject, closest.fitted, errorOf, trusts);
-  const all: Candidate[][] = [];
+  const shared = curveWeightsFor(subject, closest.fitted, errorOf, trusts);
+  const all: MediumCandidate[][] = [];
   for (const each of models) all.push(await candidatesOf(subject, each, shared, parts));
   const weighed = weigh(all.flat());
   const candidates = weighed.length > 0 ? weighed : [{ ...all[0][0], weight: 1 }];
   const [{ model, state: best, hasOwnClocks }] = candidates;
-  const averaged = (valueOf: (state: State) => number) =>
+  const averaged = (valueOf: (state: MediumState) => number) =>
     average(candidates, ({ state, errors }) => ({
       value: valueOf(state),
       variance: valueOf(errors) ** 2,
     }));
-  const stateBy = (pick: (found: ReturnType<typeof averaged>) => number): State => {
+  const stateBy = (pick: (found: ReturnType<typeof averaged>) => number): MediumState => {
     const of = (part: number, key: keyof Coefficients) =>
       pick(averaged((each) => each.parts[part][key]));
     return {
@@ -193,7 +193,7 @@ export async function conclude(
   };
   const { weights } = closest;
   // The weights that guard the medium from misfit leave each curve's own terms too loose to show.
-  const { fitted } = compare(
+  const { fitted } = compareCurves(
     curves,
     predictor(subject, model)(best),
     hasOwnClocks ? withOwnClocks(subject, weights, closest.fitted) : weights,
@@ -203,14 +203,15 @@ export async function conclude(
     stateBy(({ variance }) => Math.sqrt(variance)),
   ];
   // Transport theory has no μa in D, so of a real medium the fit gives μs′ less about μa.
-  const inDoubt = (part: number) => (subject.recording.response ? state.parts[part].mua / 2 : 0);
+  const definitionError = (part: number) =>
+    subject.recording.response ? state.parts[part].mua / 2 : 0;
   return {
     state,
     errors: {
       ...errors,
       parts: errors.parts.map(({ mua, musp }, part) => ({
         mua,
-        musp: Math.hypot(musp, inDoubt(part)),
+        musp: Math.hypot(musp, definitionError(part)),
       })),
     },
     candidates,
@@ -223,17 +224,22 @@ export async function conclude(
 }
 
 /** One uniform medium, by each of the models that may be the right one. */
-export async function fitUniform(subject: Subject, models: readonly Model[]): Promise<MediumFit> {
+export async function fitUniform(
+  subject: FitSubject,
+  models: readonly Model[],
+): Promise<MediumFit> {
   const settled: Settled[] = [];
   for (const model of models) {
-    settled.push(await settle(subject, model, settled.at(0) ?? startUniform(subject, model)));
+    settled.push(
+      await fitAndReweigh(subject, model, settled.at(0) ?? startUniform(subject, model)),
+    );
   }
   return conclude(subject, settled);
 }
 
 /** A medium of `count` parts, such as layers or regions, from the fit of a uniform one. */
 export async function fitParts(
-  subject: Subject,
+  subject: FitSubject,
   model: Model,
   uniform: MediumFit,
   { count, sharesScattering }: { count: number; sharesScattering?: boolean },
@@ -241,9 +247,13 @@ export async function fitParts(
   const [near] = uniform.state.parts;
   const state = { ...uniform.state, parts: Array.from({ length: count }, () => near) };
   const parts = { near, sharesScattering };
-  return conclude(subject, [await settle(subject, model, { ...uniform, state }, parts)], parts);
+  return conclude(
+    subject,
+    [await fitAndReweigh(subject, model, { ...uniform, state }, parts)],
+    parts,
+  );
 }
 
 /** The probability of the candidates that pass a test. */
-export const probabilityOf = ({ candidates }: MediumFit, test: (fit: Candidate) => boolean) =>
+export const probabilityOf = ({ candidates }: MediumFit, test: (fit: MediumCandidate) => boolean) =>
   sum(candidates, (fit) => fit.weight * Number(test(fit)));

@@ -10,17 +10,17 @@ import type { GridPlan } from "../models/grid.js";
 import type { Model } from "../models/model.js";
 import { uniformModel } from "../models/uniform.js";
 import type { Walls } from "../setup/types.js";
-import { unitOf, type LengthUnit } from "../setup/wording.js";
+import { lengthUnitOf, type LengthUnit } from "../setup/wording.js";
 import { check, isPositive } from "./check-options.js";
 import type { FlatGeometry } from "./options.js";
 
 /** A model of the medium as uniform, with the walls that it takes. */
-export interface Variant {
+export interface UniformModel {
   model: Model;
   walls?: Walls;
 }
 
-export interface Geometry {
+export interface MediumGeometry {
   /** Absent for a flat surface. */
   problem?: Problem;
   unit: LengthUnit;
@@ -30,7 +30,7 @@ export interface Geometry {
   surface?: Body;
   paths: (pairs: readonly Pair[]) => Path[];
   /** Each model that what the user said leaves possible. */
-  variants(plan: Omit<GridPlan, "rough">): Variant[];
+  variants(plan: Omit<GridPlan, "rough">): UniformModel[];
 }
 
 const MAX_LENGTH_MM = 1000;
@@ -40,7 +40,7 @@ export function withWalls(problem: Problem, walls: Walls): Problem {
   return { ...problem, setup: { ...setup, domain: { ...setup.domain, walls } } };
 }
 
-export function geometryOfSetup(compute: Compute, problem: Problem): Geometry {
+export function geometryOfSetup(compute: Compute, problem: Problem): MediumGeometry {
   const given = problem.setup.domain.walls;
   const walls: Walls[] = given ? [given] : hasBareFace(problem) ? ["closed", "open"] : ["closed"];
   const { lowMm, highMm, ...body } = bodyOf(problem, "open");
@@ -52,7 +52,7 @@ export function geometryOfSetup(compute: Compute, problem: Problem): Geometry {
     body.dimensions === 3;
   return {
     problem,
-    unit: unitOf(problem),
+    unit: lengthUnitOf(problem),
     fibres: problem,
     speedMmPerNs: problem.speedMmPerNs,
     surface: isFlat ? { ...body, lowMm, highMm } : undefined,
@@ -94,7 +94,7 @@ export function geometryOfSurface(
   flat: FlatGeometry,
   curves: Pick<Curves, "pairs">,
   findings: TomographyFindings,
-): Geometry {
+): MediumGeometry {
   checkFlatGeometry(flat, findings);
   const { distancesMm, index, thicknessMm = Infinity, transmission } = flat;
   const body: Body = {

@@ -2,12 +2,12 @@
 import type { Shapes } from "../measurements/instrument.js";
 import { clocksOf, DRIFT_SD_NS } from "./clocks.js";
 import { probabilityOf, type MediumFit } from "./fit-medium.js";
-import { predictor, solve, type Predict, type Solved } from "./solve.js";
-import { gateStepNs, type Subject } from "./subject.js";
-import type { State } from "./unknowns.js";
+import { predictor, solveCurves, type Predict, type SolvedCurves } from "./solve.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
+import type { MediumState } from "./unknowns.js";
 import { leftoverOf, weightsOf, type RangedWeights } from "./weights.js";
 
-export interface OwnFit extends Solved {
+export interface PairSolution extends SolvedCurves {
   weights: RangedWeights;
 }
 
@@ -21,7 +21,7 @@ const SETTLED_SHARE = 0.03;
 const MAX_ROUNDS = 8;
 
 /** Each pair's light near one state. Its logarithm is nearly linear in μa, in μs′ and in the shift. */
-function expand(predict: Predict, anchor: State): Predict[] {
+function expand(predict: Predict, anchor: MediumState): Predict[] {
   const {
     parts: [{ mua, musp }],
     shiftNs,
@@ -53,11 +53,11 @@ function expand(predict: Predict, anchor: State): Predict[] {
 }
 
 function fitAlone(
-  subject: Subject,
+  subject: FitSubject,
   joint: MediumFit,
   row: number,
-  expandAt: (state: State, round: number) => Predict,
-): OwnFit {
+  expandAt: (state: MediumState, round: number) => Predict,
+): PairSolution {
   const { shiftNs } = joint.state;
   const clock = {
     limitsNs: clocksOf(subject).free.limitsNs,
@@ -75,7 +75,7 @@ function fitAlone(
   for (let round = 0, isLast = false; ; round++) {
     const weights = weightsOf(curve, fitted[0], { ...trust, modelError });
     const predict = expandAt({ ...state, shiftNs }, round);
-    const solved = solve([curve], [weights], predict, {
+    const solved = solveCurves([curve], [weights], predict, {
       start: state,
       unknowns: { clock },
       tolerance: 0.1,
@@ -98,16 +98,16 @@ function fitAlone(
  * the model is only expanded about that fit, which follows each curve well enough to weigh it.
  */
 export async function fitEachPair(
-  subject: Subject,
+  subject: FitSubject,
   joint: MediumFit,
   isExact: boolean,
-): Promise<OwnFit[]> {
+): Promise<PairSolution[]> {
   const { measurement, pacer } = subject;
   const expansions = expand(predictor(subject, joint.model), joint.state);
-  const fits: OwnFit[] = [];
+  const fits: PairSolution[] = [];
   for (const row of measurement.curves.keys()) {
     const alone = isExact && predictor(subject, joint.model.only(row), row);
-    const expandAt = (state: State, round: number) =>
+    const expandAt = (state: MediumState, round: number) =>
       alone && round > 0 ? expand(alone, state)[0] : expansions[row];
     fits.push(fitAlone(subject, joint, row, expandAt));
     await pacer.checkpoint();

@@ -2,23 +2,23 @@ import type { Compute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import { binStepNs } from "../measurements/gates.js";
-import { Instrument } from "../measurements/instrument.js";
+import { FlightInstrument } from "../measurements/instrument.js";
 import { prepareRecording } from "../measurements/prepare.js";
 import { basisFor } from "../models/model.js";
-import type { Geometry, Variant } from "./geometry.js";
+import type { MediumGeometry, UniformModel } from "./geometry.js";
 import type { CurveOptions } from "./options.js";
-import type { Subject } from "./subject.js";
+import type { FitSubject } from "./subject.js";
 import { BULK_RANGE } from "./weights.js";
 
 /** Curves in gates, with their instrument and the models of a uniform medium. */
 export interface Prepared {
-  subject: Subject;
-  variants: Variant[];
+  subject: FitSubject;
+  variants: UniformModel[];
 }
 
 export function prepareFit(
   { workspace, pacer }: Compute,
-  geometry: Geometry,
+  geometry: MediumGeometry,
   curves: Curves,
   options: CurveOptions & { reference?: Curves },
   findings: TomographyFindings,
@@ -28,7 +28,7 @@ export function prepareFit(
   const recording = prepareRecording(geometry, curves, companions, findings);
   const { pairs, gates } = recording;
   const paths = geometry.paths(pairs);
-  const instrument = new Instrument(workspace, recording, shiftNs === "fit" ? 0 : shiftNs);
+  const instrument = new FlightInstrument(workspace, recording, shiftNs === "fit" ? 0 : shiftNs);
   const basis = basisFor(paths, instrument.horizonNs);
   const steps = solver === "implicit" ? { substeps, stepNs: binStepNs(gates) } : undefined;
   return {

@@ -4,19 +4,25 @@ import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares
 import type { Shapes } from "../measurements/instrument.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { Model } from "../models/model.js";
-import { gateStepNs, type Subject } from "./subject.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
 import { withTransport } from "./transport.js";
-import { fitTerms, PRIOR_RESIDUALS, type FittedCurve, type Weights } from "./terms.js";
-import { errorsAt, parametersOf, stateAt, type State, type Unknowns } from "./unknowns.js";
+import { fitTerms, PRIOR_RESIDUALS, type ModelCurve, type CurveWeights } from "./terms.js";
+import {
+  errorsAt,
+  parametersOf,
+  stateAt,
+  type MediumState,
+  type MediumUnknowns,
+} from "./unknowns.js";
 
 /** Each pair's shapes in a state. */
-export type Predict = (state: State) => Shapes[];
+export type Predict = (state: MediumState) => Shapes[];
 
-export interface Solved {
-  state: State;
+export interface SolvedCurves {
+  state: MediumState;
   /** The standard error of each of the state's values. */
-  errors: State;
-  fitted: FittedCurve[];
+  errors: MediumState;
+  fitted: ModelCurve[];
   chiSquare: number;
   logEvidence: number;
 }
@@ -37,7 +43,7 @@ function broaden(light: Float64Array, variance: number): void {
 }
 
 /** A model as the subject's instrument records it. Build it again once the model has been adapted. */
-export function predictor(subject: Subject, model: Model, firstRow = 0): Predict {
+export function predictor(subject: FitSubject, model: Model, firstRow = 0): Predict {
   const { instrument, basis, speedMmPerNs } = subject;
   // A step of a nuisance parameter leaves the medium as it was.
   let last: { key: string; values: Float64Array } | undefined;
@@ -56,10 +62,10 @@ export function predictor(subject: Subject, model: Model, firstRow = 0): Predict
 }
 
 /** The curves' terms for these shapes, and all of their residuals. */
-export function compare(
+export function compareCurves(
   curves: readonly GatedCurve[],
   shapes: readonly Shapes[],
-  weights: readonly Weights[],
+  weights: readonly CurveWeights[],
 ) {
   const length = curves[0].values.length + PRIOR_RESIDUALS;
   const residuals = new Float64Array(curves.length * length);
@@ -69,17 +75,21 @@ export function compare(
   return { fitted, residuals };
 }
 
-export function solve(
+export function solveCurves(
   curves: readonly GatedCurve[],
-  weights: readonly Weights[],
+  weights: readonly CurveWeights[],
   predict: Predict,
-  { start, unknowns, tolerance }: { start: State; unknowns: Unknowns; tolerance?: number },
-): Solved {
+  {
+    start,
+    unknowns,
+    tolerance,
+  }: { start: MediumState; unknowns: MediumUnknowns; tolerance?: number },
+): SolvedCurves {
   const count = start.parts.length;
-  let last: ({ values: Float64Array } & ReturnType<typeof compare>) | undefined;
+  let last: ({ values: Float64Array } & ReturnType<typeof compareCurves>) | undefined;
   const at = (values: Float64Array) => {
     if (last?.values !== values)
-      last = { values, ...compare(curves, predict(stateAt(values, count)), weights) };
+      last = { values, ...compareCurves(curves, predict(stateAt(values, count)), weights) };
     return last;
   };
   const residuals = (values: Float64Array) => at(values).residuals;

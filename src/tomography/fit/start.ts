@@ -1,14 +1,14 @@
 // Where a fit starts. It comes from the curves alone, so that a setup's guess cannot mislead it.
 import { cross, least, median, range } from "d3-array";
 import { dot } from "../../fitting/linear.js";
-import { riseOf, roughClock } from "../measurements/instrument.js";
+import { riseTimesOf, roughClock } from "../measurements/instrument.js";
 import type { Model } from "../models/model.js";
 import { clocksOf, type Belief } from "./clocks.js";
-import { compare, predictor, solve, type Predict, type Solved } from "./solve.js";
-import { gateStepNs, type Subject } from "./subject.js";
-import type { Weights } from "./terms.js";
-import type { State } from "./unknowns.js";
-import { roughWeights } from "./weights.js";
+import { compareCurves, predictor, solveCurves, type Predict, type SolvedCurves } from "./solve.js";
+import { gateStepNs, type FitSubject } from "./subject.js";
+import type { CurveWeights } from "./terms.js";
+import type { MediumState } from "./unknowns.js";
+import { roughCurveWeights } from "./weights.js";
 
 /** Factors on the μs′ that the curves' delay suggests. */
 const SCATTERINGS = range(-2, 3).map((step) => 2.5 ** step);
@@ -17,13 +17,13 @@ const ATTENUATIONS = [0.3, 2];
 
 /** The uniform medium that fits best among a few, on a clock with this offset. */
 function scan(
-  { recording, measurement: { curves }, speedMmPerNs }: Subject,
+  { recording, measurement: { curves }, speedMmPerNs }: FitSubject,
   predict: Predict,
-  weights: readonly Weights[],
+  weights: readonly CurveWeights[],
   shiftNs: number,
-): State {
+): MediumState {
   const pathsMm = curves.map((curve) => {
-    const { delayNs, lengthNs } = riseOf(curve, recording);
+    const { delayNs, lengthNs } = riseTimesOf(curve, recording);
     return speedMmPerNs * Math.max(delayNs - shiftNs, lengthNs / 2);
   });
   // Far from any boundary, a curve peaks after a path of about ρ² μs′ / 4.
@@ -33,25 +33,25 @@ function scan(
     parts: [{ mua: attenuation / (median(pathsMm) ?? 1), musp: factor * musp }],
     shiftNs,
   }));
-  const chiSquareOf = (state: State) => {
-    const { residuals } = compare(curves, predict(state), weights);
+  const chiSquareOf = (state: MediumState) => {
+    const { residuals } = compareCurves(curves, predict(state), weights);
     return dot(residuals, residuals);
   };
   return least(states, chiSquareOf) ?? states[0];
 }
 
 /** A uniform medium that is near the curves, whether or not their clock is as given. */
-export function startUniform(subject: Subject, model: Model): Solved {
+export function startUniform(subject: FitSubject, model: Model): SolvedCurves {
   const {
     recording,
     measurement: { curves },
   } = subject;
   const predict = predictor(subject, model);
-  const weights = curves.map((curve) => roughWeights(curve, gateStepNs(subject)));
+  const weights = curves.map((curve) => roughCurveWeights(curve, gateStepNs(subject)));
   const { drifting, free } = clocksOf(subject);
   const from = (shiftNs: number, clock: Belief) => {
     const start = scan(subject, predict, weights, shiftNs);
-    const solved = solve(curves, weights, predict, {
+    const solved = solveCurves(curves, weights, predict, {
       start,
       unknowns: { clock },
       tolerance: 0.3 * curves.length,

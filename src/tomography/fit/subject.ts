@@ -1,15 +1,15 @@
 import type { Pacer } from "../../core/run.js";
-import type { Instrument } from "../measurements/instrument.js";
-import type { Measurement } from "../measurements/measurement.js";
+import type { FlightInstrument } from "../measurements/instrument.js";
+import type { GatedCurves } from "../measurements/measurement.js";
 import type { Recording } from "../measurements/prepare.js";
 import type { LogTimeBasis } from "../models/log-time-basis.js";
 import type { CurveOptions, FitRange } from "./options.js";
 
 /** One measurement, with what every model of it shares. */
-export interface Subject {
+export interface FitSubject {
   recording: Recording;
-  measurement: Measurement;
-  instrument: Instrument;
+  measurement: GatedCurves;
+  instrument: FlightInstrument;
   /** The times at which every model gives its light. */
   basis: LogTimeBasis;
   speedMmPerNs: number;
@@ -20,7 +20,7 @@ export interface Subject {
 }
 
 /** The mean step from gate to gate. */
-export function gateStepNs({ recording: { gates } }: Subject): number {
+export function gateStepNs({ recording: { gates } }: FitSubject): number {
   return (
     (gates.centresNs[gates.centresNs.length - 1] - gates.centresNs[0]) /
     (gates.centresNs.length - 1)

@@ -5,7 +5,7 @@ import { LEAK_PATHS } from "../measurements/leak.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 
 /** A curve as the model has it. */
-export interface FittedCurve extends Shapes {
+export interface ModelCurve extends Shapes {
   amplitude: number;
   background: number;
   /** The area of the leak by each path. */
@@ -14,7 +14,7 @@ export interface FittedCurve extends Shapes {
   delayCost?: number;
 }
 
-export interface Weights {
+export interface CurveWeights {
   /** One over each gate's standard deviation; 0 in an empty gate. */
   precisions: Float64Array;
   /** Of the prior of each leak's area, which is centred on 0. */
@@ -29,9 +29,9 @@ export const PRIOR_RESIDUALS = 2 + LEAK_PATHS;
 /** Keeps a term at 0 where its shape is 0 in every gate. */
 const RIDGE = 1e-200;
 
-export const diffuseAt = (curve: FittedCurve, gate: number) => curve.amplitude * curve.light[gate];
+export const diffuseAt = (curve: ModelCurve, gate: number) => curve.amplitude * curve.light[gate];
 
-export function leakAt({ leaks, leakAreas }: FittedCurve, gate: number): number {
+export function leakAt({ leaks, leakAreas }: ModelCurve, gate: number): number {
   let total = 0;
   for (let path = 0; path < leaks.length; path++) total += leakAreas[path] * leaks[path][gate];
   return total;
@@ -86,10 +86,10 @@ function sumEquations(
 export function fitTerms(
   { values, background: known }: GatedCurve,
   { light, leaks }: Shapes,
-  { precisions, leakSd, delaySd = 0 }: Weights,
+  { precisions, leakSd, delaySd = 0 }: CurveWeights,
   residuals: Float64Array,
   start: number,
-): FittedCurve {
+): ModelCurve {
   const further = delaySd ? [...leaks, slopeOf(light)] : leaks;
   const size = 2 + further.length;
   const leaksEnd = 2 + leaks.length;

@@ -3,7 +3,7 @@
 import { min } from "d3-array";
 import type { Coefficients } from "../domain/problem.js";
 import type { LogTimeBasis } from "../models/log-time-basis.js";
-import type { State } from "./unknowns.js";
+import type { MediumState } from "./unknowns.js";
 
 /** Light that is absorbed by more than e^this between two samples is long gone. */
 const MAX_EXPONENT = 2;
@@ -16,7 +16,7 @@ const scatteringTimeNs = ({ musp }: Coefficients, speedMmPerNs: number) =>
 export function withTransport(
   values: Float64Array,
   basis: LogTimeBasis,
-  { parts, transport = 0 }: State,
+  { parts, transport = 0 }: MediumState,
   speedMmPerNs: number,
 ): Float64Array {
   const { timesNs, length } = basis;

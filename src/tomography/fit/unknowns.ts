@@ -3,7 +3,7 @@ import type { Parameter } from "../../fitting/least-squares.js";
 import type { Coefficients } from "../domain/problem.js";
 
 /** A medium per mm, and the instrument's unknowns that all curves share. */
-export interface State {
+export interface MediumState {
   parts: readonly Coefficients[];
   /** How much later the curves' clock reads than the response's. */
   shiftNs: number;
@@ -24,7 +24,7 @@ export interface Clock {
 }
 
 /** What is fitted, and what is believed of it beforehand. */
-export interface Unknowns {
+export interface MediumUnknowns {
   clock: Clock;
   /** Of the prior of `transport`, which is centred on 0. Absent, it stays as it starts. */
   transportSd?: number;
@@ -45,7 +45,7 @@ const TIME_SCALE_NS = 0.1;
 const absorptionOf = (mua: number) => Math.log(mua + MUA_OFFSET_PER_MM);
 
 /** The clock, the broadening and the transport, then each part's μa, and then its μs′ or the shared one. */
-export function parametersOf(start: State, unknowns: Unknowns): Parameter[] {
+export function parametersOf(start: MediumState, unknowns: MediumUnknowns): Parameter[] {
   const { clock, transportSd, near, sharesScattering } = unknowns;
   const { transport = 0, broadeningNs2 = 0 } = start;
   const centre = near ?? TISSUE;
@@ -86,7 +86,7 @@ const indicesOf = (part: number, count: number, { length }: Float64Array) => [
   Math.min(3 + count + part, length - 1),
 ];
 
-export function stateAt(values: Float64Array, count: number): State {
+export function stateAt(values: Float64Array, count: number): MediumState {
   const parts = Array.from({ length: count }, (_, part) => {
     const [a, s] = indicesOf(part, count, values);
     return { mua: Math.max(Math.exp(values[a]) - MUA_OFFSET_PER_MM, 0), musp: Math.exp(values[s]) };
@@ -100,7 +100,11 @@ export function stateAt(values: Float64Array, count: number): State {
 }
 
 /** The standard errors of the state at `values`, from a solution's independent errors. */
-export function errorsAt(values: Float64Array, count: number, errors?: Float64Array[]): State {
+export function errorsAt(
+  values: Float64Array,
+  count: number,
+  errors?: Float64Array[],
+): MediumState {
   const sd = (index: number) =>
     errors ? Math.hypot(...errors.map((error) => error[index])) : Infinity;
   const parts = Array.from({ length: count }, (_, part) => {

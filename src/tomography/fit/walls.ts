@@ -3,7 +3,7 @@ import { greatest } from "d3-array";
 import type { TomographyFindings } from "../findings.js";
 import type { Walls } from "../setup/types.js";
 import type { MediumFit } from "./fit-medium.js";
-import type { Variant } from "./geometry.js";
+import type { UniformModel } from "./geometry.js";
 
 /** The walls matter if they change a coefficient by more than this share, and by half its error bar. */
 const NEGLIGIBLE_SHARE = 0.005;
@@ -12,7 +12,7 @@ const CLEAR_ODDS = 20;
 
 /** The walls of the best fit. Where they matter, that is said if the curves are clear, and asked if not. */
 export function chooseWalls(
-  variants: readonly Variant[],
+  variants: readonly UniformModel[],
   fit: MediumFit,
   findings: TomographyFindings,
 ): Walls | undefined {

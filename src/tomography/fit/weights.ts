@@ -2,10 +2,10 @@
 // curve, since weights from noisy values would favour those that read low.
 import { mean, quantile, sum } from "d3-array";
 import { dot } from "../../fitting/linear.js";
-import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import { measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { FitRange } from "./options.js";
-import { diffuseAt, leakAt, type FittedCurve, type Weights } from "./terms.js";
+import { diffuseAt, leakAt, type ModelCurve, type CurveWeights } from "./terms.js";
 
 /** The diffusion equation is poorest for the first light, so a fit starts near the peak. */
 export const BULK_RANGE: FitRange = { rise: 0.8, tail: 0.01 };
@@ -26,7 +26,7 @@ const MIN_RANGE_GATES = 4;
 /** A pair keeps half its weight if its misfit is this many times that of the others. */
 const OUTLYING = 3;
 
-export interface RangedWeights extends Weights {
+export interface RangedWeights extends CurveWeights {
   /** The gates in which the diffusion equation is trusted. Outside them, only dark gates count. */
   first: number;
   last: number;
@@ -45,7 +45,7 @@ function topOf(values: Float64Array): number {
   return top;
 }
 
-export function roughWeights(curve: GatedCurve, gateNs: number): Weights {
+export function roughCurveWeights(curve: GatedCurve, gateNs: number): CurveWeights {
   const { values, varianceAt, floor, peakGate } = curve;
   const least = (ROUGH.ofPeak * (values[peakGate] - floor)) ** 2;
   const precisions = values.map((value, gate) => {
@@ -58,7 +58,7 @@ export function roughWeights(curve: GatedCurve, gateNs: number): Weights {
   return { precisions, leakSd: ROUGH.leakShare * area };
 }
 
-export interface Trust {
+export interface ErrorModel {
   range: FitRange;
   /** The model's error at a curve's peak, as a share of it. Like shot noise, it falls as the root of the light. */
   modelError: number;
@@ -84,7 +84,7 @@ export function gatesWithin(
 }
 
 /** The gate before which there is surely no light, of either kind. */
-function onsetOf({ light, leaks }: FittedCurve, top: number): number {
+function onsetOf({ light, leaks }: ModelCurve, top: number): number {
   const footOf = (shape: Float64Array) => {
     const faintest = FOOT * shape[topOf(shape)];
     return shape.findIndex((value) => value > faintest);
@@ -98,8 +98,8 @@ function onsetOf({ light, leaks }: FittedCurve, top: number): number {
 
 export function weightsOf(
   { values, varianceAt, floor, peakGate }: GatedCurve,
-  fitted: FittedCurve,
-  { range, modelError, gateNs, tailVariance }: Trust,
+  fitted: ModelCurve,
+  { range, modelError, gateNs, tailVariance }: ErrorModel,
   trust = 1,
 ): RangedWeights {
   const { length } = values;
@@ -146,7 +146,7 @@ export function weightsOf(
 }
 
 /** What some curves' fit left within their ranges. */
-export interface Leftover extends Misfit {
+export interface RangeMisfit extends MisfitMeasure {
   /** The misfit as a share of the light, noise included. */
   rms: number;
   /** The model's error at the peak that would leave this misfit. */
@@ -166,7 +166,7 @@ interface Powers {
 /** Adds a curve to `powers`, and its residuals to those from `count` on. Returns their new number. */
 function addCurve(
   { values }: GatedCurve,
-  fitted: FittedCurve,
+  fitted: ModelCurve,
   { precisions, first, last, noise, signal }: RangedWeights,
   powers: Powers,
   residuals: Float64Array,
@@ -189,9 +189,9 @@ function addCurve(
 
 export function leftoverOf(
   curves: readonly GatedCurve[],
-  fitted: readonly FittedCurve[],
+  fitted: readonly ModelCurve[],
   weights: readonly RangedWeights[],
-): Leftover {
+): RangeMisfit {
   const powers = { signalPower: 0, errorPower: 0, noisePower: 0, noiseSquares: 0 };
   const all = new Float64Array(sum(weights, ({ first, last }) => last - first + 1));
   const count = weights.reduce(
@@ -220,7 +220,7 @@ export function leftoverOf(
 }
 
 /** The robust loss: each pair's share of its weight, from its misfit beside that of most others. */
-export function trustIn(leftovers: readonly Leftover[]): number[] {
+export function trustIn(leftovers: readonly RangeMisfit[]): number[] {
   const usual = quantile(leftovers, 2 / 3, ({ rms }) => rms) ?? 0;
   return leftovers.map(({ share }) => 1 / (1 + (share / (OUTLYING * usual) || 0) ** 4));
 }

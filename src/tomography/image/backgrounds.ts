@@ -1,7 +1,7 @@
 // A uniform medium's fit lets a curve's background take up some of what an inclusion does to its
 // tail. That is too little to matter to the bulk, but the image of bright curves would show it.
 import { median } from "d3-array";
-import { diffuseAt, leakAt, type FittedCurve } from "../fit/terms.js";
+import { diffuseAt, leakAt, type ModelCurve } from "../fit/terms.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 
 /** The background is within `reach` of `level`. */
@@ -17,8 +17,8 @@ const MAX_OVER_TYPICAL = 10;
 /** The fitted curves, with backgrounds that the gates before the light allow. */
 export function withDarkBackgrounds(
   curves: readonly GatedCurve[],
-  fitted: readonly FittedCurve[],
-): FittedCurve[] {
+  fitted: readonly ModelCurve[],
+): ModelCurve[] {
   const all = curves.map((curve, row) => darkBounds(curve, fitted[row]));
   const widest =
     MAX_OVER_TYPICAL * (median(all, ({ level, reach }) => Math.abs(level) + reach) ?? Infinity);
@@ -33,7 +33,7 @@ export function withDarkBackgrounds(
 }
 
 /** From the run of first gates that says most. The model's light in them is all in doubt. */
-function darkBounds(curve: GatedCurve, fitted: FittedCurve): Bounds {
+function darkBounds(curve: GatedCurve, fitted: ModelCurve): Bounds {
   const { values, varianceAt, peakGate, background } = curve;
   if (background) return { level: background.mean, reach: SIGMAS * background.sd };
   let best = { level: 0, reach: Infinity };

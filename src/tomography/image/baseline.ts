@@ -21,23 +21,23 @@ import { geometryOfSetup, withWalls } from "../fit/geometry.js";
 import type { FitRange } from "../fit/options.js";
 import { fitEachPair } from "../fit/pairs.js";
 import { prepareFit } from "../fit/prepare.js";
-import type { Subject } from "../fit/subject.js";
-import type { FittedCurve } from "../fit/terms.js";
+import type { FitSubject } from "../fit/subject.js";
+import type { ModelCurve } from "../fit/terms.js";
 import { chooseWalls } from "../fit/walls.js";
 import { leftoverOf } from "../fit/weights.js";
 import { evenStepNs, rowOf } from "../measurements/gates.js";
 import type { Model } from "../models/model.js";
-import { unitOf } from "../setup/wording.js";
+import { lengthUnitOf } from "../setup/wording.js";
 import type { Traces } from "../solvers/solver.js";
 import { withDarkBackgrounds } from "./backgrounds.js";
 import { calibrate, fitObservations, UNIFORM_MODEL_ERROR } from "./calibration.js";
 import { chosenSolver, type Experiment } from "./experiment.js";
 import {
   logarithmsOf,
-  observe,
+  logTargetsOf,
   withOffsets,
   type Logarithms,
-  type Observations,
+  type LogTargets,
 } from "./observations.js";
 import type { ReconstructOptions } from "./options.js";
 import {
@@ -55,7 +55,7 @@ import { positiveLight, slopesAt, withinModel, type LightOf, type Trial } from "
 export interface Calibrated {
   trial: Trial;
   range: FitRange;
-  observations: Observations;
+  observations: LogTargets;
   fitsClock: boolean;
   /** The curves' own fit as a uniform medium. */
   own: Measured;
@@ -63,9 +63,9 @@ export interface Calibrated {
   reference?: { fit: MediumFit; trial: Trial };
 }
 
-export interface Baseline extends Calibrated {
+export interface ImageBaseline extends Calibrated {
   /** The curves as an exact model should give them. In `observations`, the grid's error at `trial` is added. */
-  exact: Observations;
+  exact: LogTargets;
   /** The uniform medium's light at `trial`: its traces, its gates, and their logarithms' derivatives. */
   traces: Traces;
   light: Float64Array;
@@ -76,9 +76,9 @@ export interface Baseline extends Calibrated {
 
 /** One measurement, with each pair's own fit. */
 interface Measured {
-  subject: Subject;
+  subject: FitSubject;
   fit: MediumFit;
-  curves: FittedCurve[];
+  curves: ModelCurve[];
   logarithms: Logarithms[];
 }
 
@@ -103,7 +103,7 @@ export async function findBaseline(
   curves: Curves,
   options: ReconstructOptions,
   findings: TomographyFindings,
-): Promise<{ experiment: Experiment; baseline: Baseline; subject: Subject }> {
+): Promise<{ experiment: Experiment; baseline: ImageBaseline; subject: FitSubject }> {
   const geometry = geometryOfSetup(compute, declared);
   const { subject, variants } = prepareFit(
     compute,
@@ -128,7 +128,7 @@ export async function findBaseline(
       options.fitRange ?? IMAGE_RANGE,
     ));
   if (own) refuseIfSwapped(own.fit, fit, findings);
-  await diagnose(standard, context);
+  await diagnoseSettings(standard, context);
   const walls = chooseWalls(variants, fit, findings) ?? "closed";
   const calibrated = own
     ? await referenced(own, standard, context)
@@ -147,7 +147,7 @@ export async function findBaseline(
   const lightOf = lightBy(subject, fit.model);
   const [light, slopes] = [lightOf(trial), slopesAt(lightOf, trial)];
   const exact = withinModel(calibrated.observations, light);
-  const observations = onGrid(exact, light, await lightOnGrid(experiment, subject, trial));
+  const observations = withGridError(exact, light, await lightOnGrid(experiment, subject, trial));
   const clock = calibrated.fitsClock ? slopes.shiftNs : undefined;
   return {
     experiment,
@@ -169,7 +169,7 @@ const frozen = (model: Model): Model => ({
 });
 
 const lightBy =
-  ({ instrument }: Subject, model: Model): LightOf =>
+  ({ instrument }: FitSubject, model: Model): LightOf =>
   (trial) =>
     positiveLight(instrument, model.traces([trial]), trial.shiftNs);
 
@@ -185,7 +185,7 @@ async function adaptFully(model: Model, medium: Coefficients): Promise<void> {
   while (await model.adapt?.([medium]));
 }
 
-async function measured(subject: Subject, fit: MediumFit, range: FitRange): Promise<Measured> {
+async function measured(subject: FitSubject, fit: MediumFit, range: FitRange): Promise<Measured> {
   // Where one medium explains every curve to its noise, the pairs' own fits would add nothing.
   const fitted =
     fit.leftover.excess === 0
@@ -199,7 +199,7 @@ async function measured(subject: Subject, fit: MediumFit, range: FitRange): Prom
 }
 
 /** Only what is wrong with the settings stops an image. It is for the image to explain pairs that disagree. */
-async function diagnose(
+async function diagnoseSettings(
   { subject, fit, curves }: Measured,
   { declared, findings }: Context,
 ): Promise<void> {
@@ -207,7 +207,7 @@ async function diagnose(
   const clock = judgeClock(subject, fit).filter(
     ({ severity }) => isReference || severity === "refuse",
   );
-  report(findings, [...judgeMedium(subject, fit, unitOf(declared)), ...clock]);
+  report(findings, [...judgeMedium(subject, fit, lengthUnitOf(declared)), ...clock]);
   if (judge(fit.leftover) !== "sound") {
     const remarks = judgeMisfit(subject, fit, await explain(subject, fit, [], curves));
     const isImaged =
@@ -225,7 +225,7 @@ async function diagnose(
 
 const misfitsOf = ({ subject, fit, logarithms }: Measured, trial: Trial) =>
   shapeMisfits(
-    observe(logarithms, UNIFORM_MODEL_ERROR),
+    logTargetsOf(logarithms, UNIFORM_MODEL_ERROR),
     trustsOf(fit),
     lightBy(subject, fit.model),
     trial,
@@ -258,7 +258,7 @@ async function absolute(own: Measured, { options, findings }: Context): Promise<
   const logarithms = subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
-  const observations = observe(logarithms, floor);
+  const observations = logTargetsOf(logarithms, floor);
   const trial =
     fitsClock && Math.abs(delayNs) > NOTABLE_SHIFT_NS
       ? await onClock(own, { ...bulk, shiftNs: bulk.shiftNs + delayNs })
@@ -271,7 +271,7 @@ async function onClock({ subject, fit, logarithms }: Measured, start: Trial): Pr
   const { limitsNs } = clocksOf(subject).free;
   const meanNs = Math.min(Math.max(start.shiftNs, limitsNs[0]), limitsNs[1]);
   const lightOf = lightBy(subject, fit.model);
-  const observations = withinModel(observe(logarithms, UNIFORM_MODEL_ERROR), lightOf(start));
+  const observations = withinModel(logTargetsOf(logarithms, UNIFORM_MODEL_ERROR), lightOf(start));
   const clock = { meanNs, limitsNs, sdNs: 0 };
   const trial = absorbing(fitObservations(observations, trustsOf(fit), lightOf, { start, clock }));
   await adaptFully(fit.model, trial);
@@ -285,7 +285,7 @@ async function referenced(
 ): Promise<Calibrated> {
   const { subject } = own;
   const { model } = standard.fit;
-  const unit = unitOf(declared);
+  const unit = lengthUnitOf(declared);
   if (areIdentical(subject.measurement, standard.subject.measurement))
     findings.refuse("reference-identical");
   const fitted = trialOf(standard.fit);
@@ -330,7 +330,7 @@ async function referenced(
 }
 
 /** When the last pair's light leaves the range, without the response's tail. */
-function lastLightNs({ basis }: Subject, { values }: Traces, { tail }: FitRange): number {
+function lastLightNs({ basis }: FitSubject, { values }: Traces, { tail }: FitRange): number {
   const lastOf = (row: number) => {
     const trace = rowOf(values, basis.length, row);
     const faintest = tail * Math.max(...trace);
@@ -341,7 +341,7 @@ function lastLightNs({ basis }: Subject, { values }: Traces, { tail }: FitRange)
 
 function lightOnGrid(
   experiment: Experiment,
-  { instrument }: Subject,
+  { instrument }: FitSubject,
   trial: Trial,
 ): Promise<Float64Array> {
   return experiment.compute.workspace.scopeAsync(async () => {
@@ -359,21 +359,22 @@ function lightOnGrid(
  * The observations as the solver should give them. Its grid's error is known only at the baseline,
  * and an inclusion changes it, so gates in which it is large count for less.
  */
-function onGrid(
-  observations: Observations,
+function withGridError(
+  observations: LogTargets,
   exact: Float64Array,
   solved: Float64Array,
-): Observations {
+): LogTargets {
   const gridError = solved.map((value, i) => Math.log(value / exact[i]));
   const moved = withinModel(withOffsets(observations, gridError), solved);
   const { gateCount, variances } = moved;
-  const doubts = new Float64Array(variances.length);
+  const gridVariances = new Float64Array(variances.length);
   for (let row = 0; row * gateCount < variances.length; row++) {
     const [own, error] = [variances, gridError].map((all) => rowOf(all, gateCount, row));
     // The curve's amplitude takes up what its gates share.
     const shared = median(error.filter((_, gate) => own[gate] < Infinity)) ?? 0;
     for (let gate = 0; gate < gateCount; gate++)
-      doubts[row * gateCount + gate] = (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2 || 0;
+      gridVariances[row * gateCount + gate] =
+        (UNKNOWN_GRID_ERROR * (error[gate] - shared)) ** 2 || 0;
   }
-  return { ...moved, doubts };
+  return { ...moved, gridVariances };
 }

@@ -3,7 +3,7 @@ import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares
 import { parametersOf, stateAt, type Clock } from "../fit/unknowns.js";
 import { rowOf } from "../measurements/gates.js";
 import { CurveTerm } from "./curve-term.js";
-import { observe, withOffsets, type Logarithms, type Observations } from "./observations.js";
+import { logTargetsOf, withOffsets, type Logarithms, type LogTargets } from "./observations.js";
 import { withinModel, type LightOf, type Trial } from "./uniform-light.js";
 
 export interface Ratios {
@@ -22,7 +22,7 @@ export const UNIFORM_MODEL_ERROR = 0.01;
 
 /** The uniform medium and the clock that fit some observations best. */
 export function fitObservations(
-  observations: Observations,
+  observations: LogTargets,
   trusts: readonly number[],
   lightOf: LightOf,
   { start, clock }: { start: Trial; clock: Clock },
@@ -53,13 +53,13 @@ export function calibrate(
   { curves, references, medium, gateNs, trusts }: Ratios,
   lightOf: LightOf,
   plan: { start: Trial; clock: Clock },
-): { observations: Observations; rough: Trial } {
+): { observations: LogTargets; rough: Trial } {
   const gatesOf = ({ shiftNs }: Trial) => Math.round((shiftNs - medium.shiftNs) / gateNs);
   // Whole gates of drift are taken out first, so that the instrument's error still cancels.
   const from = (start: Trial) => {
     const gates = gatesOf(start);
     const light = lightOf({ ...medium, shiftNs: medium.shiftNs + (gates && gates * gateNs) });
-    const ratios = observe(curves, UNIFORM_MODEL_ERROR, references, gates);
+    const ratios = logTargetsOf(curves, UNIFORM_MODEL_ERROR, references, gates);
     const observations = withinModel(withOffsets(ratios, light.map(Math.log)), light);
     return {
       observations,

@@ -3,7 +3,7 @@ import { option, words } from "../../core/message.js";
 import { check, checkChoice, checkCurveOptions, isPositive } from "../fit/check-options.js";
 import type { ReconstructOptions } from "./options.js";
 
-const MOST_ITERATIONS = 100_000;
+const MAX_ITERATIONS = 100_000;
 
 export function checkReconstructOptions(options: ReconstructOptions): void {
   checkCurveOptions(options);
@@ -28,8 +28,8 @@ export function checkReconstructOptions(options: ReconstructOptions): void {
   check(
     "iterations",
     options.iterations,
-    (n) => Number.isInteger(n) && n >= 0 && n <= MOST_ITERATIONS,
-    `a whole number from 0 to ${MOST_ITERATIONS}`,
+    (n) => Number.isInteger(n) && n >= 0 && n <= MAX_ITERATIONS,
+    `a whole number from 0 to ${MAX_ITERATIONS}`,
   );
   check(
     "referenceMedium",

@@ -1,9 +1,9 @@
 import { range, sum } from "d3-array";
 import { rowOf } from "../measurements/gates.js";
-import type { Observations } from "./observations.js";
+import type { LogTargets } from "./observations.js";
 
 /** How far the pairs are trusted. */
-export interface Trust {
+export interface PairWeights {
   /** The standard deviation of each curve's own clock about the common one. */
   jitterNs: number;
   /** The share of its weight that each pair keeps. */
@@ -21,7 +21,7 @@ export interface Clocks {
 }
 
 /** A model's curves set against the observations. */
-export interface Comparison extends Clocks {
+export interface CurveResiduals extends Clocks {
   /** log(model / measured) at the best amplitudes and clocks; 0 in gates that are not fitted. */
   residuals: Float64Array;
   /** Each curve's weighted squares of them. */
@@ -43,7 +43,7 @@ function logRatios(model: Float64Array, targets: Float64Array, weights: Float64A
  * every call, so an optimiser never sees them.
  */
 export class CurveTerm {
-  readonly observations: Observations;
+  readonly observations: LogTargets;
   readonly rows: readonly number[];
   /** 0 in gates that are not fitted. */
   readonly weights: Float64Array;
@@ -54,13 +54,13 @@ export class CurveTerm {
   /** One over the variance of each curve's delay, per ns². */
   readonly timing: Float64Array;
   /** How far single curves are known to stray, beside the jitter of all. */
-  readonly straysNs: Float64Array;
-  trust: Trust;
+  readonly ownDelaysNs: Float64Array;
+  trust: PairWeights;
 
-  constructor(observations: Observations, clock?: Float64Array) {
-    const { variances, doubts, floor, gateCount } = observations;
+  constructor(observations: LogTargets, clock?: Float64Array) {
+    const { variances, gridVariances, floor, gateCount } = observations;
     const weights = variances.map(
-      (variance, i) => 1 / (variance + (doubts?.[i] ?? 0) + floor ** 2) || 0,
+      (variance, i) => 1 / (variance + (gridVariances?.[i] ?? 0) + floor ** 2) || 0,
     );
     const ones = new Float64Array(weights.length / gateCount).fill(1);
     this.observations = observations;
@@ -70,11 +70,11 @@ export class CurveTerm {
     this.clock = weights.map((weight, i) => (clock && weight > 0 ? clock[i] : 0));
     for (const p of this.rows) this.#centre(this.clock, p);
     this.timing = ones.map((_, p) => this.#inner(this.clock, this.clock, p));
-    this.straysNs = new Float64Array(ones.length);
+    this.ownDelaysNs = new Float64Array(ones.length);
     this.trust = { jitterNs: 0, shares: ones, limits: ones.map(() => Infinity) };
   }
 
-  compare(model: Float64Array): Comparison {
+  compare(model: Float64Array): CurveResiduals {
     const residuals = logRatios(model, this.observations.targets, this.weights);
     const clocks = this.project(residuals);
     const chiSquares = this.timing.map((_, p) => this.#inner(residuals, residuals, p));
@@ -83,7 +83,7 @@ export class CurveTerm {
   }
 
   /** Each curve's χ² under another jitter, with what its delay costs. */
-  chiSquaresUnder(jitterNs: number, found: Pick<Comparison, "chiSquares" | "delaysNs">) {
+  chiSquaresUnder(jitterNs: number, found: Pick<CurveResiduals, "chiSquares" | "delaysNs">) {
     return found.chiSquares.map((chiSquare, p) => {
       const delay = this.timing[p] * found.delaysNs[p] ** 2;
       return chiSquare + delay * (this.unabsorbed(p, jitterNs) - this.unabsorbed(p) ** 2);
@@ -91,7 +91,7 @@ export class CurveTerm {
   }
 
   /** Twice the negative log likelihood, to which less trust adds as more misfit does. */
-  lossUnder(trust: Trust, found: Pick<Comparison, "chiSquares" | "delaysNs">): number {
+  lossUnder(trust: PairWeights, found: Pick<CurveResiduals, "chiSquares" | "delaysNs">): number {
     const { jitterNs, shares, limits } = trust;
     return this.chiSquaresUnder(jitterNs, found).reduce((total, chiSquare, p) => {
       const forShare = shares[p] < 1 ? limits[p] * Math.log(shares[p]) : 0;
@@ -101,7 +101,7 @@ export class CurveTerm {
 
   /** The share of a curve's delay that the jitter does not take up. */
   unabsorbed(row: number, jitterNs = this.trust.jitterNs): number {
-    return 1 / (1 + (jitterNs ** 2 + this.straysNs[row] ** 2) * this.timing[row]);
+    return 1 / (1 + (jitterNs ** 2 + this.ownDelaysNs[row] ** 2) * this.timing[row]);
   }
 
   /** The derivatives of half the loss by the model's values. */
@@ -117,7 +117,7 @@ export class CurveTerm {
   }
 
   /** The root mean square of each curve's residuals, in standard deviations. */
-  rmsByCurve({ chiSquares }: Comparison): number[] {
+  rmsByCurve({ chiSquares }: CurveResiduals): number[] {
     return Array.from(chiSquares, (chiSquare, p) => Math.sqrt(chiSquare / (this.gates[p] || 1)));
   }
 

@@ -3,7 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { Doubles } from "../../wasm/arena.js";
 import type { Experiment } from "./experiment.js";
-import type { Comparison, Trust } from "./curve-term.js";
+import type { CurveResiduals, PairWeights } from "./curve-term.js";
 import type { Imaging } from "./imaging.js";
 import { conjugateGradients } from "./optimisers/conjugate-gradients.js";
 import { lbfgs } from "./optimisers/lbfgs.js";
@@ -30,7 +30,7 @@ export async function descend(
   { compute, options }: Pick<Experiment, "compute" | "options">,
   imaging: Imaging,
   point: Doubles,
-  onStep: (step: Step, comparison: Comparison) => void,
+  onStep: (step: Step, comparison: CurveResiduals) => void,
 ): Promise<Descent> {
   const { workspace, pacer } = compute;
   const { objective, data } = imaging;
@@ -40,7 +40,7 @@ export async function descend(
   let converged = true;
 
   /** Steps under the present trust in the pairs. It returns a better one, once that gains more. */
-  const run = async (): Promise<Trust | undefined> => {
+  const run = async (): Promise<PairWeights | undefined> => {
     const first = Math.max(history.length - 1, 0);
     let iteration = first - 1;
     for await (const { value, prior, comparison } of optimiser(workspace, objective, point)) {

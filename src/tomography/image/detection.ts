@@ -10,7 +10,7 @@ import {
   inverseRootPlanes,
   multiplyValues,
   type Both,
-  type Run,
+  type NodeRun,
 } from "../../wasm/inverse.js";
 import { addScaled } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
@@ -18,8 +18,8 @@ import type { Compute } from "../../workers/compute.js";
 import type { Grid, Medium } from "../domain/problem.js";
 import { rowOf } from "../measurements/gates.js";
 import type { CurveMap } from "../measurements/sampling/curve-map.js";
-import type { Solution } from "../solvers/solver.js";
-import { CurveTerm, type Comparison } from "./curve-term.js";
+import type { ForwardSolution } from "../solvers/solver.js";
+import { CurveTerm, type CurveResiduals } from "./curve-term.js";
 
 /** The change fills a sphere or a disc this wide, and is seen at this many standard errors. */
 export const DETECTION = { diameterMm: 10, sigmas: 3 };
@@ -33,7 +33,7 @@ export const MIN_NOISE = 1e-4;
 /** An image's light, and how it meets the curves. */
 export interface Illumination {
   grid: Grid;
-  solution: Solution;
+  solution: ForwardSolution;
   map: CurveMap;
   data: CurveTerm;
 }
@@ -74,7 +74,7 @@ export async function detectionLimits(
 }
 
 /** The data term with the noise alone, widened for each pair by the misfit that the image leaves. */
-function asMeasured(data: CurveTerm, { residuals }: Comparison): CurveTerm {
+function asMeasured(data: CurveTerm, { residuals }: CurveResiduals): CurveTerm {
   const { gateCount, targets } = data.observations;
   const variances = data.observations.variances.map((variance) => variance + MIN_NOISE ** 2);
   for (const p of data.rows) {
@@ -88,20 +88,20 @@ function asMeasured(data: CurveTerm, { residuals }: Comparison): CurveTerm {
   }
   const term = new CurveTerm({ gateCount, targets, variances, floor: 0 }, data.clock);
   term.trust = { ...term.trust, jitterNs: data.trust.jitterNs };
-  term.straysNs.set(data.straysNs);
+  term.ownDelaysNs.set(data.ownDelaysNs);
   return term;
 }
 
 /** Residuals with the variance of the noise and the jitter. Random signs scatter less than normal values. */
 function noiseOf(
-  { weights, clock, trust, straysNs, rows, observations }: CurveTerm,
+  { weights, clock, trust, ownDelaysNs, rows, observations }: CurveTerm,
   uniform: () => number,
 ) {
   const sign = () => (uniform() < 0.5 ? -1 : 1);
   const { gateCount } = observations;
   const noise = new Float64Array(weights.length);
   for (const p of rows) {
-    const delayNs = sign() * Math.hypot(trust.jitterNs, straysNs[p]);
+    const delayNs = sign() * Math.hypot(trust.jitterNs, ownDelaysNs[p]);
     for (let i = p * gateCount; i < (p + 1) * gateCount; i++)
       if (weights[i] > 0) noise[i] = sign() / Math.sqrt(weights[i]) + delayNs * clock[i];
   }
@@ -112,7 +112,7 @@ function noiseOf(
 class SquaredSums {
   readonly #workspace: Workspace;
   readonly #grid: Grid;
-  readonly #runs: Run[];
+  readonly #runs: NodeRun[];
   readonly #total: Doubles;
   readonly #pooled: Doubles;
 
@@ -153,7 +153,7 @@ class SquaredSums {
 }
 
 /** The sphere as runs along x, whose weights give it its true volume. */
-function runsOfSphere({ spacingMm, dimensions, shape }: Grid): Run[] {
+function runsOfSphere({ spacingMm, dimensions, shape }: Grid): NodeRun[] {
   const radius = DETECTION.diameterMm / 2 / spacingMm;
   const across = range(-Math.floor(radius), Math.floor(radius) + 1);
   const runs = cross(across, dimensions === 3 ? across : [0])

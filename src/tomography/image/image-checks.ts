@@ -3,7 +3,7 @@ import { judge, measureMisfit } from "../../fitting/misfit.js";
 import type { Experiment } from "./experiment.js";
 import type { Misfit } from "../fit/results.js";
 import { rowOf } from "../measurements/gates.js";
-import type { Comparison, CurveTerm } from "./curve-term.js";
+import type { CurveResiduals, CurveTerm } from "./curve-term.js";
 import { MIN_NOISE } from "./detection.js";
 import type { FormedImage } from "./image.js";
 import { levelOf } from "./maps.js";
@@ -34,7 +34,7 @@ export function judgeImage(
   }
   if (!options.reference) refuseIfImitating(context, image, rows);
   // An image that was cut short has not shown what it can explain.
-  if (converged || options.iterations === undefined) judgeMisfit(context, image, rows);
+  if (converged || options.iterations === undefined) judgeImageMisfit(context, image, rows);
 
   const weights = data.weights.slice();
   for (const p of distrusted) rowOf(weights, data.observations.gateCount, p).fill(0);
@@ -45,7 +45,7 @@ export function judgeImage(
   return { weights, misfit: { reducedChiSquare: chiSquare / gates, relativeRms, gates } };
 }
 
-function judgeMisfit(
+function judgeImageMisfit(
   { findings, options, pairs }: Context,
   { data, comparison }: FormedImage,
   rows: readonly number[],
@@ -88,7 +88,7 @@ function refuseIfImitating(
 }
 
 /** The misfit beyond the noise alone. The model's error, which the weights allow for, is misfit too. */
-function misfitShare(data: CurveTerm, comparison: Comparison, rows: readonly number[]): number {
+function misfitShare(data: CurveTerm, comparison: CurveResiduals, rows: readonly number[]): number {
   const { gateCount, variances } = data.observations;
   const residuals: number[] = [];
   let signalPower = 0;

@@ -4,8 +4,8 @@ import { uniformImage, type Both } from "../../wasm/inverse.js";
 import type { Experiment } from "./experiment.js";
 import { cropToDeclared } from "../domain/open-walls.js";
 import type { Coefficients } from "../domain/problem.js";
-import type { Baseline } from "./baseline.js";
-import type { Comparison, CurveTerm } from "./curve-term.js";
+import type { ImageBaseline } from "./baseline.js";
+import type { CurveResiduals, CurveTerm } from "./curve-term.js";
 import { descend, type Descent } from "./descent.js";
 import { detectionLimits } from "./detection.js";
 import { prepareImaging } from "./imaging.js";
@@ -19,9 +19,9 @@ export interface FormedImage extends Descent {
   /** The medium at each fibre that is in use. */
   underFibres: Coefficients[];
   data: CurveTerm;
-  comparison: Comparison;
+  comparison: CurveResiduals;
   /** The same for the baseline. */
-  uniform: Comparison;
+  uniform: CurveResiduals;
   /** The prior's σ, if there is a prior. */
   scale?: Coefficients;
 }
@@ -30,7 +30,7 @@ export interface FormedImage extends Descent {
  * `regions` are on the grid that is imaged, and `counted` on the declared one. */
 export function formImage(
   experiment: Experiment,
-  baseline: Baseline,
+  baseline: ImageBaseline,
   { regions, counted }: Record<"regions" | "counted", Regions>,
 ): Promise<FormedImage> {
   const { compute, problem, options, pairs } = experiment;

@@ -9,10 +9,10 @@ import { gateMap } from "../measurements/instrument.js";
 import { rowOf } from "../measurements/gates.js";
 import { gatesInUse, requireEnoughGates } from "./observations.js";
 import { uniformMedium, type Medium } from "../domain/problem.js";
-import type { Baseline } from "./baseline.js";
-import { CurveTerm, type Comparison, type Trust } from "./curve-term.js";
+import type { ImageBaseline } from "./baseline.js";
+import { CurveTerm, type CurveResiduals, type PairWeights } from "./curve-term.js";
 import { ImageObjective } from "./objective.js";
-import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, scaleOf, type Prior } from "./prior.js";
+import { DEFAULT_SHARPNESS, ggmrfPrior, noPrior, priorScaleOf, type Prior } from "./prior.js";
 import { likeliestTrust, measureJitter, reverseRows } from "./trust.js";
 import type { Regions } from "../domain/regions.js";
 
@@ -25,13 +25,13 @@ export interface Imaging {
   /** A plane: how much of the fitted light passes each node, as a share of the most. */
   sensitivity: Doubles;
   /** The baseline set against the curves. */
-  uniform: Comparison;
-  likeliestTrust(comparison: Comparison): Trust;
+  uniform: CurveResiduals;
+  likeliestTrust(comparison: CurveResiduals): PairWeights;
   /** Changes the objective: the pairs' weights, and with them an automatic σ. */
-  adopt(trust: Trust): void;
+  adopt(trust: PairWeights): void;
 }
 
-/** The data bind fine detail about this much as firmly as they bind the image's level. */
+/** The data constrain fine detail about this much as tightly as the image's level. */
 const DETAIL_OVER_LEVEL = 3e-4;
 
 /** It holds at the last gate of the faintest curve, and stays below the noise of the best gate. */
@@ -41,11 +41,11 @@ const SOLVER_TOLERANCE = { max: 1e-3, min: 1e-5, ofNoise: 0.2 };
 const MIN_MODEL_ERROR = 0.002;
 
 /** More would flatten true features near the fibres. */
-const FIRMNESS = { mua: 0.4, musp: 0.3 };
+const NODE_WEIGHT = { mua: 0.4, musp: 0.3 };
 
 export async function prepareImaging(
   experiment: Experiment,
-  baseline: Baseline,
+  baseline: ImageBaseline,
   regions: Regions,
 ): Promise<Imaging> {
   const { compute, problem, options } = experiment;
@@ -70,7 +70,7 @@ export async function prepareImaging(
   const curves = map.apply(solution);
   const byCurve = curves.map((value, i) => (data.weights[i] > 0 ? -data.weights[i] / value : 0));
   const paths = await solution.adjoint(map.transpose(solution.basis, byCurve));
-  const { sensitivity, firmness } = fromPaths(workspace, paths);
+  const { sensitivity, nodeWeights } = fromPaths(workspace, paths);
 
   const [byMua, byMusp] = [slopes.mua, slopes.musp]
     .map(cut)
@@ -80,14 +80,14 @@ export async function prepareImaging(
     musp: byMusp * trial.musp ** 2,
   });
   const uniform = data.compare(curves);
-  const { jitterNs, straysNs } = measureJitter(
+  const { jitterNs, ownDelaysNs } = measureJitter(
     data,
     uniform,
     reverseRows(problem, experiment.pairs),
   );
   data.trust = { ...data.trust, jitterNs: jitterNs ?? 0 };
-  data.straysNs.set(straysNs);
-  const scale = () => scaleOf(options.scale, grid, sharpness, photonsOf(data));
+  data.ownDelaysNs.set(ownDelaysNs);
+  const scale = () => priorScaleOf(options.scale, grid, sharpness, photonsOf(data));
   const prior =
     options.prior === "none"
       ? noPrior(workspace, grid)
@@ -95,7 +95,7 @@ export async function prepareImaging(
           sharpness,
           scale: scale(),
           labels: regions.patches,
-          firmness,
+          nodeWeights,
         });
   const parts = {
     solver,
@@ -132,33 +132,33 @@ function photonsOf({ observations, clock, trust }: CurveTerm): number {
   const errorAt = (i: number) => MIN_MODEL_ERROR ** 2 + (trust.jitterNs * clock[i]) ** 2;
   return sum(
     observations.variances,
-    (variance, i) => 1 / (variance + (observations.doubts?.[i] ?? 0) + errorAt(i)),
+    (variance, i) => 1 / (variance + (observations.gridVariances?.[i] ?? 0) + errorAt(i)),
   );
 }
 
 /**
  * Under a fibre the data are so sensitive that their noise would outweigh the prior and leave a
- * spot. So the prior's firmness is the squared sensitivity, over what is typical along the paths.
+ * spot. So the prior's weight is the squared sensitivity, over what is typical along the paths.
  */
 function fromPaths(workspace: Workspace, paths: Medium) {
   const sensitivity = workspace.copyIn(paths.mua);
-  const firmness = workspace.copyIn(new Float64Array(sensitivity.length).fill(1));
+  const nodeWeights = workspace.copyIn(new Float64Array(sensitivity.length).fill(1));
   scaleVector(workspace, sensitivity, 1 / largestMagnitude(workspace, sensitivity));
-  const totalPath = dotProduct(workspace, firmness, sensitivity);
+  const totalPath = dotProduct(workspace, nodeWeights, sensitivity);
   const meanOf = (plane: Doubles) => dotProduct(workspace, plane, sensitivity) / totalPath;
-  multiplyValues(workspace, firmness, sensitivity, sensitivity);
-  scaleVector(workspace, firmness, FIRMNESS.mua / meanOf(sensitivity) ** 2);
+  multiplyValues(workspace, nodeWeights, sensitivity, sensitivity);
+  scaleVector(workspace, nodeWeights, NODE_WEIGHT.mua / meanOf(sensitivity) ** 2);
   workspace.scope(() => {
     const squares = workspace.copyIn(paths.musp);
     multiplyValues(workspace, squares, squares, squares);
-    addScaled(workspace, firmness, squares, FIRMNESS.musp / meanOf(squares));
+    addScaled(workspace, nodeWeights, squares, NODE_WEIGHT.musp / meanOf(squares));
   });
-  return { sensitivity, firmness };
+  return { sensitivity, nodeWeights };
 }
 
 /** The data term ends at the last gate in use, which spares the solver the time after it. */
-function dataTermOf({ observations, clock }: Baseline) {
-  const { gateCount: length, targets, variances, doubts } = observations;
+function dataTermOf({ observations, clock }: ImageBaseline) {
+  const { gateCount: length, targets, variances, gridVariances } = observations;
   const gateCount = gatesInUse(observations);
   const cut = (values: Float64Array) => {
     const kept = new Float64Array((values.length / length) * gateCount);
@@ -172,7 +172,7 @@ function dataTermOf({ observations, clock }: Baseline) {
       gateCount,
       targets: cut(targets),
       variances: cut(variances),
-      doubts: doubts && cut(doubts),
+      gridVariances: gridVariances && cut(gridVariances),
     },
     clock && cut(clock),
   );

@@ -10,8 +10,8 @@ import { clear } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Coefficients, Medium } from "../domain/problem.js";
 import type { CurveMap } from "../measurements/sampling/curve-map.js";
-import type { Solution, Solver } from "../solvers/solver.js";
-import type { Comparison, CurveTerm } from "./curve-term.js";
+import type { ForwardSolution, Solver } from "../solvers/solver.js";
+import type { CurveResiduals, CurveTerm } from "./curve-term.js";
 import type { Evaluation, Objective } from "./optimisers/objective.js";
 import { solveStiffness } from "./preconditioner.js";
 import type { Prior } from "./prior.js";
@@ -32,8 +32,8 @@ export interface ObjectiveParts {
 }
 
 export interface ImageEvaluation extends Evaluation {
-  solution: Solution;
-  comparison: Comparison;
+  solution: ForwardSolution;
+  comparison: CurveResiduals;
   prior: number;
 }
 

@@ -2,19 +2,19 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
 import type { FitRange } from "../fit/options.js";
-import { diffuseAt, leakAt, type FittedCurve } from "../fit/terms.js";
+import { diffuseAt, leakAt, type ModelCurve } from "../fit/terms.js";
 import { gatesWithin } from "../fit/weights.js";
 import type { GatedCurve } from "../measurements/measurement.js";
 import type { MeasurementName } from "../messages/measurements.js";
 
 /** What a model's logarithm should be at each gate, pair after pair, up to a constant for each. */
-export interface Observations {
+export interface LogTargets {
   gateCount: number;
   targets: Float64Array;
   /** The variance of each target's noise; Infinity in a gate that is not fitted. */
   variances: Float64Array;
   /** The variance of the grid's error in each gate, where that is in doubt. */
-  doubts?: Float64Array;
+  gridVariances?: Float64Array;
   /** The relative error that the model is allowed beside those. */
   floor: number;
 }
@@ -34,7 +34,7 @@ const MAX_VARIANCE = 0.5;
 /** Without bias, however noisy: the logarithm of a dim gate is expanded about what its curve's fit expects. */
 export function logarithmsOf(
   { values, varianceAt }: GatedCurve,
-  fitted: FittedCurve,
+  fitted: ModelCurve,
   range: FitRange,
 ): Logarithms {
   const steady = values.map((_, gate) => fitted.background + leakAt(fitted, gate));
@@ -66,12 +66,12 @@ export function logarithmsOf(
 }
 
 /** The curves' logarithms, less those of their `references` as a clock that read `delayGates` later would have them. */
-export function observe(
+export function logTargetsOf(
   curves: readonly Logarithms[],
   floor: number,
   references?: readonly Logarithms[],
   delayGates = 0,
-): Observations {
+): LogTargets {
   const gateCount = curves[0].values.length;
   const [targets, variances] = [0, 1].map(() => new Float64Array(curves.length * gateCount));
   for (const [row, own] of curves.entries()) {
@@ -86,7 +86,7 @@ export function observe(
 }
 
 /** The observations with `offsets` added to their targets. A gate whose offset is not a number is dropped. */
-export function withOffsets(observations: Observations, offsets: Float64Array): Observations {
+export function withOffsets(observations: LogTargets, offsets: Float64Array): LogTargets {
   const { targets, variances } = observations;
   return {
     ...observations,
@@ -105,7 +105,7 @@ export function requireEnoughGates(gates: number, pairs: number, subject: Measur
 }
 
 /** How many gates it takes to reach the last that any curve fits. */
-export function gatesInUse({ variances, gateCount }: Observations): number {
+export function gatesInUse({ variances, gateCount }: LogTargets): number {
   return variances.reduce(
     (most, v, i) => (v < Infinity ? Math.max(most, (i % gateCount) + 1) : most),
     0,

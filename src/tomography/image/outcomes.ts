@@ -1,9 +1,9 @@
 import { rowOf } from "../measurements/gates.js";
-import type { Baseline } from "./baseline.js";
+import type { ImageBaseline } from "./baseline.js";
 
 /** What describes each pair's curve, from the residuals that a model leaves of the observations. */
 export function outcomesOf(
-  { own, light }: Baseline,
+  { own, light }: ImageBaseline,
   weights: Float64Array,
   residuals: Float64Array,
 ) {

@@ -19,13 +19,13 @@ export interface Prior {
 }
 
 /** The settings of the generalised Gaussian Markov random field. */
-export interface Field {
+export interface MarkovField {
   sharpness: number;
   /** σ of each coefficient. */
   scale: Coefficients;
   labels: Labels;
-  /** A plane. Where it is above 1, the prior is that many times as firm. */
-  firmness: Doubles;
+  /** A plane. Where it is above 1, it multiplies the prior's weight. */
+  nodeWeights: Doubles;
 }
 
 export const DEFAULT_SHARPNESS = 1.1;
@@ -49,7 +49,7 @@ const MIN_STRENGTH = { mua: 0.35, musp: 0.15 };
 const TYPICAL_SLOPE_PER_MM = 0.04;
 
 /** The σ of each coefficient, from the option `scale`. */
-export function scaleOf(
+export function priorScaleOf(
   given: ReconstructOptions["scale"],
   grid: Grid,
   sharpness: number,
@@ -91,13 +91,13 @@ export function noPrior(workspace: Workspace, grid: Grid): Prior {
 }
 
 /** Σ b |x_s − x_r|^p / (p σ^p) over the pairs of neighbours: 8 a node in 2D, and 26 in 3D. */
-export function ggmrfPrior(workspace: Workspace, grid: Grid, field: Field): Prior {
+export function ggmrfPrior(workspace: Workspace, grid: Grid, field: MarkovField): Prior {
   const { shape, spacingMm, nodeCount } = grid;
-  const { labels, firmness, sharpness } = field;
+  const { labels, nodeWeights, sharpness } = field;
   const law = {
     shape,
     labels,
-    firmness,
+    nodeWeights,
     sharpness,
     across: ACROSS_REGIONS,
     rounding: ROUNDING_PER_MM * spacingMm,

@@ -1,7 +1,7 @@
 import type { Both } from "../../wasm/inverse.js";
 import { withCompute } from "../../workers/compute.js";
 import type { Volume } from "../../core/images.js";
-import { bulkOf, describeCurves, describeSettings } from "../fit/describe.js";
+import { bulkOf, describeFittedCurves, describeSettings } from "../fit/describe.js";
 import type { MediumFit } from "../fit/fit-medium.js";
 import type { Bulk } from "../fit/results.js";
 import { prepareProblem } from "../domain/prepare.js";
@@ -12,7 +12,7 @@ import type { Coefficients } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import type { Setup } from "../setup/types.js";
-import { findBaseline, NOTABLE_SHIFT_NS, type Baseline } from "./baseline.js";
+import { findBaseline, NOTABLE_SHIFT_NS, type ImageBaseline } from "./baseline.js";
 import { checkReconstructOptions } from "./check-options.js";
 import { judgeImage } from "./image-checks.js";
 import { formImage } from "./image.js";
@@ -59,7 +59,7 @@ export async function reconstructMedium(
 
 async function reconstruct(
   experiment: Experiment,
-  baseline: Baseline,
+  baseline: ImageBaseline,
   counted: Regions,
 ): Promise<Reconstruction> {
   const { compute, problem, options, findings, recording } = experiment;
@@ -76,7 +76,7 @@ async function reconstruct(
   const { weights, misfit } = judgeImage(experiment, image);
 
   const { maps, data, comparison } = image;
-  const described = describeCurves(
+  const described = describeFittedCurves(
     compute.workspace,
     recording,
     { traces: baseline.traces, shiftNs: baseline.trial.shiftNs },
@@ -112,7 +112,7 @@ async function reconstruct(
 
 function describeBulk(
   { problem, options }: Experiment,
-  { own, reference }: Baseline,
+  { own, reference }: ImageBaseline,
   maps: Both<Volume>,
 ): { bulk: Bulk; referenceBulk?: Bulk } {
   const bulkBy = ({ state, errors }: MediumFit) =>
@@ -139,7 +139,7 @@ function describeBulk(
 
 function describeClock(
   { findings, options }: Experiment,
-  { trial, reference }: Baseline,
+  { trial, reference }: ImageBaseline,
   refinementNs: number,
 ): { shiftNs: number; driftNs?: number } {
   const shiftNs = trial.shiftNs + refinementNs;

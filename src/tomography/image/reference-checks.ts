@@ -1,7 +1,7 @@
 import type { Coefficients } from "../domain/problem.js";
 import type { TomographyFindings } from "../findings.js";
 import type { MediumFit } from "../fit/fit-medium.js";
-import type { Measurement } from "../measurements/measurement.js";
+import type { GatedCurves } from "../measurements/measurement.js";
 import type { LengthUnit } from "../setup/wording.js";
 import { UNIFORM_MODEL_ERROR } from "./calibration.js";
 
@@ -13,7 +13,7 @@ const CONTRADICTION = { doubtful: 2, gross: 8 };
 export const NOTABLE_MODEL_ERROR = 0.03;
 
 /** Whether the curves are the reference itself, but for each one's scale. */
-export function areIdentical(own: Measurement, reference: Measurement): boolean {
+export function areIdentical(own: GatedCurves, reference: GatedCurves): boolean {
   return own.curves.every(({ values, peakGate }, row) => {
     const other = reference.curves[row].values;
     return !values.some(

@@ -58,7 +58,7 @@ export interface Reconstruction extends CurvesFit {
    * at three standard errors, per unit of the setup's length.
    */
   detectable: { mua: Volume; musp: Volume };
-  /** How far each curve's own clock strays from the common one, as a standard deviation. */
+  /** The standard deviation of the curves' own time offsets about the common one. */
   jitterNs: number;
   /** The position of the maps' first sample, and the distance between samples, in the setup's length. */
   grid: { origin: number[]; spacing: number };

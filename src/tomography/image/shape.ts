@@ -3,7 +3,7 @@
 import { range, sum } from "d3-array";
 import { Basis, dot } from "../../fitting/linear.js";
 import { chanceLimit } from "../../fitting/misfit.js";
-import { withOffsets, type Observations } from "./observations.js";
+import { withOffsets, type LogTargets } from "./observations.js";
 import { slopesAt, withinModel, type LightOf, type Trial } from "./uniform-light.js";
 
 /** Inclusions leave less than this share of their misfit in the curves' shapes. */
@@ -24,7 +24,7 @@ export interface ShapeMisfits {
 
 /** `trusts` are the shares of their weight that the pairs keep. */
 export function shapeMisfits(
-  curves: Observations,
+  curves: LogTargets,
   trusts: readonly number[],
   lightOf: LightOf,
   trial: Trial,

@@ -3,7 +3,7 @@ import { least, median, range, sum } from "d3-array";
 import { chanceLimit } from "../../fitting/misfit.js";
 import type { Pair } from "../curves/types.js";
 import type { Problem } from "../domain/problem.js";
-import type { Comparison, CurveTerm, Trust } from "./curve-term.js";
+import type { CurveResiduals, CurveTerm, PairWeights } from "./curve-term.js";
 
 /** Beyond this many standard deviations, a misfit is not chance. */
 const SIGMAS = 4;
@@ -24,9 +24,9 @@ const MIN_SHARE = 0.25;
  */
 export function likeliestTrust(
   data: CurveTerm,
-  comparison: Comparison,
+  comparison: CurveResiduals,
   measuredJitterNs?: number,
-): Trust {
+): PairWeights {
   const delays = data.rows
     .filter((p) => data.timing[p] > 0)
     .map((p) => ({ ns: comparison.delaysNs[p], varianceNs2: 1 / data.timing[p] }));
@@ -65,9 +65,9 @@ function likeliestJitter(delays: readonly Delay[]): number {
  */
 export function measureJitter(
   { rows, timing, gates }: CurveTerm,
-  { delaysNs, chiSquares }: Comparison,
+  { delaysNs, chiSquares }: CurveResiduals,
   reverses: readonly number[],
-): { jitterNs?: number; straysNs: Float64Array } {
+): { jitterNs?: number; ownDelaysNs: Float64Array } {
   const varianceOf = (p: number) =>
     (1 + UNEQUAL_SHARE ** 2 * Math.max(chiSquares[p] - gates[p], 0)) / timing[p];
   const couples = rows
@@ -78,13 +78,13 @@ export function measureJitter(
       varianceNs2: (varianceOf(p) + varianceOf(reverses[p])) / 2,
     }));
   const jitterNs = couples.length < MIN_COUPLES ? undefined : likeliestJitter(couples);
-  const straysNs = new Float64Array(rows.length);
+  const ownDelaysNs = new Float64Array(rows.length);
   for (const { row, ns, varianceNs2 } of couples) {
     const isApart = ns ** 2 > SIGMAS ** 2 * (varianceNs2 + (jitterNs ?? 0) ** 2);
     if (isApart && Math.abs(ns) < Math.max(...JITTERS_NS))
-      straysNs[row] = straysNs[reverses[row]] = Math.abs(ns);
+      ownDelaysNs[row] = ownDelaysNs[reverses[row]] = Math.abs(ns);
   }
-  return { jitterNs, straysNs };
+  return { jitterNs, ownDelaysNs };
 }
 
 /** For each pair, the row of the one between the same two fibres the other way, or −1. */

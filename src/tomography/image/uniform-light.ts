@@ -1,9 +1,9 @@
 // The light of a uniform medium in the gates, as logarithms, and how it changes.
 import type { Coefficients } from "../domain/problem.js";
 import { rowOf } from "../measurements/gates.js";
-import type { Instrument } from "../measurements/instrument.js";
+import type { FlightInstrument } from "../measurements/instrument.js";
 import type { Traces } from "../solvers/solver.js";
-import type { Observations } from "./observations.js";
+import type { LogTargets } from "./observations.js";
 
 /** A uniform medium per mm, and how much later the curves' clock reads than the response's. */
 export interface Trial extends Coefficients {
@@ -20,7 +20,7 @@ const FAINTEST_MODEL = 0.01;
 const STEP = 1e-4;
 
 export function positiveLight(
-  instrument: Instrument,
+  instrument: FlightInstrument,
   traces: Traces,
   shiftNs: number,
 ): Float64Array {
@@ -50,7 +50,7 @@ export function slopesAt(lightOf: LightOf, trial: Trial): Record<keyof Trial, Fl
 }
 
 /** Drops the early gates that a model has hardly lit. */
-export function withinModel(observations: Observations, light: Float64Array): Observations {
+export function withinModel(observations: LogTargets, light: Float64Array): LogTargets {
   const { gateCount } = observations;
   const variances = observations.variances.slice();
   for (let row = 0; row * gateCount < light.length; row++) {

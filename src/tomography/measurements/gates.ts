@@ -18,7 +18,7 @@ const STEP_TOLERANCE = 0.05;
 const SOFT_EDGE_SHARE = 0.005;
 const SPIKE = { factor: 1.25, deviations: 6 };
 const DROPOUT_REACH = 4;
-const FEWEST_COUNTS_ABOUT_DROPOUT = 8;
+const MIN_COUNTS_ABOUT_DROPOUT = 8;
 
 /** One of the equal rows of `values`. */
 export function rowOf(values: Float64Array, length: number, row: number): Float64Array {
@@ -108,7 +108,7 @@ export function isEmptyBin(curve: Float64Array, bin: number): boolean {
   const least = Math.min(...around);
   if (!(least > Math.max(...around) / 2)) return false;
   // Among a few counts, a 0 is only noise.
-  return curve.some((value) => value > 0 && value < least / FEWEST_COUNTS_ABOUT_DROPOUT);
+  return curve.some((value) => value > 0 && value < least / MIN_COUNTS_ABOUT_DROPOUT);
 }
 
 /** A curve's mean in each gate. It is NaN where an empty bin cannot be bridged within its gate. */

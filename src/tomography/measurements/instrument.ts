@@ -6,7 +6,7 @@ import { rowOf } from "./gates.js";
 import { leakShapes } from "./leak.js";
 import type { GatedCurve } from "./measurement.js";
 import type { Recording } from "./prepare.js";
-import { pulseOf } from "./response.js";
+import { pulseTimesOf } from "./response.js";
 import { CurveMap } from "./sampling/curve-map.js";
 import { ShiftCache } from "./sampling/route.js";
 
@@ -22,13 +22,13 @@ export interface Shapes {
 const RISES_FROM_START_TO_PEAK = 1.35;
 
 /** How long a curve takes from its foot to its peak, and how long after the pulse that peak comes. */
-export function riseOf({ pair, values, floor, peakGate }: GatedCurve, recording: Recording) {
+export function riseTimesOf({ pair, values, floor, peakGate }: GatedCurve, recording: Recording) {
   const { centresNs } = recording.gates;
   const foot = values.findLastIndex(
     (value, gate) => gate < peakGate && value - floor < 0.03 * (values[peakGate] - floor),
   );
   const footNs = centresNs[foot] ?? 2 * centresNs[0] - centresNs[1];
-  const { peakNs } = pulseOf(recording.response, pair);
+  const { peakNs } = pulseTimesOf(recording.response, pair);
   return {
     lengthNs: centresNs[peakGate] - footNs,
     delayNs: centresNs[peakGate] - peakNs,
@@ -37,7 +37,7 @@ export function riseOf({ pair, values, floor, peakGate }: GatedCurve, recording:
 
 /** The curves' typical rise time, and the offset of their clock that their rise suggests. */
 export function roughClock(curves: readonly GatedCurve[], recording: Recording) {
-  const rises = curves.map((curve) => riseOf(curve, recording));
+  const rises = curves.map((curve) => riseTimesOf(curve, recording));
   return {
     riseNs: median(rises, (rise) => rise.lengthNs) ?? 0,
     shiftNs: median(rises, (rise) => rise.delayNs - RISES_FROM_START_TO_PEAK * rise.lengthNs) ?? 0,
@@ -59,7 +59,7 @@ export function gateMap(
   });
 }
 
-export class Instrument {
+export class FlightInstrument {
   /** The latest time after the pulse that the gates depend on. */
   readonly horizonNs: number;
   /** The clock's offset as the user gave it, or 0. */

@@ -1,7 +1,7 @@
 // Light that reaches a detector without entering the medium has the response's shape.
 import { cumsum } from "d3-array";
 import type { Curves } from "../curves/types.js";
-import { responseOf } from "../curves/check.js";
+import { responseForPair } from "../curves/check.js";
 import type { Recording } from "./prepare.js";
 import { resampleResponse, responseStartNs } from "./sampling/response.js";
 
@@ -18,10 +18,10 @@ function cumulative(timesNs: Float64Array, values: Float64Array): (ns: number) =
   const spanNs =
     2 * timesNs[timesNs.length - 1] - timesNs[Math.max(timesNs.length - 3, 0)] - startNs;
   const stepNs = Math.max(STEP_NS, spanNs / MAX_SAMPLES);
-  const mostSamples = Math.ceil(spanNs / stepNs) + 4;
+  const maxSamples = Math.ceil(spanNs / stepNs) + 4;
   const sums = cumsum([
     0,
-    ...resampleResponse({ timesNs, values }, { startNs, stepNs, mostSamples }),
+    ...resampleResponse({ timesNs, values }, { startNs, stepNs, maxSamples }),
   ]);
   return (ns) => {
     const place = Math.min(Math.max((ns - startNs) / stepNs + 0.5, 0), sums.length - 1);
@@ -38,7 +38,7 @@ export function leakShapes(
   if (!response) return () => [];
   const shares = pairs
     .slice(0, response.pairs ? undefined : 1)
-    .map((pair) => cumulative(response.timesNs, responseOf(response, pair)));
+    .map((pair) => cumulative(response.timesNs, responseForPair(response, pair)));
   const halves = timesNs.map(
     (_, i) => Math.max(typeof gateNs === "number" ? gateNs : gateNs[i], STEP_NS) / 2,
   );

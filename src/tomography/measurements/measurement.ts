@@ -4,7 +4,7 @@ import type { TomographyFindings } from "../findings.js";
 import type { MeasurementName } from "../messages/measurements.js";
 import { undoCut, varianceBeforeCut } from "./clipping.js";
 import { gateCurve, isEmptyBin, isSpike, peakGate, rowOf, type Gates } from "./gates.js";
-import { estimateNoise, quantumOf, type Variance } from "./noise.js";
+import { estimateCurveNoise, quantumOf, type Variance } from "./noise.js";
 
 /** One pair's curve in gates, ready to fit. */
 export interface GatedCurve {
@@ -20,7 +20,7 @@ export interface GatedCurve {
 }
 
 /** The curves that hold a signal, on their gates. */
-export interface Measurement {
+export interface GatedCurves {
   name: MeasurementName;
   curves: GatedCurve[];
   deadPairs: Pair[];
@@ -33,11 +33,11 @@ const MIN_GATES = 4;
 const MAX_LIGHT_IN_WINDOW = 0.02;
 
 /** Gates the curves, finds their noise, and sets dead ones aside. */
-export function measure(
+export function gateCurves(
   given: Curves,
   { name, gates, background }: { name: MeasurementName; gates: Gates; background?: TimeWindow },
   findings: TomographyFindings,
-): Measurement {
+): GatedCurves {
   const { length } = gates.centresNs;
   if (length < MIN_GATES) {
     throw findings.error("invalid-input", "few-bins", {
@@ -54,8 +54,8 @@ export function measure(
     if (variance > 0) undoCut(gated[p], variance, quantum);
   const pairCount = cuts.filter(Boolean).length;
   if (pairCount > 0) findings.note("clipping-undone", { measurement: name, pairCount });
-  const noise = estimateNoise(gated, quantum / gates.binsPerGate);
-  const spikes = sum(gated, (curve, p) => dropSpikes(curve, noise.variances[p]));
+  const noise = estimateCurveNoise(gated, quantum / gates.binsPerGate);
+  const spikes = sum(gated, (curve, p) => emptySpikyGates(curve, noise.variances[p]));
   if (spikes > 0) findings.note("spiked-gates-left-out", { measurement: name, gates: spikes });
   const all = gated.map((values, p): GatedCurve => ({
     pair: given.pairs[p],
@@ -87,7 +87,7 @@ export function measure(
 }
 
 /** Empties the gates that hold a spike, and counts them. */
-function dropSpikes(curve: Float64Array, variance: Variance): number {
+function emptySpikyGates(curve: Float64Array, variance: Variance): number {
   const spikes = range(curve.length).filter((gate) => isSpike(curve, gate, variance));
   for (const gate of spikes) curve[gate] = NaN;
   return spikes.length;

@@ -25,8 +25,8 @@ const MEDIAN_OF_SQUARE = 0.455;
 const VARIANCE_OF_LOG_SQUARE = Math.PI ** 2 / 2;
 const FAINTEST_SHARE = 0.005;
 /** Counts may be this much rougher than Poisson's before their step is taken for mere rounding. */
-const MOST_EXCESS = 2;
-const FEWEST_SQUARES = 4;
+const MAX_EXCESS = 2;
+const MIN_SQUARES = 4;
 /** Gates are dark up to this share of a curve's height. */
 const DARK_SHARE = 0.01;
 const MIN_DARK_SQUARES = 8;
@@ -38,12 +38,13 @@ const UNKNOWN_RELATIVE_VARIANCE = 1e-4;
  * by their steps, which change a gate by `gateQuantum`. Otherwise the relative variance is a power of peak / value: 0 for an error in
  * proportion, 1 for shot noise and 2 for a constant error.
  */
-export function estimateNoise(gated: readonly Float64Array[], gateQuantum: number): Noise {
+export function estimateCurveNoise(gated: readonly Float64Array[], gateQuantum: number): Noise {
   const samples = gated.map(roughnessOf);
   // A bright curve's own bend outweighs its noise, except on the tail.
-  const telling = samples.filter(({ squares }) => squares.length >= FEWEST_SQUARES);
-  const excess = median(telling, (s) => (levelOf(laterHalf(s), 1) * s.peak) / gateQuantum) ?? 1;
-  if (gateQuantum > 0 && excess < MOST_EXCESS) {
+  const telling = samples.filter(({ squares }) => squares.length >= MIN_SQUARES);
+  const excess =
+    median(telling, (s) => (peakVariance(laterHalf(s), 1) * s.peak) / gateQuantum) ?? 1;
+  if (gateQuantum > 0 && excess < MAX_EXCESS) {
     const variance: Variance = (value) => gateQuantum * Math.max(value, gateQuantum);
     return { kind: "counts", variances: gated.map((curve) => withHidden(variance, curve)) };
   }
@@ -135,7 +136,7 @@ function laterHalf({ peak, squares, depths }: Roughness): Roughness {
 }
 
 /** The relative variance at the peak, or NaN if the curve does not show it. */
-function levelOf({ squares, depths }: Roughness, power: number): number {
+function peakVariance({ squares, depths }: Roughness, power: number): number {
   return clippedMean(squares.map((square, i) => square * Math.exp(-power * depths[i])));
 }
 
@@ -155,7 +156,7 @@ function powerOf(samples: readonly Roughness[]): number {
 function pooledLevels(samples: readonly Roughness[], power: number): number[] {
   const points = samples.map((sample) => ({
     x: Math.log(sample.peak),
-    y: Math.log(levelOf(sample, power)),
+    y: Math.log(peakVariance(sample, power)),
     variance: 2 / (INDEPENDENT_SHARE * sample.squares.length),
   }));
   const known = points.filter(({ y }) => Number.isFinite(y));

@@ -4,7 +4,7 @@ import type { Curves, InstrumentResponse, Pair, TimeWindow } from "../curves/typ
 import { lengthMm, type Path } from "../domain/body.js";
 import type { TomographyFindings } from "../findings.js";
 import { chooseGates, type Gates } from "./gates.js";
-import { measure, type Measurement } from "./measurement.js";
+import { gateCurves, type GatedCurves } from "./measurement.js";
 import { onCommonBins, onCommonPairs } from "./reference.js";
 import { tailVariance, withoutBackground } from "./response.js";
 
@@ -19,8 +19,8 @@ export interface Recording {
   pairs: Pair[];
   /** The straight distance between each one's fibres. */
   distancesMm: number[];
-  subject: Measurement;
-  reference?: Measurement;
+  subject: GatedCurves;
+  reference?: GatedCurves;
 }
 
 export interface Companions {
@@ -51,8 +51,8 @@ export function prepareRecording(
     findings.note("response-background-subtracted", { shareOfPeak: largestShare });
   }
   const gates = chooseGates(sets);
-  const own = measure(sets[0], { name: "curves", gates, background }, findings);
-  const other = sets[1] && measure(sets[1], { name: "reference", gates, background }, findings);
+  const own = gateCurves(sets[0], { name: "curves", gates, background }, findings);
+  const other = sets[1] && gateCurves(sets[1], { name: "reference", gates, background }, findings);
   const [subject, standard] = other ? onCommonPairs(own, other, findings) : [own];
   const pairs = subject.curves.map(({ pair }) => pair);
   const distancesMm = paths(pairs).map(lengthMm);

@@ -1,9 +1,10 @@
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
+import { significant } from "../../core/numbers.js";
 import { pairName, type Curves } from "../curves/types.js";
 import type { TomographyFindings } from "../findings.js";
 import { rowOf } from "./gates.js";
-import type { Measurement } from "./measurement.js";
+import type { GatedCurves } from "./measurement.js";
 import { listPairs } from "../setup/wording.js";
 
 /** Bins this close, as a share of their step, are the same, since files round their times. */
@@ -21,7 +22,7 @@ export function onCommonBins(curves: Curves, reference: Curves): [Curves, Curves
     return [a, b];
   }
   const describe = (times: Float64Array) =>
-    `${times.length} bins from ${Number(times[0].toPrecision(4))} to ${Number(times[times.length - 1].toPrecision(4))} ns`;
+    `${times.length} bins from ${significant(times[0], 4)} to ${significant(times[times.length - 1], 4)} ns`;
   throw new LumitauError(
     "invalid-input",
     words`The ${option("reference")} has ${describe(other)}, but the curves have ${describe(own)}. Record both on the same time bins.`,
@@ -44,10 +45,10 @@ function between({ timesNs, gateNs, pairs, values }: Curves, fromNs: number, toN
 
 /** Keeps the pairs that are live in both measurements, in the order of the first. */
 export function onCommonPairs(
-  own: Measurement,
-  reference: Measurement,
+  own: GatedCurves,
+  reference: GatedCurves,
   findings: TomographyFindings,
-): [Measurement, Measurement] {
+): [GatedCurves, GatedCurves] {
   const byName = new Map(reference.curves.map((curve) => [pairName(curve.pair), curve]));
   const matches = own.curves.flatMap(({ pair }) => byName.get(pairName(pair)) ?? []);
   if (matches.length === 0) {

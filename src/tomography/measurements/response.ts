@@ -1,21 +1,21 @@
 import { max, mean, sum } from "d3-array";
 import { backgroundOf, pulseIn, removeBackground } from "../../fitting/response.js";
-import { responseOf } from "../curves/check.js";
+import { responseForPair } from "../curves/check.js";
 import type { InstrumentResponse, Pair } from "../curves/types.js";
 import { rowOf } from "./gates.js";
 
 /** When the light enters the medium, on the response's clock. */
-export interface Pulse {
+export interface PulseTimes {
   /** No light has entered before this, even if the clock has drifted a little. */
   onsetNs: number;
   peakNs: number;
 }
 
 /** The pulse that lights a pair: an instant at time 0, if there is no response. */
-export function pulseOf(response: InstrumentResponse | undefined, pair: Pair): Pulse {
+export function pulseTimesOf(response: InstrumentResponse | undefined, pair: Pair): PulseTimes {
   if (!response) return { onsetNs: 0, peakNs: 0 };
   const { timesNs } = response;
-  const { top, foot } = pulseIn(responseOf(response, pair));
+  const { top, foot } = pulseIn(responseForPair(response, pair));
   return { onsetNs: 2 * timesNs[foot] - timesNs[top], peakNs: timesNs[top] };
 }
 
@@ -25,7 +25,7 @@ export function pulseOf(response: InstrumentResponse | undefined, pair: Pair): P
  */
 export function tailVariance(given: InstrumentResponse, pair: Pair): number {
   const { timesNs } = given;
-  const counts = responseOf(given, pair).slice();
+  const counts = responseForPair(given, pair).slice();
   const { variance = 0 } = backgroundOf(counts) ?? {};
   removeBackground(counts);
   const binNs = (timesNs[timesNs.length - 1] - timesNs[0]) / (timesNs.length - 1);

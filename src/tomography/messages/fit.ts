@@ -1,9 +1,11 @@
 // What is said of a fit of uniform media.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
+import { significant } from "../../core/numbers.js";
+import { percent } from "../../core/wording.js";
 import type { Pair } from "../curves/types.js";
 import type { Walls } from "../setup/types.js";
-import { brief, listPairs, percent, type LengthUnit } from "../setup/wording.js";
+import { brief, listPairs, type LengthUnit } from "../setup/wording.js";
 import type { OfMeasurement } from "./measurements.js";
 
 export interface FittedRange {
@@ -28,7 +30,7 @@ export interface CurvesMisfit {
 
 const NEEDS_RESPONSE = words`Measured curves need the instrument response, so give ${option("irf")}.`;
 
-const checkResponse = (hasResponse: boolean) =>
+const responseAdvice = (hasResponse: boolean) =>
   hasResponse
     ? words`Check that ${option("irf")} is this instrument's response, and not a curve through a medium.`
     : NEEDS_RESPONSE;
@@ -41,7 +43,7 @@ const THICKNESS = words`Check the top layer's thickness, ${option("layersMm")}, 
 function wordCause(cause: Cause, hasResponse: boolean): Message {
   switch (cause) {
     case "response":
-      return words`A pulse of another width would explain it. ${checkResponse(hasResponse)}`;
+      return words`A pulse of another width would explain it. ${responseAdvice(hasResponse)}`;
     case "layers":
       return words`Two layers would explain it: give the top one's thickness as ${option("layersMm")}.`;
     case "walls":
@@ -96,7 +98,7 @@ export const FIT_MESSAGES = {
       ? ""
       : " The coefficients are apparent ones, and their error bars are widened.";
     const causes = v.causes.map((cause) => wordCause(cause, v.hasResponse));
-    const remedies = causes.length > 0 ? causes : [checkResponse(v.hasResponse), GEOMETRY];
+    const remedies = causes.length > 0 ? causes : [responseAdvice(v.hasResponse), GEOMETRY];
     if (v.hasLayers) remedies.unshift(THICKNESS);
     return remedies.reduce<Message>(
       (text, remedy) => words`${text} ${remedy}`,
@@ -112,7 +114,7 @@ export const FIT_MESSAGES = {
   "distances-disordered": (v: OfMeasurement) =>
     `The light of the ${v.measurement} peaks sooner in the farthest pair than in the nearest. Check that the distances, or the setup's fibres, are in the order of the columns.`,
   "curves-like-response": (v: OfMeasurement) =>
-    words`Most of the light of the ${v.measurement} has the response's own shape, as if it had crossed no medium. ${checkResponse(true)}`,
+    words`Most of the light of the ${v.measurement} has the response's own shape, as if it had crossed no medium. ${responseAdvice(true)}`,
   "time-offset": (
     v: OfMeasurement<{
       offsetNs: number;
@@ -131,9 +133,9 @@ export const FIT_MESSAGES = {
   "fitted-scattering-implausible": (
     v: OfMeasurement<LengthUnit & { muspPerMm: number; hasResponse: boolean }>,
   ) =>
-    words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm), that of the curves' times (ps or ns), and the fibres' numbers. ${checkResponse(v.hasResponse)}`,
+    words`The μs′ of the ${v.measurement} fits as ${brief(v.muspPerMm * v.lengthUnitMm)} per ${v.lengthUnit}, but tissue has about ${brief(v.lengthUnitMm)}. Check the unit of the lengths (mm or cm), that of the curves' times (ps or ns), and the fibres' numbers. ${responseAdvice(v.hasResponse)}`,
   "fitted-absorption-high": (v: { muaOverMusp: number }) =>
     `The fitted μa is ${brief(v.muaOverMusp)} times μs′, and the diffusion equation holds only where scattering far outweighs absorption. Take both as rough.`,
   "diffusion-fails": (v: OfMeasurement<{ scatteringLengths: number; hasResponse: boolean }>) =>
-    words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${Number(v.scatteringLengths.toPrecision(2))} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the fibres' numbers, and the units of length and time. ${checkResponse(v.hasResponse)}`,
+    words`Diffusion theory fails for the ${v.measurement}: at its peak the light has come only ${significant(v.scatteringLengths, 2)} times 1/μs′, which is too few for it to be diffuse. Use a longer distance. If the medium should scatter more, check the fibres' numbers, and the units of length and time. ${responseAdvice(v.hasResponse)}`,
 } satisfies Catalogue;

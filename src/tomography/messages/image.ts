@@ -1,8 +1,9 @@
 // What is said of a reconstruction and its reference.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { percent } from "../../core/wording.js";
 import type { Pair } from "../curves/types.js";
-import { brief, listPairs, percent, type LengthUnit } from "../setup/wording.js";
+import { brief, listPairs, type LengthUnit } from "../setup/wording.js";
 
 export interface MediumValues {
   muaPerMm: number;
@@ -46,7 +47,7 @@ export const IMAGE_MESSAGES = {
   "drift-fitted": (v: { driftNs: number }) =>
     `The curves' clock reads ${brief(1000 * Math.abs(v.driftNs))} ps ${v.driftNs > 0 ? "later" : "earlier"} than the reference's, and the fit allows for it.`,
   "jitter-fitted": (v: { jitterNs: number }) =>
-    `Each curve's own clock strays by about ${brief(1000 * v.jitterNs)} ps from the others', and the fit allows for it.`,
+    `The curves' time offsets scatter by about ${brief(1000 * v.jitterNs)} ps, and the fit allows for it.`,
   "image-not-converged": (v: { iterations: number }) =>
     words`The image was still changing after ${v.iterations} steps. Give more ${option("iterations")}.`,
   "image-misfit": (v: { misfitShare: number; worstPairs: Pair[] }) =>

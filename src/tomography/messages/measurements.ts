@@ -1,8 +1,9 @@
 // What is said of how curves were prepared for a fit.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { percent } from "../../core/wording.js";
 import type { Pair, TimeWindow } from "../curves/types.js";
-import { brief, listPairs, percent } from "../setup/wording.js";
+import { brief, listPairs } from "../setup/wording.js";
 
 export type MeasurementName = "curves" | "reference";
 

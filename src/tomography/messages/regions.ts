@@ -1,7 +1,7 @@
 // What is said of a fit of known regions.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
-import { percent } from "../setup/wording.js";
+import { percent } from "../../core/wording.js";
 
 export const REGIONS_MESSAGES = {
   "regions-missing": () => words`A fit of regions needs their labels. Give ${option("regions")}.`,

@@ -1,14 +1,15 @@
 // What is said of a setup, its maps and its grid.
 import type { Catalogue } from "../../core/findings.js";
 import { option, words, type Message } from "../../core/message.js";
+import { percent } from "../../core/wording.js";
 import { pairName, type Pair } from "../curves/types.js";
-import { brief, percent, wordLength, type LengthUnit } from "../setup/wording.js";
+import { brief, wordLength, type LengthUnit } from "../setup/wording.js";
 
 /** A key of the setup, or the `regions` option. */
-export type MapName = "domain.mask" | "medium.mua" | "medium.musp" | "regions";
+export type MapKey = "domain.mask" | "medium.mua" | "medium.musp" | "regions";
 
 export interface MapSize {
-  map: MapName;
+  map: MapKey;
   samples: number[];
 }
 
@@ -51,7 +52,7 @@ export const SETUP_MESSAGES = {
   "grid-coarse-for-medium": (v: Spacings & { attenuationMm: number }) =>
     tooCoarse(v, `a medium in which light fades by 1/e in ${wordLength(v, v.attenuationMm)}`),
   "grid-coarse-for-detail": (v: Spacings & { errorShare: number }) =>
-    tooCoarse(v, `this medium's detail (about ${percent(v.errorShare)} of a peak is in doubt)`),
+    tooCoarse(v, `this medium's detail (an error of about ${percent(v.errorShare)} of a peak)`),
   "curves-end-early": (v: { endNs: number; timeUnit: string }) =>
     oddEnd(v, "before light can reach any detector"),
   "curves-end-late": (v: { endNs: number; timeUnit: string }) =>

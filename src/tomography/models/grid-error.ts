@@ -21,7 +21,7 @@ const SECOND_GRIDS: SecondGrid[] = [
   { factor: 2 / 3, maxNodes: [1e6, 1e6] },
 ];
 /** The box's correction is enough if it leaves this share of a peak in doubt, or this share of itself. */
-const MAX_DOUBT = { ofPeak: 0.01, ofCorrection: 0.25 };
+const MAX_UNCERTAINTY = { ofPeak: 0.01, ofCorrection: 0.25 };
 /** A grid's first light may pass through 0, where its error is no factor. */
 const MAX_FACTOR = 3;
 
@@ -39,7 +39,7 @@ interface Correction {
   factors: Float64Array;
   size: number;
   /** How much what it does to this curve differs from what it does to the box's. The error left is about that. */
-  doubt: number;
+  uncertainty: number;
 }
 
 /** `values` are the curves of `mediumOn(problem)`, which is also how the medium is laid on another grid. */
@@ -50,10 +50,11 @@ export async function withoutGridError(
   { values, mediumOn }: { values: Float64Array; mediumOn: (problem: Problem) => Medium },
 ): Promise<Corrected> {
   const corrections = problem.isBox ? await boxCorrections(compute, problem, plan, values) : [];
-  const [size = 0, doubt = Infinity] = (["size", "doubt"] as const).map((key) =>
+  const [size = 0, uncertainty = Infinity] = (["size", "uncertainty"] as const).map((key) =>
     max(corrections, (correction) => correction[key]),
   );
-  const isEnough = doubt <= Math.max(MAX_DOUBT.ofPeak, MAX_DOUBT.ofCorrection * size);
+  const isEnough =
+    uncertainty <= Math.max(MAX_UNCERTAINTY.ofPeak, MAX_UNCERTAINTY.ofCorrection * size);
   // A box's error goes as the spacing squared, unlike that of a mask's cut cells.
   const factor = affordableFactor(problem.grid, SECOND_GRIDS.slice(problem.isBox ? 1 : 0));
   if (!isEnough && factor) {
@@ -64,11 +65,11 @@ export async function withoutGridError(
     return { values: refined, errorShare: LEFT_BY_EXTRAPOLATION * change };
   }
   const corrected = values.slice();
-  for (const [row, { factors, size, doubt }] of corrections.entries()) {
-    if (!isEnough && doubt > size / 2) continue;
+  for (const [row, { factors, size, uncertainty }] of corrections.entries()) {
+    if (!isEnough && uncertainty > size / 2) continue;
     for (let k = 0; k < factors.length; k++) corrected[row * factors.length + k] *= factors[k];
   }
-  const errorShare = max(corrections, (each) => Math.min(each.doubt, each.size));
+  const errorShare = max(corrections, (each) => Math.min(each.uncertainty, each.size));
   return { values: corrected, errorShare };
 }
 
@@ -105,13 +106,13 @@ function correctionOf(own: Float64Array, onGrid: Float64Array, exact: Float64Arr
     ownPeak = Math.max(ownPeak, own[k]);
     gridPeak = Math.max(gridPeak, onGrid[k]);
   }
-  let [size, doubt] = [0, 0];
+  let [size, uncertainty] = [0, 0];
   for (let k = 0; k < own.length; k++) {
     factors[k] = onGrid[k] > 0 ? Math.min(Math.max(exact[k] / onGrid[k], 0), MAX_FACTOR) : 1;
     const change = Math.abs(factors[k] - 1);
     const share = Math.max(onGrid[k], 0) / gridPeak;
     size = Math.max(size, change * share);
-    doubt = Math.max(doubt, change * Math.abs(Math.max(own[k], 0) / ownPeak - share));
+    uncertainty = Math.max(uncertainty, change * Math.abs(Math.max(own[k], 0) / ownPeak - share));
   }
-  return { factors, size, doubt };
+  return { factors, size, uncertainty };
 }

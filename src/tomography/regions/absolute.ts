@@ -3,15 +3,15 @@ import type { Curves } from "../curves/types.js";
 import { extendPastOpenWalls } from "../domain/open-walls.js";
 import { judgeClock, judgeMedium, judgePairs, noteTerms, report } from "../fit/diagnose.js";
 import { describeFits } from "../fit/fit-bulk.js";
-import { conclude, fitUniform, settle, type Settled } from "../fit/fit-medium.js";
+import { conclude, fitUniform, fitAndReweigh, type Settled } from "../fit/fit-medium.js";
 import { geometryOfSetup, withWalls } from "../fit/geometry.js";
 import { fitEachPair } from "../fit/pairs.js";
 import { prepareFit } from "../fit/prepare.js";
 import { chooseWalls } from "../fit/walls.js";
 import { fadedNs } from "../models/grid-curves.js";
-import { regionsModel, type Context, type Found } from "./context.js";
+import { regionsModel, type RegionsContext, type Found } from "./context.js";
 
-export async function fitAbsolute(context: Context, curves: Curves): Promise<Found> {
+export async function fitAbsolute(context: RegionsContext, curves: Curves): Promise<Found> {
   const { compute, declared, partition, options, findings } = context;
   const geometry = geometryOfSetup(compute, declared);
   const prepared = prepareFit(compute, geometry, curves, options, findings);
@@ -36,7 +36,8 @@ export async function fitAbsolute(context: Context, curves: Curves): Promise<Fou
   );
   const start = { ...uniform, state: { ...uniform.state, parts: partition.parts.map(() => near) } };
   const settled: Settled[] = [];
-  for (const { model } of variants) settled.push(await settle(subject, model, start, { near }));
+  for (const { model } of variants)
+    settled.push(await fitAndReweigh(subject, model, start, { near }));
   const final = await conclude(subject, settled, { near });
   const own = await fitEachPair(subject, uniform, true);
 

@@ -2,7 +2,7 @@ import { sort, sum } from "d3-array";
 import { judge } from "../../fitting/misfit.js";
 import { withCompute } from "../../workers/compute.js";
 import type { Curves } from "../curves/types.js";
-import { Partition, type Part } from "../domain/partition.js";
+import { Partition, type PartitionRegion } from "../domain/partition.js";
 import { warnOfCoarseGrid } from "../domain/plausibility.js";
 import { prepareProblem } from "../domain/prepare.js";
 import type { Coefficients } from "../domain/problem.js";
@@ -72,7 +72,7 @@ export async function fitRegions(
 /** The curves fix a region's size times its contrast with the others, so doubt of one is doubt of the other. */
 function withBorderError(
   errors: Coefficients,
-  parts: readonly Part[],
+  parts: readonly PartitionRegion[],
   media: readonly Coefficients[],
   index: number,
 ): Coefficients {

@@ -1,14 +1,14 @@
 // The least squares of regions against the logarithms of the curves' ratios to a reference.
 import { sum } from "d3-array";
 import { fitLeastSquares, forwardDifferences } from "../../fitting/least-squares.js";
-import { measureMisfit, type Misfit } from "../../fitting/misfit.js";
+import { measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
 import type { Coefficients } from "../domain/problem.js";
 import { clocksOf } from "../fit/clocks.js";
 import { fitEachPair } from "../fit/pairs.js";
 import { errorsAt, parametersOf, stateAt } from "../fit/unknowns.js";
-import type { Baseline } from "../image/baseline.js";
-import { CurveTerm, type Comparison } from "../image/curve-term.js";
-import { logarithmsOf, observe, withOffsets } from "../image/observations.js";
+import type { ImageBaseline } from "../image/baseline.js";
+import { CurveTerm, type CurveResiduals } from "../image/curve-term.js";
+import { logarithmsOf, logTargetsOf, withOffsets } from "../image/observations.js";
 import { likeliestTrust, measureJitter } from "../image/trust.js";
 import { positiveLight } from "../image/uniform-light.js";
 import type { Model } from "../models/model.js";
@@ -19,10 +19,10 @@ export interface RatioFit {
   /** How much later the curves' clock reads than the response's. */
   shiftNs: number;
   /** With the backgrounds that suit the regions. */
-  baseline: Baseline;
+  baseline: ImageBaseline;
   data: CurveTerm;
-  comparison: Comparison;
-  misfit: Misfit;
+  comparison: CurveResiduals;
+  misfit: MisfitMeasure;
   isSettled: boolean;
 }
 
@@ -34,7 +34,7 @@ const HELD_CLOCK = { meanNs: 0, sdNs: 0, limitsNs: [0, 0] } as const;
 
 /** Fits in turn the medium, and the weights to what it leaves. `reverses` are from `reverseRows`. */
 export async function fitRatios(
-  first: Baseline,
+  first: ImageBaseline,
   model: Model,
   { count, reverses }: { count: number; reverses: readonly number[] },
 ): Promise<RatioFit> {
@@ -94,10 +94,10 @@ export async function fitRatios(
  * background and leak are fitted again, with the regions' light in place of that medium's.
  */
 async function withOwnBackgrounds(
-  baseline: Baseline,
+  baseline: ImageBaseline,
   model: Model,
   { parts, shiftNs }: Pick<RatioFit, "parts" | "shiftNs">,
-): Promise<Baseline> {
+): Promise<ImageBaseline> {
   const { trial, own, range, exact } = baseline;
   const together: Model = {
     traces: ([{ mua, musp }]) =>
@@ -115,7 +115,7 @@ async function withOwnBackgrounds(
   const logarithms = own.subject.measurement.curves.map((curve, row) =>
     logarithmsOf(curve, curves[row], range),
   );
-  const { targets, variances } = observe(logarithms, 0, own.logarithms);
+  const { targets, variances } = logTargetsOf(logarithms, 0, own.logarithms);
   const changes = targets.map((change, i) => (variances[i] < Infinity ? change : NaN));
   return { ...baseline, own: { ...own, curves, logarithms }, exact: withOffsets(exact, changes) };
 }
@@ -139,7 +139,7 @@ function solve(
 /** Each fitted gate's residual in standard deviations, and each curve's own delay in those of the jitter. */
 function whitened(
   data: CurveTerm,
-  { residuals, delaysNs }: Comparison,
+  { residuals, delaysNs }: CurveResiduals,
   inflation = 1,
 ): Float64Array {
   const { gateCount } = data.observations;
@@ -155,7 +155,7 @@ function whitened(
   return all;
 }
 
-function misfitOf(data: CurveTerm, comparison: Comparison, fitted: number): Misfit {
+function misfitOf(data: CurveTerm, comparison: CurveResiduals, fitted: number): MisfitMeasure {
   const { gateCount } = data.observations;
   return measureMisfit({
     residuals: whitened(data, comparison),

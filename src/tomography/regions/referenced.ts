@@ -1,7 +1,7 @@
 // Regions from the curves over a reference, with free amplitudes and a clock that drifts.
 import { sum } from "d3-array";
 import type { Curves } from "../curves/types.js";
-import { bulkOf, describeCurves, describeSettings } from "../fit/describe.js";
+import { bulkOf, describeFittedCurves, describeSettings } from "../fit/describe.js";
 import { pairFitsOf } from "../fit/fit-bulk.js";
 import { fitEachPair } from "../fit/pairs.js";
 import { findBaseline } from "../image/baseline.js";
@@ -9,10 +9,10 @@ import { outcomesOf } from "../image/outcomes.js";
 import { requireEnoughGates } from "../image/observations.js";
 import { distrustedRows, reverseRows } from "../image/trust.js";
 import { rowOf } from "../measurements/gates.js";
-import { regionsModel, type Context, type Found } from "./context.js";
+import { regionsModel, type RegionsContext, type Found } from "./context.js";
 import { fitRatios } from "./ratios.js";
 
-export async function fitReferenced(context: Context, curves: Curves): Promise<Found> {
+export async function fitReferenced(context: RegionsContext, curves: Curves): Promise<Found> {
   const { compute, declared, partition, options, findings } = context;
   const {
     experiment,
@@ -46,7 +46,7 @@ export async function fitReferenced(context: Context, curves: Curves): Promise<F
   // An error of the reference's medium moves every region: μa by as much, and μs′ in proportion.
   const level = options.referenceMedium ? { mua: 0, musp: 0 } : standard.errors.parts[0];
   const { lengthUnitMm } = problem;
-  const described = describeCurves(
+  const described = describeFittedCurves(
     compute.workspace,
     subject.recording,
     { traces: baseline.traces, shiftNs: trial.shiftNs },

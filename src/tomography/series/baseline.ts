@@ -6,14 +6,14 @@ import type { Coefficients } from "../domain/problem.js";
 import { TomographyFindings } from "../findings.js";
 import { MIN_TRUST } from "../fit/diagnose.js";
 import { describeFits, fitCurves } from "../fit/fit-bulk.js";
-import type { Geometry } from "../fit/geometry.js";
+import type { MediumGeometry } from "../fit/geometry.js";
 import type { FitOptions } from "../fit/options.js";
 import type { BulkFit } from "../fit/results.js";
 import { leakAt } from "../fit/terms.js";
 import { LayerModel } from "../models/layers.js";
 import { basisFor } from "../models/model.js";
 import type { SeriesFindings } from "./messages.js";
-import { UNTIMED_HORIZON_NS, type Baseline } from "./model-moments.js";
+import { UNTIMED_HORIZON_NS, type SeriesBaseline } from "./model-moments.js";
 import type { SteadyLight } from "./moments.js";
 import { sumBaseline } from "./reduce.js";
 import type { GatedSeries } from "./types.js";
@@ -21,7 +21,7 @@ import type { GatedSeries } from "./types.js";
 /** A head or a muscle in the near infrared, per mm. */
 export const TYPICAL_TISSUE: Coefficients = { mua: 0.01, musp: 1 };
 
-export interface FoundBaseline extends Baseline {
+export interface FoundBaseline extends SeriesBaseline {
   /** Undefined for a pair that is of no use. */
   steadyLightOf(pair: Pair): SteadyLight | undefined;
   fit?: BulkFit;
@@ -30,7 +30,7 @@ export interface FoundBaseline extends Baseline {
 /** Fits the sum of the baseline's acquisitions. */
 export async function fitBaseline(
   compute: Compute,
-  geometry: Geometry,
+  geometry: MediumGeometry,
   { series, inBaseline }: { series: GatedSeries; inBaseline: readonly number[] },
   options: FitOptions,
 ): Promise<FoundBaseline> {
@@ -55,7 +55,7 @@ export async function fitBaseline(
 /** Takes the medium as given, in every layer. */
 export async function assumeBaseline(
   { workspace }: Compute,
-  geometry: Geometry,
+  geometry: MediumGeometry,
   { pairs, medium, layersMm }: { pairs: Pair[]; medium: Coefficients; layersMm?: number },
   findings: SeriesFindings,
 ): Promise<FoundBaseline> {

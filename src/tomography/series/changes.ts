@@ -10,7 +10,7 @@ import { fitGroup, type FrameFit, type GroupFit, type PairChanges } from "./fram
 import { DRIFT_SD_NS } from "../fit/clocks.js";
 import { Lattice } from "./lattice.js";
 import type { SeriesFindings } from "./messages.js";
-import { prepareModelMoments, slopeErrors, type Baseline } from "./model-moments.js";
+import { prepareModelMoments, slopeErrors, type SeriesBaseline } from "./model-moments.js";
 import { covariance } from "./noise.js";
 import { MOMENTS, type CurveSeries, type PairMoments } from "./types.js";
 
@@ -99,7 +99,7 @@ export interface ReducedSeries {
 export async function fitChanges(
   workspace: Workspace,
   { series, pairs, inBaseline }: ReducedSeries,
-  baseline: Baseline,
+  baseline: SeriesBaseline,
   { findings, pacer }: { findings: SeriesFindings; pacer: Pacer },
 ): Promise<Courses> {
   const referred = pairs.map((pair) => fromBaseline(pair, inBaseline));

@@ -6,7 +6,7 @@ import type { Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
 import { TomographyFindings } from "../findings.js";
 import { check, checkFitOptions } from "../fit/check-options.js";
-import { geometryOf } from "../fit/fit-bulk.js";
+import { mediumGeometryOf } from "../fit/fit-bulk.js";
 import type { FitOptions, FlatGeometry } from "../fit/options.js";
 import type { BulkFit } from "../fit/results.js";
 import type { Setup } from "../setup/types.js";
@@ -91,7 +91,7 @@ export async function fitTimeCourse(
   return withCompute(options, async (compute) => {
     const { pairs } = series;
     const ofSetup = new TomographyFindings(options.force);
-    const geometry = geometryOf(compute, setup, series, ofSetup);
+    const geometry = mediumGeometryOf(compute, setup, series, ofSetup);
     checkPairs(geometry.fibres, pairs, "the series");
     findings.add(ofSetup.list);
     const gated = "moments" in series ? undefined : series;

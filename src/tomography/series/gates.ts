@@ -55,7 +55,7 @@ export function findDarkGates(curve: Float64Array): number[] {
 }
 
 /** The gates to take the moments over, from a mean curve that still has its background. */
-export function findWindow(curve: Float64Array, background: number): GateWindow {
+export function findMomentWindow(curve: Float64Array, background: number): GateWindow {
   const peak = (max(curve) ?? 0) - background;
   const faintest = Math.max(FAINTEST.ofPeak * peak, FAINTEST.ofBackground * background);
   return spanAbove(curve, background + Math.min(faintest, MAX_EDGE_SHARE * peak));

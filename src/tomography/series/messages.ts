@@ -1,16 +1,15 @@
 import { Findings, type Catalogue } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { significant } from "../../core/numbers.js";
+import { listFirst } from "../../core/wording.js";
 import { pairName, type Pair } from "../curves/types.js";
 import type { FrameRange } from "./types.js";
 
 const MAX_LISTED = 12;
 
-function firstFew(items: readonly (string | number)[]): string {
-  const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : "";
-  return items.slice(0, MAX_LISTED).join(", ") + more;
-}
+const listed = (items: readonly (string | number)[]) => listFirst(items, MAX_LISTED);
 
-const rounded = (value: number, digits = 2) => Number(value.toPrecision(digits));
+const rounded = (value: number, digits = 2) => significant(value, digits);
 
 const MESSAGES = {
   "series-malformed": (v: { pairs: number }) =>
@@ -30,9 +29,9 @@ const MESSAGES = {
   "series-dark": () =>
     words`No pair has enough light in the baseline. Check the curves, or choose other acquisitions with ${option("baseline")}.`,
   "series-pairs-dead": (v: { pairs: Pair[] }) =>
-    `These pairs are blank, dark, faulty or constant, and were left out: ${firstFew(v.pairs.map(pairName))}.`,
+    `These pairs are blank, dark, faulty or constant, and were left out: ${listed(v.pairs.map(pairName))}.`,
   "series-curves-left-out": (v: { pairs: Pair[]; frames: number[] }) =>
-    `Blank or dark curves of ${firstFew(v.pairs.map(pairName))} were left out, in acquisitions ${firstFew(v.frames)}.`,
+    `Blank or dark curves of ${listed(v.pairs.map(pairName))} were left out, in acquisitions ${listed(v.frames)}.`,
   "noise-from-differences": () =>
     "The noise was measured from successive acquisitions, so the error bars include changes that are quicker than a few acquisitions.",
   "baseline-assumed": (v: { muaPerMm: number; muspPerMm: number; hasMoments: boolean }) =>

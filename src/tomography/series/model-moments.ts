@@ -17,7 +17,7 @@ export const UNTIMED_HORIZON_NS = 12;
 const UNTIMED_SAMPLES = 300;
 
 /** The baseline's medium, and what takes it to curves. */
-export interface Baseline {
+export interface SeriesBaseline {
   model: Model;
   /** The pair of each of the model's rows. */
   pairs: readonly Pair[];
@@ -42,7 +42,7 @@ type SumWeights = Float64Array[];
 function mapToBins(
   workspace: Workspace,
   { timesNs, gateNs = 0 }: GatedSeries,
-  { pairs, response, shiftNs = 0 }: Pick<Baseline, "pairs" | "response" | "shiftNs">,
+  { pairs, response, shiftNs = 0 }: Pick<SeriesBaseline, "pairs" | "response" | "shiftNs">,
 ): CurveMap {
   const widthsNs = typeof gateNs === "number" ? timesNs.map(() => gateNs) : gateNs;
   return new CurveMap(workspace, {
@@ -57,7 +57,7 @@ function throughResponse(
   workspace: Workspace,
   series: GatedSeries,
   pairs: readonly PairMoments[],
-  baseline: Baseline,
+  baseline: SeriesBaseline,
   basis: TimeBasis,
 ): SumWeights {
   const { timesNs } = series;
@@ -120,7 +120,7 @@ export function prepareModelMoments(
   series: CurveSeries,
   pairs: readonly PairMoments[],
   meansNs: readonly number[],
-  baseline: Baseline,
+  baseline: SeriesBaseline,
 ): ModelMoments {
   const { model, parts } = baseline;
   const modelRows = new Map(baseline.pairs.map((pair, row) => [pairName(pair), row]));
@@ -161,7 +161,7 @@ const MAX_ERROR_SHARE = 1;
 /** For each of the baseline's coefficients, how one standard error of it changes the moments' derivatives by each μa. */
 export function slopeErrors(
   momentsAt: ModelMoments,
-  { parts, errors = [] }: Baseline,
+  { parts, errors = [] }: SeriesBaseline,
 ): Float64Array[][] {
   const slopesAt = (from: readonly Coefficients[]) => {
     const muas = from.map(({ mua }) => mua);

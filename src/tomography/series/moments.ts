@@ -1,10 +1,16 @@
 // Each curve is reduced to three moments, whose changes do not depend on the instrument's response.
 import { mean, range, variance } from "d3-array";
 import { dot } from "../../fitting/linear.js";
-import { findDarkGates, findWindow, widthsOf } from "./gates.js";
+import { findDarkGates, findMomentWindow, widthsOf } from "./gates.js";
 import { areCounts, covariance, measureNoise, MIN_MEASURED_FRAMES } from "./noise.js";
 import { countFrames, MOMENTS } from "./types.js";
-import type { GatedSeries, GateWindow, MomentSeries, Observation, PairMoments } from "./types.js";
+import type {
+  GatedSeries,
+  GateWindow,
+  MomentSeries,
+  ObservedMoments,
+  PairMoments,
+} from "./types.js";
 
 /** With fewer than about a hundred photons, the moments' noise is no longer Gaussian. */
 const MAX_LOG_TOTAL_VARIANCE = 0.01;
@@ -29,7 +35,7 @@ export function momentsOfSums([total, first, second]: readonly number[]): number
 }
 
 /** Drops what is too faint to use. */
-function usable(observation: Observation): Observation | undefined {
+function usable(observation: ObservedMoments): ObservedMoments | undefined {
   const [logTotal, , spreadNs2] = observation.moments;
   const isFaint = !Number.isNaN(logTotal) && !(observation.noise[0] < MAX_LOG_TOTAL_VARIANCE);
   return isFaint || spreadNs2 <= 0 ? undefined : observation;
@@ -72,7 +78,7 @@ export function meanCurve(curves: readonly Float64Array[]): Float64Array {
   return sums.map((sum, gate) => sum / counts[gate]);
 }
 
-export function curvesOf(series: GatedSeries, row: number): Float64Array[] {
+export function curvesOfPair(series: GatedSeries, row: number): Float64Array[] {
   const gates = series.timesNs.length;
   return range(countFrames(series)).map((frame) => {
     const start = (frame * series.pairs.length + row) * gates;
@@ -150,7 +156,7 @@ export function takeMoments(
   known: SteadyLight,
   inBaseline: readonly number[],
 ): ReducedPair {
-  const curves = curvesOf(series, row);
+  const curves = curvesOfPair(series, row);
   const leakAt = (gate: number) => known.leak?.[gate] ?? 0;
   const usual = meanCurve(curves).map((value, gate) => value - leakAt(gate));
   const background = backgroundsOf(
@@ -159,7 +165,7 @@ export function takeMoments(
     inBaseline,
     known.level,
   );
-  const window = findWindow(usual, background.overall);
+  const window = findMomentWindow(usual, background.overall);
   const weights = gateWeights(series, usual, window);
   // Times count from the window's start, which keeps the variance's digits.
   const originNs = series.timesNs[window.first];

@@ -4,7 +4,7 @@ import type { Pacer } from "../../core/run.js";
 import type { Curves } from "../curves/types.js";
 import type { ReducedSeries } from "./changes.js";
 import type { SeriesFindings } from "./messages.js";
-import { adoptMoments, curvesOf, meanCurve, takeMoments, type SteadyLight } from "./moments.js";
+import { adoptMoments, curvesOfPair, meanCurve, takeMoments, type SteadyLight } from "./moments.js";
 import { MIN_MEASURED_FRAMES } from "./noise.js";
 import {
   countFrames,
@@ -51,7 +51,7 @@ export function sumBaseline(series: GatedSeries, inBaseline: readonly number[]) 
   const { timesNs, gateNs, pairs } = series;
   const values = new Float64Array(pairs.length * timesNs.length).fill(NaN);
   const counts = pairs.map((_, row) => {
-    const all = curvesOf(series, row);
+    const all = curvesOfPair(series, row);
     const given = inBaseline.map((frame) => all[frame]);
     const usual = meanCurve(given);
     const whole = given.filter((curve) =>

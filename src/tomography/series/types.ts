@@ -43,7 +43,7 @@ export interface PairMoments {
   /** Its place among the series' pairs. */
   row: number;
   /** For each acquisition, unless it was left out. */
-  frames: (Observation | undefined)[];
+  frames: (ObservedMoments | undefined)[];
   /** The gates that the moments are taken over, with every gate's weight. Absent if the instrument took them. */
   window?: GateWindow & { weights: Float64Array };
   /** How the moments change if the curve comes 1 ns later. */
@@ -52,7 +52,7 @@ export interface PairMoments {
   known: number;
 }
 
-export interface Observation {
+export interface ObservedMoments {
   moments: number[];
   /** Their covariance, row after row. */
   noise: number[];

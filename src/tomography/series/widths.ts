@@ -4,7 +4,7 @@ import { least, mean, range, sum } from "d3-array";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { Coefficients } from "../domain/problem.js";
 import type { ReducedSeries } from "./changes.js";
-import { prepareModelMoments, type Baseline } from "./model-moments.js";
+import { prepareModelMoments, type SeriesBaseline } from "./model-moments.js";
 import { MOMENTS } from "./types.js";
 
 /** The spread of log μa among tissues. */
@@ -18,7 +18,7 @@ const SEARCHES = [range(-1.5, 1.6, 0.25), range(-0.3, 0.31, 0.025)];
 export function matchWidths(
   workspace: Workspace,
   { series, pairs, inBaseline }: ReducedSeries,
-  baseline: Baseline,
+  baseline: SeriesBaseline,
 ): readonly Coefficients[] {
   const [meansNs, measured] = [1, 2].map((order) =>
     pairs.map(({ frames }) => mean(inBaseline, (frame) => frames[frame]?.moments[order]) ?? NaN),

@@ -5,18 +5,18 @@ import type { SampledMap, Setup } from "./types.js";
 
 /** The newest version of the setup format that this release reads. */
 const SETUP_FORMAT_VERSION = 1;
-const MOST_FIBRES = 4096;
-const MOST_INCLUSIONS = 1000;
-const MOST_TIMES = 65536;
+const MAX_FIBRES = 4096;
+const MAX_INCLUSIONS = 1000;
+const MAX_TIMES = 65536;
 
 const positive = (description: string) => z.number().positive().describe(description);
 const point = (description: string) => z.array(z.number()).min(2).max(3).describe(description);
 const sides = (description: string) =>
   z.array(z.number().positive()).min(2).max(3).describe(description);
 const fibres = (description: string) =>
-  z.array(point("A point on the surface")).min(1).max(MOST_FIBRES).optional().describe(description);
+  z.array(point("A point on the surface")).min(1).max(MAX_FIBRES).optional().describe(description);
 
-function unit(dimension: Dimension, examples: string[]) {
+function unitSchema(dimension: Dimension, examples: string[]) {
   return z
     .string()
     .refine((name) => unitExponent(name, dimension) !== undefined, examples.join(" or "))
@@ -61,8 +61,8 @@ export function setupSchema<Map>(map: z.ZodType<Map>): z.ZodType<Setup<Map>> {
     formatVersion: z.int().min(1).optional().describe("The version of this format; 1 if absent"),
     units: z
       .strictObject({
-        length: unit(LENGTH, ["mm", "cm", "m", "um"]),
-        time: unit(TIME, ["ns", "ps", "us", "s"]),
+        length: unitSchema(LENGTH, ["mm", "cm", "m", "um"]),
+        time: unitSchema(TIME, ["ns", "ps", "us", "s"]),
       })
       .describe("The units of the setup and of the results"),
     domain: z
@@ -94,7 +94,7 @@ export function setupSchema<Map>(map: z.ZodType<Map>): z.ZodType<Setup<Map>> {
         A: z.number().min(1).optional().describe("The boundary's A; by default it follows from n"),
         inclusions: z
           .array(inclusion)
-          .max(MOST_INCLUSIONS)
+          .max(MAX_INCLUSIONS)
           .optional()
           .describe("Shapes with their own coefficients; later ones cover earlier ones"),
       })
@@ -105,7 +105,7 @@ export function setupSchema<Map>(map: z.ZodType<Map>): z.ZodType<Setup<Map>> {
     time: z
       .strictObject({
         step: positive("A simulation samples at step, 2 step, and so on").optional(),
-        count: z.int().min(1).max(MOST_TIMES).optional().describe("The number of samples"),
+        count: z.int().min(1).max(MAX_TIMES).optional().describe("The number of samples"),
         gate: positive("Each sample is the mean over a gate of this width").optional(),
       })
       .optional()

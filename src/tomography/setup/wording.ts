@@ -1,21 +1,17 @@
+import { significant } from "../../core/numbers.js";
+import { listFirst } from "../../core/wording.js";
 import { pairName, type Pair } from "../curves/types.js";
 
-const MOST_NAMES = 6;
-
-/** A share as a percentage with two digits, such as `0.35%`. */
-export function percent(share: number): string {
-  return `${Number((100 * share).toPrecision(2))}%`;
-}
+const MAX_NAMES = 6;
 
 /** The first few of the pairs' names. */
 export function listPairs(pairs: readonly Pair[]): string {
-  const names = pairs.slice(0, MOST_NAMES).map(pairName).join(", ");
-  return pairs.length > MOST_NAMES ? `${names} and ${pairs.length - MOST_NAMES} more` : names;
+  return listFirst(pairs.map(pairName), MAX_NAMES);
 }
 
 /** A number to three significant digits, for a message. */
 export function brief(value: number): string {
-  return String(Number(value.toPrecision(3)));
+  return String(significant(value, 3));
 }
 
 /** The setup's unit of length, in which messages give lengths and coefficients. */
@@ -24,7 +20,7 @@ export interface LengthUnit {
   lengthUnitMm: number;
 }
 
-export function unitOf({
+export function lengthUnitOf({
   setup,
   lengthUnitMm,
 }: {

@@ -5,7 +5,7 @@ import {
   correlateTaps,
   injectTaps,
   packTaps,
-  type Column,
+  type StridedColumn,
   type Tap,
   type Taps,
 } from "../../wasm/diffusion/taps.js";
@@ -66,7 +66,7 @@ export function makeBatches(
   });
 }
 
-function unitPulse(arena: Arena): Column {
+function unitPulse(arena: Arena): StridedColumn {
   return { values: arena.copyIn(Float64Array.of(1)), stride: 1 };
 }
 

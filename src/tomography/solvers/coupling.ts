@@ -3,7 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import { weightsBelow } from "../domain/interpolation.js";
 import type { Corner } from "../domain/grid.js";
 import type { Coefficients, Problem } from "../domain/problem.js";
-import { unitOf, wordLength } from "../setup/wording.js";
+import { lengthUnitOf, wordLength } from "../setup/wording.js";
 
 /** The nodes' shares of a source, which is a point one transport length below its fibre. */
 export function sourceWeights(problem: Problem, source: number, { musp }: Coefficients): Corner[] {
@@ -11,7 +11,7 @@ export function sourceWeights(problem: Problem, source: number, { musp }: Coeffi
   if (weights) return weights;
   throw new LumitauError(
     "invalid-input",
-    `Source ${source} emits 1/musp = ${wordLength(unitOf(problem), 1 / musp)} below the surface, which is outside the domain. Check medium.musp and the units.`,
+    `Source ${source} emits 1/musp = ${wordLength(lengthUnitOf(problem), 1 / musp)} below the surface, which is outside the domain. Check medium.musp and the units.`,
   );
 }
 

@@ -4,15 +4,15 @@ import type { Doubles } from "../../wasm/arena.js";
 import { allocateStencil } from "../../wasm/stencil.js";
 import { addScaled } from "../../wasm/vector.js";
 import type { Compute } from "../../workers/compute.js";
-import { layoutOf } from "../domain/grid.js";
+import { nodeLayoutOf } from "../domain/grid.js";
 import type { Medium, Problem } from "../domain/problem.js";
 import { requireTable } from "../domain/limits.js";
 import { makeBatches, type Batch } from "./batches.js";
 import { exactSchemes } from "./exact.js";
 import { implicitSchemes } from "./implicit.js";
 import { Operator, type Assembly } from "./operator.js";
-import type { Piece, Scheme, Spectrum } from "./scheme.js";
-import type { Solution, Solver, SolverOptions, SolverPlan } from "./solver.js";
+import type { Piece, Scheme, OperatorSpectrum } from "./scheme.js";
+import type { ForwardSolution, Solver, SolverOptions, SolverPlan } from "./solver.js";
 
 const DEFAULT_TOLERANCE = 1e-4;
 const SECONDS_PER_NODE_SWEEP = 3e-9;
@@ -50,7 +50,7 @@ class GridSolver implements Solver {
   readonly #plan: SolverPlan;
   readonly #operator: Operator;
   readonly #batches: Batch[];
-  readonly #schemeFor: (spectrum: Spectrum) => Scheme;
+  readonly #schemeFor: (spectrum: OperatorSpectrum) => Scheme;
 
   constructor(compute: Compute, problem: Problem, plan: SolverPlan) {
     const { solver, substeps } = checkSolverOptions(plan);
@@ -66,7 +66,7 @@ class GridSolver implements Solver {
         : implicitSchemes(problem, { ...plan, substeps });
   }
 
-  async forward(medium: Medium): Promise<Solution> {
+  async forward(medium: Medium): Promise<ForwardSolution> {
     const assembly = this.#operator.assemble(medium, this.#schemeFor);
     const { basis } = assembly.scheme;
     const { length } = basis;
@@ -139,7 +139,7 @@ class GridSolver implements Solver {
     cost: number,
     record: (piece: Piece) => () => void,
   ): Promise<void> {
-    const layout = layoutOf(this.#problem.grid);
+    const layout = nodeLayoutOf(this.#problem.grid);
     const count = this.#batches.length;
     return this.#compute.pool.run({
       count,

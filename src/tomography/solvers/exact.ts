@@ -1,31 +1,31 @@
 import { max, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
-import { advanceSeries, reverseSeries, type Series } from "../../wasm/diffusion/series.js";
+import { advanceSeries, reverseSeries, type Recurrence } from "../../wasm/diffusion/series.js";
 import { copyTapsIn } from "../../wasm/diffusion/taps.js";
 import { allocateField, LANES } from "../../wasm/stencil.js";
 import { separationMm, type Problem } from "../domain/problem.js";
 import { brief } from "../setup/wording.js";
 import { correlatePulse, injectPulse, type Batch } from "./batches.js";
 import { ChebyshevBasis, NEGLIGIBLE_EXPONENT, type SeriesRange } from "./chebyshev.js";
-import type { Piece, Scheme, Spectrum } from "./scheme.js";
+import type { Piece, Scheme, OperatorSpectrum } from "./scheme.js";
 import type { SolverPlan } from "./solver.js";
 
-const MOST_TERMS = 50_000;
+const MAX_TERMS = 50_000;
 /** A basis serves later media until it has this many times the terms that they need. */
-const MOST_WASTE = 1.15;
+const MAX_WASTE = 1.15;
 /** Past this, the adjoint runs the series again instead of keeping its last two terms. */
-const MOST_KEPT_BYTES = 256 * 2 ** 20;
+const MAX_KEPT_BYTES = 256 * 2 ** 20;
 
 /** Chebyshev series for one medium after another. */
 export function exactSchemes(
   problem: Problem,
   plan: SolverPlan & { tolerance: number },
   batchCount: number,
-): (spectrum: Spectrum) => Scheme {
+): (spectrum: OperatorSpectrum) => Scheme {
   const pathMm = problem.speedMmPerNs * plan.horizonNs;
   const faintness = faintnessAtHorizon(problem, plan);
   const keptBytes = batchCount * 2 * LANES * 8 * problem.grid.nodeCount;
-  const keeps = (plan.expectsAdjoint ?? true) && keptBytes <= MOST_KEPT_BYTES;
+  const keeps = (plan.expectsAdjoint ?? true) && keptBytes <= MAX_KEPT_BYTES;
   const basisFor = (range: SeriesRange) =>
     new ChebyshevBasis(range, problem.speedMmPerNs, plan.horizonNs);
   let basis: ChebyshevBasis | undefined;
@@ -38,10 +38,10 @@ export function exactSchemes(
       );
     const { lowest, highest } = spectrum;
     const tight = basisFor({ lowest, highest, exponent: exponentAbove(lowest) });
-    if (!(tight.length <= MOST_TERMS)) {
+    if (!(tight.length <= MAX_TERMS)) {
       throw new LumitauError(
         "too-large",
-        `The solver would need over ${MOST_TERMS} terms to reach ${brief(plan.horizonNs)} ns on this grid. Check the units of the times, or use a coarser domain.spacing.`,
+        `The solver would need over ${MAX_TERMS} terms to reach ${brief(plan.horizonNs)} ns on this grid. Check the units of the times, or use a coarser domain.spacing.`,
       );
     }
     basis ??= tight;
@@ -50,7 +50,7 @@ export function exactSchemes(
       range.lowest <= lowest &&
       range.highest >= highest &&
       range.exponent >= exponentAbove(range.lowest);
-    if (!covers || basis.length > MOST_WASTE * tight.length) {
+    if (!covers || basis.length > MAX_WASTE * tight.length) {
       // The media are changing, so leave room for the next ones.
       const lower = Math.max(lowest - 0.5 / pathMm, 0);
       basis = basisFor({
@@ -70,7 +70,7 @@ export function exactSchemes(
 function faintnessAtHorizon(
   problem: Problem,
   { pairs, horizonNs }: SolverPlan,
-): (spectrum: Spectrum) => number {
+): (spectrum: OperatorSpectrum) => number {
   const { grid, cells, boundaryA } = problem;
   const pathMm = problem.speedMmPerNs * horizonNs;
   const farthestMm = max(pairs, (pair) => separationMm(problem, pair)) ?? 0;
@@ -93,7 +93,7 @@ function seriesScheme(basis: ChebyshevBasis, keeps: boolean): Scheme {
   const { length, range } = basis;
   const scale = -4 / (range.highest - range.lowest);
   const lastTerms = new Map<Batch, Float64Array[]>();
-  const start = ({ recorder, stencil, batch }: Piece): Series => ({
+  const start = ({ recorder, stencil, batch }: Piece): Recurrence => ({
     stencil,
     light: [allocateField(recorder, stencil), allocateField(recorder, stencil)],
     lit: batch.lit,

@@ -14,12 +14,12 @@ import { copy } from "../../wasm/vector.js";
 import type { Problem } from "../domain/problem.js";
 import { requireRoom } from "../domain/limits.js";
 import { correlatePulse, injectPulse } from "./batches.js";
-import type { Piece, Scheme, Spectrum } from "./scheme.js";
+import type { Piece, Scheme, OperatorSpectrum } from "./scheme.js";
 import type { SolverPlan, TimeBasis } from "./solver.js";
 
 /** A residual is a share of all the light, and a far detector sees very little of that. */
 const RESIDUAL = 1e-12;
-const MOST_STEPS = 100_000;
+const MAX_STEPS = 100_000;
 /** The adjoint holds as many steps as fit in this, and at least the square root of their number. */
 const HISTORY_BYTES = 64 * 2 ** 20;
 const NODE_BYTES = 8 * LANES;
@@ -43,13 +43,13 @@ function stepBasis(stepNs: number, steps: number): TimeBasis {
 export function implicitSchemes(
   problem: Problem,
   plan: SolverPlan & { substeps: number },
-): (spectrum: Spectrum) => Scheme {
+): (spectrum: OperatorSpectrum) => Scheme {
   const stepNs = plan.stepNs / plan.substeps;
   const steps = Math.max(Math.ceil(plan.horizonNs / stepNs - 1e-9), 1);
-  if (steps > MOST_STEPS) {
+  if (steps > MAX_STEPS) {
     throw new LumitauError(
       "too-large",
-      words`The implicit solver would take ${steps} steps, and the limit is ${MOST_STEPS}. Use fewer ${option("substeps")}, or the exact ${option("solver")}.`,
+      words`The implicit solver would take ${steps} steps, and the limit is ${MAX_STEPS}. Use fewer ${option("substeps")}, or the exact ${option("solver")}.`,
     );
   }
   const fitting = Math.floor(HISTORY_BYTES / (NODE_BYTES * problem.grid.nodeCount));
@@ -62,13 +62,13 @@ export function implicitSchemes(
   return ({ highest }) => {
     const rootCondition = Math.sqrt(1 + scale * highest);
     // Twice what conjugate gradients could need, with half as many products in each iteration.
-    const mostIterations = 20 + Math.ceil(rootCondition * Math.log((2 * rootCondition) / RESIDUAL));
-    const course = { steps, segment, mostIterations };
+    const maxIterations = 20 + Math.ceil(rootCondition * Math.log((2 * rootCondition) / RESIDUAL));
+    const course = { steps, segment, maxIterations };
     return {
       basis,
       scale,
       shift: 1,
-      sweeps: steps * mostIterations,
+      sweeps: steps * maxIterations,
       forward: (piece, traces) => stepForward(new Stepper(piece, course), traces),
       adjoint: (piece, byTrace, sums) => stepBack(new Stepper(piece, course), byTrace, sums),
     };
@@ -79,7 +79,7 @@ interface Course {
   steps: number;
   /** The steps that the adjoint holds at once. */
   segment: number;
-  mostIterations: number;
+  maxIterations: number;
 }
 
 class Stepper {
@@ -102,7 +102,7 @@ class Stepper {
   step(field: Doubles, from?: Doubles): void {
     const { recorder } = this.piece;
     if (from) copy(recorder, field, from);
-    this.solver.solve(field, RESIDUAL, this.course.mostIterations);
+    this.solver.solve(field, RESIDUAL, this.course.maxIterations);
     this.#states.push(recorder.read(this.solver.state));
   }
 
@@ -111,7 +111,7 @@ class Stepper {
     if (this.#states.every((state) => hasConverged(state()))) return;
     throw new LumitauError(
       "no-convergence",
-      words`Bi-CGSTAB did not converge in ${this.course.mostIterations} iterations. Use more ${option("substeps")}, or the exact ${option("solver")}.`,
+      words`Bi-CGSTAB did not converge in ${this.course.maxIterations} iterations. Use more ${option("substeps")}, or the exact ${option("solver")}.`,
     );
   }
 }

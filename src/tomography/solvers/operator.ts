@@ -5,14 +5,14 @@ import {
   differentiateOperator,
   rootDiffusion,
   weighCells,
-  type Geometry,
+  type OperatorGeometry,
 } from "../../wasm/diffusion/operator.js";
 import { boundSpectrum, scaleStencil } from "../../wasm/stencil.js";
 import { dotProduct } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
-import { layoutOf } from "../domain/grid.js";
+import { nodeLayoutOf } from "../domain/grid.js";
 import { diffusionMm, type Coefficients, type Medium, type Problem } from "../domain/problem.js";
-import type { Scheme, Spectrum } from "./scheme.js";
+import type { Scheme, OperatorSpectrum } from "./scheme.js";
 
 /** One medium's operator, scaled for the scheme that was chosen for it. */
 export interface Assembly {
@@ -41,14 +41,14 @@ export class Operator {
       const weights = weighCells(
         workspace,
         { volume, ...this.#cells() },
-        layoutOf(problem.grid),
+        nodeLayoutOf(problem.grid),
         reach,
       );
       return [workspace.copyOut(weights), dotProduct(workspace, volume, ones)] as const;
     });
   }
 
-  assemble(medium: Medium, choose: (spectrum: Spectrum) => Scheme): Assembly {
+  assemble(medium: Medium, choose: (spectrum: OperatorSpectrum) => Scheme): Assembly {
     const workspace = this.#workspace;
     return workspace.scope(() => {
       const mua = workspace.copyIn(medium.mua);
@@ -101,13 +101,13 @@ export class Operator {
     };
   }
 
-  #geometry(): Geometry {
+  #geometry(): OperatorGeometry {
     const { grid, boundaryA } = this.#problem;
     const inverseRoots = this.#workspace.copyIn(this.inverseRoots);
     return {
       ...this.#cells(),
       inverseRoots,
-      layout: layoutOf(grid),
+      layout: nodeLayoutOf(grid),
       spacingMm: grid.spacingMm,
       boundaryA,
     };

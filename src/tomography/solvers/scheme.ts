@@ -5,7 +5,7 @@ import type { Batch } from "./batches.js";
 import type { TimeBasis } from "./solver.js";
 
 /** What a scheme needs to know of a medium's operator A. Rates are per mm that light travels. */
-export interface Spectrum {
+export interface OperatorSpectrum {
   /** Bounds on its eigenvalues. */
   lowest: number;
   highest: number;

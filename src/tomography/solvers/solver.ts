@@ -15,7 +15,7 @@ export interface Traces {
 }
 
 /** One medium's traces, in exitance per mm² (per mm in 2D) and ns for a unit pulse at time 0. */
-export interface Solution extends Traces {
+export interface ForwardSolution extends Traces {
   /** Takes a quantity's derivatives by `values` to its derivatives by each node's μa and μs′. */
   adjoint(byTrace: Float64Array): Promise<Medium>;
   /** The rows of the pairs whose sources are swept together. */
@@ -30,7 +30,7 @@ export interface Solution extends Traces {
 /** Solves the diffusion equation for a fixed set of pairs. Await each call before the next. */
 export interface Solver {
   /** The basis may differ between media, but similar media share one basis object. */
-  forward(medium: Medium): Promise<Solution>;
+  forward(medium: Medium): Promise<ForwardSolution>;
 }
 
 /** How to solve the diffusion equation. */

@@ -3,7 +3,7 @@ import type { Workspace } from "../workspace.js";
 import type { CellBlocks } from "./operator.js";
 
 /** A box's sides in grid spacings; z is 0 in two dimensions. */
-export type Extent = readonly [x: number, y: number, z: number];
+export type BoxSides = readonly [x: number, y: number, z: number];
 
 /** The 13 values that assembly/diffusion/shapes.ts takes a shape as. */
 const SHAPE_LENGTH = 13;
@@ -18,12 +18,12 @@ export function nodesAlong(side: number): number {
   return Math.ceil(side + 0.5);
 }
 
-function countOver([x, y, z]: Extent, along: (side: number) => number): number {
+function countOver([x, y, z]: BoxSides, along: (side: number) => number): number {
   return along(x) * along(y) * along(z);
 }
 
 /** A new block with a shape's level, negative inside, at the lattice points. */
-export function sampleShape(arena: Arena, shape: Doubles, extent: Extent): Doubles {
+export function sampleShape(arena: Arena, shape: Doubles, extent: BoxSides): Doubles {
   requireLength(SHAPE_LENGTH, shape);
   const levels = arena.allocate(Float64Array, countOver(extent, latticePoints));
   arena.kernels.sampleShape(levels.pointer, shape.pointer, ...extent);
@@ -31,7 +31,7 @@ export function sampleShape(arena: Arena, shape: Doubles, extent: Extent): Doubl
 }
 
 /** New blocks with the measures of the box's cells, cut where a mask's `levels` are 0. */
-export function measureCells(arena: Arena, extent: Extent, levels?: Doubles): CellBlocks {
+export function measureCells(arena: Arena, extent: BoxSides, levels?: Doubles): CellBlocks {
   if (levels) requireLength(countOver(extent, latticePoints), levels);
   const count = countOver(extent, nodesAlong);
   const [volume, apertures, surface, depth] = [1, 3, 1, 1].map((perNode) =>
@@ -53,7 +53,7 @@ export function paintShape(
   workspace: Workspace,
   { mua, musp, volume }: Record<"mua" | "musp" | "volume", Doubles>,
   inclusion: { shape: Doubles; mua?: number; musp?: number },
-  extent: Extent,
+  extent: BoxSides,
 ): number {
   requireLength(countOver(extent, nodesAlong), mua, musp, volume);
   requireLength(SHAPE_LENGTH, inclusion.shape);

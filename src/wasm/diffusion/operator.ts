@@ -1,13 +1,13 @@
 import { requireLength, type Arena, type Doubles } from "../arena.js";
-import { allocateStencil, type Layout, type Stencil } from "../stencil.js";
+import { allocateStencil, type NodeLayout, type Stencil } from "../stencil.js";
 import type { Workspace } from "../workspace.js";
 
 /** The cells' measures, in grid spacings. `apertures` has three values a node. */
 export type CellBlocks = Record<"volume" | "apertures" | "surface" | "depth", Doubles>;
 
 /** What the operator depends on, besides the coefficients. */
-export interface Geometry extends Omit<CellBlocks, "volume"> {
-  layout: Layout;
+export interface OperatorGeometry extends Omit<CellBlocks, "volume"> {
+  layout: NodeLayout;
   /** From `weighCells`. */
   inverseRoots: Doubles;
   spacingMm: number;
@@ -16,14 +16,14 @@ export interface Geometry extends Omit<CellBlocks, "volume"> {
 
 function cellArguments(
   { apertures, surface, depth }: Omit<CellBlocks, "volume">,
-  { row, layer, count }: Layout,
+  { row, layer, count }: NodeLayout,
 ) {
   requireLength(3 * count, apertures);
   requireLength(count, surface, depth);
   return [apertures.pointer, surface.pointer, depth.pointer, row, layer, count] as const;
 }
 
-function geometryArguments(roots: Doubles, geometry: Geometry) {
+function geometryArguments(roots: Doubles, geometry: OperatorGeometry) {
   const { layout, inverseRoots, spacingMm, boundaryA } = geometry;
   requireLength(layout.count, roots, inverseRoots);
   return [
@@ -39,7 +39,7 @@ function geometryArguments(roots: Doubles, geometry: Geometry) {
 export function weighCells(
   arena: Arena,
   cells: CellBlocks,
-  layout: Layout,
+  layout: NodeLayout,
   reach: number,
 ): Doubles {
   requireLength(layout.count, cells.volume);
@@ -73,7 +73,7 @@ export function rootDiffusion(
 /** A new stencil with the diffusion operator, per mm that light travels. */
 export function assembleOperator(
   arena: Arena,
-  geometry: Geometry,
+  geometry: OperatorGeometry,
   mua: Doubles,
   roots: Doubles,
 ): Stencil {
@@ -93,7 +93,7 @@ export function assembleOperator(
  */
 export function differentiateOperator(
   arena: Arena,
-  geometry: Geometry,
+  geometry: OperatorGeometry,
   {
     sums,
     stencil,

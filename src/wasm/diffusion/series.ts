@@ -3,12 +3,12 @@ import { LANES, stencilArguments, type Stencil } from "../stencil.js";
 import type { Taps } from "./taps.js";
 
 /** The latest even and odd terms of a recurrence. */
-export type Terms = readonly [even: Doubles, odd: Doubles];
+export type RecurrenceTerms = readonly [even: Doubles, odd: Doubles];
 
 /** The recurrence u(k+1) = stencil · u(k) − u(k−1), and what reads it. */
-export interface Series {
+export interface Recurrence {
   stencil: Stencil;
-  light: Terms;
+  light: RecurrenceTerms;
   /** Term 0 is zero outside the nodes from `first` up to `end`. */
   lit: { first: number; end: number };
   detectors: Taps;
@@ -19,13 +19,13 @@ export interface Series {
 /** A call's terms keep about this many nodes in the processor's last cache. */
 const CACHED_NODES = 2 ** 16;
 /** More than this many node updates would keep a call from returning within some milliseconds. */
-const MOST_UPDATES = 2 ** 22;
+const MAX_UPDATES = 2 ** 22;
 
 function termsPerCall({ layer, count }: Stencil): number {
-  return Math.ceil(Math.min(CACHED_NODES / layer, MOST_UPDATES / count, count / layer / 2));
+  return Math.ceil(Math.min(CACHED_NODES / layer, MAX_UPDATES / count, count / layer / 2));
 }
 
-function seriesArguments({ stencil, light, lit, detectors, length }: Series, traces: Doubles) {
+function seriesArguments({ stencil, light, lit, detectors, length }: Recurrence, traces: Doubles) {
   requireLength(Math.max(LANES * stencil.count, detectors.fieldLength), ...light);
   requireLength(detectors.curves * length, traces);
   return [
@@ -40,7 +40,7 @@ function seriesArguments({ stencil, light, lit, detectors, length }: Series, tra
 }
 
 /** Runs from term 0 and a field of zeros to the last two terms, and adds the readings to `traces`. */
-export function advanceSeries(arena: Arena, series: Series, traces: Doubles): void {
+export function advanceSeries(arena: Arena, series: Recurrence, traces: Doubles): void {
   const { light, length } = series;
   const shared = seriesArguments(series, traces);
   const perCall = termsPerCall(series.stencil);
@@ -58,8 +58,8 @@ export function advanceSeries(arena: Arena, series: Series, traces: Doubles): vo
 /** Runs from the last two terms back to the start. `adjoint` must be zeros; `sums` are added to. */
 export function reverseSeries(
   arena: Arena,
-  series: Series,
-  { adjoint, sums, byTrace }: { adjoint: Terms; sums: Doubles; byTrace: Doubles },
+  series: Recurrence,
+  { adjoint, sums, byTrace }: { adjoint: RecurrenceTerms; sums: Doubles; byTrace: Doubles },
 ): void {
   const { light, stencil, length } = series;
   requireLength(LANES * stencil.count, ...adjoint);

@@ -17,7 +17,7 @@ export interface Taps<Data = Doubles> {
 }
 
 /** One value of each curve: the first at the start of `values`, and the others `stride` apart. */
-export interface Column {
+export interface StridedColumn {
   values: Doubles;
   stride: number;
 }
@@ -42,13 +42,13 @@ export function copyTapsIn(arena: Arena, taps: Taps<Float64Array>): Taps {
   return { ...taps, data: arena.copyIn(taps.data) };
 }
 
-function requireFit(taps: Taps, field: Doubles, { values, stride }: Column): void {
+function requireFit(taps: Taps, field: Doubles, { values, stride }: StridedColumn): void {
   requireLength(taps.fieldLength, field);
   requireLength((taps.curves - 1) * stride + 1, values);
 }
 
 /** Adds what the taps read in `field` to `column`. */
-export function readTaps(arena: Arena, taps: Taps, field: Doubles, column: Column): void {
+export function readTaps(arena: Arena, taps: Taps, field: Doubles, column: StridedColumn): void {
   requireFit(taps, field, column);
   arena.kernels.readTaps(
     column.values.pointer,
@@ -64,7 +64,7 @@ export function injectTaps(
   arena: Arena,
   taps: Taps,
   field: Doubles,
-  column: Column,
+  column: StridedColumn,
   scale = 1,
 ): void {
   requireFit(taps, field, column);
@@ -83,7 +83,7 @@ export function correlateTaps(
   arena: Arena,
   taps: Taps,
   { partner, sums }: Record<"partner" | "sums", Doubles>,
-  column: Column,
+  column: StridedColumn,
   scale: number,
 ): void {
   requireFit(taps, partner, column);

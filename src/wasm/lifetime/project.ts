@@ -25,7 +25,7 @@ export interface FrameBand {
 }
 
 /** What `tallyPixels` counts. */
-export interface Tally {
+export interface PixelTally {
   usable: number;
   clipped: number;
   /** The highest value of any usable pixel, and the number of pixels that reach it. */
@@ -81,7 +81,7 @@ export function tallyPixels(
   plane: Floats,
   { peaks, mask, ceiling }: { peaks: Floats; mask?: Floats; ceiling: number },
   keep: Block<Int16Array>,
-): Tally {
+): PixelTally {
   requireLength(plane.length, peaks, mask ?? peaks, keep);
   return workspace.scope(() => {
     const tally = workspace.allocate(Float64Array, 4);

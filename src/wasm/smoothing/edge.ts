@@ -6,7 +6,7 @@ import type { Offset, Tile } from "./tile.js";
 type Group = readonly Floats[];
 
 /** The planes that pooling starts from: four in `field`, and three in each of the others. */
-export type Start = Record<"field" | "guide" | "raw", Group>;
+export type StartingPlanes = Record<"field" | "guide" | "raw", Group>;
 
 /** What takes a1 and b1 to a phasor x, y whose noise is round, and how dark a pixel can count as. */
 export type Scaling = Record<"xOfA1" | "yOfA1" | "yOfB1" | "darkShare", number>;
@@ -30,7 +30,7 @@ export interface Contrast extends Record<"limit" | "significant" | "scale" | "ma
 const stepsOf = (tile: Tile, { x, y }: Offset) =>
   [tile.bytesTo({ x, y: 0 }), tile.bytesTo({ x: 0, y })] as const;
 
-const startOf = (tile: Tile, { field, guide, raw }: Start) =>
+const startOf = (tile: Tile, { field, guide, raw }: StartingPlanes) =>
   [
     tile.pointerTo(field, 4),
     tile.pointerTo(guide, 3),
@@ -41,7 +41,7 @@ const startOf = (tile: Tile, { field, guide, raw }: Start) =>
 
 export function startBrightness(
   tile: Tile,
-  start: Start,
+  start: StartingPlanes,
   { floor, slope, least, ofA1, ofB1 }: Brightness,
 ): void {
   tile.arena.kernels.startBrightness(...startOf(tile, start), floor, slope, least, ofA1, ofB1);
@@ -49,7 +49,7 @@ export function startBrightness(
 
 export function startPhasors(
   tile: Tile,
-  start: Start,
+  start: StartingPlanes,
   { floor, slope, least }: VarianceLine,
   { darkShare, xOfA1, yOfA1, yOfB1 }: Scaling,
   toneScale: number,
@@ -61,7 +61,7 @@ export function startPhasors(
 export function toneProducts(
   tile: Tile,
   sums: Group,
-  { raw, guide }: Omit<Start, "field">,
+  { raw, guide }: Omit<StartingPlanes, "field">,
   { lag, limit }: Contrast,
 ): void {
   tile.arena.kernels.toneProducts(
@@ -191,7 +191,7 @@ export function blendPhasors(
 
 export function finishPhasors(
   tile: Tile,
-  { field, guide }: Pick<Start, "field" | "guide">,
+  { field, guide }: Pick<StartingPlanes, "field" | "guide">,
   variance: Floats,
   { darkShare, xOfA1, yOfA1, yOfB1 }: Scaling,
 ): void {

@@ -1,15 +1,11 @@
+import type { Size } from "../../core/images.js";
 import { requireLength, type Arena, type Floats } from "../arena.js";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** One quarter of a window that is symmetric in x and in y, as `[row distance][column distance]`. */
 export type Quadrant = readonly (readonly number[])[];
 
 /** A symmetric 3×3 stencil. `beside` is the weight left and right, `over` that above and below. */
-export interface Stencil {
+export interface PixelStencil {
   centre: number;
   beside: number;
   over: number;
@@ -20,7 +16,7 @@ const ROWS_AT_ONCE = 3;
 const OVERRUN = 16;
 
 /** A plane with room after it for the kernels that finish a row with whole vectors. */
-export function allocatePlane(arena: Arena, { width, height }: Size): Floats {
+export function allocateImage(arena: Arena, { width, height }: Size): Floats {
   return { ...arena.allocate(Float32Array, width * height + OVERRUN), length: width * height };
 }
 
@@ -61,7 +57,7 @@ export function stencilStep(
   arena: Arena,
   { width, height }: Size,
   { out, x, data }: Record<"out" | "x" | "data", Floats>,
-  { keep, gain, centre, beside, over, corner }: Stencil & { keep: number; gain: number },
+  { keep, gain, centre, beside, over, corner }: PixelStencil & { keep: number; gain: number },
 ): void {
   requireLength(width * height, out, x, data);
   arena.kernels.stencilStep(

@@ -1,6 +1,6 @@
+import type { Size } from "../../core/images.js";
 import { requireLength, type Arena, type Doubles, type Floats } from "../arena.js";
 import type { Workspace } from "../workspace.js";
-import type { Size } from "./linear.js";
 
 export type Phasor = Record<"a1" | "b1", Floats>;
 export type Fit = Phasor & { a0: Floats };

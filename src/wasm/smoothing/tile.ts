@@ -1,5 +1,5 @@
+import type { Size } from "../../core/images.js";
 import { subBlock, type Arena, type Floats } from "../arena.js";
-import type { Size } from "./linear.js";
 
 /** A number of columns and of rows. */
 export interface Offset {

@@ -146,16 +146,16 @@ test("a response is read in the decays' channel, and an image is summed", async 
     counts,
   }));
   const source = sourceFromBytes("irf.sdt", buildSdt(blocks));
-  const [inChannel, inDoubt] = [new OxygenFindings(), new OxygenFindings()];
+  const [inChannel, definitionError] = [new OxygenFindings(), new OxygenFindings()];
   expect(await readDecayResponse(source, 1, inChannel)).toEqual({
     values: Float64Array.of(4, 6),
     binWidthSeconds: 2 ** -30,
     startSeconds: 0,
   });
-  expect((await readDecayResponse(source, undefined, inDoubt)).values).toEqual(
+  expect((await readDecayResponse(source, undefined, definitionError)).values).toEqual(
     Float64Array.of(12, 14),
   );
-  expect([...inChannel.list, ...inDoubt.list].map(({ severity }) => severity)).toEqual([
+  expect([...inChannel.list, ...definitionError.list].map(({ severity }) => severity)).toEqual([
     "note",
     "warning",
   ]);

@@ -1,7 +1,7 @@
 import { mean } from "d3-array";
 import { describe, expect, it } from "vitest";
 import { drain, runJob } from "../../../src/commands/job.js";
-import { SeriesFindings } from "../../../src/commands/oxygen/series-findings.js";
+import { FindingsByPoint } from "../../../src/commands/oxygen/series-findings.js";
 import { makeFinding, remarksOf } from "../../../src/core/finding.js";
 import { sourceFromBytes } from "../../../src/io/source.js";
 import { encodeTiff } from "../../../src/io/tiff/writer.js";
@@ -95,7 +95,7 @@ describe("a series", () => {
   });
 
   it("says once what its points have in common", () => {
-    const series = new SeriesFindings();
+    const series = new FindingsByPoint();
     const same = makeFinding("same", "note", {}, "Same.");
     for (const point of [1, 2, 3, 4]) {
       const faded = makeFinding("faded", "note", { percent: point }, `Faded ${point}%.`);
@@ -110,7 +110,7 @@ describe("a series", () => {
   });
 
   it("keeps apart findings of one code that name different things", () => {
-    const series = new SeriesFindings();
+    const series = new FindingsByPoint();
     for (const [index, region] of ["A1", "A2"].entries())
       series.add(index + 1, [makeFinding("dim", "warning", { region }, `${region} is dim.`)]);
     expect(remarksOf(series.list(2)).warnings).toEqual([

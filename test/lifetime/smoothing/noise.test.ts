@@ -9,7 +9,7 @@ import {
   type RenderOptions,
   type Scene,
 } from "../../../src/lifetime/phantoms/index.js";
-import { estimateNoise, pixelLine } from "../../../src/lifetime/smoothing/index.js";
+import { estimatePixelNoise, pixelLine } from "../../../src/lifetime/smoothing/index.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
 import { intensified, READ_NOISE, SHOT_GAIN, wideVessels } from "../../support/intensifier.js";
 import { errorBarScores, gaussianBlur } from "../../support/oxygen-scenes.js";
@@ -21,7 +21,7 @@ function noiseIn(stack: Stack) {
   return withWorkspace((workspace) => {
     const plane = (scale: number, wave: (radians: number) => number) =>
       workspace.copyIn(projectFrames(stack, (radians) => (scale * wave(radians)) / frames));
-    return estimateNoise(workspace, {
+    return estimatePixelNoise(workspace, {
       width,
       height,
       pixelAspect: 1,

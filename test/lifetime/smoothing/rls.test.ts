@@ -5,7 +5,7 @@ import { smoothingSettings, unusedOptions } from "../../../src/lifetime/smoothin
 import { solveByDescent, solveExactly } from "../../../src/lifetime/smoothing/solvers.js";
 import { rlsWindow, roughness } from "../../../src/lifetime/smoothing/window.js";
 import { solveBanded } from "../../../src/wasm/banded.js";
-import { allocatePlane, prepareConvolution } from "../../../src/wasm/smoothing/linear.js";
+import { allocateImage, prepareConvolution } from "../../../src/wasm/smoothing/linear.js";
 import { withWorkspace } from "../../../src/wasm/workspace.js";
 import { withCompute } from "../../../src/workers/compute.js";
 import { randomValues } from "../../reference/kernel-case.js";
@@ -75,7 +75,7 @@ test("the convolution is right for any size of map and window", () =>
           ...randomValues(radius + 1, y),
         ]);
         const plane = new Float32Array(randomValues(width * height, 99));
-        const out = allocatePlane(workspace, { width, height });
+        const out = allocateImage(workspace, { width, height });
         prepareConvolution(workspace, { width, height }, window)(out, workspace.copyIn(plane));
         expect(largestGap(workspace.view(out), convolve(plane, width, window))).toBeLessThan(1e-4);
       },
@@ -92,7 +92,7 @@ describe.each([
       const { workspace } = compute;
       const problem = { width: 13, height: 7, stencil: STENCIL, beta };
       const data = new Float32Array(randomValues(91, 3));
-      const out = allocatePlane(workspace, problem);
+      const out = allocateImage(workspace, problem);
       await solve(compute, problem, out, workspace.copyIn(data));
       const expected = solveDense(denseRegularised(13, 7, TAPS, beta, true), data);
       expect(largestGap(workspace.view(out), expected)).toBeLessThan(tolerance);

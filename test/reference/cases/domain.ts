@@ -6,28 +6,28 @@ import {
   paintShape,
   resampleAxis,
   sampleShape,
-  type Extent,
+  type BoxSides,
 } from "../../../src/wasm/diffusion/domain.js";
 import { blockCase } from "../block-case.js";
 import { randomValues, type KernelCase } from "../kernel-case.js";
 
-const extentFor = (isTest: boolean): Extent => (isTest ? [5, 4.3, 3.7] : [40, 39.3, 19.7]);
+const extentFor = (isTest: boolean): BoxSides => (isTest ? [5, 4.3, 3.7] : [40, 39.3, 19.7]);
 
 /** Every combination of the places along each side, with x running fastest. */
-function placesIn([x, y, z]: Extent, along: (side: number) => number[]): number[][] {
+function placesIn([x, y, z]: BoxSides, along: (side: number) => number[]): number[][] {
   return cross(along(z), cross(along(y), along(x)), (layer, [row, column]) => [column, row, layer]);
 }
 
-const latticeOf = (extent: Extent) =>
+const latticeOf = (extent: BoxSides) =>
   placesIn(extent, (side) => range(0, side + 0.5, 0.5).map((place) => Math.min(place, side)));
-const nodesOf = (extent: Extent) => placesIn(extent, (side) => range(0, side + 0.5));
+const nodesOf = (extent: BoxSides) => placesIn(extent, (side) => range(0, side + 0.5));
 const cellAlong = (node: number, side: number) => [
   Math.max(node - 0.5, 0),
   Math.min(node + 0.5, side),
 ];
 
 /** A cylinder along z that stops below the box's top, and its level. */
-function cylinderIn([x, y, z]: Extent) {
+function cylinderIn([x, y, z]: BoxSides) {
   const [radius, top] = [0.4 * y, 0.7 * z];
   return {
     packed: Float64Array.of(

@@ -115,12 +115,12 @@ export const cases: KernelCase[] = [
   gridCase(
     "weighLinks",
     ({ workspace, pair, shape, nodes, labels }) => {
-      const [[image, imageBlock], [firm, firmness]] = [pair(2), pair(1, 0, 2)];
+      const [[image, imageBlock], [firm, nodeWeights]] = [pair(2), pair(1, 0, 2)];
       const [[diagonal, diagonalBlock], [stiffness, block]] = [pair(2), pair(2, 0, 0)];
       const law = {
         shape,
         labels: workspace.copyIn(labels),
-        firmness,
+        nodeWeights,
         across: 0.1,
         sharpness: 1.3,
         rounding: 0.02,

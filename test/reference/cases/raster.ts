@@ -141,7 +141,7 @@ export const cases: KernelCase[] = [
     const [block, counts] = [workspace.copyIn(values), workspace.zeros(Uint32Array, 13)];
     const plainCounts = new Float64Array(13);
     return [
-      () => (raster.countValues(workspace, counts, block, [-0.9, 0.9]), workspace.view(counts)),
+      () => (raster.addToHistogram(workspace, counts, block, [-0.9, 0.9]), workspace.view(counts)),
       () => (values.forEach((value) => plainCounts[binOf(value, 13)]++), plainCounts),
     ];
   }),

@@ -1,5 +1,9 @@
 import { convolveResponse } from "../../../src/wasm/diffusion/response.js";
-import { advanceSeries, reverseSeries, type Series } from "../../../src/wasm/diffusion/series.js";
+import {
+  advanceSeries,
+  reverseSeries,
+  type Recurrence,
+} from "../../../src/wasm/diffusion/series.js";
 import {
   copyTapsIn,
   correlateTaps,
@@ -36,7 +40,7 @@ function seriesTrial(workspace: Workspace, shape: Shape, length: number) {
   const fields = () =>
     [allocateField(workspace, layout), allocateField(workspace, layout)] as const;
   const run = () => {
-    const series: Series = {
+    const series: Recurrence = {
       stencil,
       light: fields(),
       lit: { first, end: first + 1 },

@@ -1,6 +1,6 @@
 import { assembleRegularised, solveBanded } from "../../../src/wasm/banded.js";
 import {
-  allocatePlane,
+  allocateImage,
   prepareConvolution,
   stencilStep,
 } from "../../../src/wasm/smoothing/linear.js";
@@ -30,7 +30,7 @@ function fixture(workspace: Workspace, size: "test" | "bench") {
   );
   for (let i = width * height - 2; i > 0; i -= 97) a1[i] = NaN;
   const place = (values: Float32Array) => {
-    const plane = allocatePlane(workspace, { width, height });
+    const plane = allocateImage(workspace, { width, height });
     workspace.write(plane, values);
     return plane;
   };

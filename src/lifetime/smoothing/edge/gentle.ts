@@ -11,8 +11,8 @@ import {
 import type { Tile } from "../../../wasm/smoothing/tile.js";
 import { clear } from "../../../wasm/vector.js";
 import { blur } from "./blur.js";
-import type { EdgePlan, Scale } from "./plan.js";
-import type { Pooled } from "./sharp.js";
+import type { EdgePlan, BlurScale } from "./plan.js";
+import type { PooledPlanes } from "./sharp.js";
 
 /** Multiples of the noise's energy above which the blur takes back detail at a scale. */
 const DETAIL = { middle: 0.8, narrow: 1.1 };
@@ -25,8 +25,8 @@ const BIAS = { wide: 0.8, middle: 1.2 };
  */
 function residualsAt(
   tile: Tile,
-  pooled: Pooled,
-  { steps, window, pixels }: Scale,
+  pooled: PooledPlanes,
+  { steps, window, pixels }: BlurScale,
   { weights, expected, tolerance }: { weights: Floats; expected: Floats; tolerance: number },
 ) {
   const { raw, field, spare } = pooled;
@@ -54,7 +54,7 @@ function residualsAt(
 }
 
 /** Leaves a1, b1, a0 and the phase's standard deviation in `pooled.field`. */
-export function blendGently(tile: Tile, plan: EdgePlan, pooled: Pooled): void {
+export function blendGently(tile: Tile, plan: EdgePlan, pooled: PooledPlanes): void {
   const { field, guide, spare } = pooled;
   const smooth = tile.planes(3);
   const [nearby, weights, expected] = tile.planes(3);

@@ -1,6 +1,7 @@
 // `edge` on a whole map, a tile at a time.
+import type { Size } from "../../../core/images.js";
 import { subBlock, type Floats } from "../../../wasm/arena.js";
-import { allocatePlane, type Size } from "../../../wasm/smoothing/linear.js";
+import { allocateImage } from "../../../wasm/smoothing/linear.js";
 import { Tile } from "../../../wasm/smoothing/tile.js";
 import type { Workspace } from "../../../wasm/workspace.js";
 import type { Compute } from "../../../workers/compute.js";
@@ -28,7 +29,13 @@ function split(length: number, overlap: number): Span[] {
 }
 
 /** Fills `part` with a piece of a map, in the layout of a tile, with NaN in the gutters. */
-function cut(map: Float32Array, { width }: Size, columns: Span, rows: Span, part: Float32Array) {
+function copyTile(
+  map: Float32Array,
+  { width }: Size,
+  columns: Span,
+  rows: Span,
+  part: Float32Array,
+) {
   const stride = part.length / (rows.end - rows.first);
   for (let row = rows.first, at = 0; row < rows.end; row++, at += stride) {
     part.set(map.subarray(row * width + columns.first, row * width + columns.end), at);
@@ -51,7 +58,7 @@ function paste(
 }
 
 function allocateResult(workspace: Workspace, size: Size, extras: Extras): Smoothed {
-  const plane = () => allocatePlane(workspace, size);
+  const plane = () => allocateImage(workspace, size);
   const result: Smoothed = { a1: plane(), b1: plane() };
   if (extras.a0) result.a0 = plane();
   if (extras.phaseSd) result.phaseSd = plane();
@@ -99,7 +106,7 @@ export async function smoothKeepingEdges(
     const buffer = buffers.take(3 * tile.count);
     for (const [order, map] of [planes.a1, planes.b1, planes.a0].entries()) {
       const part = buffer.subarray(order * tile.count, (order + 1) * tile.count);
-      cut(workspace.view(map), planes, columns, rows, part);
+      copyTile(workspace.view(map), planes, columns, rows, part);
       recorder.write(raw[order], part);
     }
     const pooled = poolSharply(tile, plan, raw);
@@ -121,7 +128,7 @@ export async function smoothKeepingEdges(
   await pool.run({
     count: places.length,
     estimatedSeconds,
-    mostThreads: MAX_THREADS,
+    maxThreads: MAX_THREADS,
     stage: "smoothing",
     record,
   });

@@ -6,7 +6,7 @@ import { inflationAlong, pixelLine } from "../noise-spot.js";
 import type { Covariance, NoiseModel } from "../types.js";
 
 /** A blur, and the wider one over which its residuals' energy is judged. */
-export interface Scale {
+export interface BlurScale {
   steps: Offset[];
   window: Offset[];
   /** The independent pixels that the blur pools. */
@@ -21,7 +21,7 @@ export interface EdgePlan {
   contrast: Contrast;
   brightnessRings: Ring[];
   rings: Ring[];
-  scales: Record<"wide" | "middle" | "narrow", Scale>;
+  scales: Record<"wide" | "middle" | "narrow", BlurScale>;
   /** The factor on every squared threshold. */
   tolerance: number;
   vetoScale: number;
@@ -104,7 +104,7 @@ function planRings(widest: number, unit: Offset, noise: NoiseModel, strength: nu
 }
 
 /** Steps that double, whose blurs together make a tent that reaches `2 ** octaves` pixels. */
-function planScale(octaves: number, unit: Offset, noise: NoiseModel): Scale {
+function planScale(octaves: number, unit: Offset, noise: NoiseModel): BlurScale {
   const step = (octave: number) => ({
     x: Math.round(2 ** octave * unit.x),
     y: Math.round(2 ** octave * unit.y),

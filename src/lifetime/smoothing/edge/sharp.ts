@@ -13,7 +13,7 @@ import { blur } from "./blur.js";
 import type { EdgePlan } from "./plan.js";
 
 /** The planes of a tile that has been pooled. */
-export interface Pooled {
+export interface PooledPlanes {
   /** Each pixel's own phasor, over its brightness. */
   raw: Floats[];
   /** The tone, each pixel's own precision, the brightness, the tone's weight, and the squared bias. */
@@ -31,7 +31,7 @@ export interface Pooled {
 function followBrightness(
   tile: Tile,
   plan: EdgePlan,
-  { raw, guide, spare }: Omit<Pooled, "field">,
+  { raw, guide, spare }: Omit<PooledPlanes, "field">,
 ): void {
   const { steps, pixels } = plan.scales.wide;
   const sums = spare.slice(1);
@@ -42,7 +42,7 @@ function followBrightness(
 }
 
 /** `raw` holds a1, b1 and a0, with NaN in the gutters of a1. */
-export function poolSharply(tile: Tile, plan: EdgePlan, raw: Floats[]): Pooled {
+export function poolSharply(tile: Tile, plan: EdgePlan, raw: Floats[]): PooledPlanes {
   const guide = tile.planes(5);
   let [field, spare] = [tile.planes(4), tile.planes(4)];
   const pool = (rings: readonly Ring[]) => {

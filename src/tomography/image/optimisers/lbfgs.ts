@@ -11,8 +11,8 @@ interface Secant {
   curvature: number;
 }
 
-const MOST_SECANTS = 60;
-const FEWEST_SECANTS = 4;
+const MAX_SECANTS = 60;
+const MIN_SECANTS = 4;
 /** Fitting the scale costs a solve with the preconditioner, and after the first steps it changes slowly. */
 const STEPS_PER_SCALE = 5;
 /** The latest step overstates the curvature in new directions, and the preconditioner understates it. */
@@ -23,7 +23,7 @@ const HISTORY_BYTES = 256 * 2 ** 20;
 export const lbfgs: Optimiser = async function* (workspace, objective, point) {
   const vector = () => workspace.allocate(Float64Array, point.length);
   const affordable = Math.floor(HISTORY_BYTES / (2 * byteLengthOf(point)));
-  const capacity = Math.max(FEWEST_SECANTS, Math.min(MOST_SECANTS, affordable));
+  const capacity = Math.max(MIN_SECANTS, Math.min(MAX_SECANTS, affordable));
   const [gradient, direction] = [vector(), vector()];
   const history: Secant[] = [];
   const spare: Secant[] = [];

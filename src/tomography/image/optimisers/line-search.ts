@@ -17,7 +17,7 @@ export interface Ray {
 /** No contrast changes by more than this in one step. */
 const LONGEST_MOVE = 0.5;
 const SUFFICIENT_DECREASE = 1e-4;
-const MOST_TRIALS = 12;
+const MAX_TRIALS = 12;
 
 /**
  * Moves the point to where the objective is clearly lower, trying `firstStep` first. With a
@@ -34,7 +34,7 @@ export async function searchLine<E extends Evaluation>(
   if (!(slope < 0)) return undefined;
   const longest = LONGEST_MOVE / largestMagnitude(workspace, direction);
   let [step, moved, refinements] = [Math.min(firstStep, longest), 0, 0];
-  for (let trial = 0; trial < MOST_TRIALS; trial++) {
+  for (let trial = 0; trial < MAX_TRIALS; trial++) {
     addScaled(workspace, point, direction, step - moved);
     moved = step;
     const evaluation = await objective.evaluate(point);

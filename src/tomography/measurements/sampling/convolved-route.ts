@@ -16,17 +16,23 @@ import type { Workspace } from "../../../wasm/workspace.js";
 import { requireTable } from "../../domain/limits.js";
 import { brief } from "../../setup/wording.js";
 import type { TimeBasis, Traces } from "../../solvers/solver.js";
-import { responseOf } from "../../curves/check.js";
+import { responseForPair } from "../../curves/check.js";
 import { MatrixRoute } from "./matrix-route.js";
 import { spreadCubic, visitGate } from "./quadrature.js";
 import { resampleResponse, responseStartNs } from "./response.js";
-import { allocateWeights, ShiftCache, LEAST_HORIZON_NS, type Gates, type Route } from "./route.js";
+import {
+  allocateWeights,
+  ShiftCache,
+  MIN_HORIZON_NS,
+  type GateTimes,
+  type Route,
+} from "./route.js";
 import type { InstrumentResponse, Pair } from "../../curves/types.js";
 
 /** The step at which light is sampled, unless that gives too few samples or too many. */
 const STEP_NS = 0.008;
-const FEWEST_SAMPLES = 128;
-const MOST_SAMPLES = 8192;
+const MIN_SAMPLES = 128;
+const MAX_SAMPLES = 8192;
 /** A cubic reaches this many samples to either side. */
 const MARGIN = 2;
 
@@ -41,7 +47,7 @@ interface KnownBasis {
 export class ConvolvedRoute implements Route {
   readonly horizonNs: number;
   readonly #workspace: Workspace;
-  readonly #gates: Gates;
+  readonly #gates: GateTimes;
   readonly #pairCount: number;
   readonly #stepNs: number;
   readonly #samples: number;
@@ -55,26 +61,26 @@ export class ConvolvedRoute implements Route {
 
   constructor(
     workspace: Workspace,
-    gates: Gates,
+    gates: GateTimes,
     pairs: readonly Pair[],
     response: InstrumentResponse,
   ) {
     const responses = (response.pairs ? pairs : pairs.slice(0, 1)).map((pair) => ({
       timesNs: response.timesNs,
-      values: responseOf(response, pair),
+      values: responseForPair(response, pair),
     }));
     const firstNs = responses.reduce(
       (first, one) => Math.min(first, responseStartNs(one)),
       Infinity,
     );
     const spanNs = gates.lastNs - firstNs;
-    if (spanNs < LEAST_HORIZON_NS) {
+    if (spanNs < MIN_HORIZON_NS) {
       throw new LumitauError(
         "invalid-input",
         `The curves end at ${brief(gates.lastNs)} ns, before the instrument response starts at ${brief(firstNs)} ns. They must be on the same clock, so check the unit of each file's times.`,
       );
     }
-    const stepNs = Math.min(Math.max(STEP_NS, spanNs / MOST_SAMPLES), spanNs / FEWEST_SAMPLES);
+    const stepNs = Math.min(Math.max(STEP_NS, spanNs / MAX_SAMPLES), spanNs / MIN_SAMPLES);
     const startNs = firstNs - MARGIN * stepNs;
     const samples = Math.ceil(spanNs / stepNs) + 2 * MARGIN + 1;
     requireTable(
@@ -89,7 +95,7 @@ export class ConvolvedRoute implements Route {
     this.#startNs = startNs;
     this.#samples = samples;
     this.#responses = responses.map((one) =>
-      resampleResponse(one, { startNs, stepNs, mostSamples: samples }),
+      resampleResponse(one, { startNs, stepNs, maxSamples: samples }),
     );
     this.horizonNs = (samples - 1) * stepNs;
     this.#folded = new MatrixRoute(workspace, this.horizonNs, (basis, shiftNs) =>

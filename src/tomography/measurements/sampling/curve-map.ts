@@ -2,7 +2,7 @@ import type { Workspace } from "../../../wasm/workspace.js";
 import type { TimeBasis, Traces } from "../../solvers/solver.js";
 import { ConvolvedRoute } from "./convolved-route.js";
 import { directRoute } from "./matrix-route.js";
-import type { Gates, Route } from "./route.js";
+import type { GateTimes, Route } from "./route.js";
 import type { InstrumentResponse, Pair } from "../../curves/types.js";
 
 /** How an instrument turns light into values. */
@@ -34,7 +34,7 @@ export class CurveMap {
     let lastNs = -Infinity;
     for (let i = 0; i < centresNs.length; i++)
       lastNs = Math.max(lastNs, centresNs[i] + widthsNs[i] / 2);
-    const gates: Gates = { centresNs, widthsNs, lastNs: lastNs + largestShiftNs };
+    const gates: GateTimes = { centresNs, widthsNs, lastNs: lastNs + largestShiftNs };
     this.#route = response
       ? new ConvolvedRoute(workspace, gates, pairs, response)
       : directRoute(workspace, gates);

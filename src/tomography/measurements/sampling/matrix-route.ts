@@ -2,7 +2,13 @@ import { multiplyMatrices, multiplyTransposed } from "../../../wasm/matrix.js";
 import type { Workspace } from "../../../wasm/workspace.js";
 import type { TimeBasis, Traces } from "../../solvers/solver.js";
 import { visitGate } from "./quadrature.js";
-import { allocateWeights, ShiftCache, LEAST_HORIZON_NS, type Gates, type Route } from "./route.js";
+import {
+  allocateWeights,
+  ShiftCache,
+  MIN_HORIZON_NS,
+  type GateTimes,
+  type Route,
+} from "./route.js";
 
 /** Builds a matrix with a row of the basis's weights for each gate. */
 type Build = (basis: TimeBasis, shiftNs: number) => Float64Array;
@@ -59,8 +65,11 @@ export class MatrixRoute implements Route {
 }
 
 /** With no instrument response, the matrix holds each gate's mean of the basis. */
-export function directRoute(workspace: Workspace, { centresNs, widthsNs, lastNs }: Gates): Route {
-  return new MatrixRoute(workspace, Math.max(lastNs, LEAST_HORIZON_NS), (basis, shiftNs) => {
+export function directRoute(
+  workspace: Workspace,
+  { centresNs, widthsNs, lastNs }: GateTimes,
+): Route {
+  return new MatrixRoute(workspace, Math.max(lastNs, MIN_HORIZON_NS), (basis, shiftNs) => {
     const matrix = allocateWeights(centresNs.length, basis);
     for (let gate = 0; gate < centresNs.length; gate++) {
       const start = gate * basis.length;

@@ -23,20 +23,20 @@ export function responseStartNs({ timesNs, values }: InstrumentResponse): number
 
 /**
  * One response as weights at `startNs + k · stepNs`. They keep its mean and its width, and sum to
- * 1 unless `mostSamples` cuts them short.
+ * 1 unless `maxSamples` cuts them short.
  */
 export function resampleResponse(
   { timesNs, values }: InstrumentResponse,
-  { startNs, stepNs, mostSamples }: { startNs: number; stepNs: number; mostSamples: number },
+  { startNs, stepNs, maxSamples }: { startNs: number; stepNs: number; maxSamples: number },
 ): Float64Array {
   const area = values.reduce((sum, count) => sum + count, 0);
-  const weights = new Float64Array(mostSamples);
+  const weights = new Float64Array(maxSamples);
   for (let bin = firstBin(values); bin < values.length; bin++) {
     const place = (timesNs[bin] - startNs) / stepNs;
     const width = binWidth(timesNs, bin) / stepNs;
-    if (values[bin] === 0 || place - 2 * width > mostSamples + 1) continue;
+    if (values[bin] === 0 || place - 2 * width > maxSamples + 1) continue;
     // A wide bin is split by interpolation, or the result would be a comb.
-    const parts = Math.min(Math.max(Math.ceil(width - 1e-9), 1), mostSamples);
+    const parts = Math.min(Math.max(Math.ceil(width - 1e-9), 1), maxSamples);
     for (let part = 1 - 2 * parts; part < 2 * parts; part++) {
       const share = cubicWeight(part / parts) / parts;
       spreadCubic(weights, place + (width * part) / parts, (share * values[bin]) / area);

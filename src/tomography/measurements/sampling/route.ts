@@ -1,7 +1,7 @@
 import { requireTable } from "../../domain/limits.js";
 import type { TimeBasis, Traces } from "../../solvers/solver.js";
 
-export interface Gates {
+export interface GateTimes {
   centresNs: ArrayLike<number>;
   widthsNs: ArrayLike<number>;
   /** The end of the last gate, at the largest shift. */
@@ -17,7 +17,7 @@ export interface Route {
 }
 
 /** Solvers need some time to cover, even if every gate closes before the pulse. */
-export const LEAST_HORIZON_NS = 1e-3;
+export const MIN_HORIZON_NS = 1e-3;
 
 /** Zeros, with a row of the basis's weights for each of `times`. */
 export function allocateWeights(times: number, basis: TimeBasis): Float64Array {
