@@ -49,7 +49,7 @@ function sumProducts(work: usize, weights: usize, count: i32, row: i32): void {
   // prettier-ignore
   let sum0 = zero, sum1 = zero, sum2 = zero, sum3 = zero, sum4 = zero, sum5 = zero;
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    const own = f64x2.mul(loadWithin(weights, at, count), v128.load(first + row * stride + at));
+    const own = f64x2.mul(loadWithin(weights, at, count), v128.load(first + <usize>row * stride + at));
     sum0 = f64x2.add(sum0, own);
     sum1 = addProduct(sum1, own, v128.load(first + stride + at));
     sum2 = addProduct(sum2, own, v128.load(first + 2 * stride + at));

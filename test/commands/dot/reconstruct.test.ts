@@ -115,13 +115,19 @@ describe("dot reconstruct in 2D", () => {
     const redraw = (ranges) =>
       DOT_STUDY_VIEW.redraw(summary, async (name) => outputOf(result, name), ranges);
     const own = await redraw(DOT_STUDY_VIEW.maps(summary).map(({ range }) => range));
-    expect(result.files["mua.png"].equals(own.files[0].content)).toBe(true);
+    expect(own.files).toEqual([]);
     const common = await redraw([
       [0, 0.05],
       [0, 2],
     ]);
     expect(result.files["mua.png"].equals(common.files[0].content)).toBe(false);
     expect(common.fields.maps.musp.range).toEqual([0, 2]);
+    const back = await DOT_STUDY_VIEW.redraw(
+      { ...summary, ...common.fields },
+      async (name) => outputOf(result, name),
+      DOT_STUDY_VIEW.maps(summary).map(({ range }) => range),
+    );
+    expect(result.files["mua.png"].equals(back.files[0].content)).toBe(true);
   });
 
   it.each([
