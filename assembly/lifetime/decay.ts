@@ -12,7 +12,8 @@ const COLUMNS = 6;
 
 const MAX_STEPS = 40;
 const MAX_LOG_STEP: f64 = 0.5;
-const SETTLED: f64 = 1e-5;
+/** A step this small is taken to first order, without new shapes. */
+const SETTLED: f64 = 1e-4;
 const MIN_PIVOT_SHARE: f64 = 1e-13;
 
 /** `work` holds the factor, the columns' weighted products, the columns and six spare values. */
@@ -49,7 +50,10 @@ function sumProducts(work: usize, weights: usize, count: i32, row: i32): void {
   // prettier-ignore
   let sum0 = zero, sum1 = zero, sum2 = zero, sum3 = zero, sum4 = zero, sum5 = zero;
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    const own = f64x2.mul(loadWithin(weights, at, count), v128.load(first + <usize>row * stride + at));
+    const own = f64x2.mul(
+      loadWithin(weights, at, count),
+      v128.load(first + <usize>row * stride + at),
+    );
     sum0 = f64x2.add(sum0, own);
     sum1 = addProduct(sum1, own, v128.load(first + stride + at));
     sum2 = addProduct(sum2, own, v128.load(first + 2 * stride + at));
@@ -214,9 +218,13 @@ export function fitDecay(
   for (let row = 0; row < backgrounds; row++) sumProducts(work, weights, count, row);
   const unused = 3 & (3 << backgrounds);
   let limit = MAX_LOG_STEP;
-  for (let step = 0, last: f64 = 0; step < MAX_STEPS && slowest < fastest; step++) {
+  // The last column that is fitted: with `CHANGE`, the linear terms include the last step.
+  let fitted = DECAY;
+  let last: f64 = 0;
+  for (let step = 0; ; step++) {
     fillShapes(work, times, widths, count, rate, origin);
     for (let row = DECAY; row <= CHANGE; row++) sumProducts(work, weights, count, row);
+    if (step === MAX_STEPS || !(slowest < fastest)) break;
     factorise(work, unused | (1 << FAST));
     solve(work, DECAY, found);
     const amplitude = load<f64>(found + DECAY * 8);
@@ -225,29 +233,34 @@ export function fitDecay(
     if (!(amplitude > 0)) break;
     if (wanted * last < 0) limit = abs(last) / 2;
     last = min(max(wanted, -limit), limit);
-    const before = rate;
     // `Math.exp` would add a table of 2 kB to the module.
-    const factor = f64x2.extract_lane(exponential(f64x2.splat(-last)), 0);
-    rate = min(max(rate * factor, slowest), fastest);
-    if (abs(rate / before - 1) < SETTLED) break;
+    const free = rate * f64x2.extract_lane(exponential(f64x2.splat(-last)), 0);
+    const next = min(max(free, slowest), fastest);
+    const isSettled = abs(next / rate - 1) < SETTLED;
+    if (isSettled && (next !== free || last !== wanted)) break;
+    rate = next;
+    if (isSettled) {
+      fitted = CHANGE;
+      break;
+    }
   }
-  fillShapes(work, times, widths, count, rate, origin);
-  for (let row = DECAY; row <= FAST; row++) sumProducts(work, weights, count, row);
+  sumProducts(work, weights, count, FAST);
   factorise(work, unused);
-  solve(work, DECAY, found);
+  store<f64>(found, 0, CHANGE * 8);
+  solve(work, fitted, found);
   const amplitude = load<f64>(found + DECAY * 8);
+  const taken = load<f64>(found + CHANGE * 8);
   store<f64>(out, rate);
   memory.copy(out + 8, found, 24);
 
   // Residuals are summed one by one, since a close fit would cancel in the factor.
-  store<f64>(found, 0, CHANGE * 8);
   store<f64>(found, -1, DATA * 8);
   store<f64>(out, sumSquares(work, count, found, weights), 48);
   store<f64>(out, varianceOf(work, count, spreads, DECAY, found), 32);
   store<f64>(out, varianceOf(work, count, spreads, CHANGE, found) / (amplitude * amplitude), 40);
   solve(work, FAST, found);
   store<f64>(out, load<f64>(entry(work, DATA, FAST)), 56);
-  store<f64>(out, load<f64>(found + CHANGE * 8) / amplitude, 64);
+  store<f64>(out, (load<f64>(found + CHANGE * 8) - taken) / amplitude, 64);
   store<f64>(out, 1 / (load<f64>(entry(work, FAST, FAST)) * abs(amplitude)), 72);
 }
 

@@ -12,6 +12,8 @@ export async function bundleCommand() {
     format: "esm",
     bundle: true,
     splitting: true,
+    // Names stay, for stack traces. Without comments the text is ASCII, which parses faster.
+    minifyWhitespace: true,
     external: ["h5wasm"],
     mainFields: ["module", "main"],
     // Some dependencies are CommonJS, and call `require` for Node's own modules.

@@ -1,3 +1,4 @@
+import { doublesFrom } from "../core/numbers.js";
 import { pooledZeros } from "./pool.js";
 
 /** A pivot this far below its diagonal entry means that the parameters are not independent. */
@@ -54,7 +55,7 @@ export class Cholesky {
   columns(): Float64Array[] {
     const length = this.#size;
     return Array.from({ length }, (_, column) =>
-      Float64Array.from({ length }, (_, row) => this.#lower[row * length + column]),
+      doublesFrom({ length }, (_, row) => this.#lower[row * length + column]),
     );
   }
 

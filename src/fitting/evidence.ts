@@ -21,7 +21,8 @@ export function weigh<Fit extends Candidate>(fits: readonly Fit[]): Weighted<Fit
     .filter(({ share }) => share > 0)
     .sort((a, b) => b.share - a.share);
   const total = sum(kept, ({ share }) => share);
-  return kept.map(({ fit, share }) => ({ ...fit, weight: share / total }));
+  // Adding a key to a spread copy is many times slower.
+  return kept.map(({ fit, share }) => Object.assign({}, fit, { weight: share / total }));
 }
 
 /** The mean of some quantity over weighted candidates. */

@@ -1,4 +1,5 @@
 // Bounded Levenberg-Marquardt, with Gaussian priors, and Laplace's approximation at the minimum.
+import { doublesFrom } from "../core/numbers.js";
 import { Cholesky } from "./cholesky.js";
 import { Basis, dot, type Values } from "./linear.js";
 import { pooledCopy, pooledZeros } from "./pool.js";
@@ -85,7 +86,7 @@ function jacobianOf(
   if (problem.jacobian) return problem.jacobian(values, free);
   const columns = free.map((index) => differentiate((at) => problem.residuals(at), values, index));
   const length = free.length * (columns[0]?.length ?? 0);
-  return Float64Array.from(
+  return doublesFrom(
     { length },
     (_, at) => columns[at % free.length][Math.floor(at / free.length)],
   );

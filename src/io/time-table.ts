@@ -1,4 +1,5 @@
 import { LumitauError } from "../core/errors.js";
+import { doublesFrom } from "../core/numbers.js";
 import { TIME, timesPowerOfTen, unitExponent } from "../core/units.js";
 import type { NumberColumn, NumberTable } from "./table/index.js";
 import { quote } from "./text.js";
@@ -83,7 +84,7 @@ export function againstTime(table: NumberTable, unit: "s" | "ns"): TimeTable {
   checkFilled(time, table.lines);
 
   const order = timeOrder(time.values, table.lines);
-  const sorted = (values: Float64Array) => Float64Array.from(order, (row) => values[row]);
+  const sorted = (values: Float64Array) => doublesFrom(order, (row) => values[row]);
   const shift = exponent - TIME.exponents[unit];
   return {
     times: sorted(time.values).map((value) => timesPowerOfTen(value, shift)),

@@ -3,6 +3,7 @@ import { sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { remarksOf, type Finding } from "../../core/finding.js";
 import { option, words } from "../../core/message.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { MAX_HISTOGRAM_BYTES, requirePlaneSize } from "../arrays/limits.js";
 import { bytesPerValue } from "../arrays/pixel-types.js";
 import { describeAxes } from "../messages.js";
@@ -30,7 +31,7 @@ export function binningOf(channel: CounterChannel, maxBins?: number) {
   const findings =
     summed > 1 ? [counterNote("bins-summed", { bins, summed, binWidthSeconds })] : [];
   const sumCurve = (counts: Float64Array) =>
-    Float64Array.from({ length: frames }, (_, frame) =>
+    doublesFrom({ length: frames }, (_, frame) =>
       sum(counts.subarray(frame * summed, (frame + 1) * summed)),
     );
   return { summed, frames, timing, findings, sumCurve };

@@ -2,6 +2,7 @@
 import { max } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Finding } from "../../core/finding.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { chooseCurves } from "../counters/choose.js";
 import type { CounterFile } from "../counters/types.js";
 import type { TimeTable } from "../time-table.js";
@@ -34,7 +35,7 @@ export async function counterTable(file: CounterFile, choice: ChannelChoice): Pr
     Math.min(channel.openBins ?? channel.bins, Math.max(periodBins, lastBin + 1)),
   );
   return {
-    times: Float64Array.from({ length }, (_, bin) => (bin + 0.5) * channel.binWidthSeconds * 1e9),
+    times: doublesFrom({ length }, (_, bin) => (bin + 0.5) * channel.binWidthSeconds * 1e9),
     columns: curves.map(({ counts }) => ({ label: "", name: "", values: counts.slice(0, length) })),
     lines: Array.from({ length }, (_, bin) => bin + 1),
     isCentred: true,

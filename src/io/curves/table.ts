@@ -2,6 +2,7 @@
 import { min } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import { option, words } from "../../core/message.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { allocatePixels } from "../arrays/pixel-types.js";
 import { countValues, longAxes, shapeText, type StoredArray } from "../arrays/stored-array.js";
 import { openCounterFile } from "../counters/open.js";
@@ -86,7 +87,7 @@ function againstBins(table: NumberTable, binWidthNs?: number): TimeTable {
   const axis = axes.find(({ values }) => stepOf(values) !== 1) ?? axes.at(0);
   if (axis) return { times: timesOfAxis(axis, binWidthNs), columns: counts, lines };
   checkNoGap(table);
-  return { times: Float64Array.from(lines, (_, bin) => bin * binWidthNs), columns, lines };
+  return { times: doublesFrom(lines, (_, bin) => bin * binWidthNs), columns, lines };
 }
 
 /** The longer axis is time. */
@@ -107,7 +108,7 @@ async function columnsOf(array: StoredArray): Promise<NumberColumn[]> {
   return Array.from({ length: across.length }, (_, curve) => ({
     label: "",
     name: "",
-    values: Float64Array.from(
+    values: doublesFrom(
       { length: time.length },
       (_, bin) => stored[curve * across.stride + bin * time.stride],
     ),

@@ -2,6 +2,7 @@
 // an integer or a float, and a string may have a fixed length.
 import type { Dataset, Group } from "h5wasm";
 import { LumitauError } from "../../core/errors.js";
+import { doublesFrom } from "../../core/numbers.js";
 
 /** The most values in one field other than the measurements, and the most channels. */
 export const MAX_VALUES = 4_000_000;
@@ -48,7 +49,7 @@ export function asNumbers(value: unknown, path: string): Float64Array {
   if (Array.isArray(value) && value.length === 0) return new Float64Array(0);
   if (value instanceof Float64Array) return value;
   if (!ArrayBuffer.isView(value)) throw malformedSnirf(`${path} does not hold numbers`);
-  return Float64Array.from(value as unknown as ArrayLike<number | bigint>, Number);
+  return doublesFrom(value as unknown as ArrayLike<number | bigint>, Number);
 }
 
 export function numbersIn(parent: Group, name: string): Float64Array | undefined {

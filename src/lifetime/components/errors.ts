@@ -1,5 +1,6 @@
 // A fit near its minimum: the errors of its values, and its misfit with the cause of that.
 import { greatest, range, sum } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { Cholesky } from "../../fitting/cholesky.js";
 import { accumulate, Basis, dot, type Values } from "../../fitting/linear.js";
 import { diagnose, measureMisfit, type MisfitMeasure } from "../../fitting/misfit.js";
@@ -103,7 +104,7 @@ export class Linearised {
   }
 
   #fit(change: Float64Array): Float64Array {
-    return this.#solve(Float64Array.from(this.#columns, (column) => dot(column, change)));
+    return this.#solve(doublesFrom(this.#columns, (column) => dot(column, change)));
   }
 
   #split(all: Float64Array): Change {

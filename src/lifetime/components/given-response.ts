@@ -3,6 +3,7 @@ import { maxIndex, range, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
 import type { Stack } from "../../core/images.js";
 import { option, words } from "../../core/message.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { checkStack, requirePositive } from "../check.js";
 import type { DecayOptions } from "../decays/timing.js";
 import type { LifetimeFindings } from "../messages.js";
@@ -31,9 +32,7 @@ function checkedValues(response: DecayResponse): Float64Array {
 
 export function frameSums({ data, width, height, frames }: Stack): Float64Array {
   const pixels = width * height;
-  return Float64Array.from(range(frames), (at) =>
-    sum(data.subarray(at * pixels, (at + 1) * pixels)),
-  );
+  return doublesFrom(range(frames), (at) => sum(data.subarray(at * pixels, (at + 1) * pixels)));
 }
 
 /** A stack of a dye's decay as a response. It must have the `subject`'s frames, and may have any size. */

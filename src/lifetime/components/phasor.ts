@@ -1,6 +1,7 @@
 // Weights that take a decay to its phasor, with the response, the background and any missing part of
 // the period allowed for. A lifetime τ gives 1 / (1 − iωτ), and mixtures give their mean.
 import { range, sum } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { Cholesky } from "../../fitting/cholesky.js";
 import { dot, varianceOfSum, type Values } from "../../fitting/linear.js";
 import type { PooledFit } from "../model.js";
@@ -56,7 +57,7 @@ export function phasorRows(
   );
   const factor = Cholesky.of(Float64Array.from(matrix), cases.length);
   const [a0, a1, b1] = [0, 1, 2].map((part) => {
-    const targets = Float64Array.from(cases, ({ target }) => target[part]);
+    const targets = doublesFrom(cases, ({ target }) => target[part]);
     return combine(filters, factor?.solve(targets) ?? targets.fill(0));
   });
   return { a0, a1, b1 };

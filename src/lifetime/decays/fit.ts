@@ -65,14 +65,21 @@ function fromChosenStart(fitter: DecayFitter, tail: Tail, first: number) {
 /** Flicker of a few gates moves a lifetime by no more than this share. */
 const MAX_FLICKER_ERROR = 0.07;
 
-/** The starts' weights if the decay may be no single exponential, which a late start would hide. */
-const asMixtures = (fits: readonly StartFit[]) =>
-  weighStarts(fits.map((fit) => ({ ...fit, logEvidence: fit.logEvidence + fit.mixtureEvidence })))
-    .weighted;
+function weighFits(fits: readonly StartFit[], evidenceOf: (start: StartFit) => number) {
+  const { weighted, startsLater } = weighStarts(fits, ({ fit }) => fit.first, evidenceOf);
+  return {
+    weighted: weighted.map(({ start: { fit, mixtureVariance }, weight }) => ({
+      fit,
+      mixtureVariance,
+      weight,
+    })),
+    startsLater,
+  };
+}
 
 /** With no gate left to spare, flicker would have passed for prompt light. */
-function ifFlickered(fits: readonly RangeFit[], best: RangeFit): number {
-  const { rate } = fits.findLast((fit) => fit.first < best.first) ?? best;
+function ifFlickered(fits: readonly StartFit[], best: RangeFit): number {
+  const { rate } = fits.findLast(({ fit }) => fit.first < best.first)?.fit ?? best;
   return Math.min(Math.abs(Math.log(rate / best.rate)), MAX_FLICKER_ERROR) ** 2;
 }
 
@@ -89,37 +96,40 @@ export function fitOneDecay(
     options.fitFromSeconds === undefined
       ? { fits: scanStarts(fitter, tail, starts), later: undefined }
       : fromChosenStart(fitter, tail, first);
-  const weighing = weighStarts(fits);
+  const weighing = weighFits(fits, (start) => start.logEvidence);
   let { weighted } = weighing;
-  const plain = findCause(fitter, weighted[0], noise, later);
+  const [{ fit: likeliest }] = weighted;
+  const plain = findCause(fitter, likeliest, noise, later);
   const { misfit } = plain;
-  const mixtures = asMixtures(fits);
+  // The decay may be no single exponential, which a late start would hide.
+  const mixtures = weighFits(fits, (start) => start.logEvidence + start.mixtureEvidence).weighted;
   const hidden =
-    mixtures[0].first === weighted[0].first ? plain : findCause(fitter, mixtures[0], noise, later);
+    mixtures[0].fit === likeliest ? plain : findCause(fitter, mixtures[0].fit, noise, later);
   const told = hidden.misfit.share > misfit.share && hidden.cause ? hidden : plain;
-  const isFound = isClear(
-    fitter,
-    weighted[0],
-    Number.isNaN(noise.line.floor) ? 0 : 1,
-    noise.freedom,
-  );
+  const isFound = isClear(fitter, likeliest, Number.isNaN(noise.line.floor) ? 0 : 1, noise.freedom);
   if (options.weighting === "equal") {
     fitter.weighEqually();
-    weighted = weighted.map((fit) => ({ ...fit, ...fitter.fit(fit.first, end, fit.rate) }));
+    weighted = weighted.map((each) => ({
+      ...each,
+      fit: fitter.fit(each.fit.first, end, each.fit.rate),
+    }));
   }
 
-  const [best] = weighted;
+  const [{ fit: best }] = weighted;
   // Noise that was estimated from few gates is wider than it seems.
   const scale = Number.isNaN(noise.line.floor) ? NaN : studentFactor(noise.freedom) ** 2;
-  const noiseVariance = scale * meanOver(weighted, (fit) => fit.logRateVariance);
-  const { value, variance } = average(weighted, (fit) => ({
+  const noiseVariance = scale * meanOver(weighted, ({ fit }) => fit.logRateVariance);
+  const { value, variance } = average(weighted, ({ fit, mixtureVariance }) => ({
     value: -Math.log(fit.rate),
-    variance: fit.mixtureVariance,
+    variance: mixtureVariance,
   }));
   // An earlier start that a second decay would explain has a lifetime of its own.
   const shiftOf = (fit: RangeFit) =>
-    fit.first < best.first ? Math.log(fit.rate / weighing.weighted[0].rate) : 0;
-  const ifMixed = meanOver(mixtures, (fit) => fit.mixtureVariance + shiftOf(fit) ** 2);
+    fit.first < best.first ? Math.log(fit.rate / likeliest.rate) : 0;
+  const ifMixed = meanOver(
+    mixtures,
+    ({ fit, mixtureVariance }) => mixtureVariance + shiftOf(fit) ** 2,
+  );
   const flickerVariance = fitter.spare(best.first, end) < 1 ? ifFlickered(fits, best) : 0;
   const { weights } = fitter;
   const inRange = (values: Float64Array) => {
@@ -138,7 +148,7 @@ export function fitOneDecay(
     startsLater: weighing.startsLater,
     signal: inRange(signal),
     fitted: inRange(fitted),
-    sds: inRange(fitter.variances).map((each) => Math.sqrt(each)),
+    sds: inRange(fitter.variances.map(Math.sqrt)),
     noise,
     misfit: isFound ? { ...told.misfit, reducedChi2: misfit.reducedChi2 } : { ...misfit, share: 0 },
     cause: told.cause?.finding,

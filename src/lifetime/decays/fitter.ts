@@ -1,4 +1,5 @@
 // Fits of one decay over different ranges of its gates, with one set of weights.
+import { doublesFrom } from "../../core/numbers.js";
 import { varianceAt, type VarianceLine } from "../../fitting/noise.js";
 import { pooledZeros } from "../../fitting/pool.js";
 import {
@@ -18,8 +19,6 @@ export interface DecayNoise {
 }
 
 export interface RangeFit extends DecaySolution {
-  first: number;
-  end: number;
   /** What noise alone would give for χ². */
   freedom: number;
 }
@@ -64,17 +63,22 @@ export class DecayFitter {
   readonly #workspace: Workspace;
   readonly #blocks: DecayBlocks;
   readonly #prediction: Record<"signal" | "fitted", Float64Array>;
+  /** Running sums over the gates: of the χ² that noise gives, and of those that have a weight. */
+  readonly #expectedBefore: Float64Array;
+  readonly #measuredBefore: Float64Array;
   #top = 0;
 
   constructor(workspace: Workspace, timing: Timing) {
     const { gates } = timing;
     const zeros = () => new Float64Array(gates.length);
     const block = (valueOf: (gate: Gate) => number = () => 0) =>
-      workspace.copyIn(Float64Array.from(gates, valueOf));
+      workspace.copyIn(doublesFrom(gates, valueOf));
     const hasWidths = gates[0].widthSeconds !== undefined;
     this.timing = timing;
     [this.values, this.variances, this.weights] = [zeros(), zeros(), zeros()];
     this.#prediction = { signal: zeros(), fitted: zeros() };
+    this.#expectedBefore = new Float64Array(gates.length + 1);
+    this.#measuredBefore = new Float64Array(gates.length + 1);
     this.#workspace = workspace;
     this.#blocks = {
       values: block(),
@@ -110,20 +114,20 @@ export class DecayFitter {
   #setWeights(floor: number | undefined): void {
     const { values, variances, weights } = this;
     const spreads = this.#workspace.view(this.#blocks.spreads);
+    const [expected, measured] = [this.#expectedBefore, this.#measuredBefore];
     for (let k = 0; k < weights.length; k++) {
       const weight = floor === undefined ? 1 : 1 / (variances[k] + floor);
       weights[k] = Number.isFinite(values[k]) ? weight : 0;
       spreads[k] = weights[k] * weights[k] * variances[k];
+      expected[k + 1] = expected[k] + weights[k] * variances[k];
+      measured[k + 1] = measured[k] + (weights[k] > 0 ? 1 : 0);
     }
     this.#workspace.write(this.#blocks.weights, weights);
   }
 
   /** The gates from `first` to `end` that were measured, beyond those that a fit needs. */
   spare(first: number, end: number): number {
-    const { weights } = this;
-    let count = -parameterCount(this.timing);
-    for (let k = first; k < end; k++) if (weights[k] > 0) count++;
-    return count;
+    return this.#measuredBefore[end] - this.#measuredBefore[first] - parameterCount(this.timing);
   }
 
   /** The search starts from `rate`, or without one from a decay over a quarter of the range. */
@@ -132,12 +136,10 @@ export class DecayFitter {
     const start = Math.min(Math.max(rate || 200 * slowest, slowest), fastest);
     const { backgrounds } = this.timing;
     const search = { first, end, backgrounds, rate: start, slowest, fastest };
-    const [spare, parameters] = [this.spare(first, end), parameterCount(this.timing)];
-    const { weights, variances } = this;
-    let expected = 0;
-    for (let k = first; k < end; k++) expected += weights[k] * variances[k];
-    const freedom = (expected * spare) / (spare + parameters);
-    return Object.assign(fitDecay(this.#workspace, this.#blocks, search), { first, end, freedom });
+    const spare = this.spare(first, end);
+    const expected = this.#expectedBefore[end] - this.#expectedBefore[first];
+    const freedom = (expected * spare) / (spare + parameterCount(this.timing));
+    return Object.assign(fitDecay(this.#workspace, this.#blocks, search), { freedom });
   }
 
   /** Lets the weights follow the fit, which for counts makes it that of maximum likelihood. */

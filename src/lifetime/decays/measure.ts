@@ -1,6 +1,7 @@
 // A stack of decays as a measurement. The field and the regions are fitted as points are.
 import { mean } from "d3-array";
 import type { Stack } from "../../core/images.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { judge } from "../../fitting/misfit.js";
 import { averagedOver } from "../../fitting/noise.js";
 import { copyCurveIn, lifetimeFromCurve } from "../../wasm/conversion.js";
@@ -46,7 +47,7 @@ export function inGates({ gates }: Timing, frames: Frames) {
   const places = byFrame(frames, [...frames.used.keys()]);
   return ({ pixels, sums }: FrameSums) => ({
     pixels,
-    sums: Float64Array.from(gates, ({ frame }) => sums[places[frame]] ?? NaN),
+    sums: doublesFrom(gates, ({ frame }) => sums[places[frame]] ?? NaN),
   });
 }
 

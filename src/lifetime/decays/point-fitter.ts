@@ -64,8 +64,15 @@ export function tailFitter(
     startsLater: shared?.startsLater,
     fit({ sums }) {
       const fit = fitOneDecay(fitter, { values: sums }, range, decay);
+      const { lifetimeSeconds, fitted, sds, startsLater, noise, misfit, cause } = fit;
       return {
-        ...fit,
+        lifetimeSeconds,
+        fitted,
+        sds,
+        startsLater,
+        noise,
+        misfit,
+        cause,
         lifetimeSeSeconds: lifetimeSdOf(fit),
         amplitude: fit.signal.find((value) => !Number.isNaN(value)) ?? NaN,
         background: fittedBackground(fit),

@@ -3,6 +3,7 @@ import { LumitauError } from "../../core/errors.js";
 import type { Remarks } from "../../core/finding.js";
 import { Findings } from "../../core/findings.js";
 import { option, words } from "../../core/message.js";
+import { doublesFrom } from "../../core/numbers.js";
 import { Pacer, type RunOptions } from "../../core/run.js";
 import { dot } from "../../fitting/linear.js";
 import { withWorkspace, type Workspace } from "../../wasm/workspace.js";
@@ -166,7 +167,7 @@ async function fitPoints(
       ? merge(complete, gates.length)
       : {
           pixels: 1,
-          sums: Float64Array.from(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN),
+          sums: doublesFrom(gates, (_, k) => mean(sets, ({ sums }) => sums[k]) ?? NaN),
         };
   const prepare = isTail ? tailFitter : componentFitter;
   const fitter = prepare(

@@ -6,7 +6,8 @@ import { chanceLimit } from "../../fitting/misfit.js";
 import type { DecayFitter, RangeFit } from "./fitter.js";
 import type { Tail } from "./tail.js";
 
-export interface StartFit extends RangeFit {
+export interface StartFit {
+  fit: RangeFit;
   logEvidence: number;
   /** What a second, faster decay would add to that. */
   mixtureEvidence: number;
@@ -73,12 +74,12 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
     const seen = 1 / (1 + scale * relativeSd ** 2);
     const isTestable = fitter.spare(first, fit.end) > (tail.noise.freedom === Infinity ? 0 : 1);
     if (!isTestable || !(seen > 0))
-      return { ...fit, logEvidence: single, mixtureEvidence: 0, mixtureVariance: 0 };
+      return { fit, logEvidence: single, mixtureEvidence: 0, mixtureVariance: 0 };
     const gain =
       deviance(chiSquare, spare) - deviance(Math.max(chiSquare - seen * sigmas ** 2, 0), spare);
     const logOdds = Math.log(MIXTURE_ODDS) + (gain + Math.log(1 - seen + 1e-12)) / 2;
     return {
-      ...fit,
+      fit,
       logEvidence: single,
       mixtureEvidence: Math.max(logOdds, 0) + Math.log1p(Math.exp(-Math.abs(logOdds))),
       // The apparent lifetime stands, and the longer one may lie anywhere up to that far from it.
@@ -88,17 +89,19 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
 }
 
 /** The starts by their probability, and whether the record's first gate is ruled out. */
-export function weighStarts<Start extends { first: number; logEvidence: number }>(
+export function weighStarts<Start>(
   starts: readonly Start[],
+  firstOf: (start: Start) => number,
+  evidenceOf: (start: Start, index: number) => number,
 ) {
-  const weighted = weigh(
-    starts.map((start) => ({
-      ...start,
-      logEvidence: (start.logEvidence || 0) + (start.first === 0 ? Math.log(CLEAN_START_ODDS) : 0),
-    })),
+  const weighted: { start: Start; weight: number }[] = weigh(
+    starts.map((start, index) => {
+      const prior = firstOf(start) === 0 ? Math.log(CLEAN_START_ODDS) : 0;
+      return { start, logEvidence: (evidenceOf(start, index) || 0) + prior };
+    }),
   );
-  if (weighted.length === 0) weighted.push({ ...starts[0], weight: 1 });
-  return { weighted, startsLater: weighted.every(({ first }) => first > 0) };
+  if (weighted.length === 0) weighted.push({ start: starts[0], weight: 1 });
+  return { weighted, startsLater: weighted.every(({ start }) => firstOf(start) > 0) };
 }
 
 /**

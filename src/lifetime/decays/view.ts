@@ -1,4 +1,5 @@
 import { mean } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { Basis, dot } from "../../fitting/linear.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import type { PixelView } from "../results.js";
@@ -14,7 +15,7 @@ export function decayView(
 ): PixelView {
   const timing = timingOf(options, values.length, [...values.keys()]);
   const { gates } = timing;
-  const decay = { values: Float64Array.from(gates, ({ frame }) => values[frame]) };
+  const decay = { values: doublesFrom(gates, ({ frame }) => values[frame]) };
   const range = { first: 0, end: gates.length };
   const { fitted, sds } = fitOneDecay(new DecayFitter(workspace, timing), decay, range, options);
   const known = [...gates.keys()].filter((gate) => !Number.isNaN(fitted[gate]));

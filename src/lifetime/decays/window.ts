@@ -101,8 +101,8 @@ export function findDecayWindow(
 }
 
 /** Pixels of different lifetimes can only steepen the start of their sum. */
-const asMixture = ({ logEvidence, mixtureEvidence, second }: StartFit) =>
-  logEvidence + (second.sigmas > 0 ? mixtureEvidence : 0);
+const asMixture = ({ logEvidence, mixtureEvidence, fit }: StartFit) =>
+  logEvidence + (fit.second.sigmas > 0 ? mixtureEvidence : 0);
 
 /** The sets, pooled by like lifetime. Pools with no clear decay are left out. */
 export function poolByLifetime(
@@ -145,10 +145,9 @@ export function sharedStart(
     scanStarts(fitter, findTail(fitter, decay, first, end), starts),
   );
   const { weighted, startsLater } = weighStarts(
-    starts.map((start, index) => ({
-      first: start,
-      logEvidence: sum(scans, (scan) => asMixture(scan[index])),
-    })),
+    starts,
+    (start) => start,
+    (_, index) => sum(scans, (scan) => asMixture(scan[index])),
   );
-  return { first: weighted[0].first, latest, startsLater };
+  return { first: weighted[0].start, latest, startsLater };
 }

@@ -1,5 +1,6 @@
 // Fits each kind of calibration curve, and chooses between them.
 import { least, mean, sum } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { differentiate, fitLeastSquares, type Solution } from "../../fitting/least-squares.js";
 import { FAMILIES, predictedLifetime } from "./families.js";
 import type { CalibrationMeasurement } from "./probe.js";
@@ -34,7 +35,7 @@ function lifetimeResiduals(
   const typical = Math.sqrt(mean(shares, (share) => share ** -2) ?? 1);
   return (parameters) => {
     const probe = FAMILIES[model].probeAt(parameters);
-    return Float64Array.from(
+    return doublesFrom(
       points,
       (point, i) =>
         Math.log(predictedLifetime(point, probe) / point.lifetimeSeconds) / (typical * shares[i]),

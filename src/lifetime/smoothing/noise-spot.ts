@@ -1,6 +1,7 @@
 // Correlated noise, as white noise plus noise that a Gaussian spot has spread. Each part's variance
 // is a line in the brightness: behind an intensifier, the first is read noise and the second shot noise.
 import { extent, least, max, mean } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { fitLeastSquares, type Parameter } from "../../fitting/least-squares.js";
 import { MIN_SHARE, varianceAt, type VarianceLine } from "../../fitting/noise.js";
 import type { Difference, DifferenceScale, ScaleSample } from "./noise-scales.js";
@@ -146,7 +147,7 @@ function fitNoiseParts(scales: DifferenceScale[], groups: Group[], startWidth?: 
     residuals(at) {
       const { white, spread, spot } = partsOf(at);
       const gains = scales.map((scale) => gainAt(scale, spot));
-      return Float64Array.from(groups, ({ scale, a0, variance, precision }) => {
+      return doublesFrom(groups, ({ scale, a0, variance, precision }) => {
         const fitted =
           white.floor + white.slope * a0 + gains[scale] * (spread.floor + spread.slope * a0);
         // The cube root of a measured variance is nearly normal.

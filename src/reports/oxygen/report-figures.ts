@@ -100,7 +100,8 @@ export function furtherMaps({ acquisition, records }: ReportSubject): Figure {
   const panels = maps.flatMap(([image, look]): MapPanel[] =>
     image ? [{ kind: "map", image, ...look, ...axes }] : [],
   );
-  return { columns: 2, panelWidth: 340, panels };
+  // Noisy maps do not compress, so at the main map's size these would be most of the report.
+  return { panelWidth: 220, panels };
 }
 
 function histograms({ acquisition, records }: ReportSubject): HistogramPanel[] {

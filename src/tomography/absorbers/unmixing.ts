@@ -1,5 +1,6 @@
 // The linear map from μa at some wavelengths to concentrations, and the errors that it carries.
 import { max } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import { dot, pseudoInverse, varianceOfSum, type Values } from "../../fitting/linear.js";
 import { lessAssumed, type SpectralModel } from "./model.js";
 import type { ByQuantity, Concentration } from "./quantities.js";
@@ -27,7 +28,7 @@ export function leastSquares(
   variances?: readonly number[],
 ): UnmixingWeights {
   const whiten = (values: Values) =>
-    Float64Array.from(values, (value, i) => value / Math.sqrt(variances?.[i] ?? 1));
+    doublesFrom(values, (value, i) => value / Math.sqrt(variances?.[i] ?? 1));
   const rows = pseudoInverse(columns.map(whiten))!;
   return Object.fromEntries(components.map((name, k) => [name, whiten(rows[k])]));
 }

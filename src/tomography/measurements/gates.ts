@@ -1,4 +1,5 @@
 import { quantile, range } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import type { Curves } from "../curves/types.js";
 
 /** Runs of neighbouring bins, each fitted as one value: the mean of its bins. */
@@ -52,11 +53,8 @@ export function chooseGates(sets: readonly Curves[]): Gates {
   return {
     firstBin,
     binsPerGate,
-    centresNs: Float64Array.from(
-      starts,
-      (bin) => (timesNs[bin] + timesNs[bin + binsPerGate - 1]) / 2,
-    ),
-    widthsNs: Float64Array.from(starts, (bin) =>
+    centresNs: doublesFrom(starts, (bin) => (timesNs[bin] + timesNs[bin + binsPerGate - 1]) / 2),
+    widthsNs: doublesFrom(starts, (bin) =>
       Math.hypot(spreadNs, typeof gateNs === "number" ? gateNs : gateNs[bin]),
     ),
   };

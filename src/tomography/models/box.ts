@@ -1,5 +1,6 @@
 // A uniform box, slab or half space, by separation of variables. It has no grid's error.
 import { max, min } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import type { Doubles } from "../../wasm/arena.js";
 import { diffuseAlongAxis, multiplyByRows } from "../../wasm/diffusion/closed-forms.js";
 import type { Workspace } from "../../wasm/workspace.js";
@@ -102,7 +103,7 @@ export class BoxModel implements Model {
     high = Math.min(high, (max(endsMm) ?? 0) + reachMm);
     const finestMm = Math.max(Math.sqrt(spreadsMm2[0]), ARRIVAL * this.#nearestMm);
     return {
-      depths: Float64Array.from(endsMm, (mm) => Math.min(Math.max(mm, low), high) - low),
+      depths: doublesFrom(endsMm, (mm) => Math.min(Math.max(mm, low), high) - low),
       thicknessMm: high - low,
       modes: Math.min(2 + Math.ceil((LAST_MODE * (high - low)) / (Math.PI * finestMm)), MAX_MODES),
     };

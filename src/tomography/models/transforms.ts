@@ -1,5 +1,6 @@
 // Quadratures that invert Laplace's transform in time and Hankel's across a surface.
 import { mean, range } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 
 /** Both are good to about e^−this. */
 const ACCURACY = 30;
@@ -76,7 +77,7 @@ export function hankelInverse(distancesMm: readonly number[], widestMm: number, 
     nodes.map(({ wave, weight }) => (besselJ0(wave * mm) * wave * weight) / (2 * Math.PI)),
   );
   return {
-    wavesPerMm: Float64Array.from(nodes, ({ wave }) => wave),
+    wavesPerMm: doublesFrom(nodes, ({ wave }) => wave),
     weights: Float64Array.from(weights),
   };
 }

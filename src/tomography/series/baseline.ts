@@ -1,5 +1,6 @@
 // The medium that changes are measured from: fitted if there is a response, and otherwise assumed.
 import { bisectCenter } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import type { Compute } from "../../workers/compute.js";
 import { pairName, type Pair } from "../curves/types.js";
 import type { Coefficients } from "../domain/problem.js";
@@ -45,7 +46,7 @@ export async function fitBaseline(
     const row = pairs.findIndex((each) => pairName(each) === pairName(pair));
     if (row < 0 || weights[row].trust < MIN_TRUST) return undefined;
     const count = counts[series.pairs.indexOf(pair)];
-    const leak = Float64Array.from(gateOfBin, (gate) => leakAt(fitted[row], gate) / count);
+    const leak = doublesFrom(gateOfBin, (gate) => leakAt(fitted[row], gate) / count);
     return { level: fitted[row].background / count, leak };
   };
   const fit = describeFits(compute, geometry, fits, options, findings);

@@ -1,5 +1,6 @@
 // From each pair's moments and the baseline's medium to the changes of μa.
 import { mean, range, sum } from "d3-array";
+import { doublesFrom } from "../../core/numbers.js";
 import type { Pacer } from "../../core/run.js";
 import { measureMisfit } from "../../fitting/misfit.js";
 import type { Workspace } from "../../wasm/workspace.js";
@@ -80,8 +81,8 @@ function courseOf(fit: GroupFit, parts: number, ofSlopes: readonly Float64Array[
       return Math.sqrt(variances[part] + ofBaseline + (MODEL_ERROR * changesPerMm[part]) ** 2);
     };
     return {
-      changePerMm: Float64Array.from(fit.frames, (frame) => frame?.changesPerMm[part] ?? NaN),
-      errorPerMm: Float64Array.from(fit.frames, (frame) => (frame ? errorOf(frame) : NaN)),
+      changePerMm: doublesFrom(fit.frames, (frame) => frame?.changesPerMm[part] ?? NaN),
+      errorPerMm: doublesFrom(fit.frames, (frame) => (frame ? errorOf(frame) : NaN)),
     };
   });
   const { amplitude, clockNs2 } = added(fit.drift.shared, fit.drift.own);

@@ -29,7 +29,7 @@ export interface DecaySearch {
 }
 
 /** One exponential on a background. Its time counts from the first gate's opening. */
-export interface DecaySolution {
+export interface DecaySolution extends Pick<DecaySearch, "first" | "end"> {
   rate: number;
   offset: number;
   /** The background for each unit of a gate's width. */
@@ -77,6 +77,8 @@ export function fitDecay(
     );
     const found = workspace.view(out);
     return {
+      first,
+      end,
       rate: found[0],
       offset: found[1],
       steadyLight: found[2],
@@ -93,7 +95,7 @@ export function fitDecay(
 export function predictDecay(
   workspace: Workspace,
   { times, widths }: Pick<DecayBlocks, "times" | "widths">,
-  fit: Pick<DecaySolution, "rate" | "amplitude" | "offset" | "steadyLight"> & { first: number },
+  fit: Pick<DecaySolution, "rate" | "amplitude" | "offset" | "steadyLight" | "first">,
   top: number,
   out: Record<"signal" | "fitted", Float64Array>,
 ): void {

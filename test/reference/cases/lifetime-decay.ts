@@ -31,8 +31,10 @@ function decayCase(backgrounds: number): KernelCase {
       };
       const search = { first: 0, end: count, backgrounds, rate: 0.3, slowest: 0.01, fastest: 50 };
       let [actual, expected] = [[0], [0]];
-      // Each is compared as a share of the plain version's.
-      const relative = (row: number[]) => row.map((value, k) => value / expected[k]);
+      // Each is compared as a share of the plain version's. Those after χ² are taken before the
+      // kernel's last step of up to 1e-4, and have ten times the tolerance.
+      const relative = (row: number[]) =>
+        row.map((value, k) => value / expected[k] / (k > 2 ? 10 : 1));
       return {
         kernel() {
           const fit = fitDecay(workspace, blocks, search);
@@ -40,9 +42,9 @@ function decayCase(backgrounds: number): KernelCase {
           actual = [
             fit.rate,
             fit.amplitude,
+            fit.chiSquare,
             fit.amplitudeVariance,
             fit.logRateVariance,
-            fit.chiSquare,
             sigmas,
             logLifetimeChange,
             relativeSd,
@@ -82,9 +84,9 @@ function decayCase(backgrounds: number): KernelCase {
           expected = [
             rate,
             amplitude,
+            chiSquare,
             varianceOfSum(byAmplitude, variances),
             varianceOfSum(byChange, variances) / amplitude ** 2,
-            chiSquare,
             dot(byFast, values) / fastSd,
             dot(withFast, values) / amplitude,
             fastSd / amplitude,
