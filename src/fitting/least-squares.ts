@@ -62,20 +62,26 @@ export function differentiate(
   return slopes;
 }
 
+function jacobianByDifferences(
+  residuals: LeastSquaresProblem["residuals"],
+  values: Float64Array,
+  free: readonly number[],
+): Float64Array {
+  const here = residuals(values);
+  const jacobian = pooledZeros(here.length * free.length);
+  for (const [column, index] of free.entries()) {
+    const moved = residuals(values.with(index, values[index] + DIFFERENCE_STEP));
+    for (let row = 0; row < here.length; row++)
+      jacobian[row * free.length + column] = (moved[row] - here[row]) / DIFFERENCE_STEP;
+  }
+  return jacobian;
+}
+
 /** A Jacobian by one-sided differences, for residuals that are costly and whose values are near 1. */
 export function forwardDifferences(
   residuals: LeastSquaresProblem["residuals"],
 ): LeastSquaresProblem["jacobian"] {
-  return (values, free) => {
-    const here = residuals(values);
-    const jacobian = pooledZeros(here.length * free.length);
-    for (const [column, index] of free.entries()) {
-      const moved = residuals(values.with(index, values[index] + DIFFERENCE_STEP));
-      for (let row = 0; row < here.length; row++)
-        jacobian[row * free.length + column] = (moved[row] - here[row]) / DIFFERENCE_STEP;
-    }
-    return jacobian;
-  };
+  return (values, free) => jacobianByDifferences(residuals, values, free);
 }
 
 function jacobianOf(

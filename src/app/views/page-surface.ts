@@ -1,4 +1,4 @@
-import { INK, paintRows, sharpRule, type DrawingSurface } from "../../figures/drawing/surface.js";
+import { INK, paintMap, sharpRule, type DrawingSurface } from "../../figures/drawing/surface.js";
 import type { Workspace } from "../../wasm/workspace.js";
 
 /** From the middle of a digit to its baseline, over the font's size. */
@@ -46,10 +46,12 @@ export function pageSurface(
         (length) => Math.round(length * scale),
       );
       const picture = new ImageData(width, height);
-      const pixels = new Uint32Array(picture.data.buffer);
       const colours = { ...paint, noValueColour: shown(paint.noValueColour) };
-      paintRows(workspace, image, picture, colours, (row, y) => {
-        pixels.set(workspace.view(row), y * width);
+      workspace.scope(() => {
+        const pixels = workspace.allocate(Uint32Array, width * height);
+        const box = { left: 0, top: 0, width, height };
+        paintMap(workspace, { pixels, width, height }, box, image, colours);
+        new Uint32Array(picture.data.buffer).set(workspace.view(pixels));
       });
       context.putImageData(picture, left, top);
     },

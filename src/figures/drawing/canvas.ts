@@ -1,12 +1,10 @@
 import type { Image, NumericArray, PixelPoint } from "../../core/images.js";
-import { subBlock } from "../../wasm/arena.js";
 import { fillEdges, type PixelBox, type Raster } from "../../wasm/raster.js";
-import { copy } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { packColour } from "../colour-maps.js";
 import { encodePng } from "./png.js";
 import type { Polygon } from "./shapes.js";
-import { INK, paintRows, PAPER, sharpRule, type Paint, type DrawingSurface } from "./surface.js";
+import { INK, paintMap, PAPER, sharpRule, type Paint, type DrawingSurface } from "./surface.js";
 import { textPolygons, type TextStyle } from "./text.js";
 
 /** A white picture to draw on. Positions are in CSS pixels from its top left corner. */
@@ -62,11 +60,7 @@ export class Canvas implements DrawingSurface {
 
   map(image: Image<NumericArray>, area: PixelBox, paint: Paint): void {
     const workspace = this.#workspace;
-    const box = this.#inPixels(area);
-    paintRows(workspace, image, box, paint, (pixels, row) => {
-      const start = (box.top + row) * this.#raster.width + box.left;
-      copy(workspace, subBlock(this.#raster.pixels, start), pixels);
-    });
+    workspace.scope(() => paintMap(workspace, this.#raster, this.#inPixels(area), image, paint));
   }
 
   toPng(): Uint8Array {

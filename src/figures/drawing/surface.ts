@@ -1,10 +1,11 @@
 import type { Image, NumericArray, PixelPoint } from "../../core/images.js";
-import type { Block } from "../../wasm/arena.js";
-import { colourValues, type PixelBox } from "../../wasm/raster.js";
+import { subBlock } from "../../wasm/arena.js";
+import { colourValues, type PixelBox, type Raster } from "../../wasm/raster.js";
+import { copy } from "../../wasm/vector.js";
 import type { Workspace } from "../../wasm/workspace.js";
 import { colourTable, packColour, type ColourMapName } from "../colour-maps.js";
 import type { Range } from "../figure.js";
-import { resampleRows } from "./resample.js";
+import { Resampler } from "./resample.js";
 import { rectangle, type Polygon } from "./shapes.js";
 import type { TextStyle } from "./text.js";
 
@@ -43,21 +44,21 @@ export function sharpRule(from: PixelPoint, to: PixelPoint, scale: number): Poly
   return rectangle({ left, top, width: right - left, height: bottom - top });
 }
 
-/** Hands `use` each row of the image in false colour at another size, counted from the top. */
-export function paintRows(
+/** Paints a map into a box of the raster. Its blocks last as long as the caller's scope. */
+export function paintMap(
   workspace: Workspace,
+  raster: Raster,
+  box: PixelBox,
   image: Image<NumericArray>,
-  size: { width: number; height: number },
   paint: Paint,
-  use: (pixels: Block<Uint32Array>, row: number) => void,
 ): void {
-  workspace.scope(() => {
-    const colours = [...colourTable(paint.colourMap), packColour(paint.noValueColour)];
-    const table = workspace.copyIn(Uint32Array.from(colours));
-    const pixels = workspace.allocate(Uint32Array, size.width);
-    resampleRows(workspace, image, size, (values, row) => {
-      colourValues(workspace, pixels, values, paint.range, table);
-      use(pixels, paint.yUp ? size.height - 1 - row : row);
-    });
-  });
+  const colours = [...colourTable(paint.colourMap), packColour(paint.noValueColour)];
+  const table = workspace.copyIn(Uint32Array.from(colours));
+  const pixels = workspace.allocate(Uint32Array, box.width);
+  const resampler = new Resampler(workspace, image, box);
+  for (let row = 0; row < box.height; row++) {
+    colourValues(workspace, pixels, resampler.row(row), paint.range, table);
+    const y = box.top + (paint.yUp ? box.height - 1 - row : row);
+    copy(workspace, subBlock(raster.pixels, y * raster.width + box.left), pixels);
+  }
 }

@@ -81,23 +81,29 @@ export function fitText(text: string, style: TextStyle, width: number): string {
   return "…";
 }
 
+/** A contour whose origin is at (x, y), turned and scaled. */
+function placed(contour: Polygon, x: number, y: number, cos: number, sin: number): Polygon {
+  const points: PixelPoint[] = [];
+  for (const point of contour) {
+    points.push([x + cos * point[0] - sin * point[1], y - sin * point[0] - cos * point[1]]);
+  }
+  return points;
+}
+
 /** The outlines of one line of text, whose digits are centred on the height of `position`. */
 export function textPolygons(text: string, position: PixelPoint, style: TextStyle): Polygon[] {
   const radians = ((style.angle ?? 0) * Math.PI) / 180;
   const [cos, sin] = [style.size * Math.cos(radians), style.size * Math.sin(radians)];
   let pen = (-(style.anchor ?? 0) * textWidth(text, style)) / style.size;
-  return charactersOf(text).flatMap((character) => {
+  const polygons: Polygon[] = [];
+  for (const character of charactersOf(text)) {
     const glyph = glyphOf(character);
-    const starts = style.bold ? [pen, pen + BOLD_SMEAR] : [pen];
+    for (const start of style.bold ? [pen, pen + BOLD_SMEAR] : [pen]) {
+      const x = position[0] + cos * start + sin * HALF_DIGIT_HEIGHT;
+      const y = position[1] - sin * start + cos * HALF_DIGIT_HEIGHT;
+      for (const contour of glyph.contours) polygons.push(placed(contour, x, y, cos, sin));
+    }
     pen += advanceOf(glyph, style);
-    return starts.flatMap((start) =>
-      glyph.contours.map((contour) =>
-        contour.map((point): PixelPoint => {
-          const along = start + point[0];
-          const up = point[1] - HALF_DIGIT_HEIGHT;
-          return [position[0] + cos * along - sin * up, position[1] - sin * along - cos * up];
-        }),
-      ),
-    );
-  });
+  }
+  return polygons;
 }

@@ -69,6 +69,40 @@ const [MEAN, AMPLITUDE, OWN_PHASE, MIXED, RATE, GROUP_SIZE] = [0, 1, 2, 3, 4, 5]
 /** For derivatives by differences. */
 const STEP = 1e-7;
 
+/** Of some harmonics, by the parameter of this index. */
+interface Derivative {
+  index: number;
+  change: Harmonics;
+}
+
+/** The derivatives of the `spectrum` of the group at `at`, which is `harmonics` times its `response`. */
+function changesOf(
+  values: Float64Array,
+  at: number,
+  isFree: (index: number) => boolean,
+  {
+    harmonics,
+    bySquares,
+    response,
+    spectrum,
+  }: Record<"harmonics" | "response" | "spectrum", Harmonics> & { bySquares: Derivative[] },
+): Derivative[] {
+  const changes: Derivative[] = [];
+  for (const { index, change } of bySquares) {
+    changes.push({ index, change: multiplySpectra(change, response) });
+  }
+  if (isFree(PHASE)) changes.push({ index: PHASE, change: byInstrumentPhase(spectrum) });
+  for (const index of [at + OWN_PHASE, at + MIXED]) {
+    if (!isFree(index)) continue;
+    const phase = values[at + OWN_PHASE] + (index === at + MIXED ? 0 : STEP);
+    const mixing = values[at + MIXED] + (index === at + MIXED ? STEP : 0);
+    const change = sampleResponse(harmonics.length / 2, phase, values[PHASE], mixing);
+    for (let k = 0; k < change.length; k++) change[k] = (change[k] - response[k]) / STEP;
+    changes.push({ index, change: multiplySpectra(harmonics, change) });
+  }
+  return changes;
+}
+
 export class InstrumentModel {
   readonly harmonicCount: number;
   readonly subject: StackModel;
@@ -207,6 +241,17 @@ export class InstrumentModel {
   }
 
   /** The residuals, and their derivatives by the `free` parameters. */
+  /** The harmonics' derivatives by the free parameters of the square waves. */
+  #bySquares(waveform: Waveform, values: Float64Array, isFree: (index: number) => boolean) {
+    const changes: Derivative[] = [];
+    for (let index = SQUARES; index < DEVIATIONS; index++) {
+      if (!isFree(index)) continue;
+      const change = differentiate((at) => this.harmonics(waveform, at), values, index);
+      changes.push({ index, change });
+    }
+    return changes;
+  }
+
   #evaluate(waveform: Waveform, values: Float64Array, free: readonly number[]) {
     const residuals = pooledZeros(this.#rows);
     const jacobian = pooledZeros(this.#rows * free.length);
@@ -216,10 +261,7 @@ export class InstrumentModel {
     const harmonics = this.harmonics(waveform, values);
     const count = harmonics.length / 2;
     const { steadyCounts, instrumentPhase } = InstrumentModel.shared(values);
-    const bySquares = [SQUARES, SQUARES + 1, SQUARES + 2].filter(isFree).map((index) => {
-      const change = differentiate((at) => this.harmonics(waveform, at), values, index);
-      return { index, change };
-    });
+    const bySquares = this.#bySquares(waveform, values, isFree);
     const deviations = isFree(DEVIATIONS) ? 2 * Math.min(count, this.#freeOrders) : 0;
     let [row, first, scale] = [0, 0, 0];
     const add = (index: number, slope: number) => {
@@ -234,20 +276,14 @@ export class InstrumentModel {
         0,
       );
       for (const { at, values: data, sds } of stack.groups) {
-        const [phase, mixing] = [values[at + OWN_PHASE], values[at + MIXED]];
-        const response = sampleResponse(count, phase, instrumentPhase, mixing);
+        const response = sampleResponse(
+          count,
+          values[at + OWN_PHASE],
+          instrumentPhase,
+          values[at + MIXED],
+        );
         const spectrum = multiplySpectra(harmonics, response);
-        const changes = bySquares.map(({ index, change }) => ({
-          index,
-          change: multiplySpectra(change, response),
-        }));
-        if (isFree(PHASE)) changes.push({ index: PHASE, change: byInstrumentPhase(spectrum) });
-        for (const index of [at + OWN_PHASE, at + MIXED].filter(isFree)) {
-          const [byPhase, byMixing] = index === at + MIXED ? [0, STEP] : [STEP, 0];
-          const change = sampleResponse(count, phase + byPhase, instrumentPhase, mixing + byMixing);
-          for (let k = 0; k < change.length; k++) change[k] = (change[k] - response[k]) / STEP;
-          changes.push({ index, change: multiplySpectra(harmonics, change) });
-        }
+        const changes = changesOf(values, at, isFree, { harmonics, bySquares, response, spectrum });
         for (let bin = 0; bin < data.length; bin++, row++) {
           const sampling = stack.sampling[bin];
           const wave = waveformAt(spectrum, sampling);
