@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { findChromium, launchChromium } from "../test/support/chromium.js";
 import type { Measurement, Request } from "./scenarios.js";
+import { bestSeconds } from "./timing.js";
 
 const folder = mkdtempSync(join(tmpdir(), "lumitau-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
@@ -71,6 +72,13 @@ export function node(...flags: string[]): void {
 }
 
 export const COMMAND = join("dist", "cli", "main.js");
+
+/** The command's best time into an empty folder, since replacing a result first checks its files. */
+export function commandSeconds(flags: string[], budgetSeconds: number): Promise<number> {
+  const out = flags.includes("--out") ? flags[flags.indexOf("--out") + 1] : undefined;
+  const empty = () => out && rmSync(out, { recursive: true, force: true });
+  return bestSeconds(() => node(COMMAND, ...flags), budgetSeconds, empty);
+}
 
 /** The peak memory of one run of the command. */
 export function commandPeakBytes(...flags: string[]): number {

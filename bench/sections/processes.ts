@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { batchFiles, decayTableFile, OXYGEN_FLAGS, stackFile, threeDiscsFiles } from "../files.js";
-import { COMMAND, commandPeakBytes, node, scratch } from "../hosts.js";
+import { commandPeakBytes, commandSeconds, node, scratch } from "../hosts.js";
 import { decaysPeer, forwardPeer, rlsPeer, type Peer } from "../peer-times.js";
 import { against, duration, megabytes, printTable } from "../report.js";
 import { bestSeconds } from "../timing.js";
@@ -28,7 +28,7 @@ export async function processes(): Promise<void> {
     peer: () => Peer | Promise<Peer>,
     rows = 1,
   ) => {
-    const seconds = (await bestSeconds(() => node(COMMAND, ...flags), 8)) / rows;
+    const seconds = (await commandSeconds(flags, 15)) / rows;
     const peak = megabytes(commandPeakBytes(...flags));
     row(title, duration(seconds), against(seconds, await peer()), peak);
   };

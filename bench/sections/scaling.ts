@@ -19,7 +19,7 @@ function tenTimesThePixels(): void {
   for (const job of METHODS) {
     const [small, large] = [
       inNode({ job, seconds: 3 }),
-      inNode({ job, size: [1897, 1534], seconds: 3 }),
+      inNode({ job, size: [1897, 1534], seconds: 10 }),
     ];
     row(job, times(large.seconds / small.seconds), times(large.peakBytes / small.peakBytes));
   }

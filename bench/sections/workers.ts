@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { batchFiles } from "../files.js";
-import { COMMAND, inChromium, inNode, node, scratch } from "../hosts.js";
+import { commandSeconds, inChromium, inNode, scratch } from "../hosts.js";
 import { agreement, duration, printTable, times } from "../report.js";
 import type { Measurement, Request } from "../scenarios.js";
-import { bestSeconds } from "../timing.js";
 
 async function batch(rows: number, workers: number): Promise<Measurement> {
   const flags = [
@@ -14,7 +13,7 @@ async function batch(rows: number, workers: number): Promise<Measurement> {
     "--workers",
     String(workers),
   ];
-  const seconds = await bestSeconds(() => node(COMMAND, "oxygen", ...flags), 8);
+  const seconds = await commandSeconds(["oxygen", ...flags], 20);
   return { seconds, digest: readFileSync(join(scratch(`batch-${rows}`), "regions.csv"), "utf8") };
 }
 
@@ -42,7 +41,7 @@ export async function workers(): Promise<void> {
     ["`edge`, 4096×4096×10", { job: "edge", size: [4096, 4096], seconds: 6 }],
     ["Reconstruction, 31×31×16", { job: "slab" }],
     ["Reconstruction, 49×49×25, 20 steps", { job: "fineSlab" }],
-    ["`rls`, 600×485×10 (too small for workers)", { job: "rls", seconds: 1 }],
+    ["`rls`, 600×485×10 (too small for workers)", { job: "rls", seconds: 3 }],
   ];
   for (const [title, request] of cases) {
     await compare(title, "Node", (count) => inNode({ ...request, workers: count }));
