@@ -156,6 +156,8 @@ export interface HistogramPanel {
 export interface DensityPanel {
   kind: "density";
   title?: string;
+  /** Default `Pixels`. */
+  countLabel?: string;
   x: { label: string; values: NumericArray; range: Range };
   y: { label: string; values: NumericArray; range: Range };
   markers?: readonly Marker[];

@@ -32,7 +32,7 @@ export function densityChart(workspace: Workspace, panel: DensityPanel, room: Si
     y: axes[1],
     look: "image",
     colourBar: {
-      scale: { label: "Pixels", range: [1, 10 ** decades], log: true },
+      scale: { label: panel.countLabel ?? "Pixels", range: [1, 10 ** decades], log: true },
       colourMap: COLOUR_MAP,
       below: false,
       above: false,

@@ -51,5 +51,6 @@ export async function pointPhasors({
     height: 1,
   }));
   const marked = known.length <= MAX_NAMED_POINTS ? known : [];
-  return phasorPanel(phase, modulation, marked.map(phasorMarker));
+  const panel = await phasorPanel(phase, modulation, marked.map(phasorMarker));
+  return { ...panel, countLabel: "Points" };
 }
