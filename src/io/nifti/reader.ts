@@ -69,12 +69,10 @@ export async function openNifti(source: Source): Promise<StoredArray[]> {
     affineOf(header, new DataView(buffer)),
   );
   const axes = columnMajor(
-    shape
-      .slice(0, Math.max(3, rank))
-      .map((length, i): AxisExtent => ({
-        length,
-        ...(i === 3 ? { name: "time" } : spatial.at(i)),
-      })),
+    shape.slice(0, Math.max(3, rank)).map((length, i): AxisExtent => ({
+      length,
+      ...(i === 3 ? { name: "time" } : spatial.at(i)),
+    })),
   );
   const raw = { source, offset, type, littleEndian: header.littleEndian };
   requireBytes(source, offset + countValues(axes) * bytesPerValue(type), "its values");
