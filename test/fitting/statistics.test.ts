@@ -1,12 +1,24 @@
-import { mean, range } from "d3-array";
+import { max, mean, min, range } from "d3-array";
 import { randomNormal } from "d3-random";
 import { describe, expect, test } from "vitest";
 import { seededUniform } from "../../src/core/random.js";
 import { average, explore, weigh } from "../../src/fitting/evidence.js";
+import { fitFalling } from "../../src/fitting/isotonic.js";
 import { chanceLimit, diagnose, judge, measureMisfit } from "../../src/fitting/misfit.js";
 import { arePhotonCounts, fitNoise, shotNoiseOver, varianceAt } from "../../src/fitting/noise.js";
 
 const normal = randomNormal.source(seededUniform(1))();
+
+test("the falling fit is the minimum of the maxima of means, and passes over NaN", () => {
+  const values = range(40).map((k) => (k % 7 === 3 ? NaN : Math.sin(k * k) - k / 10));
+  const exact = (k: number) =>
+    min(range(k + 1), (from) =>
+      max(range(k, values.length), (to) => mean(values.slice(from, to + 1))),
+    );
+  expect(fitFalling(values)).toEqual(
+    values.map((value, k) => (Number.isNaN(value) ? NaN : expect.closeTo(exact(k)!, 12))),
+  );
+});
 
 describe("evidence", () => {
   test("an average holds the candidates' disagreement", () => {

@@ -1,5 +1,6 @@
 // The later part of a decay, which no pulse spoils. It shows the noise, and how late a fit may start.
-import { max, maxIndex, min, range } from "d3-array";
+import { extent, max, maxIndex, min, pairs, range } from "d3-array";
+import { fitFalling } from "../../fitting/isotonic.js";
 import { measureMisfit, NO_MISFIT } from "../../fitting/misfit.js";
 import {
   arePhotonCounts,
@@ -19,7 +20,7 @@ export interface Decay {
 }
 
 export interface Tail {
-  /** From the latest gate at which a fit may start. The fitter's weights follow it. */
+  /** From the latest gate at which a fit may start. The fitter's weights follow it, if it can be measured. */
   fit: RangeFit;
   noise: DecayNoise;
 }
@@ -69,13 +70,18 @@ export function peakOf(fitter: DecayFitter, end: number): number {
   return from + Math.max(maxIndex(levels.subarray(from, Math.min(from + 3 * length, end))), 0);
 }
 
-/** However long the pulse is, it has ended at about the steepest fall, and by half of the height. */
+/**
+ * However long the pulse is, it has ended at about the steepest fall, and by half of the height.
+ * Both are read from a profile that never rises, or a cluster of sparse photons would be a pulse.
+ */
 function fallOf(fitter: DecayFitter, first: number, end: number) {
-  const { blocks, length, low, high } = profileOf(fitter, first, end);
-  const bright = blocks.findLastIndex((level) => level >= (low + high) / 2);
+  const { blocks, length } = profileOf(fitter, first, end);
+  const falling = fitFalling(blocks);
+  const [low = 0, high = 0] = extent(falling);
+  const bright = falling.findLastIndex((level) => level >= (low + high) / 2);
   const halfHeight = first + Math.max(bright, 0) * length;
   const top = profileOf(fitter, first, Math.min(halfHeight + 2 * length, end), MAX_BLOCKS / 4);
-  const falls = top.blocks.slice(1).map((level, block) => top.blocks[block] - level);
+  const falls = pairs(fitFalling(top.blocks), (level, next) => level - next);
   return {
     halfHeight,
     steepest: Math.min(first + (Math.max(maxIndex(falls), 0) + 1) * top.length, end) - 1,
@@ -142,17 +148,17 @@ export function decayMisfit(fitter: DecayFitter, fit: RangeFit, noise: DecayNois
 function noiseOf(fitter: DecayFitter, fit: RangeFit): DecayNoise {
   const { values } = fitter;
   const { fitted } = fitter.predict(fit);
-  const pairs: number[] = [];
+  const paired: number[] = [];
   for (let k = fit.first; k < fit.end - 1; k++) {
-    if (Number.isFinite(values[k] + values[k + 1])) pairs.push(k);
+    if (Number.isFinite(values[k] + values[k + 1])) paired.push(k);
   }
   const spare = fitter.spare(fit.first, fit.end);
-  const length = Math.ceil(pairs.length / MAX_BLOCKS) || 1;
-  const samples = range(0, pairs.length, length).map((from): NoiseSample => {
-    const count = Math.min(length, pairs.length - from);
+  const length = Math.ceil(paired.length / MAX_BLOCKS) || 1;
+  const samples = range(0, paired.length, length).map((from): NoiseSample => {
+    const count = Math.min(length, paired.length - from);
     let [levels, squares] = [0, 0];
     for (let pair = from; pair < from + count; pair++) {
-      const k = pairs[pair];
+      const k = paired[pair];
       levels += fitted[k] + fitted[k + 1];
       squares += (values[k + 1] - fitted[k + 1] - values[k] + fitted[k]) ** 2;
     }
@@ -160,7 +166,7 @@ function noiseOf(fitter: DecayFitter, fit: RangeFit): DecayNoise {
       level: levels / (2 * count),
       variance: squares / (2 * count),
       // Neighbouring differences share a value, so three of them are worth two.
-      freedom: (2 * spare * count) / (3 * pairs.length),
+      freedom: (2 * spare * count) / (3 * paired.length),
     };
   });
   const areWhole = values.every((value) => !(value < 0 || value > Math.floor(value)));
@@ -189,20 +195,28 @@ export function findTail(fitter: DecayFitter, decay: Decay, first: number, end: 
   };
   const fitFrom = (start: number, rate?: number) =>
     fitter.fitReweighing(decay.noise ?? COUNTS, start, end, rate);
-  let fit = fitFrom(Math.min(halfHeight + Math.ceil((end - halfHeight) / 8), last));
-  for (;;) {
+  const isMeasured = (fit: RangeFit) => {
     const scale = varianceScaleOf(fit, isKnown);
-    const isMeasured =
-      isClear(fitter, fit, scale, Infinity) && scale * fit.logRateVariance < MAX_TAIL_ERROR ** 2;
-    const start = isMeasured ? latestFor(fit.rate) : Math.ceil((first + fit.first) / 2);
-    const hasSettled = start >= fit.first;
-    if (start !== fit.first) {
-      if (!isMeasured) fitter.weighEqually();
-      fit = fitFrom(start, isMeasured ? fit.rate : undefined);
-    }
-    if (hasSettled) break;
+    return (
+      isClear(fitter, fit, scale, Infinity) && scale * fit.logRateVariance < MAX_TAIL_ERROR ** 2
+    );
+  };
+  let fit = fitFrom(Math.min(halfHeight + Math.ceil((end - halfHeight) / 8), last));
+  const nextStart = () =>
+    isMeasured(fit) ? latestFor(fit.rate) : Math.ceil((first + fit.first) / 2);
+  let latest = nextStart();
+  while (latest < fit.first) {
+    const rate = isMeasured(fit) ? fit.rate : undefined;
+    if (!rate) fitter.weighEqually();
+    fit = fitFrom(latest, rate);
+    latest = nextStart();
+  }
+  if (latest > fit.first) {
+    // A later part that is too dim to measure would give the earlier gates the wrong weights.
+    const later = fitFrom(latest, fit.rate);
+    if (isMeasured(later)) fit = later;
   }
   const noise = decay.noise ?? noiseOf(fitter, fit);
   fitter.weighBy(Number.isNaN(noise.line.floor) ? COUNTS : noise, fit);
-  return { fit: fitter.fit(fit.first, end, fit.rate), noise };
+  return { fit: fitter.fit(latest, end, fit.rate), noise };
 }

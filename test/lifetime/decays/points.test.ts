@@ -70,6 +70,24 @@ test.each<[string, DecayLight, GateList, object]>([
   },
 );
 
+test("in decays of 75 photons, no cluster is taken for the pulse or for the decay", async () => {
+  const gates = evenBins(256, 1e-6);
+  const expected = expectedDecay({ ...LIGHT, counts: 60, backgroundPerSecond: 5e4 }, gates);
+  const detector = noisyDetector(1);
+  const decays = range(2000).map((i) => ({ name: `p${i}`, values: expected.map(detector) }));
+  const { points } = await fitDecays(decays, { decay: { binWidthSeconds: 1e-6 } });
+  const found = points.filter((point) => point.lifetimeSeconds > 0);
+  expect(found.length).toBeGreaterThan(0.98 * points.length);
+  expect(found.filter((point) => point.lifetimeSeconds < 8e-6)).toEqual([]);
+  // The photons alone allow no less than one over their root, which is 13%.
+  expect(found.filter((point) => point.lifetimeSeSeconds < 0.09 * point.lifetimeSeconds)).toEqual(
+    [],
+  );
+  const isCovered = (point) =>
+    Math.abs(point.lifetimeSeconds - 40e-6) < 1.96 * point.lifetimeSeSeconds;
+  expect(found.filter(isCovered).length / found.length).toBeGreaterThan(0.9);
+});
+
 const clean = expectedDecay(LIGHT, BINS);
 
 test.each([
