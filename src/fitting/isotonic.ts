@@ -1,18 +1,33 @@
-// Isotonic regression, by pooling adjacent violators.
+// Isotonic regression, by pooling adjacent violators (Ayer's algorithm).
 
-/** The values nearest to these, in least squares, that never rise. NaN stays NaN, and has no weight. */
-export function fitFalling(values: readonly number[]): number[] {
-  const pools: { mean: number; count: number; end: number }[] = [];
-  for (let index = 0; index < values.length; index++) {
-    if (Number.isNaN(values[index])) continue;
-    const pool = { mean: values[index], count: 1, end: index + 1 };
-    for (let last = pools.at(-1); last && last.mean < pool.mean; last = pools.at(-1)) {
-      pool.count += last.count;
-      pool.mean += ((last.mean - pool.mean) * last.count) / pool.count;
+/** Merges neighbours until `merge` declines every pair, which it does by giving nothing. */
+export function poolAdjacent<Pool>(
+  singles: readonly Pool[],
+  merge: (last: Pool, next: Pool) => Pool | undefined,
+): Pool[] {
+  const pools: Pool[] = [];
+  for (let pool of singles) {
+    for (let last = pools.at(-1); last; last = pools.at(-1)) {
+      const merged = merge(last, pool);
+      if (!merged) break;
+      pool = merged;
       pools.pop();
     }
     pools.push(pool);
   }
+  return pools;
+}
+
+/** The values nearest to these, in least squares, that never rise. NaN stays NaN, and has no weight. */
+export function fitFalling(values: readonly number[]): number[] {
+  const singles = values
+    .map((mean, index) => ({ mean, count: 1, end: index + 1 }))
+    .filter(({ mean }) => !Number.isNaN(mean));
+  const pools = poolAdjacent(singles, (last, { mean, count, end }) => {
+    if (last.mean >= mean) return undefined;
+    const both = last.count + count;
+    return { mean: mean + ((last.mean - mean) * last.count) / both, count: both, end };
+  });
   let at = 0;
   return values.map((value, index) => {
     if (Number.isNaN(value)) return NaN;

@@ -1,6 +1,7 @@
 // Groups a calibration's measurements: by temperature, and into the points of a table.
 import { groups, mean, rollups, sum } from "d3-array";
 import { LumitauError } from "../../core/errors.js";
+import { poolAdjacent } from "../../fitting/isotonic.js";
 import type { Points } from "./choose.js";
 import type { CalibrationMeasurement, CalibrationPoint } from "./probe.js";
 
@@ -71,32 +72,26 @@ interface Pool {
   count: number;
 }
 
-/** Pools adjacent violators (Ayer's algorithm), until each rate is above the last by a margin. */
-function poolAdjacent(levels: readonly Pool[], scatter: number, minStep = 0): Pool[] {
-  const pools: Pool[] = [];
-  for (let pool of levels) {
-    for (let last = pools.at(-1); last; last = pools.at(-1)) {
-      const error = scatter * Math.sqrt(1 / last.count + 1 / pool.count);
-      if (Math.log(pool.rate / last.rate) > Math.max(CLEAR_STEP * error, minStep)) break;
-      const weight = last.weight + pool.weight;
-      const share = pool.weight / weight;
-      pool = {
-        po2MmHg: last.po2MmHg + share * (pool.po2MmHg - last.po2MmHg),
-        rate: last.rate + share * (pool.rate - last.rate),
-        weight,
-        count: last.count + pool.count,
-      };
-      pools.pop();
-    }
-    pools.push(pool);
-  }
-  return pools;
+/** Pools neighbours until each rate is above the last by a margin. */
+function poolRising(levels: readonly Pool[], scatter: number, minStep = 0): Pool[] {
+  return poolAdjacent(levels, (last, next) => {
+    const error = scatter * Math.sqrt(1 / last.count + 1 / next.count);
+    if (Math.log(next.rate / last.rate) > Math.max(CLEAR_STEP * error, minStep)) return undefined;
+    const weight = last.weight + next.weight;
+    const share = next.weight / weight;
+    return {
+      po2MmHg: last.po2MmHg + share * (next.po2MmHg - last.po2MmHg),
+      rate: last.rate + share * (next.rate - last.rate),
+      weight,
+      count: last.count + next.count,
+    };
+  });
 }
 
 /** Points whose lifetime falls as pO2 rises. Those that do so already are kept as they are. */
 export function fallingPoints(levels: ReturnType<typeof averageRepeats>): CalibrationPoint[] {
   const singles = levels.map((level) => ({ ...level, rate: 1 / level.lifetimeSeconds, count: 1 }));
-  const ordered = poolAdjacent(singles, 0);
+  const ordered = poolRising(singles, 0);
   if (ordered.length === levels.length) {
     return levels.map(({ po2MmHg, lifetimeSeconds }) => ({ po2MmHg, lifetimeSeconds }));
   }
@@ -105,6 +100,6 @@ export function fallingPoints(levels: ReturnType<typeof averageRepeats>): Calibr
   const squares = sum(singles, ({ rate }, i) => Math.log(rate / rates[i]) ** 2);
   const scatter = Math.sqrt(squares / (levels.length - ordered.length));
   const span = Math.log(rates[rates.length - 1] / rates[0]);
-  const pools = poolAdjacent(singles, scatter, MIN_STEP_SHARE * span);
+  const pools = poolRising(singles, scatter, MIN_STEP_SHARE * span);
   return pools.map(({ po2MmHg, rate }) => ({ po2MmHg, lifetimeSeconds: 1 / rate }));
 }
