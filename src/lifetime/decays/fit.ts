@@ -65,17 +65,13 @@ function fromChosenStart(fitter: DecayFitter, tail: Tail, first: number) {
 /** Flicker of a few gates moves a lifetime by no more than this share. */
 const MAX_FLICKER_ERROR = 0.07;
 
-function weighFits(fits: readonly StartFit[], evidenceOf: (start: StartFit) => number) {
-  const { weighted, startsLater } = weighStarts(fits, ({ fit }) => fit.first, evidenceOf);
-  return {
-    weighted: weighted.map(({ start: { fit, mixtureVariance }, weight }) => ({
-      fit,
-      mixtureVariance,
-      weight,
-    })),
-    startsLater,
-  };
-}
+const weighFits = (fits: readonly StartFit[], evidenceOf: (start: StartFit) => number) =>
+  weighStarts(
+    fits.map((start) => {
+      const { fit, mixtureVariance } = start;
+      return { first: fit.first, logEvidence: evidenceOf(start), fit, mixtureVariance };
+    }),
+  );
 
 /** With no gate left to spare, flicker would have passed for prompt light. */
 function ifFlickered(fits: readonly StartFit[], best: RangeFit): number {

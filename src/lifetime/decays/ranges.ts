@@ -89,19 +89,17 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
 }
 
 /** The starts by their probability, and whether the record's first gate is ruled out. */
-export function weighStarts<Start>(
+export function weighStarts<Start extends { first: number; logEvidence: number }>(
   starts: readonly Start[],
-  firstOf: (start: Start) => number,
-  evidenceOf: (start: Start, index: number) => number,
 ) {
-  const weighted: { start: Start; weight: number }[] = weigh(
-    starts.map((start, index) => {
-      const prior = firstOf(start) === 0 ? Math.log(CLEAN_START_ODDS) : 0;
-      return { start, logEvidence: (evidenceOf(start, index) || 0) + prior };
-    }),
+  const weighted = weigh(
+    starts.map((start) => ({
+      ...start,
+      logEvidence: (start.logEvidence || 0) + (start.first === 0 ? Math.log(CLEAN_START_ODDS) : 0),
+    })),
   );
-  if (weighted.length === 0) weighted.push({ start: starts[0], weight: 1 });
-  return { weighted, startsLater: weighted.every(({ start }) => firstOf(start) > 0) };
+  if (weighted.length === 0) weighted.push({ ...starts[0], weight: 1 });
+  return { weighted, startsLater: weighted.every(({ first }) => first > 0) };
 }
 
 /**

@@ -202,14 +202,13 @@ export function findTail(fitter: DecayFitter, decay: Decay, first: number, end: 
     );
   };
   let fit = fitFrom(Math.min(halfHeight + Math.ceil((end - halfHeight) / 8), last));
-  const nextStart = () =>
-    isMeasured(fit) ? latestFor(fit.rate) : Math.ceil((first + fit.first) / 2);
-  let latest = nextStart();
-  while (latest < fit.first) {
+  let latest: number;
+  for (;;) {
     const rate = isMeasured(fit) ? fit.rate : undefined;
+    latest = rate ? latestFor(rate) : Math.ceil((first + fit.first) / 2);
+    if (!(latest < fit.first)) break;
     if (!rate) fitter.weighEqually();
     fit = fitFrom(latest, rate);
-    latest = nextStart();
   }
   if (latest > fit.first) {
     // A later part that is too dim to measure would give the earlier gates the wrong weights.

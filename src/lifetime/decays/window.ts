@@ -145,9 +145,10 @@ export function sharedStart(
     scanStarts(fitter, findTail(fitter, decay, first, end), starts),
   );
   const { weighted, startsLater } = weighStarts(
-    starts,
-    (start) => start,
-    (_, index) => sum(scans, (scan) => asMixture(scan[index])),
+    starts.map((start, index) => ({
+      first: start,
+      logEvidence: sum(scans, (scan) => asMixture(scan[index])),
+    })),
   );
-  return { first: weighted[0].start, latest, startsLater };
+  return { first: weighted[0].first, latest, startsLater };
 }
