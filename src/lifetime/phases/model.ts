@@ -240,7 +240,6 @@ export class InstrumentModel {
       .reduce((sum, size) => sum + size ** 2 / 2, 0);
   }
 
-  /** The residuals, and their derivatives by the `free` parameters. */
   /** The harmonics' derivatives by the free parameters of the square waves. */
   #bySquares(waveform: Waveform, values: Float64Array, isFree: (index: number) => boolean) {
     const changes: Derivative[] = [];
@@ -252,6 +251,7 @@ export class InstrumentModel {
     return changes;
   }
 
+  /** The residuals, and their derivatives by the `free` parameters. */
   #evaluate(waveform: Waveform, values: Float64Array, free: readonly number[]) {
     const residuals = pooledZeros(this.#rows);
     const jacobian = pooledZeros(this.#rows * free.length);
