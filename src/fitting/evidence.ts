@@ -25,6 +25,12 @@ export function weigh<Fit extends Candidate>(fits: readonly Fit[]): Weighted<Fit
   return kept.map(({ fit, share }) => Object.assign({}, fit, { weight: share / total }));
 }
 
+/** The log evidence of all candidates together. */
+export function totalLogEvidence(fits: readonly Candidate[]): number {
+  const best = max(fits, ({ logEvidence }) => logEvidence) ?? NaN;
+  return best + Math.log(sum(fits, ({ logEvidence }) => Math.exp(logEvidence - best)));
+}
+
 /** The mean of some quantity over weighted candidates. */
 export function meanOver<Fit>(fits: readonly Weighted<Fit>[], valueOf: (fit: Fit) => number) {
   return fits.reduce((total, fit) => total + fit.weight * valueOf(fit), 0);

@@ -132,6 +132,8 @@ export interface Corrections {
   };
   /** Present if the light flickers: its standard deviation from frame to frame. */
   flickerPercent?: number;
+  /** Present if the frames' phases scatter about the declared ones: the standard deviation. */
+  jitterDegrees?: number;
   /** Present if the instrument may have harmonics. */
   waveform?: {
     /** The most probable family. */

@@ -40,6 +40,8 @@ export interface PhaseInstrument {
   /** Each frame's brightness, by its time from 0 to 1. */
   fading?: (time: number) => number;
   flicker?: number;
+  /** The standard deviation of each frame's phase. */
+  jitterDegrees?: number;
   darkCounts?: number;
   /** Counts with no lifetime, in every pixel. */
   promptCounts?: number;
@@ -87,10 +89,12 @@ export function recordPhases(
   instrument: PhaseInstrument,
 ): Stack<Float32Array> {
   const { phasesDegrees, offsetDegrees = 0, fading, flicker = 0, seed } = instrument;
-  const { darkCounts = 0, promptCounts = 0 } = instrument;
+  const { darkCounts = 0, promptCounts = 0, jitterDegrees = 0 } = instrument;
+  const jitter = randomNormal.source(seededUniform((seed ?? 0) + 5e6))(0, jitterDegrees);
+  const truePhases = phasesDegrees.map((degrees) => degrees + jitter());
   const { values, ownTurns } = crossCorrelation(instrument);
   const atPhases = (curve: number[]) =>
-    phasesDegrees.map((degrees) => {
+    truePhases.map((degrees) => {
       const at = (((((degrees - offsetDegrees) / 360 + ownTurns) % 1) + 1) % 1) * SAMPLES;
       return curve[Math.floor(at)] * (1 - (at % 1)) + curve[Math.ceil(at) % SAMPLES] * (at % 1);
     });

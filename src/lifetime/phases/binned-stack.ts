@@ -35,6 +35,7 @@ export interface StackModel {
   groups: { at: number; share: number; values: number[]; sds: number[]; start: Sinusoid }[];
   fadingAt: number;
   flickerAt: number;
+  jitterAt: number;
   ownPhase?: number;
 }
 
@@ -79,6 +80,7 @@ export function binStack(
     })),
     fadingAt: reserve(FADING_ORDERS),
     flickerAt: reserve(bins.length),
+    jitterAt: reserve(bins.length),
     ownPhase: data.phase,
   };
 }

@@ -1,6 +1,12 @@
 // The imperfections that an instrument may have, each fitted and weighed by its evidence.
-import { max, mean, range, sum } from "d3-array";
-import { explore, weigh, type ModelSpace, type Weighted } from "../../fitting/evidence.js";
+import { mean, range, sum } from "d3-array";
+import {
+  explore,
+  totalLogEvidence,
+  weigh,
+  type ModelSpace,
+  type Weighted,
+} from "../../fitting/evidence.js";
 import {
   effectiveParameters,
   fitLeastSquares,
@@ -38,6 +44,8 @@ const FADINGS = [
 
 /** Flicker is tried at this share of the light, at half of it, and so on down to the noise. */
 const FLICKER = { largest: 0.032, probabilityEach: 0.04 };
+/** Jitter is tried likewise, from this many radians. */
+const JITTER = { largest: 0.032, probabilityEach: 0.015 };
 
 /** In χ²: a last step that moves the evidence by a tenth, and leaves far less. */
 const SETTLED = 0.2;
@@ -53,14 +61,20 @@ export function relativeNoise({ groups }: GroupedFrames): number {
   return 1 / Math.sqrt(power);
 }
 
-function flickerLevels(subject: GroupedFrames) {
-  const count = Math.max(0, Math.floor(Math.log2(FLICKER.largest / relativeNoise(subject))) + 1);
+function levelsOf({ largest, probabilityEach }: typeof FLICKER, noise: number) {
+  const count = Math.max(0, Math.floor(Math.log2(largest / noise)) + 1);
   const levels = range(count).map((level) => ({
-    sd: FLICKER.largest / 2 ** (count - 1 - level),
-    probability: FLICKER.probabilityEach,
+    sd: largest / 2 ** (count - 1 - level),
+    probability: probabilityEach,
   }));
-  return [{ sd: 0, probability: 1 - count * FLICKER.probabilityEach }, ...levels];
+  return [{ sd: 0, probability: 1 - count * probabilityEach }, ...levels];
 }
+
+/** The choices with one of them a level lower, or a level higher. */
+const adjacent = (choices: readonly number[], index: number, levels: readonly unknown[]) =>
+  [choices[index] - 1, choices[index] + 1]
+    .filter((level) => level in levels)
+    .map((level) => choices.with(index, level));
 
 export interface SearchOptions {
   /** Multiplies every variance. */
@@ -78,38 +92,52 @@ export function fitCandidates(
   const model = new InstrumentModel(observed, noiseScale);
   const showsGain = observed.subject.radians.length > 3;
   const fadings = FADINGS.slice(0, showsGain ? undefined : 1);
-  const flickers = flickerLevels(observed.subject).slice(0, showsGain ? undefined : 1);
-  const flexible = [waveforms.length - 1, fadings.length - 1, Math.max(flickers.length - 3, 0)];
+  const noise = showsGain ? relativeNoise(observed.subject) : Infinity;
+  // A frame changes by about a quarter of its light for each radian.
+  const [flickers, jitters] = [levelsOf(FLICKER, noise), levelsOf(JITTER, 4 * noise)];
+  const flexible = [waveforms.length - 1, fadings.length - 1, Math.max(flickers.length - 3, 0), 0];
   const hopeful = new Set(waveforms.keys());
   // Fading, flicker and harmonics resemble each other, so each waveform is also tried with less of the others.
-  const otherWaveforms = ([waveform, fading, flicker]: readonly number[]) => {
-    const alike = [...hopeful].map((other) => [other, fading, flicker]);
-    if (waveform + fading + flicker === 0 || !showsGain) return alike;
+  const otherWaveforms = ([waveform, fading, flicker, jitter]: readonly number[]) => {
+    const alike = [...hopeful].map((other) => [other, fading, flicker, jitter]);
+    if (waveform + fading + flicker + jitter === 0 || !showsGain) return alike;
     const steadier = [0, 1, fading].flatMap((each) =>
-      waveforms.map((_, other) => [other, each, 0]),
+      waveforms.map((_, other) => [other, each, 0, 0]),
     );
-    const flickerAlone = flickers.map((_, level) => [0, 0, level]);
-    return [...steadier, ...flickerAlone, ...alike, [0, fadings.length - 1, flicker]];
+    const flickerAlone = flickers.map((_, level) => [0, 0, level, 0]);
+    const jitterAlone = [0, waveform].flatMap((each) =>
+      jitters.map((_, level) => [each, fading, 0, level]),
+    );
+    return [
+      ...steadier,
+      ...flickerAlone,
+      ...jitterAlone,
+      ...alike,
+      [0, fadings.length - 1, flicker, jitter],
+    ];
   };
   const space: ModelSpace<InstrumentFit> = {
-    starts: [[0, 0, 0], toBeat?.choices ?? flexible],
-    neighbours: ([waveform, fading, flicker], isBest) => [
-      ...[flicker - 1, flicker + 1]
-        .filter((other) => other in flickers)
-        .map((other) => [waveform, fading, other]),
-      ...fadings.map((_, other) => [waveform, other, flicker]),
-      ...(isBest ? otherWaveforms([waveform, fading, flicker]) : []),
+    starts: [[0, 0, 0, 0], toBeat?.choices ?? flexible],
+    neighbours: (choices, isBest) => [
+      ...adjacent(choices, 2, flickers),
+      ...(isBest || choices[3] > 0 ? adjacent(choices, 3, jitters) : []),
+      ...fadings.map((_, other) => choices.with(1, other)),
+      ...(isBest ? otherWaveforms(choices) : []),
     ],
     fit(choices, minLogEvidence, near) {
-      const [waveform, fading, flicker] = [
+      const [waveform, fading, flicker, jitter] = [
         waveforms[choices[0]],
         fadings[choices[1]],
         flickers[choices[2]],
+        jitters[choices[3]],
       ];
-      const allowed = { waveform, ...fading, flicker: flicker.sd };
-      const logPrior = Math.log(waveform.probability * fading.probability * flicker.probability);
+      const allowed = { waveform, ...fading, flicker: flicker.sd, jitter: jitter.sd };
+      const logPrior = Math.log(
+        waveform.probability * fading.probability * flicker.probability * jitter.probability,
+      );
       // Another waveform's fit can lead to a local minimum, and a simple candidate is quick to fit afresh.
-      const isSimple = choices[1] <= 1 && flicker.sd === 0 && near?.waveform !== waveform;
+      const isSimple =
+        choices[1] <= 1 && flicker.sd + jitter.sd === 0 && near?.waveform !== waveform;
       const problem = model.problem(allowed, isSimple ? undefined : near);
       const limits = { tolerance: SETTLED, minLogEvidence: minLogEvidence - logPrior };
       const solution = fitLeastSquares(problem, limits);
@@ -122,11 +150,10 @@ export function fitCandidates(
   const all = explore(space, toBeat?.logEvidence);
   const fits = weigh(all);
   const [{ residuals, values, problem, errors }] = fits;
-  const best = max(all, (fit) => fit.logEvidence) ?? NaN;
   return {
     model,
     fits,
-    logEvidence: best + Math.log(sum(all, (fit) => Math.exp(fit.logEvidence - best))),
+    logEvidence: totalLogEvidence(all),
     misfit: measureMisfit({
       residuals,
       signalPower: model.signalPower(values),

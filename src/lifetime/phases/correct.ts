@@ -85,7 +85,7 @@ function describeInstrument(
   instrument: PhaseInstrument,
   { fading }: MeasureOptions,
   findings: LifetimeFindings,
-): Pick<Corrections, "flickerPercent" | "waveform"> {
+): Pick<Corrections, "flickerPercent" | "jitterDegrees" | "waveform"> {
   const isSure = (test: (fit: InstrumentFit) => boolean) =>
     meanOver(fits, (fit) => Number(test(fit))) > SURE;
   const { loss, unevenLoss, harmonics, phaseRadians } = instrument;
@@ -104,11 +104,15 @@ function describeInstrument(
   if (changes && Math.max(flicker, fades ? 0 : unsteady) > MAX_QUIET_FLICKER) {
     findings.warn("light-unsteady", { share: unsteady });
   } else if (flickers) findings.note("flicker", { share: flicker });
+  const jitters = isSure((fit) => fit.jitter > 0);
+  const jitterDegrees = Math.sqrt(meanOver(fits, (fit) => fit.jitter ** 2)) / DEGREE;
+  if (jitters) findings.note("jitter", { jitterDegrees });
   const { kind } = fits[0].waveform;
   if (isSure((fit) => fit.waveform.kind !== "sine")) findings.note("harmonics", { kind });
   const waveform = { kind, phaseDegrees: phaseRadians / DEGREE, harmonics: [...harmonics] };
   return {
     ...(flickers && { flickerPercent: 100 * flicker }),
+    ...(jitters && { jitterDegrees }),
     ...(harmonics.length > 2 && { waveform }),
   };
 }

@@ -15,6 +15,8 @@ import type { Harmonics } from "./waveforms.js";
 export interface InstrumentState {
   gains: Float64Array;
   additions: Float64Array;
+  /** How much later than declared each bin's phase is, in radians. */
+  jitters: Float64Array;
   /** One entry. */
   phase: Float64Array;
   harmonics: Harmonics;
@@ -27,6 +29,8 @@ export interface PhaseInstrument {
   bins: number[][];
   /** For each used frame, relative to the fading's value at the first. */
   gains: number[];
+  /** The phase of each used frame, with its jitter. */
+  radians: number[];
   /** The counts that the gains do not scale. */
   steadyCounts: number;
   /** The share of the light that fading took between the first frame and the last. */
@@ -46,21 +50,22 @@ export interface PhaseInstrument {
 const ERROR_STEP = 1e-3;
 
 export function emptyState(bins: number, harmonicCount: number): InstrumentState {
-  const all = new Float64Array(2 * bins + 1 + 2 * harmonicCount);
+  const all = new Float64Array(3 * bins + 1 + 2 * harmonicCount);
   return {
     gains: all.subarray(0, bins),
     additions: all.subarray(bins, 2 * bins),
-    phase: all.subarray(2 * bins, 2 * bins + 1),
-    harmonics: all.subarray(2 * bins + 1),
+    jitters: all.subarray(2 * bins, 3 * bins),
+    phase: all.subarray(3 * bins, 3 * bins + 1),
+    harmonics: all.subarray(3 * bins + 1),
     all,
   };
 }
 
 export function averageInstrument(
   { model, fits }: Posterior,
-  { times }: GroupedFrames,
+  { times, radians: declared }: GroupedFrames,
 ): PhaseInstrument {
-  const { bins, fadingAt, flickerAt } = model.subject;
+  const { bins, fadingAt, flickerAt, jitterAt } = model.subject;
   const harmonicCount = Math.max(
     ...fits.map(({ waveform, values }) => model.harmonics(waveform, values).length / 2),
   );
@@ -70,6 +75,7 @@ export function averageInstrument(
     const { steadyCounts, instrumentPhase } = InstrumentModel.shared(values);
     state.gains.set(model.gains(model.subject, values).gains);
     state.additions.set(state.gains.map((gain) => steadyCounts * (1 - gain)));
+    state.jitters.set(values.subarray(jitterAt, jitterAt + bins.length));
     state.phase[0] = instrumentPhase;
     state.harmonics.set(model.harmonics(waveform, values));
     return state;
@@ -102,14 +108,19 @@ export function averageInstrument(
   const fading = range(FADING_ORDERS).map((order) => meanValue(fadingAt + order));
   const faded = (time: number) => Math.exp(dot(fadingShapes(time), fading));
   const gains = times.map((time) => faded(time) / faded(-1));
+  const radians = [...declared];
   for (const [bin, frames] of bins.entries()) {
     const flicker = meanValue(flickerAt + bin);
-    for (const frame of frames) gains[frame] *= 1 + flicker;
+    for (const frame of frames) {
+      gains[frame] *= 1 + flicker;
+      radians[frame] += mean.jitters[bin];
+    }
   }
   const lost = mean.gains.map((gain) => 1 - gain);
   return {
     bins,
     gains,
+    radians,
     steadyCounts: dot(mean.additions, lost) / dot(lost, lost) || 0,
     loss: 1 - faded(1) / faded(-1),
     unevenLoss: 2 * rateSpread,

@@ -1,7 +1,7 @@
 // The model of a phase-stepped instrument. In frame n, a group of pixels has the mean
-//   B + g_n (a − B + b Σ_k Re[c_k e^(ik(θ_n − φ0)) / (cos φ + ik sin φ)]).
-// a, b and φ are the group's own. The gain g_n, which is fading times flicker, is the stack's, but for a tilt. The
-// harmonics c_k, the phase φ0 and the steady counts B are shared with the reference.
+//   B + g_n (a − B + b Σ_k Re[c_k e^(ik(θ_n + δ_n − φ0)) / (cos φ + ik sin φ)]).
+// a, b and φ are the group's own. The jitter δ_n is the stack's, and so is the gain g_n, which is fading times
+// flicker, but for a tilt. The harmonics c_k, the phase φ0 and the steady counts B are the reference's too.
 import { min, range, sum } from "d3-array";
 import {
   differentiate,
@@ -12,6 +12,7 @@ import { pooledZeros } from "../../fitting/pool.js";
 import type { GroupedFrames } from "../results.js";
 import { binStack, FADING_ORDERS, MAX_PHASE_BINS, type StackModel } from "./binned-stack.js";
 import {
+  advanced,
   byInstrumentPhase,
   multiplySpectra,
   sampleResponse,
@@ -30,6 +31,8 @@ export interface Imperfections {
   unevenFading: number;
   /** Of each frame's gain. */
   flicker: number;
+  /** Of each frame's phase, in radians. */
+  jitter: number;
 }
 
 /** The stacks that one instrument took. */
@@ -148,7 +151,7 @@ export class InstrumentModel {
     };
   }
 
-  #parameters({ waveform, fading, unevenFading, flicker }: Imperfections): Parameter[] {
+  #parameters({ waveform, fading, unevenFading, flicker, jitter }: Imperfections): Parameter[] {
     const { instrumentPhase, hasDark, outlier = -1 } = this.#observed;
     const dimmest = min(this.subject.groups, ({ start }) => Math.abs(start.mean)) ?? 0;
     const isSteady = fading.length === 0 && flicker === 0 && outlier < 0;
@@ -179,6 +182,7 @@ export class InstrumentModel {
             : flicker / Math.sqrt(frames.length),
         ),
       ),
+      ...stack.bins.map((frames) => near(0, jitter / Math.sqrt(frames.length))),
     ];
     return [
       near(0, isSteady ? 0 : dimmest * (hasDark ? STEADY_SHARE : 1)),
@@ -270,6 +274,9 @@ export class InstrumentModel {
     for (const stack of this.#stacks) {
       const { faded, gains } = this.gains(stack, values);
       const [times] = stack.shapes;
+      const samplings = stack.sampling.map((sampling, bin) =>
+        advanced(sampling, values[stack.jitterAt + bin]),
+      );
       // The groups' own rates of fading have a mean of 0, so that the stack's is the field's.
       const meanRate = stack.groups.reduce(
         (sum, { at, share }) => sum + share * values[at + RATE],
@@ -284,8 +291,9 @@ export class InstrumentModel {
         );
         const spectrum = multiplySpectra(harmonics, response);
         const changes = changesOf(values, at, isFree, { harmonics, bySquares, response, spectrum });
+        const byLag = isFree(stack.jitterAt) && byInstrumentPhase(spectrum);
         for (let bin = 0; bin < data.length; bin++, row++) {
-          const sampling = stack.sampling[bin];
+          const sampling = samplings[bin];
           const wave = waveformAt(spectrum, sampling);
           const light = values[at + MEAN] - steadyCounts + values[at + AMPLITUDE] * wave;
           const own = 1 + (values[at + RATE] - meanRate) * times[bin];
@@ -305,6 +313,7 @@ export class InstrumentModel {
           add(at + RATE, byRate);
           for (const other of stack.groups) add(other.at + RATE, -other.share * byRate);
           const amplitude = gain * values[at + AMPLITUDE];
+          if (byLag) add(stack.jitterAt + bin, -amplitude * waveformAt(byLag, sampling));
           for (const { index, change } of changes)
             add(index, amplitude * waveformAt(change, sampling));
           for (let k = 2; k < deviations; k += 2) {

@@ -41,7 +41,7 @@ export class PhaseFitter {
       frames.used.map((frame) => row[frame]),
     );
     this.#rows = { a0, a1, b1 };
-    this.response = new PhaseResponse(stack.instrument, stack.grouped.radians, this.#rows);
+    this.response = new PhaseResponse(stack.instrument, stack.instrument.radians, this.#rows);
     this.#stack = stack;
     const { harmonics, errors } = stack.instrument;
     this.#harmonicVariances = harmonics.map((_, at) =>
@@ -62,6 +62,7 @@ export class PhaseFitter {
     const { bins, gains, mean, errors } = this.#stack.instrument;
     const { a1, b1 } = this.response.sumsAt(sample.phase);
     const light = this.response.framesOf(sample);
+    const byJitter = this.response.slopesOf(sample);
     const across = (frame: number) =>
       (a1 * this.#rows.b1[frame] - b1 * this.#rows.a1[frame]) /
       (sample.amplitude * (a1 ** 2 + b1 ** 2));
@@ -69,6 +70,7 @@ export class PhaseFitter {
     for (const [bin, frames] of bins.entries()) {
       slopes.gains[bin] = sum(frames, (frame) => across(frame) * light[frame]) / mean.gains[bin];
       slopes.additions[bin] = sum(frames, (frame) => across(frame) / gains[frame]);
+      slopes.jitters[bin] = sum(frames, (frame) => across(frame) * byJitter[frame]);
     }
     const { byPhase, byHarmonics } = this.response.sensitivity(sample.phase);
     slopes.phase[0] = byPhase;

@@ -79,6 +79,12 @@ export class PhaseResponse {
     return (frames ?? this.#frames).map((sampling) => mean + amplitude * dot(spectrum, sampling));
   }
 
+  /** How each used frame follows its own phase, for each radian. */
+  slopesOf({ amplitude, phase }: Sinusoid): number[] {
+    const byLag = byInstrumentPhase(multiplySpectra(this.#harmonics, this.#response(phase)));
+    return this.#frames.map((sampling) => -amplitude * dot(byLag, sampling));
+  }
+
   /** The squared size, summed over the harmonics, that their parts' `variances` have in a sample. */
   powerOf(variances: Harmonics, phase: number): number {
     const response = this.#response(phase);

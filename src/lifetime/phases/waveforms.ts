@@ -187,3 +187,7 @@ export function samplingAt(
   }
   return sampling;
 }
+
+/** The sampling at phases that are later by this angle. */
+export const advanced = (sampling: Harmonics, radians: number): Harmonics =>
+  radians ? multiplySpectra(sampling, sampleResponse(sampling.length / 2, 0, radians)) : sampling;

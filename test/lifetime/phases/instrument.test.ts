@@ -146,6 +146,23 @@ test.each<[string, Setup, number]>([
   expect(all.flatMap(({ warnings }) => warnings)).toEqual([]);
 });
 
+test.each([false, true])(
+  "intervals hold under 1° of jitter, with a reference: %s",
+  async (hasReference) => {
+    const all = await scores({ phasesDegrees: equal(12), jitterDegrees: 1, hasReference }, 30);
+    expect(mean(all, ({ z }) => Number(z < 1.96))).toBeGreaterThan(0.85);
+    expect(Math.max(...all.map(({ z }) => z))).toBeLessThan(3.5);
+    expect(all.flatMap(({ warnings }) => warnings)).toEqual([]);
+  },
+);
+
+test("jitter is stated, and is not taken for flicker or harmonics", async () => {
+  const result = await analyse({ phasesDegrees: equal(24), jitterDegrees: 1, seed: 1 });
+  expect(result.findings.map(({ code }) => code)).toEqual(["jitter"]);
+  expect(Math.abs(result.corrections.jitterDegrees! - 1)).toBeLessThan(0.3);
+  for (const { reducedChi2 } of result.regions) expect(reducedChi2).toBeLessThan(2);
+});
+
 test("intervals hold for eight steps under 1% flicker", async () => {
   const all = await scores({ phasesDegrees: equal(8), flicker: 0.01 }, 60);
   expect(mean(all, ({ z }) => Number(z < 1.96))).toBeGreaterThan(0.88);

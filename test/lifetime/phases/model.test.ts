@@ -32,6 +32,7 @@ test.each(waveformsOf({}).map((waveform, index) => [waveform.kind, index, wavefo
       fading: [0.1, 0.05],
       unevenFading: 0.01,
       flicker: 0.01,
+      jitter: 0.01,
     });
     const { parameters } = problem;
     const free = range(parameters.length).filter((i) => parameters[i].prior?.sd !== 0);
