@@ -1,7 +1,7 @@
 // Fits over different ranges of gates, weighed as Jay and Neil do (Phys. Rev. D 103, 114502): by
 // exp(−χ²/2), with a penalty for each stretch of gates that is left out.
 import { greatest, sum } from "d3-array";
-import { weigh } from "../../fitting/evidence.js";
+import { totalLogEvidence, weigh } from "../../fitting/evidence.js";
 import { chanceLimit } from "../../fitting/misfit.js";
 import type { DecayFitter, RangeFit } from "./fitter.js";
 import type { Tail } from "./tail.js";
@@ -19,8 +19,14 @@ export interface StartFit {
 const PENALTY = { start: 3, end: 8 };
 /** The odds that a record which begins at its peak has no prompt light, against any one later start. */
 const CLEAN_START_ODDS = 10;
-/** The odds of a second, faster decay, whose amplitude may be about as large as the first's. */
-const MIXTURE_ODDS = 0.05;
+/**
+ * The odds of a second decay of twice the rate, and its amplitude's prior over the first's: as large,
+ * or a few percent. With a negative amplitude, it is what a counter's dead time takes away.
+ */
+const SECOND_DECAYS = [
+  { odds: 0.05, sd: 1 },
+  { odds: 0.25, sd: 0.05 },
+];
 /** A misfit of this share of the signal is worth a χ² of 1, however bright the data. */
 const NEGLIGIBLE_SHARE = 5e-4;
 const MAX_STARTS = 12;
@@ -59,6 +65,28 @@ function scoring(fitter: DecayFitter, { fit, noise }: Tail) {
   };
 }
 
+/** What a second decay adds to the log evidence, and to the variance of ln τ. */
+function weighSecondDecay(
+  { second }: RangeFit,
+  scale: number,
+  gainBy: (removed: number) => number,
+) {
+  const { sigmas, relativeSd, logLifetimeChange } = second;
+  const candidates = SECOND_DECAYS.map(({ odds, sd }) => {
+    // The share of the second decay's amplitude that the data determine, and not its prior.
+    const seen = 1 / (1 + scale * (relativeSd / sd) ** 2);
+    const logFactor = (gainBy(seen * sigmas ** 2) + Math.log(1 - seen + 1e-12)) / 2;
+    return { logEvidence: Math.log(odds) + logFactor, change: seen * logLifetimeChange };
+  });
+  const evidence = totalLogEvidence([{ logEvidence: 0 }, ...candidates]);
+  const squaredChange = sum(
+    candidates,
+    ({ logEvidence, change }) => Math.exp(logEvidence - evidence) * change ** 2,
+  );
+  // The apparent lifetime stands, and the true one may lie anywhere up to that far from it.
+  return { evidence, variance: squaredChange / 3 };
+}
+
 /** Fits from each of the ascending `starts` to the tail's end. */
 export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly number[]): StartFit[] {
   const { scale, deviance, scatter } = scoring(fitter, tail);
@@ -69,22 +97,13 @@ export function scanStarts(fitter: DecayFitter, tail: Tail, starts: readonly num
     const fit = fitter.fit(first, tail.fit.end, tail.fit.rate);
     const chiSquare = fit.chiSquare + scatterLeftOut;
     const single = -(deviance(chiSquare, spare) + PENALTY.start * index) / 2;
-    const { sigmas, relativeSd, logLifetimeChange } = fit.second;
-    // The share of the second decay's amplitude that the data determine, and not its prior.
-    const seen = 1 / (1 + scale * relativeSd ** 2);
     const isTestable = fitter.spare(first, fit.end) > (tail.noise.freedom === Infinity ? 0 : 1);
-    if (!isTestable || !(seen > 0))
+    if (!isTestable || !(scale * fit.second.relativeSd < Infinity))
       return { fit, logEvidence: single, mixtureEvidence: 0, mixtureVariance: 0 };
-    const gain =
-      deviance(chiSquare, spare) - deviance(Math.max(chiSquare - seen * sigmas ** 2, 0), spare);
-    const logOdds = Math.log(MIXTURE_ODDS) + (gain + Math.log(1 - seen + 1e-12)) / 2;
-    return {
-      fit,
-      logEvidence: single,
-      mixtureEvidence: Math.max(logOdds, 0) + Math.log1p(Math.exp(-Math.abs(logOdds))),
-      // The apparent lifetime stands, and the longer one may lie anywhere up to that far from it.
-      mixtureVariance: (seen * logLifetimeChange) ** 2 / 3 / (1 + Math.exp(-logOdds)),
-    };
+    const gainBy = (removed: number) =>
+      deviance(chiSquare, spare) - deviance(Math.max(chiSquare - removed, 0), spare);
+    const { evidence, variance } = weighSecondDecay(fit, scale, gainBy);
+    return { fit, logEvidence: single, mixtureEvidence: evidence, mixtureVariance: variance };
   });
 }
 

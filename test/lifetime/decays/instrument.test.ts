@@ -61,7 +61,7 @@ test.each<[string, Counter, number, (counts: number, bin: number) => number]>([
       probe: OXYGEN.probe,
     });
     expect(Math.abs(field.po2MmHg - mmHg)).toBeLessThan(3 * field.po2SeMmHg);
-    expect(field.po2SeMmHg).toBeLessThan(0.005 * mmHg);
+    expect(field.po2SeMmHg).toBeLessThan(0.006 * mmHg);
     expect(mean(po2.data)! / mmHg).toBeCloseTo(1, 1.7);
     expect(warnings).toEqual([]);
   },
@@ -229,6 +229,24 @@ test("dead time that a later start would hide is in the error bar", async () => 
     const { field } = await analyse(stackOf(shares, 1000, noisyDetector(seed)), timingOf(counter));
     expect(scoreOf(field, 40)).toBeLessThan(2);
   }
+});
+
+test.each([
+  ["5% lost to dead time", (share: number) => share / (1 + 0.05 * share)],
+  ["a second decay of 5%", (share: number) => share + 0.05 * share ** 2],
+])("bright decays with %s, which barely shows, are seldom confidently wrong", async (_, spoil) => {
+  const counter = { bins: 128, binMicroseconds: 2 };
+  const clean = countedDecay(counter, [[40, 1]]);
+  const expected = clean.map((share) => 1e6 * clean[0] * spoil(share / clean[0]));
+  const decays = range(200).map((seed) => ({
+    name: String(seed),
+    values: expected.map(noisyDetector(seed)),
+  }));
+  const { points } = await fitDecays(decays, { decay: timingOf(counter) });
+  // Wrong as the trials count it: off by more than 3.5 stated errors and 0.5%.
+  const isWrong = ({ lifetimeSeconds, lifetimeSeSeconds }) =>
+    Math.abs(lifetimeSeconds - 40e-6) > 3.5 * lifetimeSeSeconds + 0.005 * 40e-6;
+  expect(mean(points, (point) => Number(isWrong(point)))).toBeLessThan(0.05);
 });
 
 describe("the user's choices stand", () => {
