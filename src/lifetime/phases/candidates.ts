@@ -34,11 +34,12 @@ export interface Posterior {
 
 const CHANGING_RATE = [0.12, 0.04, 0.012, 0.005, 0.002, 0.001];
 
-/** None, at a nearly steady rate, at one that changes, or at one that also differs across the field. */
+/** None, at a nearly steady rate, slight or strong at one that changes, or also uneven across the field. */
 const FADINGS = [
   { probability: 0.6, fading: [], unevenFading: 0 },
-  { probability: 0.2, fading: [0.08, 0.001], unevenFading: 0 },
-  { probability: 0.15, fading: CHANGING_RATE, unevenFading: 0 },
+  { probability: 0.17, fading: [0.08, 0.001], unevenFading: 0 },
+  { probability: 0.08, fading: CHANGING_RATE.map((sd) => sd / 6), unevenFading: 0 },
+  { probability: 0.1, fading: CHANGING_RATE, unevenFading: 0 },
   { probability: 0.05, fading: CHANGING_RATE, unevenFading: 0.03 },
 ];
 

@@ -35,6 +35,8 @@ interface Field extends Pick<GroupedFrames, "radians" | "times"> {
 
 /** How common each slip is, among all stacks. */
 const PROBABILITIES = { bothEnds: 0.02, lostFrame: 0.003, otherSteps: 0.01, outlier: 0.01 };
+/** How often the steps are changed between a reference, which is checked itself, and its subject. */
+const CHANGED_STEPS = 0.01;
 /** Other steps are sought between these numbers of periods in the stack. */
 const PERIODS = { fewest: 0.25, most: 64 };
 /** A frame that is off by less than this share is flicker, which the model corrects. */
@@ -85,7 +87,11 @@ function lostFrame({ radians }: Field, { frames, used, source }: Declared): Slip
   }));
 }
 
-function otherSteps(field: Field, { frames, source }: Declared): Slip[] {
+function otherSteps(
+  field: Field,
+  { frames, source }: Declared,
+  { reference }: ObservedStacks,
+): Slip[] {
   const stretched = (by: number) => field.radians.map((angle) => by * angle);
   const periods = (Math.max(...field.radians) - Math.min(...field.radians)) / (2 * Math.PI);
   // Beyond half a period a frame, steps look like smaller ones.
@@ -100,7 +106,8 @@ function otherSteps(field: Field, { frames, source }: Declared): Slip[] {
   const [factor] = values;
   // The factor was fitted, so it holds only the share of its prior that its error spans.
   const span = Math.sqrt(2 * Math.PI) * Math.abs(errors()?.[0][0] ?? 0);
-  const probability = PROBABILITIES.otherSteps * Math.min(1, span);
+  const isShared = reference?.radians.join() === field.radians.join();
+  const probability = PROBABILITIES.otherSteps * (isShared ? CHANGED_STEPS : 1) * Math.min(1, span);
   const finding: Named = ["other-phase-steps", { frames, factor, source }];
   return [{ radians: stretched(factor), probability, finding }];
 }
@@ -193,7 +200,7 @@ export function findSlip(
   const proposals = { bothEnds, lostFrame, otherSteps, outlier };
   const weighed = (Object.keys(proposals) as (keyof typeof proposals)[])
     .filter(canWin)
-    .flatMap((slip) => greatest(proposals[slip](field, declared), odds) ?? [])
+    .flatMap((slip) => greatest(proposals[slip](field, declared, observed), odds) ?? [])
     .filter((slip) => odds(slip) > 0)
     .map((slip) => {
       const needed = robustEvidence(asDeclared) - Math.log(slip.probability);

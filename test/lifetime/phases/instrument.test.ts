@@ -146,6 +146,24 @@ test.each<[string, Setup, number]>([
   expect(all.flatMap(({ warnings }) => warnings)).toEqual([]);
 });
 
+describe("steps that the reference bears out", () => {
+  test("are not refused for slight bleaching that slows, which resembles shorter steps", async () => {
+    const fading = (time: number) => slowing(time) ** 0.1;
+    const setup = { phasesDegrees: equal(8), offsetDegrees: 25, fading, hasReference: true };
+    const all = await scores(setup, 10);
+    expect(Math.max(...all.map(({ z }) => z))).toBeLessThan(3);
+  });
+
+  test.each([33, 38, 42.624])("are refused if the subject's were changed to %d°", async (step) => {
+    const stack = recordPhases(flatScene(25, 40), { phasesDegrees: equal(10), seed: 2 });
+    const attempt = analyse(
+      { phasesDegrees: steps(10, step), seed: 1, hasReference: true },
+      { phasesDegrees: undefined, reference: { stack, lifetimeSeconds: lifetimeAt(25) } },
+    );
+    await expect(attempt).rejects.toThrow(/steps of about/);
+  });
+});
+
 test.each([false, true])(
   "intervals hold under 1° of jitter, with a reference: %s",
   async (hasReference) => {
