@@ -54,7 +54,7 @@ export interface AcquisitionOptions extends RunOptions, ComponentOptions {
   dark?: number | Image<NumericArray> | Stack;
   /** Counts at which the camera clips. The default is the type's largest, or where pixels pile up. */
   saturation?: number;
-  /** Whether to divide out bleaching and flicker. The default is `auto`. */
+  /** Whether to correct bleaching, flicker and phase jitter. The default is `auto`. */
   fading?: "auto" | "off";
   /** Whether to undo movement where the data show it clearly. The default is `auto`. */
   align?: "auto" | "off";

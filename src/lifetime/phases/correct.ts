@@ -117,6 +117,15 @@ function describeInstrument(
   };
 }
 
+/** Keeps the declared phases, and puts their jitter into the errors. */
+function leaveJitterIn(instrument: PhaseInstrument, declared: number[]): void {
+  const { mean, errors } = instrument;
+  const left = emptyState(mean.gains.length, mean.harmonics.length / 2);
+  left.jitters.set(mean.jitters);
+  errors.push(left);
+  instrument.radians = declared;
+}
+
 /** Divides the gains out, unless they are within the noise. What is left in goes into the errors. */
 async function correctGains(
   projection: Projection,
@@ -175,6 +184,7 @@ export async function correctPhaseStack(
   else if (movement) findings.warn(...movement.finding);
   if (used.length === 3) findings.note("three-frames");
   const described = describeInstrument(posterior, instrument, options, findings);
+  if (options.fading === "off") leaveJitterIn(instrument, radians);
   const isCorrected = await correctGains(projection, instrument, observed.subject, options);
   const { shifts, softening, fading } = projection.frames;
   const corrections = {

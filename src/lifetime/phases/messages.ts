@@ -46,7 +46,7 @@ export const PHASE_MESSAGES = {
   flicker: ({ share }: { share: number }) =>
     `The brightness flickers by about ${percent(share)} from frame to frame, which the error bars include.`,
   jitter: ({ jitterDegrees }: { jitterDegrees: number }) =>
-    `The phase steps jitter by about ${significant(jitterDegrees, 2)}°, which is corrected and which the error bars include.`,
+    `The phase steps jitter by about ${significant(jitterDegrees, 2)}°, which the error bars include.`,
   harmonics: ({ kind }: { kind: WaveformKind }) =>
     `The instrument is taken to have ${WAVEFORMS[kind]}, and the phases are corrected for them.`,
   "three-frames": () =>

@@ -174,6 +174,20 @@ test.each([false, true])(
   },
 );
 
+test("with `fading` off, jitter is left in the phase and its error bar", async () => {
+  const setup = { phasesDegrees: equal(24), jitterDegrees: 1, seed: 1 };
+  const { field } = await analyse(setup, { fading: "off", waveform: "sine" });
+  const { data, width, height } = recordPhases(SCENE, setup);
+  const [a1, b1] = [Math.cos, Math.sin].map((part) =>
+    mean(data, (value, at) => value * part((Math.floor(at / (width * height)) * Math.PI) / 12)),
+  );
+  expect(field.phaseDegrees).toBeCloseTo((Math.atan2(b1!, a1!) * 180) / Math.PI, 3);
+  const corrected = (await analyse(setup, { waveform: "sine" })).field;
+  expect(field.phaseSeDegrees).toBeGreaterThan(
+    Math.abs(field.phaseDegrees - corrected.phaseDegrees),
+  );
+});
+
 test("jitter is stated, and is not taken for flicker or harmonics", async () => {
   const result = await analyse({ phasesDegrees: equal(24), jitterDegrees: 1, seed: 1 });
   expect(result.findings.map(({ code }) => code)).toEqual(["jitter"]);
