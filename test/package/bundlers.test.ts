@@ -12,8 +12,7 @@ import webpack from "webpack";
 import { launchChromium } from "../support/chromium.js";
 import { folderWith } from "../support/command.js";
 
-/** Rollup alone does not minify. */
-const MAX_GZIPPED_BYTES = { minified: 100_000, plain: 130_000 };
+const MAX_GZIPPED_BYTES = 100_000;
 
 const root = join(inject("project"), "page");
 const entry = join(root, "main.js");
@@ -35,7 +34,10 @@ const BUNDLERS: Record<string, (out: string) => Promise<unknown>> = {
   },
   async rollup(dir) {
     const bundle = await rollup({ input: entry, plugins: [nodeResolve()], logLevel: "silent" });
-    await bundle.write({ dir });
+    // Rollup alone does not minify.
+    const renderChunk = async (code: string) =>
+      (await esbuild.transform(code, { minify: true, format: "esm" })).code;
+    await bundle.write({ dir, plugins: [{ name: "minify", renderChunk }] });
   },
 };
 
@@ -53,7 +55,7 @@ test.for(Object.keys(BUNDLERS))("%s makes a small bundle that runs", async (name
     Buffer.concat(scripts.map((file) => readFileSync(join(out, file)))),
   ).length;
   await annotate(`${bytes} bytes gzipped`);
-  expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES[name === "rollup" ? "plain" : "minified"]);
+  expect(bytes).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
 
   const page = await browser.newPage();
   await page.route("**", (route) =>
