@@ -18,7 +18,7 @@ import { correctMovement } from "../movement/correct.js";
 import type { Corrections, GroupedFrames } from "../results.js";
 import { noiseImagesWanted } from "../smoothing/index.js";
 import { fitCandidates, relativeNoise, type InstrumentFit, type Posterior } from "./candidates.js";
-import { averageInstrument, emptyState, type PhaseInstrument } from "./instrument.js";
+import { addError, averageInstrument, type PhaseInstrument } from "./instrument.js";
 import type { ObservedStacks } from "./model.js";
 import { observeStack, offsetOf, type Known } from "./observe.js";
 import { findSeries, findSlip } from "./slips.js";
@@ -72,11 +72,7 @@ function fitInstrument(
       ? fitCandidates(observed, waveforms, { noiseScale: misfit.reducedChi2 })
       : nominal;
   const instrument = averageInstrument(posterior, observed.subject);
-  if (slip) {
-    const error = emptyState(instrument.bins.length, instrument.harmonics.length / 2);
-    error.phase[0] = Math.sqrt(slip.probability) * slip.turnRadians;
-    instrument.errors.push(error);
-  }
+  if (slip) addError(instrument, { phase: [Math.sqrt(slip.probability) * slip.turnRadians] });
   return { posterior, instrument, misfit };
 }
 
@@ -119,10 +115,7 @@ function describeInstrument(
 
 /** Keeps the declared phases, and puts their jitter into the errors. */
 function leaveJitterIn(instrument: PhaseInstrument, declared: number[]): void {
-  const { mean, errors } = instrument;
-  const left = emptyState(mean.gains.length, mean.harmonics.length / 2);
-  left.jitters.set(mean.jitters);
-  errors.push(left);
+  addError(instrument, { jitters: instrument.mean.jitters });
   instrument.radians = declared;
 }
 
@@ -133,17 +126,14 @@ async function correctGains(
   grouped: GroupedFrames,
   { fading }: MeasureOptions,
 ): Promise<boolean> {
-  const { gains, steadyCounts, loss, mean, errors } = instrument;
+  const { gains, steadyCounts, loss, mean } = instrument;
   const size = Math.hypot(...mean.gains.map((gain) => gain - 1));
   if (fading !== "off" && size > relativeNoise(grouped)) {
     const brightness = byFrame(projection.frames, gains).map((gain) => gain || 1);
     await projection.correct({ fading: { lossPercent: 100 * loss, brightness, steadyCounts } });
     return true;
   }
-  const left = emptyState(mean.gains.length, mean.harmonics.length / 2);
-  left.gains.set(mean.gains.map((gain) => gain - 1));
-  left.additions.set(mean.additions);
-  errors.push(left);
+  addError(instrument, { gains: mean.gains.map((gain) => gain - 1), additions: mean.additions });
   return false;
 }
 

@@ -61,6 +61,19 @@ export function emptyState(bins: number, harmonicCount: number): InstrumentState
   };
 }
 
+/** Adds an independent error, which is 0 in the parts that are not given. */
+export function addError(
+  { mean, errors }: Pick<PhaseInstrument, "mean" | "errors">,
+  parts: Partial<Record<"gains" | "additions" | "jitters" | "phase", ArrayLike<number>>>,
+): void {
+  const error = emptyState(mean.gains.length, mean.harmonics.length / 2);
+  error.gains.set(parts.gains ?? []);
+  error.additions.set(parts.additions ?? []);
+  error.jitters.set(parts.jitters ?? []);
+  error.phase.set(parts.phase ?? []);
+  errors.push(error);
+}
+
 export function averageInstrument(
   { model, fits }: Posterior,
   { times, radians: declared }: GroupedFrames,
@@ -100,9 +113,7 @@ export function averageInstrument(
 
   // Only the field's mean rate is divided out, so each pixel keeps its own difference from that.
   const rateSpread = Math.sqrt(meanOver(fits, ({ values }) => model.rateSpread(values) ** 2));
-  const uneven = empty();
-  uneven.gains.set(model.subject.shapes[0].map((time) => rateSpread * time));
-  errors.push(uneven);
+  addError({ mean, errors }, { gains: model.subject.shapes[0].map((time) => rateSpread * time) });
 
   const meanValue = (index: number) => meanOver(fits, ({ values }) => values[index]);
   const fading = range(FADING_ORDERS).map((order) => meanValue(fadingAt + order));
