@@ -11,6 +11,8 @@ import { expectRepeatable, openApp } from "./open-app.js";
 /** JavaScript engines differ in the last digit of exp and log. */
 const ROUNDING = 1e-5;
 const DOMAIN = { size: [24, 24], spacing: 1, walls: "closed" };
+/** Fine enough that a run does not converge while a test acts on it. */
+const SLOW_DOMAIN = { ...DOMAIN, spacing: 0.25 };
 const LESION = { shape: "box", center: [12, 12], size: [9, 9], mua: 0.02 };
 
 function curvesOf(medium: object, seed: string) {
@@ -18,8 +20,8 @@ function curvesOf(medium: object, seed: string) {
   return simulate(setup, { photons: "1e7", seed });
 }
 
-async function openSquare(curves: Record<string, Uint8Array>) {
-  const files = { "setup.json": squareSetup({ domain: DOMAIN }), ...curves };
+async function openSquare(curves: Record<string, Uint8Array>, domain = DOMAIN) {
+  const files = { "setup.json": squareSetup({ domain }), ...curves };
   const [app, folder] = [await openApp(), folderWith(files)];
   await app.choose(Object.keys(files).map((name) => join(folder, name)));
   await app.screen.getByText("12 pairs, 40 bins").waitFor();
@@ -28,18 +30,21 @@ async function openSquare(curves: Record<string, Uint8Array>) {
   return { app, folder };
 }
 
-const openLesion = async () =>
-  openSquare({
-    "arm.csv": await curvesOf({ inclusions: [LESION] }, "1"),
-    "reference.csv": await curvesOf({}, "2"),
-  });
+const openLesion = async (domain = DOMAIN) =>
+  openSquare(
+    {
+      "arm.csv": await curvesOf({ inclusions: [LESION] }, "1"),
+      "reference.csv": await curvesOf({}, "2"),
+    },
+    domain,
+  );
 
 async function run(app: App, button: string): Promise<void> {
   await app.button(button).click();
   await app.settled();
 }
 
-/** Far too many steps to finish. */
+/** On `SLOW_DOMAIN`, this outlasts the test. */
 async function startEndless(app: App): Promise<void> {
   await app.field("Optimiser").selectOption("cg");
   await app.field("Prior").selectOption("none");
@@ -49,7 +54,7 @@ async function startEndless(app: App): Promise<void> {
 }
 
 test("a reconstruction is shown through a change of settings, and stopped by another run", async () => {
-  const { app } = await openLesion();
+  const { app } = await openLesion(SLOW_DOMAIN);
   await startEndless(app);
   await app.type({ Steps: "9998" });
   await app.screen.getByText("The settings have changed since this run began.").waitFor();
@@ -65,7 +70,7 @@ test("a reconstruction is shown through a change of settings, and stopped by ano
 });
 
 test("the earlier image stays when a rerun is cancelled", async () => {
-  const { app } = await openLesion();
+  const { app } = await openLesion(SLOW_DOMAIN);
   await run(app, "Reconstruct");
   const readout = app.screen.locator(".readout");
   const before = await readout.innerText();
